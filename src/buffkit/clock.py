@@ -1,0 +1,22 @@
+"""Time is a whole count of units, so that no sum of frames drifts from another."""
+
+import math
+from typing import Final
+
+# Every common frame rate divides this.
+UNITS_PER_SECOND: Final = 705_600_000
+SECOND: Final = 705_600_000.0
+MICROSECOND: Final = 705.6
+INF: Final = math.inf
+
+# Floats at and above this have no fraction left to round.
+_WHOLE: Final = 4.5e15
+
+
+def nearest_unit(units: float) -> float:
+    """Round halves up. The result stays a float, so that it can be `inf`."""
+    return float(math.floor(units + 0.5)) if -_WHOLE < units < _WHOLE else units
+
+
+def to_units(seconds: float) -> float:
+    return nearest_unit(seconds * SECOND)

@@ -1,0 +1,130 @@
+"""Every error that buffkit raises, and the places and wording that they share."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where something is written. `path` names the definition and the field; `line` is 0 in a dict."""
+
+    file: str = ""
+    line: int = 0
+    column: int = 0
+    path: str = ""
+
+    @property
+    def position(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}" if self.line else self.file
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in (self.position, self.path) if part)
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One thing that is wrong with content, or, as a warning, probably a slip."""
+
+    message: str
+    file: str = ""
+    line: int = 0
+    column: int = 0
+    path: str = ""
+    warning: bool = False
+
+    @classmethod
+    def at(cls, place: Place, message: str, warning: bool = False) -> Problem:
+        return cls(message, place.file, place.line, place.column, place.path, warning)
+
+    def __str__(self) -> str:
+        position = Place(self.file, self.line, self.column).position
+        parts = (position, "warning" if self.warning else "", self.path, self.message)
+        return printable(": ".join(part for part in parts if part))
+
+
+class BuffkitError(Exception):
+    """The base of every error that buffkit raises."""
+
+
+class ContentError(BuffkitError):
+    """Content was refused. `problems` lists every error found, and `warnings` the probable slips."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        found = list(problems)
+        super().__init__(found)
+        self.problems = [problem for problem in found if not problem.warning]
+        self.warnings = [problem for problem in found if problem.warning]
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class UsageError(BuffkitError, ValueError):
+    """The host made a call that cannot be carried out. Nothing was changed."""
+
+
+class UnknownNameError(UsageError, KeyError):
+    """The host named something that the content or the world does not have."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class HandlerError(BuffkitError):
+    """A formula, handler, script or subscriber failed. The world is consistent and goes on."""
+
+    def __init__(self, message: str, place: Place | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.place = place
+
+    def locate(self, place: Place) -> None:
+        """Record where it failed, unless a more exact place is already known."""
+        if self.place is None:
+            self.place = place
+
+    def __str__(self) -> str:
+        return printable(f"{self.place}: {self.message}" if self.place else self.message)
+
+
+class LimitError(HandlerError):
+    """A formula asked for more than the stated limits allow."""
+
+
+class RunawayError(HandlerError):
+    """A chain of handlers or timers would not have ended, and was cut."""
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    """The known name that `name` most likely misspells."""
+    by_lower_case = {candidate.lower(): candidate for candidate in sorted(known)}
+    matches = difflib.get_close_matches(name.lower()[:100], by_lower_case, n=1, cutoff=0.6)
+    return by_lower_case[matches[0]] if matches else None
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """Say that `name` is unknown, with the nearest right name or, if there are few, all of them."""
+    choices = sorted(known)
+    message = f"unknown {what} {brief(name)}"
+    match = nearest(name, choices)
+    if match is not None:
+        return f"{message}; did you mean '{match}'?"
+    if 0 < len(choices) <= 12:
+        return f"{message}; expected one of: {', '.join(choices)}"
+    return message
+
+
+def brief(value: object) -> str:
+    """A value as it is quoted in a message."""
+    text = repr(value)
+    return text if len(text) <= 80 else f"{text[:77]}..."
+
+
+def printable(text: str) -> str:
+    """Escape control characters, so that users' text cannot steer a terminal or forge a line."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
