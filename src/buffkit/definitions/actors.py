@@ -1,0 +1,67 @@
+"""Actor definitions, and how one inherits from another."""
+
+from __future__ import annotations
+
+from buffkit.definitions.base import Definition, Values
+from buffkit.definitions.numbers import PoolDef, StatDef
+from buffkit.definitions.senders import SenderDef
+from buffkit.formula.nodes import Formula
+
+
+class Roster:
+    """Abilities or effects with their levels. One that was written as a map sets the levels of what it inherits."""
+
+    def __init__(self, entries: list[tuple[SenderDef, int]], is_map: bool) -> None:
+        self.entries = entries
+        self.is_map = is_map
+
+    def after(self, parent: Roster) -> Roster:
+        if not self.is_map:
+            return Roster(parent.entries + self.entries, False)
+        levels = dict(self.entries)
+        inherited = dict(parent.entries)
+        kept = [(item, levels.get(item, level)) for item, level in parent.entries]
+        return Roster(kept + [(item, level) for item, level in self.entries if item not in inherited], False)
+
+
+class ActorDef(Definition):
+    def __init__(self, name: str) -> None:
+        super().__init__("actor", name)
+        self.parent: ActorDef | None = None
+        self.team: str | None = None
+        self.tags: list[str] = []
+        self.position: Formula | None = None
+        self.radius: Formula | None = None
+        self.stats: dict[StatDef, Formula] = {}
+        self.pools: dict[PoolDef, Formula] = {}
+        self.abilities = Roster([], False)
+        self.effects = Roster([], False)
+
+    def fill(self, values: Values) -> None:
+        super().fill(values)
+        self.parent = values["is"]
+        self.team = values["team"]
+        self.tags = values["tags"]
+        self.position = values["position"]
+        self.radius = values["radius"]
+        self.stats = values["stats"]
+        self.pools = values["pools"]
+        self.abilities = values["abilities"]
+        self.effects = values["effects"]
+
+    def inherit(self, parent: ActorDef) -> None:
+        """Take what this one leaves unsaid from a parent that has itself already inherited."""
+        self.parent = parent
+        self.description = self.description or parent.description
+        if isinstance(self.meta, dict) and isinstance(parent.meta, dict):
+            self.meta = {**parent.meta, **self.meta}
+        elif self.meta is None:
+            self.meta = parent.meta
+        self.team = parent.team if self.team is None else self.team
+        self.tags = parent.tags + self.tags
+        self.position = self.position or parent.position
+        self.radius = self.radius or parent.radius
+        self.stats = {**parent.stats, **self.stats}
+        self.pools = {**parent.pools, **self.pools}
+        self.abilities = self.abilities.after(parent.abilities)
+        self.effects = self.effects.after(parent.effects)

@@ -1,0 +1,117 @@
+"""What all definitions are built from: linked field values, actions and handlers."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from buffkit.errors import Place
+from buffkit.events import EventType
+from buffkit.formula.nodes import Constant, Formula, Scope
+
+NOWHERE: Final = Place()
+
+
+def fixed(value: object) -> Formula:
+    return Formula(Constant(value), NOWHERE)
+
+
+class Values:
+    """The fields of one record, linked according to their declarations, with defaults for those left out.
+
+    `inside` is the kind of definition that it is written in, and `events` those of the handler, if it is in one.
+    """
+
+    def __init__(self, place: Place, inside: str, events: list[EventType]) -> None:
+        self.place = place
+        self.inside = inside
+        self.events = events
+        self.linked: dict[str, Any] = {}
+        self.written: set[str] = set()
+        self.complaints: list[tuple[str, str]] = []
+
+    def __getitem__(self, field: str) -> Any:
+        return self.linked[field]
+
+    def complain(self, field: str, message: str) -> None:
+        """Report a combination of fields that has no meaning."""
+        self.complaints.append((field, message))
+
+
+class Definition:
+    def __init__(self, kind: str, name: str) -> None:
+        self.kind = kind
+        self.name = name
+        self.place = NOWHERE
+        self.title = name
+        self.description = ""
+        self.meta: object = None
+
+    def fill(self, values: Values) -> None:
+        self.place = values.place
+        self.title = values["title"] or self.name
+        self.description = values["description"] or ""
+        self.meta = values["meta"]
+
+
+class Action:
+    """One step of a handler. Actions are stateless, and shared by every sender of their definition."""
+
+    def __init__(self) -> None:
+        self.place = NOWHERE
+
+    def run(self, scope: Scope) -> None:
+        raise NotImplementedError
+
+
+HEAR_SELF: Final = 0
+HEAR_OWNER: Final = 1
+HEAR_ALL: Final = 2
+HEARING: Final = ("self", "owner", "all")
+
+
+class Handler:
+    """What a sender does at some events. `key` names it within its definition; `rank` breaks ties there."""
+
+    def __init__(self, key: str, place: Place, events: list[EventType], hear: int, body: Action) -> None:
+        self.key = key
+        self.place = place
+        self.events = events
+        self.hear = hear
+        self.body = body
+        self.order = 0.0
+        self.rank = 0
+        self.condition: Formula | None = None
+        self.cooldown: Formula | None = None
+        self.locals = 0
+        # A shield is heard in turn like a handler, but is no link in a chain of causes.
+        self.is_cause = True
+
+
+def _running_order(handler: Handler) -> tuple[float, int]:
+    return handler.order, handler.rank
+
+
+class HandlerTable:
+    """A sender's handlers: `own` by event index, and `listening` for those that hear others."""
+
+    def __init__(self, handlers: list[Handler]) -> None:
+        self.handlers = handlers
+        self.own: dict[int, list[Handler]] = {}
+        self.listening: list[Handler] = []
+        for handler in sorted(handlers, key=_running_order):
+            if handler.hear != HEAR_SELF:
+                self.listening.append(handler)
+                continue
+            for event in handler.events:
+                self.own.setdefault(event.index, []).append(handler)
+
+
+class ClockDef:
+    def __init__(self, values: Values) -> None:
+        self.events: list[EventType] = values["event"] or []
+        self.of_caster: bool = values["of"] == "caster"
+        self.skip_first: Formula | None = values["skip_first"]
+
+
+def clock_of(values: Values) -> ClockDef | None:
+    return None if values["clock"] is None else ClockDef(values["clock"])

@@ -1,0 +1,62 @@
+"""One whole content, and its scenarios."""
+
+from __future__ import annotations
+
+from buffkit.definitions.actors import ActorDef, Roster
+from buffkit.definitions.base import Action, Definition, Values
+from buffkit.definitions.numbers import Curve, PoolDef, StatDef
+from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef, SenderDef
+from buffkit.events import EventCatalogue
+
+
+class Step:
+    """A step of a scenario: an `action`, or else one of the verbs that only scenarios have, with its `values`."""
+
+    def __init__(self, verb: str, values: Values, action: Action | None) -> None:
+        self.verb = verb
+        self.values = values
+        self.action = action
+
+
+class ScenarioDef(SenderDef):
+    """Its actors are the first of its `locals`."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__("scenario", name, [], False)
+        self.seed = 0
+        self.rolls: list[float] = []
+        self.actors: list[ActorDef] = []
+        self.steps: list[Step] = []
+        self.locals = 0
+
+    def fill(self, values: Values) -> None:
+        Definition.fill(self, values)
+        self.seed = values["seed"]
+        self.rolls = values["rolls"]
+        self.steps = values["steps"]
+        if not all(0.0 <= roll < 1.0 for roll in self.rolls):
+            values.complain("rolls", "each roll must be at least 0 and below 1")
+
+
+class Library:
+    def __init__(self) -> None:
+        self.stats: dict[str, StatDef] = {}
+        self.pools: dict[str, PoolDef] = {}
+        self.curves: dict[str, Curve] = {}
+        self.effects: dict[str, EffectDef] = {}
+        self.abilities: dict[str, AbilityDef] = {}
+        self.projectiles: dict[str, ProjectileDef] = {}
+        self.areas: dict[str, AreaDef] = {}
+        self.actors: dict[str, ActorDef] = {}
+        self.scenarios: dict[str, ScenarioDef] = {}
+        self.events = EventCatalogue()
+        self.rules = Roster([], False)
+        self.effects_by_id: dict[int, EffectDef] = {}
+        # Each pool comes after those that its bounds and start read.
+        self.pool_order: list[PoolDef] = []
+        # Stand-ins for formulas that no sender owns, and for actors spawned with no definition.
+        self.nothing = SenderDef("", "", [], False)
+        self.blank_actor = ActorDef("")
+
+    def senders(self) -> list[SenderDef]:
+        return [*self.effects.values(), *self.abilities.values(), *self.projectiles.values(), *self.areas.values()]

@@ -1,0 +1,78 @@
+"""Stats, pools and curves."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from typing import Final
+
+from buffkit.definitions.base import Definition, Values, fixed
+from buffkit.formula.nodes import Formula
+from buffkit.formula.values import round_down, round_nearest, round_up
+
+_ROUNDINGS: Final = (None, "down", "up", "nearest")
+_DOWN: Final = 1
+_UP: Final = 2
+
+
+def rounded(rounding: int, number: float) -> float:
+    if rounding == 0:
+        return number
+    if rounding == _DOWN:
+        return round_down(number)
+    return round_up(number) if rounding == _UP else round_nearest(number)
+
+
+class StatDef(Definition):
+    def __init__(self, name: str, slot: int) -> None:
+        super().__init__("stat", name)
+        self.slot = slot
+        self.base = fixed(0.0)
+        self.low: Formula | None = None
+        self.high: Formula | None = None
+        self.rounding = 0
+
+    def fill(self, values: Values) -> None:
+        super().fill(values)
+        self.base = values["base"]
+        self.low = values["min"]
+        self.high = values["max"]
+        self.rounding = _ROUNDINGS.index(values["round"])
+
+
+class PoolDef(Definition):
+    def __init__(self, name: str, slot: int) -> None:
+        super().__init__("pool", name)
+        self.slot = slot
+        self.is_health = name == "health"
+        # Writing a pool that no live formula reads invalidates nothing.
+        self.followed = False
+        self.low = fixed(0.0)
+        self.high = fixed(0.0)
+        self.start: Formula | None = None
+        self.resize = "clamp"
+        self.rounding = 0
+
+    def fill(self, values: Values) -> None:
+        super().fill(values)
+        self.low = values["min"]
+        self.high = values["max"]
+        self.start = values["start"]
+        self.resize = values["resize"]
+        self.rounding = _ROUNDINGS.index(values["round"])
+
+
+class Curve(Definition):
+    def __init__(self, name: str) -> None:
+        super().__init__("curve", name)
+        self.xs: list[float] = []
+        self.ys: list[float] = []
+
+    def at(self, x: float) -> float:
+        after = bisect_right(self.xs, x)
+        if after == 0:
+            return self.ys[0]
+        if after == len(self.xs):
+            return self.ys[-1]
+        x0 = self.xs[after - 1]
+        y0 = self.ys[after - 1]
+        return y0 + (self.ys[after] - y0) * (x - x0) / (self.xs[after] - x0)

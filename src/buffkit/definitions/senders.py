@@ -1,0 +1,144 @@
+"""Effects, abilities, projectiles and areas."""
+
+from __future__ import annotations
+
+from buffkit.definitions.base import ClockDef, Definition, Handler, HandlerTable, Values, clock_of
+from buffkit.definitions.numbers import PoolDef, StatDef
+from buffkit.formula.nodes import Formula
+from buffkit.tags import expand
+
+
+class SenderDef(Definition):
+    """`var_names` and `instant` are known before any definition is filled, as others are checked against them."""
+
+    def __init__(self, kind: str, name: str, var_names: list[str], instant: bool) -> None:
+        super().__init__(kind, name)
+        self.var_names = var_names
+        self.var_slots = {var: slot for slot, var in enumerate(var_names)}
+        self.instant = instant
+        self.stream = f"{kind}:{name}"
+        self.own_tags: list[str] = []
+        self.tags = expand([name])
+        self.vars: list[Formula] = []
+        self.script: str | None = None
+        self.table = HandlerTable([])
+        self.clock: ClockDef | None = None
+        self.period: Formula | None = None
+
+    def fill(self, values: Values) -> None:
+        super().fill(values)
+        self.own_tags = values["tags"]
+        self.tags = expand([self.name, *self.own_tags])
+        self.vars = values["vars"]
+        self.script = values["script"]
+        if values.linked.get("do") is not None:
+            self.add_handler(values["do"])
+        for handler in values["on"]:
+            self.add_handler(handler)
+
+    def add_handler(self, handler: Handler) -> None:
+        handler.rank = len(self.table.handlers)
+        self.table = HandlerTable([*self.table.handlers, handler])
+
+
+class AbilityDef(SenderDef):
+    def fill(self, values: Values) -> None:
+        super().fill(values)
+        self.target: str = values["target"]
+        self.range: Formula | None = values["range"]
+        self.requires: Formula | None = values["requires"]
+        self.cost: dict[PoolDef, Formula] = values["cost"]
+        self.cooldown: Formula | None = values["cooldown"]
+        self.charges: Formula = values["charges"]
+        self.cast_time: Formula = values["cast_time"]
+        self.blocked_by: list[str] = values["blocked_by"]
+        self.clock = clock_of(values)
+        channel: Values | None = values["channel"]
+        self.channels = channel is not None
+        self.channel_duration: Formula | None = None if channel is None else channel["duration"]
+        self.period = None if channel is None else channel["period"]
+
+
+class Modifier:
+    def __init__(self, values: Values) -> None:
+        self.add: Formula | None = values["add"]
+        self.increase: Formula | None = values["increase"]
+        self.multiply: Formula | None = values["multiply"]
+        self.add_last: Formula | None = values["add_last"]
+        self.override: Formula | None = values["override"]
+        self.formulas: list[Formula] = [formula for formula in values.linked.values() if formula is not None]
+
+
+class Merge:
+    def __init__(self, values: Values) -> None:
+        refresh: Formula | str = values["refresh"]
+        self.refresh = refresh if isinstance(refresh, str) else "formula"
+        self.time_left = None if isinstance(refresh, str) else refresh
+        self.max_stacks: Formula = values["max_stacks"]
+        self.per_caster: bool = values["per"] == "caster"
+        self.vars: dict[str, Formula] = values["vars"]
+        self.restart_period: bool = values["restart_period"]
+        self.expire_one: bool = values["expire"] == "one"
+        self.expire_each: bool = values["expire"] == "each"
+        self.deny: bool = values["at_limit"] == "deny"
+
+
+class EffectDef(SenderDef):
+    id: int
+
+    def fill(self, values: Values) -> None:
+        super().fill(values)
+        self.requires: Formula | None = values["requires"]
+        self.duration: Formula | None = values["duration"]
+        self.period = values["period"]
+        self.tick_at_start: bool = values["tick_at_start"] and self.period is not None
+        self.partial: bool = values["partial"]
+        self.clock = clock_of(values)
+        self.merge = None if values["merge"] is None else Merge(values["merge"])
+        self.limit: Formula | None = values["limit"]
+        modify: dict[StatDef, Values] = values["modify"]
+        self.modifiers = {stat.slot: Modifier(modifier) for stat, modifier in modify.items()}
+        self.modified = list(modify)
+        self.condition: Formula | None = values["while"]
+        strongest: Values | None = values["strongest"]
+        self.group: str | None = None if strongest is None else strongest["group"]
+        self.strength: Formula | None = None if strongest is None else strongest["by"]
+        self.may_sleep = self.condition is not None or strongest is not None
+        self.until: Formula | None = values["until"]
+        self.immune: frozenset[str] = frozenset(values["immune"])
+        self.shield_slot = -1
+        if values["shield"] is not None:
+            self.shield_slot = len(self.vars)
+            self.vars = [*self.vars, values["shield"]["amount"]]
+        self.grants: list[AbilityDef] = values["grants"]
+        self.survives_death: bool = values["survives_death"]
+
+
+class ProjectileDef(SenderDef):
+    def fill(self, values: Values) -> None:
+        super().fill(values)
+        self.speed: Formula = values["speed"]
+        self.radius: Formula = values["radius"]
+        self.pierce: Formula = values["pierce"]
+        self.homing: bool = values["homing"]
+        self.range: Formula | None = values["range"]
+        self.hits: str = values["hits"] or ("target" if self.homing else "enemies")
+
+
+class AreaDef(SenderDef):
+    def fill(self, values: Values) -> None:
+        super().fill(values)
+        self.radius: Formula | None = values["radius"]
+        self.arc: Formula | None = values["arc"]
+        self.length: Formula | None = values["length"]
+        self.width: Formula | None = values["width"]
+        self.affects: str = values["affects"]
+        self.duration: Formula | None = values["duration"]
+        self.period = values["period"]
+        self.follows: bool = values["follows"]
+        self.aura: EffectDef | None = values["aura"]
+        self.linger: Formula = values["linger"]
+        shape = [field for field in ("radius", "arc", "length", "width") if field in values.written]
+        if shape not in (["radius"], ["radius", "arc"], ["length", "width"]):
+            advice = "an area needs a 'radius' (with 'arc' for a cone), or else a 'length' and a 'width'"
+            values.complain(shape[-1] if shape else "", advice)

@@ -1,0 +1,102 @@
+"""The sections of a content file, and the definitions that are not senders."""
+
+from __future__ import annotations
+
+from buffkit.schema.common import ABOUT, GIVEN_TAGS, LIVE, NUMBER, PLACE, WORD
+from buffkit.schema.kinds import (
+    Anything,
+    Choice,
+    Expr,
+    Field,
+    Leveled,
+    Many,
+    MapOf,
+    Number,
+    Record,
+    Ref,
+    Steps,
+    Text,
+)
+from buffkit.schema.senders import ABILITY, AREA, EFFECT, PROJECTILE
+
+_ROUND = Choice(("down", "up", "nearest"))
+
+STAT = Record(
+    "stat",
+    (
+        *ABOUT,
+        Field("base", LIVE, "Its value before modifiers. A bare name is the same actor's stat or pool.", 0),
+        Field("min", LIVE, "Its least value."),
+        Field("max", LIVE, "Its greatest value."),
+        Field("round", _ROUND, "How it is rounded, before `min` and `max`."),
+    ),
+    "A number that is computed from its base and the modifiers in force.",
+    short="base",
+)
+
+POOL = Record(
+    "pool",
+    (
+        *ABOUT,
+        Field("min", LIVE, "Its least value.", 0),
+        Field("max", LIVE, "Its greatest value.", "inf"),
+        Field("start", NUMBER, "Its first value. By default the maximum, or the minimum if there is none."),
+        Field(
+            "resize",
+            Choice(("clamp", "ratio", "gain")),
+            "When the maximum moves: only `clamp`, keep the `ratio`, or `gain` a rise and clamp at a fall.",
+            "clamp",
+        ),
+        Field("round", _ROUND, "How it is rounded at each write."),
+    ),
+    "A number that is stored, such as health or mana. It takes no modifiers.",
+)
+
+ACTOR = Record(
+    "actor",
+    (
+        *ABOUT,
+        Field("is", Ref("actors"), "The definition that it inherits from: maps merge and lists join."),
+        Field("team", WORD, "Its team. With none, it is its own only ally."),
+        Field("tags", GIVEN_TAGS, "Its own tags."),
+        Field("position", PLACE, "Where it stands, as `[x, y]`; by default `[0, 0]`."),
+        Field("radius", Expr(bound="at least 0"), "The radius of its circle; by default 0.5."),
+        Field("stats", MapOf(NUMBER, keys="stats"), "Base values, in place of the stats' own formulas."),
+        Field("pools", MapOf(NUMBER, keys="pools"), "Starting values."),
+        Field("abilities", Leveled("abilities"), "What it can use."),
+        Field("effects", Leveled("effects"), "What it applies to itself at spawn, after those in `rules`."),
+    ),
+    "Something that has stats, pools, abilities and buffs.",
+)
+
+SCENARIO = Record(
+    "scenario",
+    (
+        *ABOUT,
+        Field("seed", Number(whole=True), "The world's seed.", 0),
+        Field("rolls", Many(Number()), "What `random()` returns first, across all streams."),
+        Field("actors", MapOf(ACTOR), "Spawned in order. Their keys are names in the steps' formulas."),
+        Field("steps", Steps(), "What happens, and what is expected."),
+    ),
+    "A test or a demonstration.",
+)
+
+CONTENT = Record(
+    "content",
+    (
+        Field("format", Number(whole=True), "The version of the content format.", 1),
+        Field("stats", MapOf(STAT), "Numbers that buffs modify."),
+        Field("pools", MapOf(POOL), "Numbers that are spent and restored."),
+        Field("curves", MapOf(MapOf(Expr(constant=True))), "Points `{x: y}`: linear between them and flat outside."),
+        Field("events", MapOf(MapOf(Anything())), "Events of the game's own, each with its fields' defaults."),
+        Field("effects", MapOf(EFFECT), "Buffs, debuffs and instant effects."),
+        Field("abilities", MapOf(ABILITY), "What actors can use."),
+        Field("projectiles", MapOf(PROJECTILE), "What can be launched."),
+        Field("areas", MapOf(AREA), "What can be placed."),
+        Field("actors", MapOf(ACTOR), "What can be spawned."),
+        Field("rules", Leveled("effects"), "Effects that every actor applies to itself at spawn."),
+        Field("scenarios", MapOf(SCENARIO), "Tests and demonstrations."),
+        Field("$schema", Text(), "For text editors; buffkit ignores it."),
+    ),
+    "buffkit content.",
+)
