@@ -1,0 +1,80 @@
+"""Chains of causes, and the limits that cut a runaway one."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from buffkit import limits
+from buffkit.definitions.base import NOWHERE, Handler
+from buffkit.errors import Place, RunawayError
+from buffkit.state.records import BuffState, Sender
+from buffkit.state.work import Cause
+from buffkit.state.world import WorldState
+
+_LINKS_SHOWN: Final = 8
+
+
+def was_caused_by(cause: Cause | None, sender: Sender, handler: Handler) -> bool:
+    while cause is not None:
+        if cause.handler is handler and cause.sender is sender:
+            return True
+        cause = cause.parent
+    return False
+
+
+def extend(state: WorldState, sender: Sender | None, handler: Handler | None) -> Cause | None:
+    """The chain with one more handler on it, or `None` if that would pass a limit, which is then reported."""
+    parent = state.cause
+    cause = Cause(sender, handler, parent, 1 if parent is None else parent.depth + 1)
+    if cause.depth > limits.CHAIN_DEPTH:
+        cut(state, f"a chain of more than {limits.CHAIN_DEPTH} handlers", cause)
+        return None
+    state.handler_budget -= 1
+    if state.handler_budget == -1:
+        cut(state, f"a settling of more than {limits.SETTLING_HANDLERS:,} handlers", cause)
+    # The host's subscribers outlast a cut, so that they see how it ends, unless they are what is running away.
+    floor = -limits.SETTLING_HANDLERS // 10 if handler is None else 0
+    return cause if state.handler_budget >= floor else None
+
+
+def spend_loop_turns(state: WorldState, turns: int, place: Place) -> bool:
+    """Whether a loop may take this many more turns. Loops within loops run away with no new handler."""
+    state.loop_budget -= turns
+    if state.loop_budget >= 0:
+        return True
+    cut(state, f"a settling of more than {limits.SETTLING_LOOP_TURNS:,} turns of loops", state.cause, place)
+    mute(state)
+    return False
+
+
+def mute(state: WorldState) -> None:
+    """Let the settling in progress run out with no more handlers."""
+    state.handler_budget = min(state.handler_budget, -1)
+
+
+def cut(state: WorldState, what: str, cause: Cause | None, place: Place = NOWHERE) -> None:
+    if any(isinstance(error, RunawayError) and error.message.startswith(what) for error in state.errors):
+        return
+    links: list[str] = []
+    while cause is not None:
+        handler = cause.handler
+        links.append("a subscriber" if handler is None else handler.place.path)
+        if place is NOWHERE and handler is not None:
+            place = handler.place
+        cause = cause.parent
+    shown = links[:_LINKS_SHOWN] + (["..."] if len(links) > _LINKS_SHOWN else [])
+    chain = f"; the chain: {' -> '.join(reversed(shown))}" if shown else ""
+    state.report(RunawayError(f"{what} was cut as a runaway{chain}", None if place is NOWHERE else place))
+
+
+def carry(cause: Cause | None) -> Cause | None:
+    """The chain as a delay keeps it: with no depth, and only the links that could still stop a handler."""
+    kept: list[Cause] = []
+    while cause is not None:
+        if isinstance(cause.sender, BuffState) and not cause.sender.ended:
+            kept.append(cause)
+        cause = cause.parent
+    carried: Cause | None = None
+    for link in reversed(kept):
+        carried = Cause(link.sender, link.handler, carried, 0)
+    return carried

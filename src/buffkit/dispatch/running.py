@@ -1,0 +1,85 @@
+"""Running one handler, or one callback of the host's. A failure is reported and goes no further."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from buffkit.clock import to_units
+from buffkit.definitions.base import Action, Handler
+from buffkit.dispatch import causes
+from buffkit.errors import HandlerError
+from buffkit.state.records import BuffState, Sender
+from buffkit.state.work import Cause, Event
+from buffkit.state.world import UNSET, Frame, WorldState
+
+T = TypeVar("T")
+
+
+def run_handler(state: WorldState, sender: Sender, handler: Handler, event: Event | None) -> None:
+    if handler.is_cause and isinstance(sender, BuffState) and causes.was_caused_by(state.cause, sender, handler):
+        return
+    cooldowns = sender.cooldowns
+    if cooldowns is not None and cooldowns.get(handler.key, 0) > state.time:
+        return
+    frame = Frame(state, sender, sender.owner, event)
+    if handler.locals:
+        frame.locals = [UNSET] * handler.locals
+    try:
+        if handler.condition is not None and not handler.condition.truth(frame):
+            return
+        if handler.cooldown is not None:
+            _start_cooldown(state, sender, handler.key, handler.cooldown.number(frame))
+    except HandlerError as error:
+        state.report(error)
+        return
+    if not handler.is_cause:
+        run_actions(state, handler.body, frame, state.cause)
+        return
+    cause = causes.extend(state, sender, handler)
+    if cause is not None:
+        run_actions(state, handler.body, frame, cause)
+
+
+def _start_cooldown(state: WorldState, sender: Sender, key: str, seconds: float) -> None:
+    if sender.cooldowns is None:
+        sender.cooldowns = {}
+    sender.cooldowns[key] = state.time + int(min(max(0.0, to_units(seconds)), 1e60))
+
+
+def run_actions(state: WorldState, body: Action, frame: Frame, cause: Cause | None) -> None:
+    outer = state.cause
+    state.cause = cause
+    try:
+        body.run(frame)
+    except HandlerError as error:
+        error.locate(frame.sender.definition.place)
+        state.report(error)
+    except RecursionError:
+        state.report(HandlerError("actions and formulas are nested too deeply to run", frame.sender.definition.place))
+    finally:
+        state.cause = outer
+
+
+def run_callback(state: WorldState, callback: Callable[[T], object], argument: T) -> None:
+    """Call a subscriber. It counts as a handler, so that one that sets itself off is cut too."""
+    cause = causes.extend(state, None, None)
+    if cause is None:
+        return
+    outer = state.cause
+    state.cause = cause
+    try:
+        callback(argument)
+    except Exception as error:
+        state.report(host_failure("a subscriber", error))
+    finally:
+        state.cause = outer
+
+
+def host_failure(what: str, error: Exception) -> HandlerError:
+    """An exception from the host's own code, as the error that is reported for it."""
+    if isinstance(error, HandlerError):
+        return error
+    failure = HandlerError(f"{what} raised {type(error).__name__}: {error}")
+    failure.__cause__ = error
+    return failure

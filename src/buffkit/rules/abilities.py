@@ -1,0 +1,215 @@
+"""Using an ability: the checks, the cast time, the payment and the channel."""
+
+from __future__ import annotations
+
+from buffkit import events
+from buffkit.clock import INF, to_units
+from buffkit.definitions.senders import AbilityDef
+from buffkit.dispatch.audience import is_wanted
+from buffkit.dispatch.delivery import actor_event, raise_now, raise_own
+from buffkit.errors import HandlerError
+from buffkit.events import EventType
+from buffkit.formula.values import FORGIVEN
+from buffkit.geometry import EPSILON
+from buffkit.rules import charges, making, pools, space, timing
+from buffkit.rules.ending import FINISHED, end
+from buffkit.rules.stats import has_any_tag
+from buffkit.state.live import touch
+from buffkit.state.records import ActorState, CastState, PoolState
+from buffkit.state.schedule import COMPLETION
+from buffkit.state.streams import Bookmark
+from buffkit.state.work import NO_FIELDS
+from buffkit.state.world import WorldState, frame_of
+
+Bill = list[tuple[PoolState, float]]
+
+
+class Attempt:
+    """A use: `refusal` is why it was refused, or else empty, and then `cast` is what was started."""
+
+    __slots__ = ("cast", "refusal")
+
+    def __init__(self, cast: CastState, refusal: str) -> None:
+        self.cast = cast
+        self.refusal = refusal
+
+
+def ask(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
+    """Judge a use without making it, or spending a roll on it."""
+    bookmark = Bookmark(state, actor)
+    try:
+        return _judge(state, actor, ability, target)
+    finally:
+        bookmark.rewind()
+
+
+def use(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
+    attempt = _judge(state, actor, ability, target)
+    if attempt.refusal:
+        return attempt
+    cast = attempt.cast
+    making.evaluate_vars(state, cast, NO_FIELDS)
+    making.admit(state, cast, None)
+    cast.expires = 0.0
+    actor.cast = cast
+    state.casts[cast.id] = cast
+    touch(state, actor)
+    making.attach_script(state, cast)
+    _raise(state, cast, events.ABILITY_STARTED)
+    if cast.ended:
+        return attempt
+    try:
+        seconds = ability.cast_time.number(frame_of(state, cast))
+    except HandlerError as error:
+        _abandon(state, cast, error)
+        return attempt
+    if to_units(seconds) > 0.0:
+        cast.expires = to_units(seconds)
+        cast.tick_timer = timing.timer_after(state, COMPLETION, cast.id, cast, seconds)
+    else:
+        complete(state, cast)
+    return attempt
+
+
+def _judge(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
+    level = charges.level_of(state, actor, ability)
+    cast = CastState(ability, actor, level, actor if target is None else _aim(state, ability, target))
+    if level == 0:
+        refusal = "unknown"
+    elif actor.dead:
+        refusal = "dead"
+    elif actor.cast is not None:
+        refusal = "busy"
+    elif has_any_tag(state, actor, ability.blocked_by):
+        refusal = "blocked"
+    elif charges.in_hand(state, actor, ability) < 1.0:
+        refusal = "cooldown"
+    elif target is None and ability.target not in ("any", "self"):
+        refusal = "target"
+    else:
+        refusal = _last_checks(state, cast, [])
+    return Attempt(cast, refusal)
+
+
+def _aim(state: WorldState, ability: AbilityDef, target: object) -> object:
+    return space.position(state, target) if ability.target == "point" else space.actor_or_point(state, target)
+
+
+def _last_checks(state: WorldState, cast: CastState, bill: Bill) -> str:
+    """The checks that run again after the cast time. They fill `bill` with what is to be paid."""
+    ability = cast.ability
+    caster = cast.caster
+    frame = frame_of(state, cast)
+    if not _is_fit_target(state, cast):
+        return "target"
+    if ability.range is not None:
+        reach = ability.range.number(frame)
+        if space.distance_between(state, caster, cast.target) > reach + EPSILON:
+            return "range"
+    if ability.requires is not None and not ability.requires.truth(frame):
+        return "requires"
+    for pool, formula in ability.cost.items():
+        held = caster.pools[pool.slot]
+        amount = formula.number(frame)
+        left = pools.pool_value(state, caster, held) - amount
+        if not left >= held.low - FORGIVEN or (pool.is_health and amount > 0.0 and pools.fit(held, left) <= 0.0):
+            return "cost"
+        bill.append((held, amount))
+    return ""
+
+
+def _is_fit_target(state: WorldState, cast: CastState) -> bool:
+    wanted = cast.ability.target
+    target = cast.target
+    if not isinstance(target, ActorState):
+        return wanted == "point"
+    if wanted == "self" or (wanted == "any" and target is cast.caster):
+        return target is cast.caster
+    if target.dead or wanted == "any":
+        return not target.dead
+    side = "enemies" if wanted == "enemy" else "allies"
+    return target is not state.environment and space.is_on_side(state, side, cast.caster, target)
+
+
+def complete(state: WorldState, cast: CastState) -> None:
+    """The cast time is over."""
+    bill: Bill = []
+    try:
+        refusal = _last_checks(state, cast, bill)
+    except HandlerError as error:
+        _abandon(state, cast, error)
+        return
+    if refusal:
+        end(state, cast, refusal)
+        return
+    caster = cast.caster
+    for held, amount in bill:
+        pools.set_pool(state, caster, held, pools.pool_value(state, caster, held) - amount, caster)
+    charges.spend(state, cast)
+    _take_effect(state, cast)
+    if cast.ended:
+        return
+    if cast.ability.channels:
+        _begin_channel(state, cast)
+    else:
+        end(state, cast, FINISHED)
+
+
+def cast_free(
+    state: WorldState, caster: ActorState, ability: AbilityDef, level: int, target: object, given: dict[str, object]
+) -> None:
+    """The `cast` action: no checks, cost, cooldown, cast time or channel."""
+    cast = CastState(ability, caster, level, _aim(state, ability, target))
+    making.evaluate_vars(state, cast, given)
+    making.admit(state, cast, None)
+    making.attach_script(state, cast)
+    _take_effect(state, cast)
+    end(state, cast, FINISHED)
+
+
+def _take_effect(state: WorldState, cast: CastState) -> None:
+    _announce(state, cast, events.CAST_OUT)
+    _announce(state, cast, events.CAST_IN)
+    _raise(state, cast, events.ABILITY_CAST)
+
+
+def _announce(state: WorldState, cast: CastState, type: EventType) -> None:
+    target = cast.target
+    about = cast.caster if type.about_source else target
+    if cast.ended or not isinstance(about, ActorState) or not is_wanted(state, type, about):
+        return
+    event = actor_event(type, cast.caster, target, cast, cast.ability.tags)
+    raise_now(state, event)
+    if event.target is not target:
+        cast.target = cast.caster if event.target is None else _aim(state, cast.ability, event.target)
+    if event.cancelled:
+        end(state, cast, "cancelled")
+
+
+def _begin_channel(state: WorldState, cast: CastState) -> None:
+    formula = cast.ability.channel_duration
+    try:
+        seconds = INF if formula is None else formula.number(frame_of(state, cast))
+    except HandlerError as error:
+        _abandon(state, cast, error)
+        return
+    cast.channelling = True
+    cast.origin = state.time
+    cast.expires = to_units(max(0.0, seconds))
+    timing.read_period(state, cast)
+    timing.retime(state, cast)
+
+
+def _raise(state: WorldState, cast: CastState, type: EventType) -> None:
+    if not cast.ended:
+        raise_own(state, cast, type, cast.target)
+
+
+def _abandon(state: WorldState, cast: CastState, error: HandlerError) -> None:
+    state.report(error)
+    end(state, cast, "interrupted")
+
+
+def interrupt(state: WorldState, actor: ActorState, reason: str) -> None:
+    if actor.cast is not None:
+        end(state, actor.cast, reason)

@@ -1,0 +1,185 @@
+"""Actors coming into the world, dying, leaving it and coming back."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from buffkit import events
+from buffkit.definitions.actors import ActorDef
+from buffkit.definitions.numbers import StatDef
+from buffkit.definitions.senders import AbilityDef, EffectDef
+from buffkit.dispatch.audience import is_wanted
+from buffkit.dispatch.delivery import actor_event, raise_now
+from buffkit.errors import HandlerError
+from buffkit.rules import charges, pools, space, stats, timing
+from buffkit.rules.abilities import interrupt
+from buffkit.rules.applying import apply
+from buffkit.rules.ending import end, release_aura
+from buffkit.state.live import displace, touch
+from buffkit.state.records import ActorState, AreaState, BuffState, Innate, Sender, age
+from buffkit.state.schedule import EXPIRY
+from buffkit.state.streams import Bookmark
+from buffkit.state.work import Application, Blow, Death
+from buffkit.state.world import WorldState, actor_frame
+from buffkit.tags import NO_TAGS, expand
+
+_FORGET_FLOOR: Final = 64
+
+
+def prepare(state: WorldState, definition: ActorDef, name: str) -> ActorState:
+    """An actor that is not yet in the world, for the caller to adjust. If a formula fails, nothing has changed."""
+    actor = state.make_actor(state.spawned + 1, name, definition)
+    actor.team = definition.team
+    actor.tags = expand(definition.tags) if definition.tags else NO_TAGS
+    for ability, level in definition.abilities.entries:
+        assert isinstance(ability, AbilityDef)
+        actor.abilities[ability] = max(level, actor.abilities.get(ability, 0))
+    for effect, level in state.library.rules.entries + definition.effects.entries:
+        assert isinstance(effect, EffectDef)
+        actor.innate.append(Innate(effect, level))
+    for stat, formula in definition.stats.items():
+        set_first_base(actor, stat, stats.own_number(state, actor, formula))
+    if definition.position is not None:
+        actor.x, actor.y = space.locate(state, definition.position.value(actor_frame(state, actor)))
+    if definition.radius is not None:
+        actor.radius = max(0.0, stats.own_number(state, actor, definition.radius))
+    return actor
+
+
+def set_first_base(actor: ActorState, stat: StatDef, value: float) -> None:
+    held = actor.stats[stat.slot]
+    held.has_base = True
+    held.base = value
+    actor.epoch += 1
+
+
+def summon(state: WorldState, actor: ActorState, summoner: ActorState, lifetime: float) -> None:
+    actor.summoner = summoner
+    if summoner.team is not None:
+        actor.team = summoner.team
+    enter(state, actor, lifetime)
+
+
+def enter(state: WorldState, actor: ActorState, lifetime: float) -> None:
+    """Bring a prepared actor into the world, to die after `lifetime` seconds."""
+    state.spawned += 1
+    actor.id = state.spawned
+    state.actors[actor.id] = actor
+    actor.lifetime = timing.timer_after(state, EXPIRY, state.next_serial(), actor, lifetime)
+    for innate in actor.innate:
+        # Pools start from their maximum with every spawn effect in force; until then each effect finds them full.
+        bookmark = Bookmark(state, actor)
+        pools.fill_pools(state, actor)
+        bookmark.rewind()
+        _apply_innate(state, actor, innate)
+    pools.fill_pools(state, actor)
+    touch(state, actor)
+    displace(state, actor)
+    if actor.health.stored <= 0.0 and not actor.dead:
+        pools.fall(state, actor, Blow(state.environment, None, NO_TAGS))
+
+
+def _apply_innate(state: WorldState, actor: ActorState, innate: Innate) -> None:
+    try:
+        innate.buff = apply(state, Application(innate.effect, actor, actor, innate.level, 1.0))
+    except HandlerError as error:
+        state.report(error)
+
+
+def run_out(state: WorldState, actor: ActorState) -> None:
+    """A summon's time is up."""
+    actor.lifetime = None
+    if not actor.dead:
+        pools.die(state, actor, Blow(state.environment, None, NO_TAGS))
+
+
+def bury(state: WorldState, batch: list[Death]) -> None:
+    for death in batch:
+        blow = death.blow
+        if is_wanted(state, events.DIED, death.actor):
+            raise_now(state, actor_event(events.DIED, blow.source, death.actor, blow.sender, blow.tags))
+        if is_wanted(state, events.KILLED, blow.source):
+            raise_now(state, actor_event(events.KILLED, blow.source, death.actor, blow.sender, blow.tags))
+    for death in batch:
+        actor = death.actor
+        if actor.dead and not actor.gone:
+            _clear_up(state, actor, "death")
+            if actor.dead and actor.summoner is not None and not actor.buffs:
+                # Nobody is there to despawn a dead summon, so it would be kept for ever.
+                _strike_off(state, actor)
+
+
+def despawn(state: WorldState, actor: ActorState) -> None:
+    if actor.gone or actor is state.environment:
+        return
+    actor.gone = True
+    pools.mark_dead(state, actor)
+    state.schedule.cancel(actor.lifetime)
+    actor.lifetime = None
+    _clear_up(state, actor, "despawned")
+    for recharge in list(actor.recharges.values()):
+        charges.discard(state, recharge)
+    actor.innate = []
+    _strike_off(state, actor)
+
+
+def _clear_up(state: WorldState, actor: ActorState, reason: str) -> None:
+    actor.departed = True
+    interrupt(state, actor, reason)
+    for cast in [cast for cast in state.casts.values() if cast.target is actor]:
+        end(state, cast, "target")
+    for buff in actor.buffs[::-1]:
+        if not actor.dead:
+            return
+        if actor.gone or not buff.effect.survives_death or _aura_source(buff) is not None:
+            end(state, buff, reason)
+    followers: list[Sender] = [shot for shot in state.projectiles.values() if shot.quarry is actor]
+    followers.extend([area for area in state.areas.values() if area.anchor is actor])
+    for follower in sorted(followers, key=age):
+        if actor.dead:
+            end(state, follower, "lost")
+
+
+def _aura_source(buff: BuffState) -> AreaState | None:
+    area = buff.parent
+    return area if isinstance(area, AreaState) and area.auras.get(buff.owner.id) is buff else None
+
+
+def _strike_off(state: WorldState, actor: ActorState) -> None:
+    if state.actors.pop(actor.id, None) is None:
+        return
+    state.departures += 1
+    if state.departures > len(state.actors) + _FORGET_FLOOR:
+        # Those who have left would stay on as readers of any actor that never changes.
+        state.departures = 0
+        for other in [state.environment, *state.actors.values()]:
+            if other.readers:
+                touch(state, other)
+
+
+def revive(state: WorldState, actor: ActorState, health: float) -> None:
+    if not actor.dead or actor.gone:
+        return
+    held = actor.health
+    pools.pool_value(state, actor, held)
+    fitted = pools.fit(held, health)
+    if fitted <= 0.0:
+        return
+    actor.dead = False
+    actor.departed = False
+    pools.store(state, actor, held, fitted)
+    maximum = held.high
+    if actor.id not in state.actors:
+        state.actors = dict(sorted([*state.actors.items(), (actor.id, actor)]))
+    touch(state, actor)
+    for buff in actor.buffs[:]:
+        area = _aura_source(buff)
+        if area is not None and actor.id not in area.members and (area.ended or not space.covers(state, area, actor)):
+            release_aura(state, area, actor)
+    for innate in [innate for innate in actor.innate if innate.buff is None or innate.buff.ended]:
+        _apply_innate(state, actor, innate)
+    pools.pool_value(state, actor, held)
+    if held.high != maximum:
+        # As at spawn, the health asked for is set against the maximum with the spawn effects in force.
+        pools.set_pool(state, actor, held, health, state.environment)
+    displace(state, actor)

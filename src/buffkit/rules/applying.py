@@ -1,0 +1,126 @@
+"""Applying an effect: refusing it, running it at once, merging it, or making a buff of it."""
+
+from __future__ import annotations
+
+from buffkit import events
+from buffkit.clock import to_units
+from buffkit.dispatch.audience import is_wanted
+from buffkit.dispatch.delivery import actor_event, raise_later, raise_now, raise_own
+from buffkit.events import EventType
+from buffkit.formula.values import as_number, round_down
+from buffkit.rules import buffs, making, membership, timing
+from buffkit.rules.ending import end
+from buffkit.rules.merging import find_partner, merge_into
+from buffkit.rules.stats import is_immune
+from buffkit.state.records import BETWEEN_TICKS, IN_TICK, AreaState, BuffState, Dose
+from buffkit.state.work import Application
+from buffkit.state.world import WorldState, frame_of
+
+
+def apply(state: WorldState, application: Application, as_aura: bool = False) -> BuffState | None:
+    """The buff that came of it: on a merge, the old one. `None` if it was refused or is instant."""
+    buff = _offer(state, application)
+    if buff is None:
+        return None
+    effect = buff.effect
+    if effect.instant:
+        making.admit(state, buff, None)
+        making.attach_script(state, buff)
+        raise_own(state, buff, events.EFFECT_CREATED, buff.owner)
+        return None
+    merge = effect.merge
+    partner: BuffState | None = None
+    if merge is not None:
+        buff.max_stacks = max(1.0, round_down(merge.max_stacks.number(frame_of(state, buff))))
+        if application.parent is None:
+            partner = find_partner(buff, merge)
+    if partner is not None and merge is not None:
+        if not merge_into(state, partner, buff, merge):
+            return None
+        buff = partner
+    elif not _create(state, application, buff, as_aura):
+        return None
+    if not buff.ended and is_wanted(state, events.BUFF_GAINED, buff.owner):
+        caster = application.caster
+        gained = actor_event(events.BUFF_GAINED, caster, buff.owner, application.sender, effect.tags, {"buff": buff})
+        raise_later(state, gained)
+    return buff
+
+
+def _is_moot(application: Application) -> bool:
+    return application.owner.dead or (application.parent is not None and application.parent.ended)
+
+
+def _offer(state: WorldState, application: Application) -> BuffState | None:
+    """The newcomer, with its vars, duration and stacks settled, unless it is refused."""
+    effect = application.effect
+    owner = application.owner
+    stacks = round_down(application.stacks)
+    if stacks < 1.0 or _is_moot(application) or owner is state.environment:
+        return None
+    if owner.immunities and is_immune(state, owner, effect.tags):
+        return None
+    buff = BuffState(effect, owner, application.caster, application.level, stacks)
+    making.evaluate_vars(state, buff, application.given)
+    if effect.requires is not None and not effect.requires.truth(frame_of(state, buff)):
+        return None
+    if application.duration is not None and not effect.instant:
+        buff.duration = application.duration
+    elif effect.duration is not None:
+        formula = effect.duration
+        buff.duration = formula.amount if formula.fixed else formula.number(frame_of(state, buff))
+    if is_wanted(state, events.BUFF_OUT, buff.caster) and not _negotiate(state, application, buff, events.BUFF_OUT):
+        return None
+    if is_wanted(state, events.BUFF_IN, owner) and not _negotiate(state, application, buff, events.BUFF_IN):
+        return None
+    buff.stacks = round_down(buff.stacks)
+    if buff.duration <= 0.0 or buff.stacks < 1.0 or _is_moot(application):
+        return None
+    buff.origin = state.time
+    buff.expires = to_units(buff.duration)
+    return buff
+
+
+def _negotiate(state: WorldState, application: Application, buff: BuffState, type: EventType) -> bool:
+    fields: dict[str, object] = {"duration": buff.duration, "stacks": buff.stacks}
+    event = actor_event(type, buff.caster, buff.owner, application.sender, buff.effect.tags, fields)
+    raise_now(state, event)
+    buff.duration = as_number(fields["duration"])
+    buff.stacks = as_number(fields["stacks"])
+    return not event.cancelled
+
+
+def _create(state: WorldState, application: Application, buff: BuffState, as_aura: bool) -> bool:
+    effect = buff.effect
+    offered = buff.stacks
+    buff.stacks = buffs.capped(offered, buff.max_stacks)
+    excess = offered - buff.stacks
+    if effect.limit is not None:
+        for oldest in making.surplus(effect.limit, buff, frame_of(state, buff)):
+            end(state, oldest, "evicted")
+        if _is_moot(application):
+            return False
+
+    parent = application.parent
+    making.admit(state, buff, None if as_aura else parent)
+    if as_aura and isinstance(parent, AreaState):
+        # An aura is not among the area's links: it may linger after the area, or wait for its owner's death.
+        buff.parent = parent
+        parent.auras[buff.owner.id] = buff
+    if effect.merge is not None and effect.merge.expire_each:
+        buff.doses = [Dose(buff.stacks, buff.expires)]
+    membership.join(state, buff)
+    timing.read_period(state, buff)
+    if effect.clock is not None:
+        timing.judge_skip(buff, effect.clock, frame_of(state, buff))
+    timing.retime(state, buff)
+    making.attach_script(state, buff)
+
+    buff.ticking = IN_TICK if effect.tick_at_start else BETWEEN_TICKS
+    if not buff.ended:
+        raise_own(state, buff, events.EFFECT_CREATED, buff.owner)
+    if effect.tick_at_start and not buff.ended:
+        buffs.pay_tick(state, buff, IN_TICK, buffs.WHOLE_PERIOD)
+    if excess > 0.0 and not buff.ended:
+        raise_own(state, buff, events.EFFECT_STACK_OVERFLOW, buff.owner, {"excess": excess})
+    return True

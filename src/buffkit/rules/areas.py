@@ -1,0 +1,95 @@
+"""Placing areas, and letting actors into them."""
+
+from __future__ import annotations
+
+from buffkit import events, geometry
+from buffkit.clock import INF, to_units
+from buffkit.definitions.senders import AreaDef
+from buffkit.dispatch.delivery import raise_own
+from buffkit.errors import HandlerError
+from buffkit.formula.nodes import Formula
+from buffkit.rules import making, space, timing
+from buffkit.rules.applying import apply
+from buffkit.rules.ending import end, release_aura
+from buffkit.state.records import ActorState, AreaState, Sender
+from buffkit.state.work import Application
+from buffkit.state.world import Frame, WorldState, frame_of
+
+
+def place(
+    state: WorldState,
+    definition: AreaDef,
+    caster: ActorState,
+    level: int,
+    at: object,
+    toward: object,
+    given: dict[str, object],
+    parent: Sender | None,
+) -> AreaState | None:
+    """Make an area. Those inside enter it at the next checks."""
+    if parent is not None and parent.ended:
+        return None
+    x, y = space.locate(state, at)
+    area = AreaState(definition, caster, level, x, y)
+    making.evaluate_vars(state, area, given)
+    frame = frame_of(state, area)
+    area.shape = geometry.Shape(
+        _size(definition.radius, frame, 0.0),
+        _size(definition.arc, frame, 360.0),
+        _size(definition.length, frame, 0.0),
+        _size(definition.width, frame, 0.0),
+        definition.length is not None,
+    )
+    if toward is not None:
+        far_x, far_y = space.locate(state, toward)
+        area.shape.dx, area.shape.dy = geometry.heading(x, y, far_x, far_y)
+    area.expires = to_units(_size(definition.duration, frame, INF))
+
+    making.admit(state, area, parent)
+    if not definition.instant:
+        state.areas[area.id] = area
+        if definition.follows and isinstance(at, ActorState):
+            area.anchor = at
+        timing.read_period(state, area)
+        timing.retime(state, area)
+    making.attach_script(state, area)
+    if definition.instant or not area.ended:
+        raise_own(state, area, events.AREA_CREATED, None)
+    if area.anchor is not None and area.anchor.departed:
+        end(state, area, "lost")
+    area.open = True
+    shift(state, area)
+    return area
+
+
+def _size(formula: Formula | None, frame: Frame, default: float) -> float:
+    return default if formula is None else max(0.0, formula.number(frame))
+
+
+def shift(state: WorldState, area: AreaState) -> None:
+    """Have the next checks look at every actor for this area."""
+    if not area.ended:
+        state.shifted[area.id] = area
+        state.alarm = True
+
+
+def enter_area(state: WorldState, area: AreaState, actor: ActorState) -> None:
+    area.members[actor.id] = actor
+    aura = area.area.aura
+    kept = area.auras.get(actor.id)
+    if kept is not None:
+        state.schedule.cancel(kept.linger)
+        kept.linger = None
+    elif aura is not None:
+        application = Application(aura, actor, area.caster, area.level, 1.0)
+        application.sender = area
+        application.parent = area
+        try:
+            apply(state, application, as_aura=True)
+        except HandlerError as error:
+            state.report(error)
+    if actor.id in area.members:
+        raise_own(state, area, events.AREA_ENTER, actor)
+    elif not actor.dead:
+        # It was moved out, or the area ended, while the aura was on its way.
+        release_aura(state, area, actor)

@@ -1,0 +1,111 @@
+"""Which abilities an actor has, and how their charges are spent and come back."""
+
+from __future__ import annotations
+
+from buffkit.clock import INF, to_units
+from buffkit.definitions.senders import AbilityDef
+from buffkit.dispatch.dormancy import is_active
+from buffkit.formula.values import round_down
+from buffkit.rules import timing
+from buffkit.state.live import number_or, touch
+from buffkit.state.records import ActorState, CastState, Recharge
+from buffkit.state.world import Frame, WorldState, frame_of
+
+
+def level_of(state: WorldState, actor: ActorState, ability: AbilityDef) -> int:
+    """The highest level at which the actor has the ability; 0 if it does not have it."""
+    level = actor.abilities.get(ability, 0)
+    for buff in actor.buffs:
+        if buff.level > level and ability in buff.effect.grants and is_active(state, buff):
+            level = buff.level
+    return level
+
+
+def grant(state: WorldState, actor: ActorState, ability: AbilityDef, level: int) -> None:
+    """Set the level at which the actor itself has an ability; 0 takes it away."""
+    if level:
+        actor.abilities[ability] = level
+    else:
+        actor.abilities.pop(ability, None)
+    touch(state, actor)
+
+
+def idle_frame(state: WorldState, actor: ActorState, ability: AbilityDef) -> Frame:
+    """For the formulas of an ability that are read while nobody is using it."""
+    return frame_of(state, CastState(ability, actor, max(1, level_of(state, actor, ability)), actor))
+
+
+def in_hand(state: WorldState, actor: ActorState, ability: AbilityDef) -> float:
+    formula = ability.charges
+    most = formula.amount if formula.fixed else formula.number(idle_frame(state, actor, ability))
+    recharge = actor.recharges.get(ability)
+    return max(0.0, round_down(most) - (0 if recharge is None else recharge.spent))
+
+
+def cooldown_left(state: WorldState, actor: ActorState, ability: AbilityDef) -> float:
+    recharge = actor.recharges.get(ability)
+    return 0.0 if recharge is None else timing.remaining(state, recharge)
+
+
+def spend(state: WorldState, cast: CastState) -> None:
+    ability = cast.ability
+    actor = cast.caster
+    if ability.cooldown is None or actor.gone:
+        return
+    recharge = actor.recharges.get(ability)
+    if recharge is not None:
+        recharge.cast = cast
+        recharge.spent += 1
+        touch(state, actor)
+        return
+    recharge = Recharge(cast)
+    # On a clock its age says which events it is too new to count; on a timer, where it comes among the expiries.
+    recharge.id = cast.id if ability.clock is None else state.next_serial()
+    recharge.spent = 1
+    recharge.expires = _next_cooldown(state, recharge)
+    if recharge.expires > 0.0:
+        actor.recharges[ability] = recharge
+        timing.start(state, recharge, ability.clock, actor)
+        timing.judge_skip(recharge, ability.clock, frame_of(state, cast))
+        timing.retime(state, recharge)
+        touch(state, actor)
+
+
+def _next_cooldown(state: WorldState, recharge: Recharge) -> float:
+    formula = recharge.cast.ability.cooldown
+    assert formula is not None
+    return to_units(max(0.0, number_or(formula, frame_of(state, recharge.cast), 0.0)))
+
+
+def restore(state: WorldState, recharge: Recharge) -> None:
+    """The next charge is due. It comes back, and so does each one after it whose time has passed too."""
+    now = max(recharge.expires, timing.own_time(state, recharge))
+    while recharge.expires <= now:
+        recharge.spent -= 1
+        touch(state, recharge.cast.caster)
+        if recharge.spent == 0:
+            discard(state, recharge)
+            return
+        recharge.expires += _next_cooldown(state, recharge)
+    timing.retime(state, recharge)
+
+
+def discard(state: WorldState, recharge: Recharge) -> None:
+    recharge.spent = 0
+    timing.stop(state, recharge)
+    del recharge.cast.caster.recharges[recharge.cast.ability]
+    touch(state, recharge.cast.caster)
+
+
+def hasten(state: WorldState, actor: ActorState, tag: str, seconds: float) -> None:
+    for recharge in list(actor.recharges.values()):
+        if tag not in recharge.cast.ability.tags:
+            continue
+        if seconds == INF:
+            discard(state, recharge)
+            continue
+        recharge.expires -= to_units(seconds)
+        if recharge.expires <= timing.own_time(state, recharge):
+            restore(state, recharge)
+        else:
+            timing.retime(state, recharge)

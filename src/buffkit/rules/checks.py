@@ -1,0 +1,120 @@
+"""The checks that follow every action, timer, queued item and host call.
+
+They look only at what has been touched or displaced. Each finding is claimed by the run that found it and waits its
+turn there, so a handler that one finding sets off meets only its own consequences: a crowd that enters an area is
+served one by one, not as a chain as deep as the crowd.
+"""
+
+from __future__ import annotations
+
+from heapq import heappop, heappush
+from typing import Final
+
+from buffkit import geometry
+from buffkit.formula.values import FORGIVEN
+from buffkit.rules import buffs, projectiles, space
+from buffkit.rules.areas import enter_area
+from buffkit.rules.ending import end, exit_area
+from buffkit.rules.stats import has_any_tag
+from buffkit.state.live import holds
+from buffkit.state.records import ActorState, AreaState, BuffState, CastState, Sender
+from buffkit.state.world import WorldState, frame_of
+
+_EXIT: Final = 0
+_ENTER: Final = 1
+_BLOCKED: Final = 2
+_SPENT: Final = 3
+
+# Stage, the sender's age, distance, the actor's id; then the sender and the actor.
+Finding = tuple[int, int, float, int, Sender, ActorState]
+
+
+def run_checks(state: WorldState) -> None:
+    """Callers on a hot path test `state.alarm` first."""
+    agenda: list[Finding] = []
+    try:
+        while True:
+            if state.alarm:
+                _gather(state, agenda)
+            if not agenda:
+                return
+            stage, age, _, actor_id, sender, actor = heappop(agenda)
+            state.claimed.discard((stage, age, actor_id))
+            _act(state, stage, sender, actor)
+    finally:
+        for finding in agenda:
+            state.claimed.discard((finding[0], finding[1], finding[3]))
+
+
+def _claim(state: WorldState, agenda: list[Finding], stage: int, sender: Sender, actor: ActorState) -> None:
+    key = (stage, sender.id, actor.id)
+    if key not in state.claimed:
+        state.claimed.add(key)
+        distance = geometry.rank(space.distance_between(state, sender, actor)) if stage <= _ENTER else 0.0
+        heappush(agenda, (stage, sender.id, distance, actor.id, sender, actor))
+
+
+def _gather(state: WorldState, agenda: list[Finding]) -> None:
+    state.alarm = False
+    if state.displaced or state.shifted:
+        _gather_crossings(state, agenda)
+    if not state.alerted:
+        return
+    alerted = list(state.alerted.values())
+    state.alerted.clear()
+    for actor in alerted:
+        if actor.cast is not None and _is_blocked(state, actor.cast):
+            _claim(state, agenda, _BLOCKED, actor.cast, actor)
+        for buff in actor.guarded:
+            if _why_spent(state, buff):
+                _claim(state, agenda, _SPENT, buff, actor)
+
+
+def _gather_crossings(state: WorldState, agenda: list[Finding]) -> None:
+    displaced = state.displaced
+    shifted = state.shifted
+    state.displaced = {}
+    state.shifted = {}
+    if displaced:
+        for shot in state.projectiles.values():
+            projectiles.notice(state, shot, displaced)
+    for area in state.areas.values() if displaced else shifted.values():
+        if area.ended or not area.open:
+            continue
+        suspects = displaced
+        if area.id in shifted or (area.anchor is not None and area.anchor.id in displaced):
+            suspects = {**state.actors, **area.members}
+        for actor in suspects.values():
+            covered = space.covers(state, area, actor)
+            if covered != (actor.id in area.members):
+                _claim(state, agenda, _ENTER if covered else _EXIT, area, actor)
+
+
+def _act(state: WorldState, stage: int, sender: Sender, actor: ActorState) -> None:
+    """Act on a finding if it still holds: those before it may have changed anything."""
+    if sender.ended:
+        return
+    if isinstance(sender, AreaState):
+        covered = space.covers(state, sender, actor)
+        if stage == _ENTER and covered and actor.id not in sender.members:
+            enter_area(state, sender, actor)
+        elif stage == _EXIT and not covered and actor.id in sender.members:
+            exit_area(state, sender, actor)
+    elif isinstance(sender, CastState):
+        if _is_blocked(state, sender):
+            end(state, sender, "blocked")
+    elif isinstance(sender, BuffState):
+        reason = _why_spent(state, sender)
+        if reason:
+            end(state, sender, reason)
+
+
+def _is_blocked(state: WorldState, cast: CastState) -> bool:
+    return has_any_tag(state, cast.caster, cast.ability.blocked_by)
+
+
+def _why_spent(state: WorldState, buff: BuffState) -> str:
+    effect = buff.effect
+    if effect.shield_slot >= 0 and buffs.shield_of(buff) <= FORGIVEN:
+        return "depleted"
+    return "until" if effect.until is not None and holds(effect.until, frame_of(state, buff)) else ""

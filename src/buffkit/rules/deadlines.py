@@ -1,0 +1,89 @@
+"""What happens when a tick or an expiry falls due, whether a timer or a clock's count brought it."""
+
+from __future__ import annotations
+
+from buffkit import events
+from buffkit.clock import INF, SECOND
+from buffkit.definitions.senders import SenderDef
+from buffkit.dispatch.causes import spend_loop_turns
+from buffkit.dispatch.delivery import can_hear, raise_own
+from buffkit.rules import buffs, charges, projectiles, timing
+from buffkit.rules.checks import run_checks
+from buffkit.rules.ending import FINISHED, end
+from buffkit.state.records import BuffState, CastState, ProjectileState, Recharge, Sender, Timed, age
+from buffkit.state.work import Event
+from buffkit.state.world import Referee, WorldState
+
+
+def tick(state: WorldState, sender: Sender) -> None:
+    if isinstance(sender, BuffState):
+        buffs.tick(state, sender)
+        return
+    sender.last_tick = timing.tick_due(sender)
+    if isinstance(sender, CastState):
+        raise_own(state, sender, events.ABILITY_PERIOD, sender.target)
+    else:
+        raise_own(state, sender, events.AREA_PERIOD, None)
+    if not sender.ended:
+        timing.read_period(state, sender)
+        timing.retime(state, sender)
+
+
+def expire(state: WorldState, thing: Timed) -> None:
+    if isinstance(thing, BuffState):
+        buffs.expire(state, thing)
+    elif isinstance(thing, Recharge):
+        charges.restore(state, thing)
+    elif isinstance(thing, ProjectileState):
+        projectiles.fall_short(state, thing)
+    elif isinstance(thing, Sender):
+        end(state, thing, FINISHED if isinstance(thing, CastState) else "expired")
+
+
+class Clocks(Referee):
+    def count(self, state: WorldState, event: Event) -> None:
+        if event.about is None or not event.about.clocked:
+            return
+        counting: list[Timed] = []
+        for thing in sorted(event.about.clocked.values(), key=age):
+            if not _counts(thing, event):
+                continue
+            if thing.skips:
+                thing.skips = False
+            else:
+                thing.elapsed += SECOND
+                counting.append(thing)
+        # A thing that has ended has no counter.
+        for thing in counting:
+            while isinstance(thing, Sender) and thing.counter is not None and timing.tick_due(thing) <= thing.elapsed:
+                if not _may_go_on(state, thing):
+                    break
+                tick(state, thing)
+                run_checks(state)
+        for thing in counting:
+            while thing.counter is not None and timing.expiry_due(thing) <= thing.elapsed:
+                if not _may_go_on(state, thing):
+                    break
+                expire(state, thing)
+                run_checks(state)
+
+
+def _may_go_on(state: WorldState, thing: Timed) -> bool:
+    """A period or duration that is a tiny part of a count can fall due without end, with or without handlers."""
+    if spend_loop_turns(state, 1, _definition_of(thing).place):
+        return True
+    thing.period = INF
+    return False
+
+
+def _definition_of(thing: Timed) -> SenderDef:
+    sender = thing.cast if isinstance(thing, Recharge) else thing
+    assert isinstance(sender, Sender)
+    return sender.definition
+
+
+def _counts(thing: Timed, event: Event) -> bool:
+    clock = _definition_of(thing).clock
+    if clock is None or event.type not in clock.events:
+        return False
+    return can_hear(thing, event) if isinstance(thing, BuffState) else thing.id <= event.horizon

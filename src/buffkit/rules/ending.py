@@ -1,0 +1,130 @@
+"""How each of the four senders ends, and takes what is linked to it along."""
+
+from __future__ import annotations
+
+from buffkit import events
+from buffkit.dispatch.audience import is_wanted
+from buffkit.dispatch.delivery import actor_event, raise_later, raise_own
+from buffkit.rules import membership, space, timing
+from buffkit.state.live import number_or, touch
+from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, Sender
+from buffkit.state.schedule import LINGER
+from buffkit.state.world import WorldState, frame_of
+
+FINISHED = ""
+
+
+def end(
+    state: WorldState, sender: Sender, reason: str, source: ActorState | None = None, by: Sender | None = None
+) -> None:
+    """End a sender, unless it has ended. `source` and `by` are who and what removed it; a cast may be `FINISHED`."""
+    if sender.ended:
+        return
+    _leave(state, sender, reason, source)
+    if sender.links:
+        _end_links(state, sender)
+    if isinstance(sender, BuffState):
+        _announce_loss(state, sender, reason, source, by)
+
+
+def _end_links(state: WorldState, root: Sender) -> None:
+    # With a stack of its own, as links can be chained to any length over time.
+    trail = [(root, _take_links(root))]
+    while trail:
+        parent, children = trail[-1]
+        if not children:
+            trail.pop()
+            if parent is not root and isinstance(parent, BuffState):
+                _announce_loss(state, parent, "link", None, None)
+            continue
+        child = children.pop()
+        if not child.ended:
+            _leave(state, child, "link", None)
+            trail.append((child, _take_links(child)))
+
+
+def _take_links(parent: Sender) -> list[Sender]:
+    """Newest first, so that popping gives the oldest."""
+    links = parent.links
+    parent.links = None
+    return [] if links is None else list(reversed(links.values()))
+
+
+def _leave(state: WorldState, sender: Sender, reason: str, source: ActorState | None) -> None:
+    sender.ended = True
+    if isinstance(sender, BuffState):
+        membership.leave(state, sender)
+        _detach(state, sender)
+        raise_own(state, sender, events.EFFECT_DESTROYED, sender.owner, {"reason": reason}, source)
+    elif isinstance(sender, CastState):
+        _leave_cast(state, sender, reason)
+    elif isinstance(sender, ProjectileState):
+        sender.x, sender.y = space.locate(state, sender)
+        sender.speed = 0.0
+        sender.victim = None
+        del state.projectiles[sender.id]
+        _detach(state, sender)
+        raise_own(state, sender, events.PROJECTILE_DESTROYED, sender.aim, {"reason": reason})
+    elif isinstance(sender, AreaState):
+        _leave_area(state, sender, reason)
+
+
+def _detach(state: WorldState, sender: Sender) -> None:
+    timing.stop(state, sender)
+    parent = sender.parent
+    if parent is not None:
+        sender.parent = None
+        if parent.links is not None:
+            parent.links.pop(sender.id, None)
+
+
+def _leave_cast(state: WorldState, cast: CastState, reason: str) -> None:
+    _detach(state, cast)
+    if cast.caster.cast is cast:
+        cast.caster.cast = None
+        del state.casts[cast.id]
+        touch(state, cast.caster)
+    if reason == FINISHED:
+        raise_own(state, cast, events.ABILITY_FINISHED, cast.target)
+    else:
+        raise_own(state, cast, events.ABILITY_INTERRUPTED, cast.target, {"reason": reason})
+
+
+def _leave_area(state: WorldState, area: AreaState, reason: str) -> None:
+    x, y = space.locate(state, area)
+    area.x = x
+    area.y = y
+    area.anchor = None
+    del state.areas[area.id]
+    _detach(state, area)
+    for actor in space.nearest_first(list(area.members.values()), x, y):
+        exit_area(state, area, actor)
+    raise_own(state, area, events.AREA_DESTROYED, None, {"reason": reason})
+
+
+def exit_area(state: WorldState, area: AreaState, actor: ActorState) -> None:
+    del area.members[actor.id]
+    raise_own(state, area, events.AREA_EXIT, actor)
+    if actor.id not in area.members and not actor.dead:
+        release_aura(state, area, actor)
+
+
+def release_aura(state: WorldState, area: AreaState, actor: ActorState) -> None:
+    """End the aura of an actor that is outside, at once or after it has lingered."""
+    buff = area.auras.get(actor.id)
+    if buff is None or buff.linger is not None:
+        return
+    seconds = number_or(area.area.linger, frame_of(state, area), 0.0)
+    if seconds > 0.0:
+        buff.linger = timing.timer_after(state, LINGER, buff.id, buff, seconds)
+    else:
+        end(state, buff, "link")
+
+
+def _announce_loss(
+    state: WorldState, buff: BuffState, reason: str, source: ActorState | None, by: Sender | None
+) -> None:
+    if is_wanted(state, events.BUFF_LOST, buff.owner):
+        fields: dict[str, object] = {"buff": buff, "reason": reason}
+        remover = buff.caster if source is None else source
+        raise_later(state, actor_event(events.BUFF_LOST, remover, buff.owner, by, buff.effect.tags, fields))

@@ -1,0 +1,100 @@
+"""A buff's joining and leaving its owner, with every index that it is in. No event is raised here."""
+
+from __future__ import annotations
+
+from buffkit.dispatch.audience import discharge, enlist
+from buffkit.rules import timing
+from buffkit.rules.making import count_toward_limit, release_from_limit
+from buffkit.state.live import touch
+from buffkit.state.records import ActorState, AreaState, BuffState
+from buffkit.state.world import WorldState
+
+
+def join(state: WorldState, buff: BuffState) -> None:
+    effect = buff.effect
+    owner = buff.owner
+    owner.buffs.append(buff)
+    for stat in effect.modified:
+        held = owner.stats[stat.slot]
+        if held.buffs is None:
+            held.buffs = [buff]
+        else:
+            held.buffs.append(buff)
+    if effect.immune:
+        owner.immunities.append(buff)
+    if _is_guarded(buff):
+        owner.guarded.append(buff)
+    if effect.limit is not None:
+        count_toward_limit(buff)
+    enlist(state, buff, effect.table)
+    timing.start(state, buff, effect.clock, _counter(buff))
+    changed(state, buff)
+
+
+def leave(state: WorldState, buff: BuffState) -> None:
+    effect = buff.effect
+    owner = buff.owner
+    _drop(owner.buffs, buff)
+    for stat in effect.modified:
+        _drop(owner.stats[stat.slot].buffs, buff)
+    if effect.immune:
+        _drop(owner.immunities, buff)
+    if _is_guarded(buff):
+        _drop(owner.guarded, buff)
+    if effect.limit is not None:
+        release_from_limit(buff)
+    discharge(state, buff, effect.table)
+    if buff.script is not None:
+        discharge(state, buff, buff.script.table)
+    if buff.linger is not None:
+        state.schedule.cancel(buff.linger)
+        buff.linger = None
+    area = buff.parent
+    if isinstance(area, AreaState) and area.auras.get(owner.id) is buff:
+        del area.auras[owner.id]
+    changed(state, buff)
+
+
+def change_caster(state: WorldState, buff: BuffState, caster: ActorState) -> None:
+    if caster is buff.caster:
+        return
+    limited = buff.effect.limit is not None
+    if limited:
+        release_from_limit(buff)
+    buff.caster = caster
+    if limited:
+        count_toward_limit(buff)
+    if buff.counter is not None:
+        timing.count_by(state, buff, _counter(buff))
+
+
+def changed(state: WorldState, buff: BuffState) -> None:
+    """A buff came, went, restacked or was refreshed."""
+    owner = buff.owner
+    if owner.observed:
+        owner.buffs_changed = True
+    touch(state, owner)
+
+
+def _is_guarded(buff: BuffState) -> bool:
+    """Whether the checks that follow each action have to look at it."""
+    return buff.effect.until is not None or buff.effect.shield_slot >= 0
+
+
+def _counter(buff: BuffState) -> ActorState:
+    clock = buff.effect.clock
+    return buff.caster if clock is not None and clock.of_caster else buff.owner
+
+
+def _drop(buffs: list[BuffState] | None, buff: BuffState) -> None:
+    """Take a buff out of a list that is in order of age."""
+    assert buffs is not None
+    low = 0
+    high = len(buffs) - 1
+    while low < high:
+        middle = (low + high) // 2
+        if buffs[middle].id < buff.id:
+            low = middle + 1
+        else:
+            high = middle
+    del buffs[low]

@@ -1,0 +1,89 @@
+"""Merging an application into the buff that is already there."""
+
+from __future__ import annotations
+
+from buffkit import events
+from buffkit.clock import INF, SECOND, to_units
+from buffkit.definitions.senders import Merge
+from buffkit.dispatch.delivery import raise_own
+from buffkit.events import EventType
+from buffkit.rules import buffs, membership, timing
+from buffkit.rules.ending import end
+from buffkit.state.records import BuffState
+from buffkit.state.work import NO_FIELDS
+from buffkit.state.world import WorldState, frame_of
+
+
+def find_partner(newcomer: BuffState, merge: Merge) -> BuffState | None:
+    for buff in newcomer.owner.buffs:
+        same_effect = buff.effect is newcomer.effect and buff.parent is None
+        if same_effect and (buff.caster is newcomer.caster or not merge.per_caster):
+            return buff
+    return None
+
+
+def merge_into(state: WorldState, buff: BuffState, newcomer: BuffState, merge: Merge) -> bool:
+    """Say whether the buff took the newcomer."""
+    old = buff.stacks
+    if merge.deny and old >= newcomer.max_stacks:
+        _raise(state, buff, events.EFFECT_STACK_OVERFLOW, {"excess": newcomer.stacks})
+        return False
+    new = buffs.capped(old + newcomer.stacks, newcomer.max_stacks)
+    excess = old + newcomer.stacks - new
+
+    # Everything that can fail is evaluated before anything is stored.
+    frame = frame_of(state, buff)
+    frame.newcomer = newcomer
+    merged_vars = newcomer.vars[:]
+    for name, formula in merge.vars.items():
+        merged_vars[buff.effect.var_slots[name]] = formula.value(frame)
+    now = timing.own_time(state, buff)
+    full = now + to_units(newcomer.duration)
+    expires = buff.expires
+    run_out = False
+    if merge.time_left is not None and not merge.expire_each:
+        seconds = merge.time_left.number(frame)
+        expires = now + to_units(max(0.0, seconds))
+        run_out = seconds <= 0.0
+    elif merge.refresh == "longest":
+        expires = max(expires, full)
+    elif merge.refresh == "reset":
+        expires = full
+    elif merge.refresh == "extend":
+        expires += to_units(newcomer.duration)
+
+    membership.change_caster(state, buff, newcomer.caster)
+    buff.level = newcomer.level
+    buff.vars = merged_vars
+    buff.duration = newcomer.duration
+    buff.max_stacks = newcomer.max_stacks
+    if buff.doses is None:
+        buff.expires = expires
+    else:
+        buffs.redose(state, buff, buff.doses, min(newcomer.stacks, new), new)
+    buff.stacks = new
+    membership.changed(state, buff)
+    if run_out:
+        end(state, buff, "expired")
+        return True
+    if merge.restart_period:
+        buff.last_tick = now
+        timing.read_period(state, buff)
+    timing.retime(state, buff)
+    refreshed = merge.refresh != "keep" and buff.expires < INF
+    if refreshed and not merge.expire_each and abs(buff.expires - full) < 1e-9 * SECOND:
+        timing.judge_skip(buff, buff.effect.clock, frame)
+
+    _raise(state, buff, events.EFFECT_MERGED, {"incoming": newcomer})
+    if new != old:
+        _raise(state, buff, events.EFFECT_STACKS_CHANGED, {"old": old, "new": new})
+    if excess > 0.0:
+        _raise(state, buff, events.EFFECT_STACK_OVERFLOW, {"excess": excess})
+    if refreshed:
+        _raise(state, buff, events.EFFECT_REFRESHED, NO_FIELDS)
+    return True
+
+
+def _raise(state: WorldState, buff: BuffState, type: EventType, fields: dict[str, object]) -> None:
+    if not buff.ended:
+        raise_own(state, buff, type, buff.owner, fields)

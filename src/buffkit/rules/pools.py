@@ -1,0 +1,119 @@
+"""Pools: stored numbers that follow their bounds, and the moment of death."""
+
+from __future__ import annotations
+
+from buffkit.clock import INF
+from buffkit.definitions.numbers import rounded
+from buffkit.formula.nodes import Formula
+from buffkit.formula.values import FORGIVEN, defined, round_up
+from buffkit.state.live import displace, number_or, touch
+from buffkit.state.records import ActorState, PoolState
+from buffkit.state.work import Blow, Death
+from buffkit.state.world import WorldState, actor_frame
+from buffkit.tags import NO_TAGS
+
+
+def pool_value(state: WorldState, actor: ActorState, held: PoolState) -> float:
+    """What the pool holds, or would hold once it had followed its maximum. This also brings its bounds up to date."""
+    if held.stamp != actor.epoch:
+        held.stamp = actor.epoch
+        held.low = _bound(state, actor, held.pool.low, held.low)
+        held.high = _bound(state, actor, held.pool.high, held.high)
+        if held.pool.is_health:
+            held.low = max(0.0, held.low)
+            held.high = max(0.0, held.high)
+        held.value = 0.0 if held.pool.is_health and actor.dead else _followed(held)
+    return held.value
+
+
+def _bound(state: WorldState, actor: ActorState, formula: Formula, previous: float) -> float:
+    return formula.amount if formula.fixed else number_or(formula, actor_frame(state, actor), previous)
+
+
+def _followed(held: PoolState) -> float:
+    old = held.stored_high
+    new = held.high
+    if new == old:
+        return _clamped(held, held.stored)
+    value = held.stored
+    if abs(old) < INF and abs(new) < INF:
+        if held.pool.resize == "ratio" and old != 0.0:
+            value = value * new / old
+        elif held.pool.resize == "gain" and new > old:
+            value += new - old
+    fitted = fit(held, value)
+    if held.pool.is_health and fitted <= 0.0 < held.stored and new > 0.0:
+        return min(new, max(1.0, round_up(value)) if held.pool.rounding else value)
+    return fitted
+
+
+def _clamped(held: PoolState, value: float) -> float:
+    if value <= held.low + FORGIVEN:
+        return min(held.low, held.high)
+    return held.high if value >= held.high - FORGIVEN else value
+
+
+def fit(held: PoolState, value: float) -> float:
+    """What a write of `value` would leave in a pool whose bounds are up to date."""
+    return _clamped(held, rounded(held.pool.rounding, value))
+
+
+def store(state: WorldState, actor: ActorState, held: PoolState, value: float) -> None:
+    """Put a fitted value in a pool whose bounds are up to date. The caller sees to a death."""
+    changed = value != held.value
+    held.stored = value
+    held.stored_high = held.high
+    held.value = value
+    if changed and (held.pool.followed or actor.observed):
+        touch(state, actor)
+
+
+def set_pool(state: WorldState, actor: ActorState, held: PoolState, value: float, source: ActorState) -> None:
+    if actor.dead or actor is state.environment:
+        return
+    pool_value(state, actor, held)
+    fitted = fit(held, defined(value))
+    store(state, actor, held, fitted)
+    if fitted <= 0.0 and held.pool.is_health:
+        fall(state, actor, Blow(source, None, NO_TAGS))
+
+
+def follow_maxima(state: WorldState, actor: ActorState) -> None:
+    for held in actor.pools:
+        value = pool_value(state, actor, held)
+        held.stored = value
+        held.stored_high = held.high
+    if actor.health.stored <= 0.0 and not actor.dead and actor is not state.environment:
+        fall(state, actor, Blow(state.environment, None, NO_TAGS))
+
+
+def fill_pools(state: WorldState, actor: ActorState) -> None:
+    """Give each pool its starting value under the bounds that now hold."""
+    for pool in state.library.pool_order:
+        held = actor.pools[pool.slot]
+        if pool.is_health and actor.dead:
+            continue
+        pool_value(state, actor, held)
+        value = held.low if held.high == INF else held.high
+        formula = actor.definition.pools.get(pool, pool.start)
+        if formula is not None:
+            value = _bound(state, actor, formula, value)
+        store(state, actor, held, fit(held, value))
+
+
+def fall(state: WorldState, actor: ActorState, blow: Blow) -> None:
+    """An actor's health has come to 0."""
+    die(state, actor, blow)
+
+
+def die(state: WorldState, actor: ActorState, blow: Blow) -> None:
+    """The actor is dead from now on; the events and the clearing up wait for the settling."""
+    mark_dead(state, actor)
+    state.deaths.append(Death(actor, blow))
+
+
+def mark_dead(state: WorldState, actor: ActorState) -> None:
+    actor.dead = True
+    actor.health.stored = 0.0
+    touch(state, actor)
+    displace(state, actor)

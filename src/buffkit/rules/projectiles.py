@@ -1,0 +1,165 @@
+"""Projectiles. A flight is a line and a starting time, so each hit is solved for exactly and set as a timer."""
+
+from __future__ import annotations
+
+from buffkit import events, geometry
+from buffkit.clock import INF, SECOND, nearest_unit
+from buffkit.dispatch.delivery import raise_own
+from buffkit.errors import HandlerError
+from buffkit.formula.values import finite, round_down, show
+from buffkit.rules import making, space, timing
+from buffkit.rules.ending import end
+from buffkit.state.records import ActorState, ProjectileState
+from buffkit.state.schedule import EXPIRY, HIT
+from buffkit.state.world import WorldState, frame_of
+
+
+def launch(state: WorldState, shot: ProjectileState, start: object, angle: float, given: dict[str, object]) -> None:
+    """Send off a new projectile from `start`, toward the actor or point that is its aim."""
+    definition = shot.projectile
+    shot.x, shot.y = space.locate(state, start)
+    shot.origin = state.time
+    shot.spared = start if isinstance(start, ActorState) else None
+    finite(angle, "an angle")
+    making.evaluate_vars(state, shot, given)
+    frame = frame_of(state, shot)
+    speed = definition.speed.number(frame)
+    if not 0.0 <= speed < INF:
+        raise HandlerError(f"a speed must be finite and at least 0, but is {show(speed)}", definition.speed.place)
+    shot.radius = max(0.0, definition.radius.number(frame))
+    shot.pierce = max(1.0, round_down(definition.pierce.number(frame)))
+    if definition.range is not None and not definition.homing:
+        shot.range = max(0.0, definition.range.number(frame))
+    shot.speed = speed
+
+    making.admit(state, shot, None)
+    state.projectiles[shot.id] = shot
+    _set_course(state, shot, angle)
+    making.attach_script(state, shot)
+    if not shot.ended:
+        raise_own(state, shot, events.PROJECTILE_LAUNCHED, shot.aim)
+    _drop_if_lost(state, shot)
+
+
+def _set_course(state: WorldState, shot: ProjectileState, angle: float) -> None:
+    """Begin a flight from (x, y), now."""
+    definition = shot.projectile
+    aim = shot.aim
+    x, y = space.locate(state, aim)
+    dx, dy = geometry.heading(shot.x, shot.y, x, y)
+    shot.dx, shot.dy = geometry.turn(dx, dy, 0.0 if definition.homing else angle)
+    shot.origin = state.time
+    shot.quarry = aim if definition.homing and isinstance(aim, ActorState) and aim is not state.environment else None
+    if shot.quarry is not None:
+        shot.range = INF
+    elif definition.range is None or definition.homing:
+        shot.range = geometry.distance(shot.x, shot.y, x, y)
+    shot.expires = _time_to_fly(shot, shot.range)
+    state.schedule.cancel(shot.expiry_timer)
+    shot.expiry_timer = None
+    if shot.expires < INF:
+        shot.expiry_timer = timing.set_timer(state, EXPIRY, shot.id, shot, int(shot.expires))
+    _plan(state, shot)
+
+
+def _drop_if_lost(state: WorldState, shot: ProjectileState) -> None:
+    if shot.quarry is not None and shot.quarry.departed:
+        end(state, shot, "lost")
+
+
+def _time_to_fly(shot: ProjectileState, length: float) -> float:
+    if length <= (geometry.EPSILON if shot.speed == 0.0 else 0.0):
+        return 0.0
+    return INF if shot.speed == 0.0 else nearest_unit(length * SECOND / shot.speed)
+
+
+def _may_hit(state: WorldState, shot: ProjectileState, actor: ActorState) -> bool:
+    if actor is not shot.aim and (actor is shot.caster or actor is shot.spared):
+        return False
+    hits = shot.projectile.hits
+    return actor is shot.aim if hits == "target" else space.is_on_side(state, hits, shot.caster, actor)
+
+
+def _delay_to_touch(state: WorldState, shot: ProjectileState, actor: ActorState) -> int:
+    """Units until the projectile touches an actor that concerns it, or -1 if it never does."""
+    if actor.dead or actor.id in shot.passed:
+        return -1
+    near, far = geometry.sweep(actor.x - shot.x, actor.y - shot.y, shot.dx, shot.dy, shot.radius + actor.radius)
+    if near > far or far < 0.0:
+        return -1
+    flown = float(state.time - shot.origin)
+    touch = _time_to_fly(shot, near)
+    if touch == INF or touch > shot.expires or (shot.speed > 0.0 and _time_to_fly(shot, far) < flown):
+        return -1
+    if actor is not shot.quarry and not _may_hit(state, shot, actor):
+        return -1
+    return int(max(0.0, touch - flown))
+
+
+def _plan(state: WorldState, shot: ProjectileState) -> None:
+    """Find the next actor that it touches. Ties go to the one spawned first."""
+    victim: ActorState | None = None
+    soonest = -1
+    for actor in state.actors.values():
+        delay = _delay_to_touch(state, shot, actor)
+        if delay >= 0 and (victim is None or delay < soonest):
+            victim = actor
+            soonest = delay
+    _expect(state, shot, victim, soonest)
+
+
+def _expect(state: WorldState, shot: ProjectileState, victim: ActorState | None, delay: int) -> None:
+    state.schedule.cancel(shot.tick_timer)
+    shot.victim = victim
+    shot.tick_timer = None
+    if victim is not None:
+        timer = timing.set_timer(state, HIT, shot.id, shot, delay)
+        if shot.passed and state.firing is not None:
+            # Going through a crowd is no runaway, as each actor is passed only once.
+            timer.streak = min(timer.streak, state.firing.streak)
+        shot.tick_timer = timer
+
+
+def notice(state: WorldState, shot: ProjectileState, displaced: dict[int, ActorState]) -> None:
+    """Some actors have moved, come, gone or changed sides."""
+    quarry = shot.quarry
+    if quarry is not None and quarry.id in displaced and not quarry.dead:
+        shot.x, shot.y = space.locate(state, shot)
+        _set_course(state, shot, 0.0)
+        return
+    if shot.victim is not None and shot.victim.id in displaced:
+        _plan(state, shot)
+        return
+    for actor in displaced.values():
+        delay = _delay_to_touch(state, shot, actor)
+        if delay < 0:
+            continue
+        timer = shot.tick_timer
+        victim = shot.victim
+        if timer is None or victim is None or (state.time + delay, actor.id) < (timer.time, victim.id):
+            _expect(state, shot, actor, delay)
+
+
+def strike(state: WorldState, shot: ProjectileState) -> None:
+    """The projectile touches its victim."""
+    victim = shot.victim
+    assert victim is not None
+    shot.victim = None
+    shot.passed.add(victim.id)
+    if _may_hit(state, shot, victim):
+        shot.pierce -= 1.0
+        raise_own(state, shot, events.PROJECTILE_HIT, victim)
+    if shot.pierce <= 0.0:
+        end(state, shot, "spent")
+    elif victim is shot.quarry:
+        end(state, shot, "arrived")
+    elif not shot.ended:
+        _plan(state, shot)
+
+
+def fall_short(state: WorldState, shot: ProjectileState) -> None:
+    """It has flown its range. It ends exactly there, whichever way the time was rounded."""
+    shot.x += shot.dx * shot.range
+    shot.y += shot.dy * shot.range
+    shot.speed = 0.0
+    end(state, shot, "range")

@@ -1,0 +1,159 @@
+"""Bringing the world to rest after each host call and each timer, and moving time on."""
+
+from __future__ import annotations
+
+from buffkit import limits
+from buffkit.definitions.library import Library
+from buffkit.dispatch import causes
+from buffkit.dispatch.audience import review
+from buffkit.dispatch.delivery import deliver
+from buffkit.dispatch.running import run_actions
+from buffkit.errors import HandlerError
+from buffkit.rules import abilities, actors, deadlines, pools, projectiles
+from buffkit.rules.applying import apply
+from buffkit.rules.checks import run_checks
+from buffkit.rules.ending import end
+from buffkit.state.records import ActorState, CastState, ProjectileState, Recharge, Sender, Timed
+from buffkit.state.schedule import COMPLETION, EXPIRY, HIT, TICK, Timer
+from buffkit.state.work import Application, Delay, Event
+from buffkit.state.world import Frame, Host, WorldState
+
+
+def new_world(library: Library, seed: int, host: Host) -> WorldState:
+    state = WorldState(library, seed, host, deadlines.Clocks())
+    for definition in library.senders():
+        if definition.clock is not None:
+            for type in definition.clock.events:
+                state.channels[type.index].counted = True
+                review(state, state.channels[type.index])
+    pools.fill_pools(state, state.environment)
+    return state
+
+
+def settle(state: WorldState) -> None:
+    while True:
+        if state.alarm:
+            run_checks(state)
+        if state.queue:
+            _run_queue(state)
+        elif state.unsettled:
+            _follow_changes(state)
+        elif state.deaths:
+            batch = state.deaths
+            state.deaths = []
+            actors.bury(state, batch)
+        elif state.noticed:
+            noticed = sorted(state.noticed.items())
+            state.noticed.clear()
+            for _, actor in noticed:
+                state.host.settled(actor)
+        else:
+            break
+    state.handler_budget = limits.SETTLING_HANDLERS
+    state.loop_budget = limits.SETTLING_LOOP_TURNS
+
+
+def _run_queue(state: WorldState) -> None:
+    queue = state.queue
+    try:
+        while state.queue_head < len(queue):
+            item = queue[state.queue_head]
+            state.queue_head += 1
+            state.cause = item.cause
+            if isinstance(item, Event):
+                deliver(state, item)
+            elif isinstance(item, Application):
+                try:
+                    apply(state, item)
+                except HandlerError as error:
+                    error.locate(item.effect.place)
+                    state.report(error)
+            if state.alarm:
+                run_checks(state)
+    finally:
+        state.cause = None
+    queue.clear()
+    state.queue_head = 0
+
+
+def _spawn_order(actor: ActorState) -> int:
+    return actor.id
+
+
+def _follow_changes(state: WorldState) -> None:
+    touched = state.unsettled
+    state.unsettled = []
+    if len(touched) > 1:
+        touched.sort(key=_spawn_order)
+    for actor in touched:
+        actor.unsettled = False
+    for actor in touched:
+        pools.follow_maxima(state, actor)
+        if actor.observed:
+            state.noticed[actor.id] = actor
+
+
+def advance(state: WorldState, time: int, late: bool = True) -> None:
+    """Fire every timer due by `time`, settling after each. Without `late`, leave that instant's expiries."""
+    hasty = 0
+    try:
+        while True:
+            timer = state.schedule.take(time, late)
+            if timer is None:
+                break
+            if timer.time != state.time:
+                state.time = timer.time
+                hasty = 0
+            subject = timer.subject
+            timer.subject = None
+            state.firing = timer
+            if timer.streak:
+                hasty += 1
+            if timer.streak and (timer.streak > limits.HASTY_IN_A_ROW or hasty > limits.HASTY_AT_ONE_INSTANT):
+                _cut(state, subject)
+            else:
+                _fire(state, timer, subject)
+            settle(state)
+    finally:
+        state.firing = None
+    state.time = time
+
+
+def _fire(state: WorldState, timer: Timer, subject: object) -> None:
+    kind = timer.kind()
+    if isinstance(subject, Sender):
+        if kind == TICK:
+            deadlines.tick(state, subject)
+        elif kind == EXPIRY:
+            deadlines.expire(state, subject)
+        elif kind == HIT and isinstance(subject, ProjectileState):
+            projectiles.strike(state, subject)
+        elif kind == COMPLETION and isinstance(subject, CastState):
+            abilities.complete(state, subject)
+        else:
+            end(state, subject, "link")
+    elif isinstance(subject, Delay):
+        if not (subject.linked and subject.sender.ended):
+            frame = Frame(state, subject.sender, subject.sender.owner, subject.event)
+            frame.locals = subject.locals
+            run_actions(state, subject.body, frame, subject.cause)
+    elif isinstance(subject, Timed):
+        deadlines.expire(state, subject)
+    elif isinstance(subject, ActorState):
+        actors.run_out(state, subject)
+
+
+def _cut(state: WorldState, subject: object) -> None:
+    """End what a runaway timer belongs to, with no handlers, which could only start it again."""
+    causes.mute(state)
+    what = "a series of timers too close together ever to end"
+    if isinstance(subject, Delay):
+        causes.cut(state, what, subject.cause, subject.sender.definition.place)
+    elif isinstance(subject, Sender):
+        causes.cut(state, what, None, subject.definition.place)
+        end(state, subject, "removed")
+    elif isinstance(subject, Recharge):
+        deadlines.expire(state, subject)
+    elif isinstance(subject, ActorState):
+        causes.cut(state, what, None, subject.definition.place)
+        actors.despawn(state, subject)

@@ -1,0 +1,108 @@
+"""Where things are, who is on whose side, and selections of actors."""
+
+from __future__ import annotations
+
+from buffkit import geometry
+from buffkit.clock import SECOND
+from buffkit.formula.values import finite, mismatch
+from buffkit.state.live import displace
+from buffkit.state.records import ActorState, AreaState, ProjectileState
+from buffkit.state.world import WorldState
+
+
+def is_point(value: object) -> bool:
+    """A point is a list of two numbers."""
+    return isinstance(value, list) and len(value) == 2 and isinstance(value[0], float) and isinstance(value[1], float)
+
+
+def point(x: float, y: float) -> list[object]:
+    return [x, y]
+
+
+def locate(state: WorldState, place: object) -> tuple[float, float]:
+    """The position of an actor, projectile, area or point."""
+    if isinstance(place, ActorState):
+        return place.x, place.y
+    if isinstance(place, AreaState):
+        return (place.x, place.y) if place.anchor is None else (place.anchor.x, place.anchor.y)
+    if isinstance(place, ProjectileState):
+        flown = min(place.range, float(state.time - place.origin) * place.speed / SECOND)
+        return place.x + place.dx * flown, place.y + place.dy * flown
+    if isinstance(place, list) and is_point(place):
+        return finite(place[0], "a coordinate"), finite(place[1], "a coordinate")
+    raise mismatch("a point, or something that has a position", place)
+
+
+def position(state: WorldState, place: object) -> list[object]:
+    x, y = locate(state, place)
+    return point(x, y)
+
+
+def actor_or_point(state: WorldState, place: object) -> object:
+    return place if isinstance(place, ActorState) else position(state, place)
+
+
+def distance_between(state: WorldState, first: object, second: object) -> float:
+    x1, y1 = locate(state, first)
+    x2, y2 = locate(state, second)
+    return geometry.distance(x1, y1, x2, y2)
+
+
+def move(state: WorldState, actor: ActorState, x: float, y: float) -> None:
+    if actor is not state.environment and (actor.x != x or actor.y != y):
+        actor.x = x
+        actor.y = y
+        displace(state, actor)
+
+
+def is_ally(state: WorldState, actor: ActorState, other: ActorState) -> bool:
+    return actor is other or (actor.team is not None and actor.team == other.team)
+
+
+def is_enemy(state: WorldState, actor: ActorState, other: ActorState) -> bool:
+    return not is_ally(state, actor, other)
+
+
+def is_on_side(state: WorldState, side: str, actor: ActorState, other: ActorState) -> bool:
+    """Whether `other` is among `actor`'s "enemies", "allies" or "all"."""
+    if side == "enemies":
+        return is_enemy(state, actor, other)
+    return side == "all" or is_ally(state, actor, other)
+
+
+def nearest_first(actors: list[ActorState], x: float, y: float) -> list[ActorState]:
+    if len(actors) < 2:
+        return actors
+    ranked = [(geometry.rank(geometry.distance(x, y, actor.x, actor.y)), actor.id, actor) for actor in actors]
+    ranked.sort()
+    return [entry[2] for entry in ranked]
+
+
+def living(state: WorldState) -> list[ActorState]:
+    return [actor for actor in state.actors.values() if not actor.dead]
+
+
+def select(state: WorldState, side: str, actor: ActorState, x: float, y: float, radius: float) -> list[ActorState]:
+    reach = radius + geometry.EPSILON
+    found = [
+        other
+        for other in state.actors.values()
+        if not other.dead
+        and geometry.distance(x, y, other.x, other.y) <= reach
+        and is_on_side(state, side, actor, other)
+    ]
+    return nearest_first(found, x, y)
+
+
+def covers(state: WorldState, area: AreaState, actor: ActorState) -> bool:
+    if actor.dead:
+        return False
+    x, y = locate(state, area)
+    return area.shape.reaches(actor.x - x, actor.y - y, 0.0) and is_on_side(
+        state, area.area.affects, area.caster, actor
+    )
+
+
+def inside(state: WorldState, area: AreaState) -> list[ActorState]:
+    x, y = locate(state, area)
+    return nearest_first([actor for actor in state.actors.values() if covers(state, area, actor)], x, y)

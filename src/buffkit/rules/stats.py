@@ -1,0 +1,122 @@
+"""Stats, which are always computed afresh from their base and the active buffs, and the tags of an actor."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from buffkit.definitions.numbers import rounded
+from buffkit.dispatch.dormancy import is_active
+from buffkit.errors import HandlerError
+from buffkit.formula.nodes import Formula
+from buffkit.state.live import touch
+from buffkit.state.records import ActorState, BuffState, StatState
+from buffkit.state.world import WorldState, actor_frame, frame_of
+
+# Loading refuses circles, but cannot see one that goes through the host's code.
+_COMPUTING: Final = -2
+
+
+def stat_value(state: WorldState, actor: ActorState, slot: int) -> float:
+    held = actor.stats[slot]
+    if held.stamp != actor.epoch:
+        if held.stamp == _COMPUTING:
+            raise HandlerError("the stat depends on itself", held.stat.place)
+        held.stamp = _COMPUTING
+        try:
+            held.value = _compute(state, actor, held)
+        finally:
+            held.stamp = -1
+        held.stamp = actor.epoch
+    return held.value
+
+
+def base_value(state: WorldState, actor: ActorState, slot: int) -> float:
+    held = actor.stats[slot]
+    return (held.base if held.has_base else own_number(state, actor, held.stat.base)) + held.bonus
+
+
+def own_number(state: WorldState, actor: ActorState, formula: Formula) -> float:
+    """Evaluate a formula in which bare names are the actor's stats and pools."""
+    return formula.amount if formula.fixed else formula.number(actor_frame(state, actor))
+
+
+def _compute(state: WorldState, actor: ActorState, held: StatState) -> float:
+    stat = held.stat
+    value = base_value(state, actor, stat.slot)
+    if held.buffs:
+        value = _modified(state, value, stat.slot, held.buffs)
+    value = rounded(stat.rounding, value)
+    if value != value:
+        raise HandlerError(f"the {stat.name} of {actor.name} is not a number", stat.place)
+    if stat.low is not None:
+        value = max(value, own_number(state, actor, stat.low))
+    if stat.high is not None:
+        value = min(value, own_number(state, actor, stat.high))
+    return value
+
+
+def _modified(state: WorldState, base: float, slot: int, buffs: list[BuffState]) -> float:
+    added = 0.0
+    increase = 0.0
+    factor = 1.0
+    added_last = 0.0
+    overriding: BuffState | None = None
+    override: Formula | None = None
+    for buff in buffs:
+        if not is_active(state, buff):
+            continue
+        modifier = buff.effect.modifiers[slot]
+        if modifier.add is not None:
+            added += _amount(state, buff, modifier.add)
+        if modifier.increase is not None:
+            increase += _amount(state, buff, modifier.increase)
+        if modifier.multiply is not None:
+            factor *= _amount(state, buff, modifier.multiply)
+        if modifier.add_last is not None:
+            added_last += _amount(state, buff, modifier.add_last)
+        if modifier.override is not None:
+            overriding = buff
+            override = modifier.override
+    if overriding is not None and override is not None:
+        return _amount(state, overriding, override)
+    return (base + added) * max(0.0, 1.0 + increase) * factor + added_last
+
+
+def _amount(state: WorldState, buff: BuffState, formula: Formula) -> float:
+    return formula.amount if formula.fixed else formula.number(frame_of(state, buff))
+
+
+def set_base(state: WorldState, actor: ActorState, slot: int, value: float) -> None:
+    if actor is not state.environment:
+        held = actor.stats[slot]
+        held.has_base = True
+        held.base = value
+        held.bonus = 0.0
+        touch(state, actor)
+
+
+def add_to_base(state: WorldState, actor: ActorState, slot: int, amount: float) -> None:
+    if actor is not state.environment:
+        actor.stats[slot].bonus += amount
+        touch(state, actor)
+
+
+def has_tag(state: WorldState, actor: ActorState, tag: str) -> bool:
+    # Only buffs that carry the tag are judged: that is what the load-time search for circles assumes.
+    return tag in actor.tags or any(tag in buff.effect.tags and is_active(state, buff) for buff in actor.buffs)
+
+
+def has_any_tag(state: WorldState, actor: ActorState, tags: list[str]) -> bool:
+    return any(has_tag(state, actor, tag) for tag in tags)
+
+
+def active_tags(state: WorldState, actor: ActorState) -> frozenset[str]:
+    tags = set(actor.tags)
+    for buff in actor.buffs:
+        if is_active(state, buff):
+            tags.update(buff.effect.tags)
+    return frozenset(tags)
+
+
+def is_immune(state: WorldState, actor: ActorState, tags: frozenset[str]) -> bool:
+    return any(not buff.effect.immune.isdisjoint(tags) and is_active(state, buff) for buff in actor.immunities)

@@ -1,0 +1,168 @@
+"""Own time, deadlines and the timers that stand for them, for everything that lasts or ticks."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from buffkit import limits
+from buffkit.clock import INF, MICROSECOND, SECOND, nearest_unit, to_units
+from buffkit.definitions.base import ClockDef
+from buffkit.errors import HandlerError
+from buffkit.formula.values import show
+from buffkit.state.live import holds, number_or
+from buffkit.state.records import (
+    IN_PARTIAL_TICK,
+    IN_TICK,
+    ActorState,
+    BuffState,
+    Sender,
+    Timed,
+)
+from buffkit.state.schedule import EXPIRY, TICK, Timer, order_of
+from buffkit.state.world import Frame, WorldState, frame_of
+
+_HASTY: Final = int(limits.HASTY_SECONDS * SECOND)
+_INSTANT_WEIGHT: Final = limits.HASTY_IN_A_ROW // limits.INSTANT_IN_A_ROW
+
+
+def set_timer(state: WorldState, kind: int, age: int, subject: object, delay: int, serial: int = 0) -> Timer:
+    timer = Timer(state.time + delay, order_of(kind, age), subject)
+    timer.serial = serial
+    if delay < _HASTY and state.firing is not None:
+        timer.streak = state.firing.streak + (1 if delay else _INSTANT_WEIGHT)
+    state.schedule.add(timer, delay)
+    return timer
+
+
+def timer_after(
+    state: WorldState, kind: int, age: int, subject: object, seconds: float, serial: int = 0
+) -> Timer | None:
+    """A timer in real seconds; none if that is for ever."""
+    units = to_units(seconds)
+    return None if units == INF else set_timer(state, kind, age, subject, int(max(0.0, units)), serial)
+
+
+def own_time(state: WorldState, thing: Timed) -> float:
+    return thing.elapsed + float(state.time - thing.origin) * thing.rate
+
+
+def remaining(state: WorldState, thing: Timed) -> float:
+    return max(0.0, thing.expires - own_time(state, thing)) / SECOND
+
+
+def full_length(thing: Timed) -> float:
+    return thing.expires / SECOND
+
+
+def start(state: WorldState, thing: Timed, clock: ClockDef | None, counter: ActorState) -> None:
+    """Start a thing's own time from 0: in seconds, or in counts of the events that are about `counter`."""
+    thing.origin = state.time
+    if clock is not None:
+        thing.rate = 0.0
+        count_by(state, thing, counter)
+
+
+def count_by(state: WorldState, thing: Timed, counter: ActorState | None) -> None:
+    if thing.counter is not None:
+        del thing.counter.clocked[thing.id]
+        del state.clocked[thing.id]
+    thing.counter = counter
+    if counter is not None:
+        counter.clocked[thing.id] = thing
+        state.clocked[thing.id] = thing
+
+
+def judge_skip(thing: Timed, clock: ClockDef | None, frame: Frame) -> None:
+    if clock is not None and clock.skip_first is not None:
+        thing.skips = holds(clock.skip_first, frame)
+
+
+def stop(state: WorldState, thing: Timed) -> None:
+    """Cancel its timers, and hold its own time where it is, so that `remaining` stays readable."""
+    thing.elapsed = own_time(state, thing)
+    thing.origin = state.time
+    thing.rate = 0.0
+    state.schedule.cancel(thing.tick_timer)
+    state.schedule.cancel(thing.expiry_timer)
+    thing.tick_timer = None
+    thing.expiry_timer = None
+    if thing.counter is not None:
+        count_by(state, thing, None)
+
+
+def read_period(state: WorldState, sender: Sender) -> None:
+    """A period that fails is reported, and the sender ticks no more."""
+    formula = sender.definition.period
+    if formula is None:
+        return
+    seconds = formula.amount if formula.fixed else number_or(formula, frame_of(state, sender), INF)
+    if seconds <= 0.0:
+        state.report(HandlerError(f"a period must be above 0, but is {show(seconds)}", formula.place))
+        seconds = INF
+    sender.period = max(1.0, to_units(seconds))
+
+
+def whole_tick_due(thing: Timed) -> float:
+    due = thing.last_tick + thing.period
+    if abs(due - thing.expires) <= MICROSECOND and thing.last_tick < thing.expires:
+        return thing.expires
+    return due
+
+
+def tick_due(thing: Timed) -> float:
+    """When the next tick, whole or partial, falls due in own time; `inf` if the thing ends first."""
+    if thing.period == INF:
+        return INF
+    due = whole_tick_due(thing)
+    if due <= thing.expires:
+        return due
+    if isinstance(thing, BuffState) and thing.effect.partial and thing.last_tick < thing.expires:
+        merge = thing.effect.merge
+        if merge is None or not merge.expire_one or thing.stacks <= 1.0:
+            return thing.expires
+    return INF
+
+
+def expiry_due(thing: Timed) -> float:
+    if isinstance(thing, BuffState) and thing.doses is not None:
+        return thing.doses[0].expires
+    return thing.expires
+
+
+def ticks_left(buff: BuffState) -> float:
+    if buff.ticking == IN_PARTIAL_TICK:
+        return 1.0
+    running = 1.0 if buff.ticking == IN_TICK else 0.0
+    if buff.period == INF:
+        return running
+    if buff.expires == INF:
+        return INF
+    return running + max(0.0, (buff.expires - buff.last_tick + MICROSECOND) // buff.period)
+
+
+def retime(state: WorldState, thing: Timed) -> None:
+    """Make a thing's timers agree with its deadlines. One on a clock has none."""
+    if thing.counter is None:
+        thing.tick_timer = _timer_for(state, thing, thing.tick_timer, TICK, tick_due(thing))
+        thing.expiry_timer = _timer_for(state, thing, thing.expiry_timer, EXPIRY, expiry_due(thing))
+
+
+def _timer_for(state: WorldState, thing: Timed, timer: Timer | None, kind: int, due: float) -> Timer | None:
+    delay = _delay_until(state, thing, due)
+    if timer is not None and timer.subject is not None:
+        if delay >= 0 and timer.time == state.time + delay:
+            return timer
+        state.schedule.cancel(timer)
+    return None if delay < 0 else set_timer(state, kind, thing.id, thing, delay)
+
+
+def _delay_until(state: WorldState, thing: Timed, due: float) -> int:
+    """Real units until an own time comes, or -1 if it never does."""
+    if due == INF:
+        return -1
+    ahead = due - thing.elapsed
+    if thing.rate != 1.0:
+        if thing.rate == 0.0:
+            return 0 if ahead <= 0.0 else -1
+        ahead /= thing.rate
+    return -1 if ahead == INF else max(0, thing.origin + int(nearest_unit(ahead)) - state.time)

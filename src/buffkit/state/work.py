@@ -1,0 +1,149 @@
+"""Work in hand and work put off: events, queued applications, deaths, delays, and the causes that led to them."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from buffkit.definitions.base import Action, Handler
+from buffkit.definitions.senders import EffectDef
+from buffkit.events import EventType
+from buffkit.state.records import ActorState, Sender
+
+# Shared by every event and application that has none; nothing is ever written to it.
+NO_FIELDS: Final[dict[str, object]] = {}
+
+
+class Cause:
+    """One link of a chain: a sender's handler, or, with neither, a subscriber of the host's."""
+
+    __slots__ = ("depth", "handler", "parent", "sender")
+
+    def __init__(self, sender: Sender | None, handler: Handler | None, parent: Cause | None, depth: int) -> None:
+        self.sender = sender
+        self.handler = handler
+        self.parent = parent
+        self.depth = depth
+
+
+class Queued:
+    __slots__ = ("cause",)
+
+    def __init__(self) -> None:
+        self.cause: Cause | None = None
+
+
+class Event(Queued):
+    """`about` is the actor whose buffs hear it. Only buffs no newer than `horizon` do.
+
+    The numbers of damage and healing are attributes; every other field is in `fields`.
+    """
+
+    __slots__ = (
+        "about",
+        "absorbed",
+        "amount",
+        "cancelled",
+        "excess",
+        "fields",
+        "horizon",
+        "raw",
+        "sender",
+        "source",
+        "tags",
+        "target",
+        "type",
+    )
+
+    def __init__(
+        self,
+        type: EventType,
+        source: ActorState,
+        target: object,
+        about: ActorState | None,
+        sender: Sender | None,
+        tags: frozenset[str],
+        fields: dict[str, object],
+    ) -> None:
+        self.cause = None
+        self.type = type
+        self.source = source
+        self.target = target
+        self.about = about
+        self.sender = sender
+        self.tags = tags
+        self.fields = fields
+        self.horizon = 0
+        self.cancelled = False
+        self.amount = 0.0
+        self.raw = 0.0
+        self.excess = 0.0
+        self.absorbed = 0.0
+
+    def __str__(self) -> str:
+        return f"the event {self.type.name}"
+
+
+class Application(Queued):
+    """An effect on its way to an owner. A `duration` of `None` leaves it to the effect."""
+
+    __slots__ = ("caster", "duration", "effect", "given", "level", "owner", "parent", "sender", "stacks")
+
+    def __init__(self, effect: EffectDef, owner: ActorState, caster: ActorState, level: int, stacks: float) -> None:
+        self.cause = None
+        self.effect = effect
+        self.owner = owner
+        self.caster = caster
+        self.level = level
+        self.stacks = stacks
+        self.duration: float | None = None
+        self.given = NO_FIELDS
+        self.sender: Sender | None = None
+        self.parent: Sender | None = None
+
+
+class Blow:
+    """Who and what took an actor's health."""
+
+    __slots__ = ("sender", "source", "tags")
+
+    def __init__(self, source: ActorState, sender: Sender | None, tags: frozenset[str]) -> None:
+        self.source = source
+        self.sender = sender
+        self.tags = tags
+
+
+class Death:
+    __slots__ = ("actor", "blow")
+
+    def __init__(self, actor: ActorState, blow: Blow) -> None:
+        self.actor = actor
+        self.blow = blow
+
+
+class Delay:
+    """The actions of an `after`, with what they need of the handler that scheduled them."""
+
+    __slots__ = ("body", "cause", "event", "linked", "locals", "sender")
+
+    def __init__(
+        self, body: Action, sender: Sender, event: Event | None, locals: list[object], cause: Cause | None, linked: bool
+    ) -> None:
+        self.body = body
+        self.sender = sender
+        self.event = event
+        self.locals = locals
+        self.cause = cause
+        self.linked = linked
+
+
+class Cue:
+    __slots__ = ("name", "sender", "source", "target", "values")
+
+    def __init__(
+        self, name: str, source: ActorState, target: object, sender: Sender | None, values: dict[str, object]
+    ) -> None:
+        self.name = name
+        self.source = source
+        self.target = target
+        self.sender = sender
+        self.values = values

@@ -1,0 +1,167 @@
+"""The whole state of one world, and the frame in which a formula or handler runs in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final, Protocol
+
+from buffkit import limits
+from buffkit.definitions.actors import ActorDef
+from buffkit.definitions.library import Library
+from buffkit.errors import HandlerError
+from buffkit.state.records import (
+    ActorState,
+    AreaState,
+    BuffState,
+    CastState,
+    Listener,
+    PoolState,
+    ProjectileState,
+    Sender,
+    StatState,
+    Timed,
+)
+from buffkit.state.schedule import Schedule, Timer
+from buffkit.state.work import Cause, Cue, Death, Event, Queued
+
+_MOST_ERRORS: Final = 100
+
+
+class Subscription:
+    __slots__ = ("active", "callback")
+
+    def __init__(self, callback: Callable[[Event], object]) -> None:
+        self.callback = callback
+        self.active = True
+
+
+class Channel:
+    """Who may hear one type of event, whomever it is about. It is `open` if there is anyone."""
+
+    __slots__ = ("counted", "listeners", "open", "subscriptions")
+
+    def __init__(self) -> None:
+        self.listeners: list[Listener] = []
+        self.subscriptions: list[Subscription] = []
+        self.counted = False
+        self.open = False
+
+
+class Host(Protocol):
+    """The layer above the rules, as they see it. Each method may raise `HandlerError`."""
+
+    def attach_script(self, sender: Sender) -> None: ...
+
+    def cue(self, cue: Cue) -> None: ...
+
+    def settled(self, actor: ActorState) -> None:
+        """Something about an observed actor may have changed in the settling that is now ending."""
+
+    def call(
+        self, function: Callable[..., object], frame: Frame, source: ActorState, values: dict[str, object]
+    ) -> None: ...
+
+    def evaluate(self, function: Callable[..., object], arguments: list[object]) -> object: ...
+
+
+class Referee:
+    """The one rule that delivery has to call back into: an event that has been heard is then counted by clocks."""
+
+    def count(self, state: WorldState, event: Event) -> None:
+        raise NotImplementedError
+
+
+class WorldState:
+    def __init__(self, library: Library, seed: int, host: Host, referee: Referee) -> None:
+        self.library = library
+        self.seed = seed
+        self.host = host
+        self.referee = referee
+        self.time = 0
+        self.serial = 0
+        self.spawned = 0
+        self.rolls: list[float] = []
+        self.health_slot = library.pools["health"].slot
+        self.environment = self.make_actor(0, "environment", library.blank_actor)
+        # The sender of formulas that belong to no sender, such as a stat's.
+        self.nobody = Sender(library.nothing, self.environment, 1)
+        self.actors: dict[int, ActorState] = {}
+        self.casts: dict[int, CastState] = {}
+        self.projectiles: dict[int, ProjectileState] = {}
+        self.areas: dict[int, AreaState] = {}
+        self.clocked: dict[int, Timed] = {}
+        self.schedule = Schedule()
+        self.channels = [Channel() for _ in library.events.types]
+        # Sees each event as it is raised, before any handler: what a log needs.
+        self.tap: Callable[[Event], object] | None = None
+        self.departures = 0
+
+        # The settling in progress. All of it is empty between the host's calls.
+        self.queue: list[Queued] = []
+        self.queue_head = 0
+        self.deaths: list[Death] = []
+        self.unsettled: list[ActorState] = []
+        self.noticed: dict[int, ActorState] = {}
+        self.alarm = False
+        self.alerted: dict[int, ActorState] = {}
+        self.displaced: dict[int, ActorState] = {}
+        self.shifted: dict[int, AreaState] = {}
+        self.claimed: set[tuple[int, int, int]] = set()
+        self.cause: Cause | None = None
+        self.firing: Timer | None = None
+        self.handler_budget: int = limits.SETTLING_HANDLERS
+        self.loop_budget: int = limits.SETTLING_LOOP_TURNS
+        self.errors: list[HandlerError] = []
+
+    def make_actor(self, id: int, name: str, definition: ActorDef) -> ActorState:
+        stats = [StatState(stat) for stat in self.library.stats.values()]
+        pools = [PoolState(pool) for pool in self.library.pools.values()]
+        return ActorState(id, name, definition, stats, pools, pools[self.health_slot])
+
+    def next_serial(self) -> int:
+        self.serial += 1
+        return self.serial
+
+    def report(self, error: HandlerError) -> None:
+        """Keep an error for the end of the host's call. One that repeats, as in every tick, is kept once."""
+        if len(self.errors) >= _MOST_ERRORS:
+            return
+        for known in self.errors:
+            if known.place == error.place and known.message == error.message:
+                return
+        self.errors.append(error)
+
+
+class Unset:
+    """What a local holds before its `let` has run."""
+
+
+UNSET: Final = Unset()
+_NO_LOCALS: Final[list[object]] = []
+
+
+class Frame:
+    """`actor` is the sender's owner, or the actor whose stat or pool is being computed."""
+
+    __slots__ = ("actor", "event", "locals", "newcomer", "recipient", "sender", "state")
+
+    def __init__(self, state: WorldState, sender: Sender, actor: ActorState, event: Event | None = None) -> None:
+        self.state = state
+        self.sender = sender
+        self.actor = actor
+        self.event = event
+        self.locals = _NO_LOCALS
+        self.recipient: object = None
+        self.newcomer: BuffState | None = None
+
+    def origin(self) -> Sender | None:
+        """The sender that events name: a scenario's step has none."""
+        return None if self.sender.definition.kind == "scenario" else self.sender
+
+
+def frame_of(state: WorldState, sender: Sender) -> Frame:
+    return Frame(state, sender, sender.owner)
+
+
+def actor_frame(state: WorldState, actor: ActorState) -> Frame:
+    return Frame(state, state.nobody, actor)
