@@ -1,0 +1,201 @@
+"""Verbs that steer a handler: branches, loops, delays, locals and writes."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from buffkit.actions.fields import add_values, event_of, write_field
+from buffkit.actions.results import as_items
+from buffkit.actions.verb import Served, Verb
+from buffkit.definitions.base import Action, Values
+from buffkit.dispatch import causes
+from buffkit.formula.nodes import Formula, Node
+from buffkit.formula.values import as_number, round_down
+from buffkit.rules.timing import timer_after
+from buffkit.schema.common import CONDITION, FLAG, NUMBER, VALUE
+from buffkit.schema.kinds import Actions, Expr, Field, Local, Locals, Recipients, Writes
+from buffkit.state.records import ActorState
+from buffkit.state.schedule import DELAY
+from buffkit.state.work import Delay
+from buffkit.state.world import UNSET, Frame
+
+
+class Branch(Action):
+    def __init__(self, condition: Formula | None, then: Action | None, otherwise: Action | None) -> None:
+        super().__init__()
+        self.condition = condition
+        self.then = then
+        self.otherwise = otherwise
+
+    def run(self, frame: Frame) -> None:
+        chosen = self.then if self.condition is None or self.condition.truth(frame) else self.otherwise
+        if chosen is not None:
+            chosen.run(frame)
+
+
+def _branch(values: Values) -> Action:
+    if "else" in values.written and "if" not in values.written:
+        values.complain("else", "'else' needs an 'if'")
+    return Branch(values["if"], values["do"], values["else"])
+
+
+def first_few(items: list[object], take: Formula | None, frame: Frame) -> list[object]:
+    if take is None:
+        return items
+    return items[: int(min(max(0.0, round_down(take.number(frame))), float(len(items))))]
+
+
+class For(Action):
+    def __init__(self, values: Values) -> None:
+        super().__init__()
+        self.items: Formula = values["for"]
+        self.take: Formula | None = values["take"]
+        self.slot: int = values["as"]
+        self.where: Formula | None = values["where"]
+        self.sort: Formula | None = values["sort"]
+        self.body: Action = values["do"]
+
+    def run(self, frame: Frame) -> None:
+        items = as_items(self.items.value(frame))
+        if not causes.spend_loop_turns(frame.state, len(items), self.place):
+            return
+        if self.where is not None:
+            items = [item for item in items if self.where.truth(self.at(frame, item))]
+        if self.sort is not None:
+            items = self.in_order(frame, items, self.sort)
+        for item in first_few(items, self.take, frame):
+            self.body.run(self.at(frame, item))
+
+    def at(self, frame: Frame, item: object) -> Frame:
+        frame.locals[self.slot] = item
+        return frame
+
+    def in_order(self, frame: Frame, items: list[object], sort: Formula) -> list[object]:
+        keys = [sort.value(self.at(frame, item)) for item in items]
+        if all(isinstance(key, str) for key in keys):
+            return [items[index] for _, index in sorted([(str(key), index) for index, key in enumerate(keys)])]
+        return [items[index] for _, index in sorted([(as_number(key), index) for index, key in enumerate(keys)])]
+
+
+class After(Action):
+    def __init__(self, values: Values) -> None:
+        super().__init__()
+        self.seconds: Formula = values["after"]
+        self.link: bool = values["link"]
+        self.body: Action = values["do"]
+
+    def run(self, frame: Frame) -> None:
+        state = frame.state
+        sender = frame.sender
+        seconds = self.seconds.number(frame)
+        if not (self.link and sender.ended):
+            delay = Delay(self.body, sender, frame.event, frame.locals[:], causes.carry(state.cause), self.link)
+            timer_after(state, DELAY, sender.id, delay, seconds, state.next_serial())
+
+
+class Let(Action):
+    def __init__(self, values: Values) -> None:
+        super().__init__()
+        self.bindings: list[tuple[int, Formula]] = values["let"]
+
+    def run(self, frame: Frame) -> None:
+        for slot, formula in self.bindings:
+            frame.locals[slot] = formula.value(frame)
+
+
+class Write:
+    """One path and its formula: the local in `slot` if there is one and it is set, otherwise `name` of `subject`."""
+
+    def __init__(self, slot: int, subject: Node | None, name: str, formula: Formula) -> None:
+        self.slot = slot
+        self.subject = subject
+        self.name = name
+        self.formula = formula
+
+
+class Store(Served):
+    def __init__(self, values: Values) -> None:
+        super().__init__(values)
+        self.adding = "add" in values.linked
+        self.writes: list[Write] = values["add" if self.adding else "set"]
+
+    def serve(self, frame: Frame, source: ActorState, recipient: object) -> None:
+        subjects = [None if write.subject is None else write.subject.value(frame) for write in self.writes]
+        results = [write.formula.value(frame) for write in self.writes]
+        for index, write in enumerate(self.writes):
+            value = results[index]
+            if write.slot >= 0 and (write.subject is None or frame.locals[write.slot] is not UNSET):
+                frame.locals[write.slot] = add_values(frame.locals[write.slot], value) if self.adding else value
+            else:
+                write_field(frame, subjects[index], write.name, value, self.adding, source)
+
+
+class Cancel(Action):
+    def run(self, frame: Frame) -> None:
+        event_of(frame).cancelled = True
+
+
+def _cancel(values: Values) -> Action:
+    fixed = [event.name for event in values.events if not event.cancellable]
+    if fixed or not values.events:
+        cause = f"{fixed[0]} cannot be cancelled" if fixed else "there is no event to cancel here"
+        values.complain("cancel", f"{cause}; 'cancel' is for events that come before the deed, such as damage.in")
+    return Cancel()
+
+
+_DO: Final = Field("do", Actions(), "What to do.", required=True)
+_ONCE: Final = Recipients("once", points=True)
+
+VERBS: Final = (
+    Verb(
+        "set",
+        "Evaluates all of its formulas, then stores them in order. For a stat it replaces the base's formula.",
+        Store,
+        Writes(),
+        "a map from path to formula",
+        _ONCE,
+    ),
+    Verb(
+        "add",
+        "Like `set`, but adds. For a stat it goes on top of the base.",
+        Store,
+        Writes(),
+        "a map from path to formula",
+        _ONCE,
+    ),
+    Verb("let", "Names locals, in order, for the rest of the handler.", Let, Locals(), "a map from name to formula"),
+    Verb("cancel", "Cancels the event being heard, and stops the listeners still waiting.", _cancel, FLAG, "`true`"),
+    Verb(
+        "if",
+        "A branch. `do` alone groups actions.",
+        _branch,
+        CONDITION,
+        "a condition",
+        fields=(Field("do", Actions(), "What to do if it holds."), Field("else", Actions(), "What to do if not.")),
+    ),
+    Verb(
+        "for",
+        "Runs actions for each item. The list is fixed first.",
+        For,
+        Expr("list"),
+        "a list",
+        fields=(
+            Field("take", NUMBER, "How many to keep, after `where` and `sort`."),
+            Field("as", Local(loop=True), "The item's name.", "it"),
+            Field("where", CONDITION, "Which items to keep."),
+            Field("sort", VALUE, "A key for a stable sort, low first."),
+            _DO,
+        ),
+    ),
+    Verb(
+        "after",
+        "Runs actions later, with the same names and a copy of the locals.",
+        After,
+        NUMBER,
+        "seconds",
+        fields=(
+            Field("link", FLAG, "Drop it if `this` ends first.", False),
+            Field("do", Actions(later=True), "What to do then.", required=True),
+        ),
+    ),
+)

@@ -1,0 +1,144 @@
+"""Formula functions on numbers, lists and chance."""
+
+from __future__ import annotations
+
+import math
+from typing import Final, cast
+
+from buffkit.actions.calls import ITEM, Functions
+from buffkit.definitions.numbers import Curve
+from buffkit.errors import HandlerError
+from buffkit.formula.nodes import LIST, NUMBER, TRUTH, divisor
+from buffkit.formula.values import (
+    as_list,
+    as_number,
+    check_count,
+    defined,
+    finite,
+    mismatch,
+    round_down,
+    round_nearest,
+    round_up,
+)
+from buffkit.state.streams import draw
+from buffkit.state.world import Frame
+
+FUNCTIONS: Final = Functions()
+_RANDOM: Final = "randomness"
+
+
+def _numbers(arguments: list[object]) -> list[float]:
+    items = as_list(arguments[0]) if len(arguments) == 1 else arguments
+    if not items:
+        raise HandlerError("an empty list has no least or greatest number")
+    return [defined(as_number(item)) for item in items]
+
+
+@FUNCTIONS.pure("min(x, ...)", NUMBER, "The least of several numbers, or of one list.")
+def _min(arguments: list[object]) -> object:
+    return min(_numbers(arguments))
+
+
+@FUNCTIONS.pure("max(x, ...)", NUMBER, "The greatest of several numbers, or of one list.")
+def _max(arguments: list[object]) -> object:
+    return max(_numbers(arguments))
+
+
+@FUNCTIONS.pure("abs(x)", NUMBER, "`x` without its sign.")
+def _abs(arguments: list[object]) -> object:
+    return abs(as_number(arguments[0]))
+
+
+@FUNCTIONS.pure("sqrt(x)", NUMBER, "The square root.")
+def _sqrt(arguments: list[object]) -> object:
+    number = as_number(arguments[0])
+    if number < 0.0:
+        raise mismatch("a number that is at least 0", number)
+    return math.sqrt(number)
+
+
+@FUNCTIONS.pure("mod(a, b)", NUMBER, "The remainder, with the sign of `b`.")
+def _mod(arguments: list[object]) -> object:
+    return finite(as_number(arguments[0]), "a dividend") % divisor(as_number(arguments[1]))
+
+
+@FUNCTIONS.pure("clamp(x, low, high)", NUMBER, "`x`, held between two bounds.")
+def _clamp(arguments: list[object]) -> object:
+    number, low, high = _numbers(arguments)
+    return min(max(number, low), high)
+
+
+@FUNCTIONS.pure("floor(x)", NUMBER, "Rounds down, forgiving 1e-9, so `floor(100 * 1.15)` is 115.")
+def _floor(arguments: list[object]) -> object:
+    return round_down(as_number(arguments[0]))
+
+
+@FUNCTIONS.pure("ceil(x)", NUMBER, "Rounds up, forgiving 1e-9.")
+def _ceil(arguments: list[object]) -> object:
+    return round_up(as_number(arguments[0]))
+
+
+@FUNCTIONS.pure("round(x)", NUMBER, "Rounds to the nearest, halves up, forgiving 1e-9.")
+def _round(arguments: list[object]) -> object:
+    return round_nearest(as_number(arguments[0]))
+
+
+@FUNCTIONS.pure("curve('curve', x)", NUMBER, "The height of a curve at `x`.")
+def _curve(arguments: list[object]) -> object:
+    return cast(Curve, arguments[0]).at(defined(as_number(arguments[1])))
+
+
+@FUNCTIONS.pure("len(list)", NUMBER, "How many items.")
+def _len(arguments: list[object]) -> object:
+    subject = arguments[0]
+    return float(len(subject) if isinstance(subject, str) else len(as_list(subject)))
+
+
+@FUNCTIONS.pure("first(list)", ITEM, "The first item, or `none`.")
+def _first(arguments: list[object]) -> object:
+    items = as_list(arguments[0])
+    return items[0] if items else None
+
+
+@FUNCTIONS.pure("range(start?, stop)", LIST, "The whole numbers from `start`, or 0, up to but not `stop`.", NUMBER)
+def _range(arguments: list[object]) -> object:
+    start = round_down(finite(as_number(arguments[0]), "a start")) if len(arguments) == 2 else 0.0
+    count = max(0.0, round_down(defined(as_number(arguments[-1]))) - start)
+    check_count(count, "a range")
+    return [start + index for index in range(int(count))]
+
+
+@FUNCTIONS.worldly("random()", NUMBER, "A number from 0 up to but not 1.", unstable=_RANDOM)
+def _random(frame: Frame, arguments: list[object]) -> object:
+    return draw(frame)
+
+
+@FUNCTIONS.worldly("chance(p)", TRUTH, "`random() < p`.", unstable=_RANDOM)
+def _chance(frame: Frame, arguments: list[object]) -> object:
+    return draw(frame) < as_number(arguments[0])
+
+
+@FUNCTIONS.worldly(
+    "roll(n?, sides)", NUMBER, "The sum of `n` dice, each `floor(random() * sides) + 1`.", unstable=_RANDOM
+)
+def _roll(frame: Frame, arguments: list[object]) -> object:
+    dice = round_down(defined(as_number(arguments[0]))) if len(arguments) == 2 else 1.0
+    check_count(dice, "a roll")
+    sides = finite(as_number(arguments[-1]), "the number of sides")
+    total = 0.0
+    for _ in range(int(max(0.0, dice))):
+        total += _share(draw(frame), sides) + 1.0
+    return total
+
+
+@FUNCTIONS.worldly(
+    "pick(list)", ITEM, "Item `floor(random() * len)`; `none`, with no draw, if empty.", unstable=_RANDOM
+)
+def _pick(frame: Frame, arguments: list[object]) -> object:
+    items = as_list(arguments[0])
+    return items[int(_share(draw(frame), float(len(items))))] if items else None
+
+
+def _share(roll: float, count: float) -> float:
+    # Forgiving as `floor` is, so that a roll of 0.29 on 100 sides is the 30th, but never past the last.
+    return min(round_down(roll * count), max(0.0, round_up(count) - 1.0))

@@ -1,0 +1,182 @@
+"""Verbs that put things in the world, move them and take them out."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from buffkit.actions.combat_verbs import LEVEL, LINK, WITH_VARS, level_in
+from buffkit.actions.verb import FROM, OnActors, Served, Verb, evaluate, places_in, source_of
+from buffkit.clock import INF
+from buffkit.definitions.actors import ActorDef
+from buffkit.definitions.base import Action, Values
+from buffkit.definitions.numbers import StatDef
+from buffkit.definitions.senders import AreaDef, ProjectileDef
+from buffkit.formula.nodes import Formula
+from buffkit.rules import actors, areas, projectiles, space
+from buffkit.rules.checks import run_checks
+from buffkit.schema.common import FLAG, NUMBER, PLACE
+from buffkit.schema.kinds import Field, Local, MapOf, Recipients, Ref
+from buffkit.state.records import ActorState, ProjectileState
+from buffkit.state.world import Frame
+
+
+class Launch(Served):
+    def __init__(self, values: Values) -> None:
+        super().__init__(values)
+        self.projectile: ProjectileDef = values["launch"]
+        self.at: Formula | None = values["at"]
+        self.from_owner = values.inside == "effect" and self.source is None
+        self.angle: Formula = values["angle"]
+        self.level: Formula | None = values["level"]
+        self.given: dict[str, Formula] = values["with"]
+
+    def serve(self, frame: Frame, source: ActorState, recipient: object) -> None:
+        state = frame.state
+        start: object = frame.actor if self.from_owner else source
+        if self.at is not None:
+            start = self.at.value(frame)
+        if start is not None:
+            aim = space.actor_or_point(state, recipient)
+            shot = ProjectileState(self.projectile, source, level_in(self.level, frame), aim)
+            projectiles.launch(state, shot, start, self.angle.number(frame), evaluate(self.given, frame))
+
+
+class PlaceArea(Action):
+    def __init__(self, values: Values) -> None:
+        super().__init__()
+        self.area: AreaDef = values["area"]
+        self.at: Formula = values["at"]
+        self.source: Formula | None = values["from"]
+        self.toward: Formula | None = values["toward"]
+        self.level: Formula | None = values["level"]
+        self.given: dict[str, Formula] = values["with"]
+        self.link: bool = values["link"]
+
+    def run(self, frame: Frame) -> None:
+        state = frame.state
+        places = places_in(self.at.value(frame))
+        source = source_of(self.source, frame)
+        for place in places:
+            frame.recipient = place
+            toward = None if self.toward is None else self.toward.value(frame)
+            level = level_in(self.level, frame)
+            parent = frame.sender if self.link else None
+            areas.place(state, self.area, source, level, place, toward, evaluate(self.given, frame), parent)
+            run_checks(state)
+
+
+class Spawn(Action):
+    def __init__(self, values: Values) -> None:
+        super().__init__()
+        self.actor: ActorDef = values["spawn"]
+        self.source: Formula | None = values["from"]
+        self.at: Formula | None = values["at"]
+        self.stats: dict[StatDef, Formula] = values["stats"]
+        self.duration: Formula | None = values["duration"]
+        self.slot: int | None = values["as"]
+
+    def run(self, frame: Frame) -> None:
+        summoner = source_of(self.source, frame)
+        place = summoner if self.at is None else self.at.value(frame)
+        actor = None if place is None else self.summon(frame, summoner, place)
+        if self.slot is not None:
+            frame.locals[self.slot] = actor
+
+    def summon(self, frame: Frame, summoner: ActorState, place: object) -> ActorState:
+        state = frame.state
+        actor = actors.prepare(state, self.actor, self.actor.name)
+        if self.at is not None or summoner is not state.environment:
+            actor.x, actor.y = space.locate(state, place)
+        for stat, formula in self.stats.items():
+            actors.set_first_base(actor, stat, formula.number(frame))
+        actors.summon(state, actor, summoner, INF if self.duration is None else self.duration.number(frame))
+        return actor
+
+
+class Despawn(OnActors):
+    def serve(self, frame: Frame, source: ActorState, actor: ActorState) -> None:
+        actors.despawn(frame.state, actor)
+
+
+class Move(OnActors):
+    def __init__(self, values: Values) -> None:
+        super().__init__(values)
+        self.destination: Formula = values["move"]
+
+    def serve(self, frame: Frame, source: ActorState, actor: ActorState) -> None:
+        x, y = space.locate(frame.state, self.destination.value(frame))
+        space.move(frame.state, actor, x, y)
+
+
+class Revive(OnActors):
+    def __init__(self, values: Values) -> None:
+        super().__init__(values)
+        self.health: Formula = values["revive"]
+
+    def serve(self, frame: Frame, source: ActorState, actor: ActorState) -> None:
+        actors.revive(frame.state, actor, self.health.number(frame))
+
+
+VERBS: Final = (
+    Verb(
+        "launch",
+        "Launches a projectile toward `to`, an actor or a point.",
+        Launch,
+        Ref("projectiles"),
+        "a projectile's name",
+        Recipients(points=True),
+        (
+            Field("at", PLACE, "Where it starts: by default at `from`; in an effect with no `from`, at the owner."),
+            Field("angle", NUMBER, "Degrees to turn it anticlockwise.", 0),
+            LEVEL,
+            WITH_VARS,
+        ),
+    ),
+    Verb(
+        "area",
+        "Places an area.",
+        PlaceArea,
+        Ref("areas"),
+        "an area's name",
+        fields=(
+            Field("at", Recipients("here", points=True), "Where: `this` in a projectile or area, otherwise as `to`."),
+            FROM,
+            Field("toward", PLACE, "Where a cone or strip points; by default along +x."),
+            LEVEL,
+            WITH_VARS,
+            LINK,
+        ),
+    ),
+    Verb(
+        "spawn",
+        "Brings in an actor on the team of `from`, who is its `summoner`.",
+        Spawn,
+        Ref("actors"),
+        "an actor's name",
+        fields=(
+            FROM,
+            Field("at", PLACE, "Where; by default at `from`."),
+            Field("stats", MapOf(NUMBER, keys="stats"), "Base values for its stats."),
+            Field("duration", NUMBER, "Seconds until it dies."),
+            Field("as", Local(), "A name for it, for the rest of the handler."),
+        ),
+    ),
+    Verb(
+        "despawn",
+        "Takes an actor out of the world as a death would, with reason `despawned` and no `died` or `killed`. "
+        "It reads as dead and cannot be revived.",
+        Despawn,
+        FLAG,
+        "`true`",
+        Recipients(),
+    ),
+    Verb("move", "Puts an actor somewhere.", Move, PLACE, "a point", Recipients()),
+    Verb(
+        "revive",
+        "Brings a dead actor back, with those of its spawn effects that it has lost.",
+        Revive,
+        NUMBER,
+        "its health",
+        Recipients(),
+    ),
+)

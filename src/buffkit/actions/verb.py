@@ -1,0 +1,123 @@
+"""How a verb is declared, and what most actions share: recipients, a source and `with`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from buffkit.actions.results import as_actor, as_items
+from buffkit.definitions.base import Action, Values
+from buffkit.errors import HandlerError
+from buffkit.formula.nodes import Formula
+from buffkit.rules import space
+from buffkit.rules.checks import run_checks
+from buffkit.schema.common import CONDITION
+from buffkit.schema.kinds import Expr, Field, Flag, Kind, Recipients, Record
+from buffkit.state.records import ActorState
+from buffkit.state.work import NO_FIELDS
+from buffkit.state.world import Frame
+
+IF: Final = Field("if", CONDITION, "It happens only if this holds, judged once.")
+FROM: Final = Field("from", Expr("actor"), "Who does it; by default `caster`.")
+
+
+class Verb:
+    """`value` is the kind of what follows the verb, and `takes` says it in words; a `Flag` makes it a bare word."""
+
+    def __init__(
+        self,
+        name: str,
+        description: str,
+        build: Callable[[Values], Action],
+        value: Kind,
+        takes: str,
+        to: Recipients | None = None,
+        fields: tuple[Field, ...] = (),
+    ) -> None:
+        self.name = name
+        self.build = build
+        self.takes = takes
+        self.bare = isinstance(value, Flag)
+        self.to = to
+        self.fields = fields
+        declared = [] if name == "if" else [IF]
+        if to is not None:
+            declared += [Field("to", to, "Whom it serves, in order; `none` serves nobody."), FROM]
+        declared.append(Field(name, value, f"{description} Takes {takes}.", required=name != "if"))
+        self.record = Record(name, (*declared, *fields), description)
+
+
+class Block(Action):
+    """A list of actions. Once begun it runs to its end, even if its sender ends, unless one of them fails."""
+
+    def __init__(self, actions: list[Action]) -> None:
+        super().__init__()
+        self.actions = actions
+
+    def run(self, frame: Frame) -> None:
+        state = frame.state
+        for action in self.actions:
+            try:
+                action.run(frame)
+            except HandlerError as error:
+                error.locate(action.place)
+                raise
+            if state.alarm:
+                run_checks(state)
+
+
+def source_of(formula: Formula | None, frame: Frame) -> ActorState:
+    if formula is None:
+        return frame.sender.caster
+    source = formula.value(frame)
+    return frame.state.environment if source is None else as_actor(source)
+
+
+def places_in(value: object) -> list[object]:
+    return [value] if space.is_point(value) else [item for item in as_items(value) if item is not None]
+
+
+def evaluate(formulas: dict[str, Formula], frame: Frame) -> dict[str, object]:
+    return {name: formula.value(frame) for name, formula in formulas.items()} if formulas else NO_FIELDS
+
+
+class Served(Action):
+    """An action for each of its recipients, whatever they are; with no `to` at all, once for nobody."""
+
+    def __init__(self, values: Values) -> None:
+        super().__init__()
+        self.to: Formula | None = values["to"]
+        self.source: Formula | None = values["from"]
+
+    def run(self, frame: Frame) -> None:
+        recipients: list[object] = [None] if self.to is None else places_in(self.to.value(frame))
+        source = source_of(self.source, frame)
+        for recipient in recipients:
+            frame.recipient = recipient
+            self.serve(frame, source, recipient)
+
+    def serve(self, frame: Frame, source: ActorState, recipient: object) -> None:
+        raise NotImplementedError
+
+
+class OnActors(Action):
+    """An action for each of its recipients that is an actor. A point, such as a missed shot's aim, is nobody."""
+
+    def __init__(self, values: Values) -> None:
+        super().__init__()
+        self.to: Formula = values["to"]
+        self.source: Formula | None = values["from"]
+
+    def run(self, frame: Frame) -> None:
+        recipients = self.to.value(frame)
+        source = source_of(self.source, frame)
+        if isinstance(recipients, ActorState):
+            frame.recipient = recipients
+            self.serve(frame, source, recipients)
+            return
+        for actor in [as_actor(item) for item in places_in(recipients) if not space.is_point(item)]:
+            frame.recipient = actor
+            self.serve(frame, source, actor)
+
+    def serve(self, frame: Frame, source: ActorState, actor: ActorState) -> None:
+        raise NotImplementedError

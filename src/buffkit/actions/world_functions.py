@@ -1,0 +1,144 @@
+"""Formula functions that ask about actors, buffs, abilities and space."""
+
+from __future__ import annotations
+
+from typing import Final, cast
+
+from buffkit import geometry
+from buffkit.actions.calls import Functions
+from buffkit.actions.fields import POSITIONS, TIMERS
+from buffkit.actions.results import ACTOR, BUFF, as_actor
+from buffkit.clock import INF
+from buffkit.definitions.numbers import StatDef
+from buffkit.definitions.senders import AbilityDef
+from buffkit.formula.nodes import LIST, NUMBER, TRUTH
+from buffkit.formula.values import as_number, finite, mismatch
+from buffkit.rules import buffs, charges, space, stats
+from buffkit.state.records import ActorState, BuffState, Sender
+from buffkit.state.work import Event
+from buffkit.state.world import Frame
+
+FUNCTIONS: Final = Functions()
+_SELECTIONS: Final = "selections"
+
+
+def _fixed_tags(thing: object) -> frozenset[str]:
+    if isinstance(thing, Sender):
+        return thing.definition.tags
+    if isinstance(thing, Event):
+        return thing.tags
+    if thing is None:
+        return frozenset()
+    raise mismatch("an actor, a sender or an event", thing)
+
+
+@FUNCTIONS.worldly(
+    "has(thing, 'tag')", TRUTH, "Whether an actor, sender or event has a tag; false for `none`.", reads="tag"
+)
+def _has(frame: Frame, arguments: list[object]) -> object:
+    thing = arguments[0]
+    tag = cast(str, arguments[1])
+    return stats.has_tag(frame.state, thing, tag) if isinstance(thing, ActorState) else tag in _fixed_tags(thing)
+
+
+def _matching(arguments: list[object]) -> list[BuffState]:
+    actor = as_actor(arguments[0])
+    return actor.buffs[:] if len(arguments) == 1 else buffs.matching(actor, cast(str, arguments[1]))
+
+
+@FUNCTIONS.worldly("buffs(actor, 'tag'?)", LIST, "Its buffs that match, oldest first, dormant ones included.", BUFF)
+def _buffs(frame: Frame, arguments: list[object]) -> object:
+    return _matching(arguments)
+
+
+@FUNCTIONS.worldly("buff(actor, 'tag')", BUFF, "The first of those, or `none`.")
+def _buff(frame: Frame, arguments: list[object]) -> object:
+    found = _matching(arguments)
+    return found[0] if found else None
+
+
+@FUNCTIONS.worldly("stacks_of(actor, 'tag')", NUMBER, "Their summed stacks.")
+def _stacks_of(frame: Frame, arguments: list[object]) -> object:
+    total = 0.0
+    for buff in _matching(arguments):
+        total += buff.stacks
+    return total
+
+
+def _side(frame: Frame, side: str, arguments: list[object]) -> object:
+    actor = as_actor(arguments[0])
+    radius = as_number(arguments[1]) if len(arguments) > 1 else INF
+    x, y = space.locate(frame.state, arguments[2] if len(arguments) > 2 else actor)
+    return space.select(frame.state, side, actor, x, y, radius)
+
+
+@FUNCTIONS.worldly(
+    "enemies(actor, radius?, centre?)",
+    LIST,
+    "Its living enemies whose centre is within the radius, nearest first, then in spawn order.",
+    ACTOR,
+    _SELECTIONS,
+)
+def _enemies(frame: Frame, arguments: list[object]) -> object:
+    return _side(frame, "enemies", arguments)
+
+
+@FUNCTIONS.worldly("allies(actor, radius?, centre?)", LIST, "Likewise its allies, itself included.", ACTOR, _SELECTIONS)
+def _allies(frame: Frame, arguments: list[object]) -> object:
+    return _side(frame, "allies", arguments)
+
+
+@FUNCTIONS.worldly(
+    "actors(centre?, radius?)",
+    LIST,
+    "Every living actor: in spawn order, or nearest `centre` first.",
+    ACTOR,
+    _SELECTIONS,
+)
+def _actors(frame: Frame, arguments: list[object]) -> object:
+    state = frame.state
+    if not arguments:
+        return space.living(state)
+    x, y = space.locate(state, arguments[0])
+    return space.select(state, "all", state.environment, x, y, as_number(arguments[1]) if len(arguments) > 1 else INF)
+
+
+@FUNCTIONS.worldly("distance(a, b)", NUMBER, "Between centres.", unstable=POSITIONS)
+def _distance(frame: Frame, arguments: list[object]) -> object:
+    return space.distance_between(frame.state, arguments[0], arguments[1])
+
+
+@FUNCTIONS.pure("point(x, y)", LIST, "A point, which has `x` and `y`. It is the same as `[x, y]`.")
+def _point(arguments: list[object]) -> object:
+    return space.point(as_number(arguments[0]), as_number(arguments[1]))
+
+
+@FUNCTIONS.worldly(
+    "toward(a, b, length)", LIST, "The point `length` from `a` in the direction of `b`.", unstable=POSITIONS
+)
+def _toward(frame: Frame, arguments: list[object]) -> object:
+    x, y = space.locate(frame.state, arguments[0])
+    far_x, far_y = space.locate(frame.state, arguments[1])
+    dx, dy = geometry.heading(x, y, far_x, far_y)
+    length = finite(as_number(arguments[2]), "a length")
+    return space.point(x + dx * length, y + dy * length)
+
+
+@FUNCTIONS.worldly("base(actor, 'stat')", NUMBER, "A stat before its modifiers.", reads="base")
+def _base(frame: Frame, arguments: list[object]) -> object:
+    return stats.base_value(frame.state, as_actor(arguments[0]), cast(StatDef, arguments[1]).slot)
+
+
+@FUNCTIONS.worldly("cooldown(actor, 'ability')", NUMBER, "The time to the next charge; 0 when full.", unstable=TIMERS)
+def _cooldown(frame: Frame, arguments: list[object]) -> object:
+    return charges.cooldown_left(frame.state, as_actor(arguments[0]), cast(AbilityDef, arguments[1]))
+
+
+@FUNCTIONS.worldly("charges(actor, 'ability')", NUMBER, "The charges in hand.", reads="charges")
+def _charges(frame: Frame, arguments: list[object]) -> object:
+    return charges.in_hand(frame.state, as_actor(arguments[0]), cast(AbilityDef, arguments[1]))
+
+
+@FUNCTIONS.worldly("casting(actor)", TRUTH, "Whether it is casting or channelling.")
+def _casting(frame: Frame, arguments: list[object]) -> object:
+    return as_actor(arguments[0]).cast is not None

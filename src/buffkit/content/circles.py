@@ -1,0 +1,110 @@
+"""Live formulas that depend on each other in a circle, or in too long a chain.
+
+Dependencies go by name, whoever's value it is. A value is keyed as `kind:name`; `awake:effect` is its dormancy.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from buffkit import limits
+from buffkit.content.linking import Linking
+from buffkit.definitions.library import Library
+from buffkit.definitions.numbers import PoolDef
+from buffkit.errors import Place
+from buffkit.formula.nodes import Formula
+
+Graph = dict[str, dict[str, Place]]
+
+_WORDS = {
+    "stat": "{}",
+    "pool": "{}",
+    "base": "the base of {}",
+    "tag": "the tag {}",
+    "awake": "whether {} is active",
+    "group": "the strongest of {}",
+    "charges": "the charges of {}",
+}
+
+
+def _depend(graph: Graph, key: str, formulas: Iterable[Formula | None]) -> None:
+    edges = graph.setdefault(key, {})
+    for formula in formulas:
+        if formula is not None:
+            edges.update({read: formula.place for read in sorted(formula.reads) if read not in edges and ":" in read})
+
+
+def _graph(library: Library) -> Graph:
+    graph: Graph = {}
+    for stat in library.stats.values():
+        _depend(graph, f"stat:{stat.name}", [stat.base, stat.low, stat.high])
+        _depend(graph, f"base:{stat.name}", [stat.base])
+    for pool in library.pools.values():
+        _depend(graph, f"pool:{pool.name}", [pool.low, pool.high])
+    for ability in library.abilities.values():
+        _depend(graph, f"charges:{ability.name}", [ability.charges])
+    for effect in library.effects.values():
+        for stat in effect.modified:
+            _depend(graph, f"stat:{stat.name}", effect.modifiers[stat.slot].formulas)
+        if not effect.may_sleep:
+            continue
+        # A group is judged as a whole.
+        awake = f"awake:{effect.name}" if effect.group is None else f"group:{effect.group}"
+        _depend(graph, awake, [effect.condition, effect.strength])
+        given = [f"stat:{stat.name}" for stat in effect.modified] + [f"tag:{tag}" for tag in sorted(effect.tags)]
+        given += [f"charges:{ability.name}" for ability in effect.grants if "level" in ability.charges.reads]
+        for key in given:
+            graph.setdefault(key, {}).setdefault(awake, effect.place)
+    return graph
+
+
+def _walk(graph: Graph) -> Iterator[tuple[list[str], bool]]:
+    """Each circle, as `(keys, True)`; and each key after all that it depends on, as `([key], False)`."""
+    done: set[str] = set()
+    for root in graph:
+        trail = {} if root in done else {root: iter(graph[root])}
+        while trail:
+            key = next(reversed(trail))
+            read = next(trail[key], None)
+            if read is None:
+                del trail[key]
+                done.add(key)
+                yield [key], False
+            elif read in trail:
+                keys = list(trail)
+                yield keys[keys.index(read) :], True
+            elif read not in done:
+                trail[read] = iter(graph.get(read, {}))
+
+
+def _say(key: str) -> str:
+    kind, _, name = key.partition(":")
+    return _WORDS[kind].format(name)
+
+
+def check_circles(linking: Linking) -> None:
+    graph = _graph(linking.library)
+    depths: dict[str, int] = {}
+    reported: set[str] = set()
+    for keys, is_circle in _walk(graph):
+        if not is_circle:
+            edges = graph.get(keys[0], {})
+            depths[keys[0]] = 1 + max((depths.get(read, 0) for read in edges), default=0)
+            if depths[keys[0]] == limits.LIVE_DEPTH + 1:
+                message = f"live formulas depend on each other in a chain longer than the limit of {limits.LIVE_DEPTH}"
+                linking.error_at(next(iter(edges.values())), message)
+        elif not reported.issuperset(keys):
+            reported.update(keys)
+            circle = " -> ".join(_say(key) for key in [*keys, keys[0]])
+            message = f"live formulas depend on each other in a circle: {circle}; a var or base() breaks it"
+            linking.error_at(graph[keys[-1]][keys[0]], message)
+
+
+def pools_in_order(library: Library) -> list[PoolDef]:
+    """The order in which to fill pools at spawn, so that each finds those that it reads already filled."""
+    graph = _graph(library)
+    for pool in library.pools.values():
+        _depend(graph, f"pool:{pool.name}", [pool.start])
+    graph = {f"pool:{name}": graph[f"pool:{name}"] for name in library.pools} | graph
+    keys = [keys[0] for keys, is_circle in _walk(graph) if not is_circle]
+    return [library.pools[key.removeprefix("pool:")] for key in keys if key.startswith("pool:")]

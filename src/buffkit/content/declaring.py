@@ -1,0 +1,140 @@
+"""The first step of linking: gather the sections of all documents, and give every definition its name."""
+
+from __future__ import annotations
+
+import zlib
+
+from buffkit.actions.fields import OF_ACTORS, properties_of
+from buffkit.actions.names import NAMES
+from buffkit.content.formulas import link_formula
+from buffkit.content.linking import Linking, Scope
+from buffkit.content.references import singular
+from buffkit.content.source import Document, Written
+from buffkit.definitions.actors import ActorDef
+from buffkit.definitions.library import ScenarioDef
+from buffkit.definitions.numbers import Curve, PoolDef, StatDef
+from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef
+from buffkit.errors import brief
+from buffkit.events import COMMON_FIELDS
+from buffkit.formula.compiler import LITERALS
+from buffkit.formula.nodes import Constant
+from buffkit.formula.syntax import is_name
+from buffkit.schema.kinds import Expr, MapOf, as_flag
+from buffkit.schema.sections import CONTENT
+from buffkit.tags import fold, is_well_formed, lineage
+
+Sections = dict[str, dict[str, Written]]
+
+_RESERVED = {*NAMES, *LITERALS, "it", "name"}
+_HEALTH = Document("", {"pools": {"health": {"max": "max_health"}}, "stats": {"max_health": 100}})
+
+
+def gather(linking: Linking, documents: list[Document]) -> Sections:
+    sections: Sections = {field.name: {} for field in CONTENT.fields if isinstance(field.kind, MapOf)}
+    for document in documents:
+        for section, entries in sections.items():
+            for entry in Written(document, (), document.data).field(section).entries():
+                name = fold(entry.key) if section == "events" else entry.key
+                first = entries.setdefault(name, entry)
+                if first is not entry:
+                    where = first.place.position
+                    linking.error(
+                        entry, f"the {singular(section)} {brief(name)} is defined twice: here, and at {where}"
+                    )
+    if "health" not in sections["pools"]:
+        defaults = Written(_HEALTH, (), _HEALTH.data)
+        sections["pools"]["health"] = defaults.field("pools").field("health")
+        if "max_health" not in sections["pools"]:
+            sections["stats"].setdefault("max_health", defaults.field("stats").field("max_health"))
+    return sections
+
+
+def declare(linking: Linking, sections: Sections) -> None:
+    library = linking.library
+    for name, entry in sections["stats"].items():
+        _check_number_name(linking, entry, "stat")
+        if name in sections["pools"]:
+            advice = "; its maximum is the stat 'max_health'" if name == "health" else ""
+            linking.error(entry, f"{brief(name)} is a pool, and cannot be a stat too{advice}")
+        library.stats[name] = StatDef(name, len(library.stats))
+    for name, entry in sections["pools"].items():
+        _check_number_name(linking, entry, "pool")
+        library.pools[name] = PoolDef(name, len(library.pools))
+    library.curves = {name: Curve(name) for name in sections["curves"]}
+    for name, entry in sections["events"].items():
+        _declare_event(linking, name, entry)
+    for name, entry in sections["effects"].items():
+        library.effects[name] = EffectDef("effect", name, _vars(linking, entry, "effect"), _is_instant(entry))
+        _number_effect(linking, library.effects[name], entry)
+    for name, entry in sections["abilities"].items():
+        library.abilities[name] = AbilityDef("ability", name, _vars(linking, entry, "ability"), False)
+    for name, entry in sections["projectiles"].items():
+        library.projectiles[name] = ProjectileDef("projectile", name, _vars(linking, entry, "projectile"), False)
+    for name, entry in sections["areas"].items():
+        library.areas[name] = AreaDef("area", name, _vars(linking, entry, "area"), _is_instant(entry))
+    library.actors = {name: ActorDef(name) for name in sections["actors"]}
+    library.scenarios = {name: ScenarioDef(name) for name in sections["scenarios"]}
+    for sender in library.senders():
+        linking.tags_given.update(lineage(fold(sender.name)))
+
+
+def _is_instant(entry: Written) -> bool:
+    return entry.field("do").value is not None
+
+
+def _check_number_name(linking: Linking, entry: Written, what: str) -> None:
+    if entry.key in OF_ACTORS:
+        linking.error(entry, f"every actor has a built-in {brief(entry.key)}, so no {what} can take that name")
+    elif not is_name(entry.key) or entry.key in LITERALS:
+        linking.error(entry, f"{brief(entry.key)} cannot be written as a name in a formula")
+
+
+def _vars(linking: Linking, entry: Written, kind: str) -> list[str]:
+    shielded = kind == "effect" and entry.field("shield").value is not None
+    names: list[str] = []
+    for var in entry.field("vars").entries():
+        name = var.key
+        if name in _RESERVED or (name == "position" and name in properties_of(kind)) or (name == "shield" and shielded):
+            linking.error(var, f"{brief(name)} is a built-in name, so no var can take it")
+        elif not is_name(name):
+            linking.error(var, f"{brief(name)} cannot be written as a name in a formula")
+        names.append(name)
+    names += ["shield"] if shielded else []
+    linking.var_names.update(names)
+    return names
+
+
+def _number_effect(linking: Linking, effect: EffectDef, entry: Written) -> None:
+    given = entry.field("id")
+    effect.id = int(given.value) if isinstance(given.value, (int, float)) else zlib.crc32(effect.name.encode())
+    effect.place = entry.place
+    first = linking.library.effects_by_id.setdefault(effect.id, effect)
+    if first is not effect:
+        message = f"the id {effect.id} is also that of {brief(first.name)}, at {first.place.position}; give one another"
+        linking.error(entry if given.value is None else given, message)
+
+
+def _declare_event(linking: Linking, name: str, entry: Written) -> None:
+    catalogue = linking.library.events
+    if not is_well_formed(name) or name.partition(".")[0] == "event":
+        linking.error(entry, "an event's name is words joined by dots, and does not start with 'event'")
+        return
+    if not catalogue.can_declare(name):
+        linking.error(entry, f"{brief(name)} is built in; fields can be added only to damage, heal, turn and round")
+        return
+    taken = {*COMMON_FIELDS, *(field for event in catalogue.find(name) for field in event.fields)}
+    defaults: dict[str, object] = {}
+    for field in entry.entries():
+        if field.key in taken or not is_name(field.key):
+            linking.error(field, f"{brief(field.key)} is a built-in field of the event, or not a name")
+        defaults[field.key] = _default(linking, field)
+    catalogue.declare(name, defaults, f"Declared at {entry.place.position}.")
+
+
+def _default(linking: Linking, field: Written) -> object:
+    """A constant formula; a bare word, which could be nothing else, is that text."""
+    value = field.value
+    if isinstance(value, str) and is_name(value) and value not in LITERALS:
+        return value if as_flag(value) is None else as_flag(value)
+    node = link_formula(linking, Scope("constant"), Expr("list", constant=True), field).node
+    return node.held if isinstance(node, Constant) else None

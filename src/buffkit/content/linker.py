@@ -1,0 +1,133 @@
+"""From validated documents to a library: name every definition, fill each, and check the whole."""
+
+from __future__ import annotations
+
+from buffkit.actions.results import ACTOR
+from buffkit.actions.shields import shield_handler
+from buffkit.content.circles import check_circles, pools_in_order
+from buffkit.content.declaring import Sections, declare, gather
+from buffkit.content.extensions import Extensions
+from buffkit.content.formulas import link_formula
+from buffkit.content.linking import Linking, Scope
+from buffkit.content.lint import lint
+from buffkit.content.records import RecordLinker, link_roster
+from buffkit.content.source import Document, Written
+from buffkit.definitions.actors import ActorDef
+from buffkit.definitions.base import Definition, Values
+from buffkit.definitions.library import Library, ScenarioDef
+from buffkit.definitions.numbers import Curve
+from buffkit.definitions.senders import EffectDef, SenderDef
+from buffkit.errors import Problem, brief
+from buffkit.formula.syntax import spelt_number
+from buffkit.schema import sections as schema
+from buffkit.schema.kinds import Expr, Field, Record
+from buffkit.schema.senders import ABILITY, AREA, EFFECT, LASTING_AREA, LASTING_EFFECT, PROJECTILE
+
+_SENDERS = {"effect": EFFECT, "ability": ABILITY, "projectile": PROJECTILE, "area": AREA}
+_SECTIONS = {"effect": "effects", "ability": "abilities", "projectile": "projectiles", "area": "areas"}
+_LASTING: dict[str, tuple[Field, ...]] = {"effect": LASTING_EFFECT, "area": LASTING_AREA}
+_SCENARIO_BUT_ACTORS = Record("scenario", tuple(field for field in schema.SCENARIO.fields if field.name != "actors"))
+
+
+def link(documents: list[Document], extensions: Extensions) -> tuple[Library, list[Problem]]:
+    """The library is fit for use only if every problem is a warning."""
+    linking = Linking(extensions)
+    library = linking.library
+    sections = gather(linking, documents)
+    declare(linking, sections)
+    for name, curve in library.curves.items():
+        _fill_curve(linking, curve, sections["curves"][name])
+    for name, stat in library.stats.items():
+        _fill(linking, stat, Scope("actor"), schema.STAT, sections["stats"][name])
+    for name, pool in library.pools.items():
+        _fill(linking, pool, Scope("actor"), schema.POOL, sections["pools"][name])
+    for sender in library.senders():
+        _fill_sender(linking, sender, sections[_SECTIONS[sender.kind]][sender.name])
+    _fill_actors(linking, sections)
+    for document in documents:
+        rules = link_roster(linking, "effects", Written(document, (), document.data).field("rules"))
+        library.rules.entries += rules.entries
+    for name, scenario in library.scenarios.items():
+        _fill_scenario(linking, scenario, sections["scenarios"][name])
+
+    check_circles(linking)
+    library.pool_order = pools_in_order(library)
+    for pool in library.pools.values():
+        pool.followed = f"pool:{pool.name}" in linking.live_reads
+    if not linking.errors:
+        lint(linking, sections)
+    return library, linking.problems
+
+
+def _fill(linking: Linking, definition: Definition, scope: Scope, record: Record, written: Written) -> Values:
+    linker = RecordLinker(linking, scope, record, written)
+    values = linker.link()
+    definition.fill(values)
+    if not written.broken:
+        linker.report_complaints()
+    return values
+
+
+def _fill_curve(linking: Linking, curve: Curve, written: Written) -> None:
+    points: dict[float, float] = {}
+    for entry in written.entries():
+        x = spelt_number(entry.key)
+        y = link_formula(linking, Scope("constant"), Expr(constant=True), entry)
+        if x is None or x in points:
+            linking.error(entry, f"{brief(entry.key)} must be a number, and one that the curve has only once")
+        elif not y.fixed or abs(x) + abs(y.amount) == float("inf"):
+            linking.error(entry, "a curve's points must be finite numbers")
+        else:
+            points[x] = y.amount
+    if not written.value:
+        linking.error(written, "a curve needs at least one point, written as {x: y}")
+    curve.place = written.place
+    curve.xs = sorted(points) or [0.0]
+    curve.ys = [points.get(x, 1.0) for x in curve.xs]
+
+
+def _fill_sender(linking: Linking, sender: SenderDef, written: Written) -> None:
+    values = _fill(linking, sender, Scope(sender.kind, sender), _SENDERS[sender.kind], written)
+    if isinstance(sender, EffectDef) and values["shield"] is not None:
+        sender.add_handler(shield_handler(values["shield"]))
+    if not sender.instant:
+        return
+    for name in ("on", *(field.name for field in _LASTING[sender.kind])):
+        if name in values.written and values[name] is not False:
+            message = f"an {sender.kind} with 'do' is instant, so it cannot have '{name}'"
+            linking.error(written.field(name), f"{message}; to make it last, write the actions under on: created")
+
+
+def _fill_actors(linking: Linking, sections: Sections) -> None:
+    actors = linking.library.actors
+    for name, actor in actors.items():
+        _fill(linking, actor, Scope("actor"), schema.ACTOR, sections["actors"][name])
+    resolved: set[ActorDef] = set()
+    for actor in actors.values():
+        line: dict[ActorDef, None] = {}
+        ancestor: ActorDef | None = actor
+        while ancestor is not None and ancestor not in resolved and ancestor not in line:
+            line[ancestor] = None
+            ancestor = ancestor.parent
+        resolved.update(line)
+        if ancestor is not None and ancestor in line:
+            names = [member.name for member in line]
+            circle = " -> ".join([*names[names.index(ancestor.name) :], ancestor.name])
+            linking.error(sections["actors"][ancestor.name].field("is"), f"actors inherit in a circle: {circle}")
+            continue
+        for member in reversed(line):
+            if member.parent is not None:
+                member.inherit(member.parent)
+
+
+def _fill_scenario(linking: Linking, scenario: ScenarioDef, written: Written) -> None:
+    scope = Scope("scenario", scenario)
+    for entry in written.field("actors").entries():
+        actor = ActorDef(entry.key)
+        _fill(linking, actor, Scope("actor"), schema.ACTOR, entry)
+        if actor.parent is not None:
+            actor.inherit(actor.parent)
+        scenario.actors.append(actor)
+        scope.declare(entry.key, ACTOR)
+    _fill(linking, scenario, scope, _SCENARIO_BUT_ACTORS, written)
+    scenario.locals = scope.slots.count

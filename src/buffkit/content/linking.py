@@ -1,0 +1,95 @@
+"""What linking one content keeps track of, and the names that a formula can see at one place in it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from buffkit.content.extensions import Extensions
+from buffkit.content.source import Written
+from buffkit.definitions.library import Library
+from buffkit.definitions.senders import SenderDef
+from buffkit.errors import Place, Problem
+from buffkit.events import EventType
+from buffkit.formula.nodes import ANY
+from buffkit.formula.syntax import Syntax, parse
+
+
+class Linking:
+    def __init__(self, extensions: Extensions) -> None:
+        self.extensions = extensions
+        self.library = Library()
+        self.problems: list[Problem] = []
+        self.errors = 0
+        self.var_names: set[str] = set()
+        self.live_reads: set[str] = set()
+        self.tags_given: set[str] = set()
+        self.tags_tested: dict[str, Place] = {}
+        self.emitted: set[str] = set()
+        self._trees: dict[str, Syntax] = {}
+
+    def error(self, written: Written, message: str) -> None:
+        self.error_at(written.place, message)
+
+    def error_at(self, place: Place, message: str) -> None:
+        self.errors += 1
+        self.problems.append(Problem.at(place, message))
+
+    def warn(self, place: Place, message: str) -> None:
+        self.problems.append(Problem.at(place, message, warning=True))
+
+    def parse(self, text: str) -> Syntax:
+        tree = self._trees.get(text)
+        if tree is None:
+            tree = self._trees[text] = parse(text)
+        return tree
+
+    def section(self, name: str) -> Mapping[str, object]:
+        """The things that a reference into a section can name."""
+        owner = self.extensions if name in ("scripts", "calls") else self.library
+        named: Mapping[str, object] = getattr(owner, name)
+        return named
+
+
+@dataclass(frozen=True, slots=True)
+class LocalName:
+    slot: int
+    result: str = ANY
+
+
+@dataclass(slots=True)
+class Slots:
+    """How many locals one handler, or one scenario, needs."""
+
+    count: int = 0
+
+
+@dataclass(slots=True)
+class Scope:
+    """`inside` is a kind of sender, or "scenario", "actor" or "constant".
+
+    `vars` is how many of the sender's vars have a value by now, and `recipient` its type, where there is one.
+    """
+
+    inside: str
+    sender: SenderDef | None = None
+    vars: int = 1_000_000
+    events: list[EventType] = field(default_factory=list)
+    locals: dict[str, LocalName] = field(default_factory=dict)
+    slots: Slots = field(default_factory=Slots)
+    recipient: str = ""
+    later: bool = False
+
+    def for_handler(self, events: list[EventType]) -> Scope:
+        return replace(self, events=events, locals={}, slots=Slots())
+
+    def declare(self, name: str, result: str = ANY, fresh: bool = False) -> int:
+        """Give a local a slot. A name keeps its slot, so that a `let` in a branch changes the one before it."""
+        known = self.locals.get(name)
+        if known is None or fresh:
+            self.slots.count += 1
+            slot = self.slots.count - 1
+        else:
+            slot = known.slot
+        self.locals[name] = LocalName(slot, result)
+        return slot

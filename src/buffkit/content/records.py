@@ -1,0 +1,298 @@
+"""Linking one record, field by field, as its declaration says. Actions and handlers are records too."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from buffkit import events
+from buffkit.actions.flow_verbs import Branch
+from buffkit.actions.names import NAMES, SERVED_BY_AREA
+from buffkit.actions.results import ACTOR
+from buffkit.actions.verb import Block
+from buffkit.content.formulas import link_formula, link_write
+from buffkit.content.linking import Linking, Scope
+from buffkit.content.references import find_events, link_key, link_reference, look_up, missing_arguments
+from buffkit.content.source import Written
+from buffkit.definitions.actors import Roster
+from buffkit.definitions.base import HEAR_OWNER, HEAR_SELF, HEARING, Action, Handler, Values
+from buffkit.definitions.library import Step
+from buffkit.definitions.senders import SenderDef
+from buffkit.errors import brief
+from buffkit.events import EventType
+from buffkit.formula.compiler import LITERALS
+from buffkit.formula.nodes import ANY, Formula, Node
+from buffkit.formula.syntax import is_name
+from buffkit.schema import kinds
+from buffkit.schema.common import HANDLER, PLACE, VALUE, is_long_handler
+from buffkit.schema.kinds import Field, Kind, Record, as_flag, verbs_in
+from buffkit.schema.steps import STEPS
+from buffkit.tags import fold, lineage
+
+# Left out, these are empty; any other field is `None`.
+_COLLECTIONS = (kinds.Many, kinds.MapOf, kinds.Leveled, kinds.Vars, kinds.Handlers, kinds.Steps)
+
+
+class RecordLinker:
+    """Links one record, and through others of its class those within it."""
+
+    def __init__(self, linking: Linking, scope: Scope, record: Record, written: Written) -> None:
+        self.linking = linking
+        self.scope = scope
+        self.record = record
+        if record.short and not isinstance(written.value, dict):
+            written = written.instead({record.short: written.value})
+        self.written = written
+        self.values = Values(written.place, scope.inside, scope.events)
+        self.intact = not written.broken
+
+    def link(self) -> Values:
+        for field in self.record.fields:
+            written = self.written.field(field.name)
+            if written.value is not None:
+                self.values.written.add(field.name)
+            if written.broken and not isinstance(field.kind, kinds.Expr):
+                written = written.instead(None)
+                self.intact = False
+            if written.value is None:
+                written = written.instead(kinds.BROKEN if field.required else field.default)
+            self.values.linked[field.name] = self.field(field, written)
+        return self.values
+
+    def field(self, field: Field, written: Written) -> object:
+        kind = field.kind
+        if isinstance(kind, kinds.Recipients):
+            return self.recipients(field.name, kind, written)
+        if written.broken and not isinstance(kind, kinds.Expr):
+            self.intact = False
+            return None
+        if written.value is None and not isinstance(kind, _COLLECTIONS):
+            return None
+        return self.value(kind, written)
+
+    def value(self, kind: Kind, written: Written) -> object:
+        value = written.value
+        match kind:
+            case kinds.Expr():
+                return value if value in kind.words else link_formula(self.linking, self.scope, kind, written)
+            case kinds.Anything():
+                return value
+            case kinds.Flag():
+                return as_flag(value)
+            case kinds.Number():
+                assert isinstance(value, (int, float))
+                return int(value) if kind.whole else float(value)
+            case kinds.Text() | kinds.Word() | kinds.Choice():
+                return str(value)
+            case kinds.Tag():
+                return self.tag(kind, written)
+            case kinds.Ref():
+                return link_reference(self.linking, self.scope, kind, written)
+            case Record():
+                if kind.switch and as_flag(value) is False:
+                    return None
+                return RecordLinker(self.linking, self.scope, kind, written).link()
+        return self.collection(kind, written)
+
+    def collection(self, kind: Kind, written: Written) -> object:
+        linking = self.linking
+        match kind:
+            case kinds.Many():
+                items = [self.value(kind.item, item) for item in written.items() if not item.broken]
+                return [item for item in items if item is not None]
+            case kinds.MapOf():
+                return self.map(kind, written)
+            case kinds.Leveled():
+                return link_roster(linking, kind.section, written)
+            case kinds.Vars():
+                scopes = (replace(self.scope, vars=count) for count in range(len(written.entries())))
+                return [link_formula(linking, next(scopes), kind.value, entry) for entry in written.entries()]
+            case kinds.Locals():
+                return [self.binding(entry) for entry in written.entries()]
+            case kinds.Local():
+                return self.local(kind, written)
+            case kinds.Writes():
+                return [link_write(linking, self.scope, entry) for entry in written.entries()]
+            case kinds.Actions():
+                return self.actions(kind, written)
+            case kinds.Handlers():
+                handlers = [link_handler(linking, self.scope, entry, entry.key) for entry in written.entries()]
+                return [handler for handler in handlers if handler is not None]
+            case kinds.Steps():
+                return [link_step(linking, self.scope, item) for item in written.items() if not item.broken]
+        raise AssertionError(kind)
+
+    def tag(self, kind: kinds.Tag, written: Written) -> str:
+        tag = str(written.value)
+        if kind.given:
+            self.linking.tags_given.update(lineage(fold(tag)))
+            return tag
+        self.linking.tags_tested.setdefault(fold(tag), written.place)
+        return fold(tag)
+
+    def map(self, kind: kinds.MapOf, written: Written) -> dict[object, object]:
+        linked: dict[object, object] = {}
+        for entry in written.entries():
+            key: object
+            if kind.keys == "formulas":
+                key = (entry.key, link_formula(self.linking, self.scope, VALUE, entry.instead(entry.key)))
+            else:
+                key = link_key(self.linking, self.scope, kind.keys, entry, self.values, self.record.name)
+            value = self.value(kind.value, entry)
+            if key is not None:
+                linked[key] = value
+        return linked
+
+    def binding(self, entry: Written) -> tuple[int, Formula]:
+        formula = link_formula(self.linking, self.scope, VALUE, entry)
+        check_local_name(self.linking, entry.key, entry)
+        return self.scope.declare(entry.key), formula
+
+    def local(self, kind: kinds.Local, written: Written) -> int:
+        name = str(written.value)
+        check_local_name(self.linking, name, written)
+        if not kind.loop:
+            return self.scope.declare(name)
+        return self.scope.declare(name, self.values[self.record.name].node.item, fresh=True)
+
+    def actions(self, kind: kinds.Actions, written: Written) -> object:
+        if kind.event:
+            return link_handler(self.linking, self.scope, written, kind.event)
+        scope = replace(self.scope, locals=dict(self.scope.locals), later=True) if kind.later else self.scope
+        actions = [link_action(self.linking, scope, item) for item in written.items() if not item.broken]
+        return Block([action for action in actions if action is not None])
+
+    def recipients(self, field: str, kind: kinds.Recipients, written: Written) -> Formula | None:
+        formula: Formula | None
+        if written.value is not None:
+            formula = link_formula(self.linking, self.scope, PLACE, written)
+        else:
+            formula = self.default_recipients(field, kind)
+        if formula is not None:
+            self.scope.recipient = ANY if kind.points else ACTOR
+        return formula
+
+    def default_recipients(self, field: str, kind: kinds.Recipients) -> Formula | None:
+        inside = self.scope.inside
+        if kind.default == "once" or (kind.default == "optional" and inside == "scenario"):
+            return None
+        node: Node = NAMES["target"].node
+        if inside == "scenario":
+            if kind.default not in ("source", "self"):
+                if self.intact:
+                    self.linking.error(self.written, f"in a scenario, '{self.record.name}' needs '{field}'")
+                return link_formula(self.linking, self.scope, PLACE, self.written.instead(kinds.BROKEN))
+            source = self.written.field("from")
+            if source.value is not None:
+                return link_formula(self.linking, self.scope, PLACE, source)
+            node = NAMES["caster"].node
+        elif inside == "effect":
+            node = NAMES["owner"].node
+        elif kind.default == "self":
+            node = NAMES["caster"].node
+        elif kind.default == "here" and inside != "ability":
+            node = NAMES["this"].node
+        elif inside == "area":
+            node = SERVED_BY_AREA
+        return Formula(node, self.written.place)
+
+    def report_complaints(self) -> None:
+        for field, message in self.values.complaints:
+            self.linking.error(self.written.field(field) if field else self.written, message)
+
+
+def check_local_name(linking: Linking, name: str, written: Written) -> None:
+    if not is_name(name) or name in LITERALS:
+        linking.error(written, f"{brief(name)} cannot be written as a name in a formula")
+
+
+def link_roster(linking: Linking, section: str, written: Written) -> Roster:
+    is_map = isinstance(written.value, dict)
+    entries: list[tuple[SenderDef, int]] = []
+    for item in written.entries() if is_map else written.items():
+        if item.broken:
+            continue
+        found = look_up(linking, section, item.key if is_map else str(item.value), item)
+        level = int(item.value) if is_map and isinstance(item.value, (int, float)) else 1
+        if isinstance(found, SenderDef):
+            entries.append((found, level))
+    return Roster(entries, is_map)
+
+
+def link_action(linking: Linking, scope: Scope, written: Written) -> Action | None:
+    if isinstance(written.value, str):
+        written = written.instead({written.value: True})
+    assert isinstance(written.value, dict)
+    verb = linking.extensions.verbs[verbs_in(written.value, linking.extensions.verbs)[0]]
+    errors = linking.errors
+    loop_name = str(written.value.get("as") or "it") if verb.name == "for" else ""
+    hidden = scope.locals.get(loop_name)
+    linker = RecordLinker(linking, scope, verb.record, written)
+    scope.recipient = ""
+    values = linker.link()
+    scope.recipient = ""
+    scope.locals.pop(loop_name, None)
+    if hidden is not None:
+        scope.locals[loop_name] = hidden
+    if not linker.intact or linking.errors > errors or (verb.bare and not values[verb.name]):
+        return None
+    action = verb.build(values)
+    action.place = written.place
+    _review(linking, scope, verb.name, values)
+    linker.report_complaints()
+    if verb.name == "if" or values["if"] is None:
+        return action
+    guarded = Branch(values["if"], action, None)
+    guarded.place = action.place
+    return guarded
+
+
+def _review(linking: Linking, scope: Scope, verb: str, values: Values) -> None:
+    """Slips that only show where an action is written."""
+    if values.linked.get("link") is True and scope.sender is not None and scope.sender.instant:
+        linking.warn(values.place, f"nothing links to an instant {scope.inside}, so this is never made")
+    if verb == "cancel" and scope.later:
+        linking.warn(values.place, "inside 'after' the event is over, so 'cancel' does nothing")
+    if verb == "call":
+        for name in missing_arguments(values["call"], values["with"]):
+            values.complain("call", f"the function needs '{name}': give it under 'with'")
+
+
+def link_step(linking: Linking, scope: Scope, written: Written) -> Step:
+    keys = written.value if isinstance(written.value, dict) else {}
+    for key in keys:
+        if key in STEPS:
+            return Step(key, RecordLinker(linking, scope, STEPS[key], written).link(), None)
+    action = link_action(linking, scope, written)
+    return Step("", Values(written.place, scope.inside, []), Block([] if action is None else [action]))
+
+
+def link_handler(linking: Linking, outer: Scope, written: Written, event: str) -> Handler | None:
+    heard = find_events(linking, written, event, outer.inside)
+    if not heard or written.broken:
+        return None
+    scope = outer.for_handler(heard)
+    if is_long_handler(written.value):
+        values = RecordLinker(linking, scope, HANDLER, written).link()
+    else:
+        short = RecordLinker(linking, scope, HANDLER, written.instead({"do": []}))
+        values = short.link()
+        values.linked["do"] = short.actions(kinds.Actions(), written)
+    hear = _hearing(linking, written, outer.inside, heard, values["hear"])
+    handler = Handler(".".join(map(str, written.path[2:])), written.place, heard, hear, values["do"] or Block([]))
+    handler.order = values["order"]
+    handler.condition = values["if"]
+    handler.cooldown = values["cooldown"]
+    handler.locals = scope.slots.count
+    return handler
+
+
+def _hearing(linking: Linking, written: Written, inside: str, heard: list[EventType], word: str | None) -> int:
+    others = [event.name for event in heard if not (event.own and event.family == inside)]
+    hear = HEARING.index(word) if word is not None else HEAR_OWNER if len(others) == len(heard) else HEAR_SELF
+    where = written if word is None else written.field("hear")
+    if hear != HEAR_SELF and inside != "effect":
+        own = ", ".join(event.name.partition(".")[2] for event in events.BUILT_IN if event.family == inside)
+        linking.error(where, f"only effects listen to others; this {inside} hears its own events: {own}")
+    elif word == "self" and others:
+        linking.error(where, f"'hear: self' is for the sender's own events, and {others[0]} is not one")
+    return hear

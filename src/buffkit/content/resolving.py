@@ -1,0 +1,227 @@
+"""What the names, fields and functions in one formula mean, given where it is written."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from buffkit import events
+from buffkit.actions import fields
+from buffkit.actions.calls import Function, call_node
+from buffkit.actions.names import NAMES, NEW, Computed, LocalRead, VarRead
+from buffkit.actions.results import ACTOR, BUFF, EVENT, NEWCOMER, SENDER, SENDERS, THIS
+from buffkit.content.linking import Linking, Scope
+from buffkit.errors import Place, brief, unknown
+from buffkit.formula.compiler import LITERALS, Compiler
+from buffkit.formula.nodes import ANY, LIST, NUMBER, TEXT, TRUTH, Constant, Node
+from buffkit.formula.syntax import FormulaError, Syntax
+from buffkit.schema.kinds import Expr
+from buffkit.tags import fold, is_well_formed
+
+_PLAIN = (NUMBER, TEXT, TRUTH)
+_TIMER_NAMES = ("duration", "remaining", "ticks_left")
+_SECTIONS = {"stat": "stats", "ability": "abilities", "curve": "curves"}
+_EVENT_FIELDS = {"source": ACTOR, "sender": SENDER}
+
+
+class Resolver(Compiler):
+    def __init__(self, linking: Linking, scope: Scope, kind: Expr, place: Place) -> None:
+        self.linking = linking
+        self.library = linking.library
+        self.scope = scope
+        self.kind = kind
+        self.place = place
+        self.tracked = kind.live or kind.followed
+        self.events = self.library.events.find(kind.event) if kind.event else scope.events
+        self.reads: set[str] = set()
+
+    def warn(self, message: str) -> None:
+        self.linking.warn(self.place, message)
+
+    def name(self, name: str) -> Node:
+        local = self.scope.locals.get(name)
+        if local is not None:
+            hidden = self.outer_name(name) if name in self.visible(with_locals=False) else None
+            return LocalRead(name, local.slot, local.result, hidden)
+        return self.outer_name(name)
+
+    def outer_name(self, name: str) -> Node:
+        scope = self.scope
+        if name == "new" and self.kind.merging:
+            return NEW
+        if scope.inside == "actor" and (name in self.library.stats or name in self.library.pools):
+            return self.field_of(NAMES["owner"].node, name)
+        if scope.sender is not None and name in scope.sender.var_slots:
+            self.check_var(name)
+            return VarRead(scope.sender.var_slots[name])
+        if name not in NAMES:
+            raise FormulaError(self.unknown_name(name))
+        reason = self.why_absent(name)
+        if reason:
+            raise FormulaError(f"'{name}' cannot be read here: {reason}")
+        built_in = NAMES[name]
+        self.check_stable(name, built_in.unstable)
+        if name == "level":
+            self.reads.add("level")
+        if name == "recipient" and isinstance(built_in.node, Computed):
+            return Computed(scope.recipient, built_in.node.compute)
+        return built_in.node
+
+    def check_var(self, name: str) -> None:
+        assert self.scope.sender is not None
+        if "vars" in self.kind.hides:
+            raise FormulaError(f"the var '{name}' cannot be read here: this field is judged before the vars are")
+        if self.scope.sender.var_slots[name] >= self.scope.vars or name in self.kind.hides:
+            raise FormulaError(f"the var '{name}' has no value yet: vars are evaluated in order")
+
+    def why_absent(self, name: str) -> str:
+        inside = self.scope.inside
+        if inside == "constant":
+            return "this must be a constant"
+        if inside not in NAMES[name].inside:
+            return "it exists only in: " + ", ".join(NAMES[name].inside)
+        if name in _TIMER_NAMES and "timers" in self.kind.hides:
+            return "the buff's time has not been set yet"
+        if name == "event" and not self.events:
+            return "it exists only in a handler"
+        if name == "recipient" and not self.scope.recipient:
+            return "it exists only in the amounts of an action that has recipients"
+        if name == "target" and "target" in self.kind.hides:
+            return "there is none while the ability is not being used"
+        if name == "target" and inside == "area" and not {events.AREA_ENTER, events.AREA_EXIT} & set(self.events):
+            return "an area has one only in 'enter' and 'exit'; elsewhere use 'inside'"
+        return ""
+
+    def visible(self, with_locals: bool = True) -> list[str]:
+        scope = self.scope
+        names = [name for name in NAMES if not self.why_absent(name)]
+        if scope.sender is not None:
+            names += scope.sender.var_names
+        if scope.inside == "actor":
+            names += [*self.library.stats, *self.library.pools]
+        return [*names, *scope.locals, *LITERALS] if with_locals else names
+
+    def unknown_name(self, name: str) -> str:
+        if name in self.library.stats or name in self.library.pools:
+            whose = "owner" if self.scope.inside == "effect" else "caster"
+            return f"unknown name {brief(name)}; say whose it is, as in {whose}.{name}"
+        if name == "it":
+            return "'it' exists only inside a 'for' that has no 'as'"
+        message = unknown("name", name, self.visible())
+        return message if "did you mean" in message else f"unknown name {brief(name)} (text needs quotes: \"'{name}'\")"
+
+    def check_stable(self, what: str, unstable: str) -> None:
+        if unstable and self.kind.live:
+            raise FormulaError(
+                f"'{what}' cannot be read here: this formula is live, and a live formula may not depend on {unstable}"
+            )
+
+    def followed(self, node: Node) -> Node:
+        is_own = node is NAMES["owner"].node or node.result == THIS
+        return fields.Followed(node) if self.tracked and not is_own and node.result not in _PLAIN else node
+
+    def attribute(self, subject: Syntax, name: str) -> Node:
+        return self.field_of(self.compile(subject), name)
+
+    def field_of(self, subject: Node, name: str) -> Node:
+        if subject.result == EVENT:
+            return self.event_field(name)
+        built_in = self.check_field(subject.result, name)
+        if subject.result == THIS and name == "level":
+            self.reads.add("level")
+        subject = self.followed(subject)
+        if subject.result in (ACTOR, ANY):
+            stat = self.library.stats.get(name)
+            pool = self.library.pools.get(name)
+            if stat is not None or pool is not None:
+                self.reads.add(f"{'pool' if stat is None else 'stat'}:{name}")
+            if subject.result == ACTOR and stat is not None:
+                return fields.StatRead(subject, name, stat.slot)
+            if subject.result == ACTOR and pool is not None:
+                return fields.PoolRead(subject, name, pool.slot)
+        if built_in is not None:
+            self.check_stable(name, built_in.unstable)
+        return fields.FieldRead(subject, name, ANY if built_in is None else built_in.result)
+
+    def check_field(self, subject: str, name: str) -> fields.Property | None:
+        """The built-in field that a name means on a type, or `None` if it may be one of the content's own."""
+        if subject in _PLAIN:
+            raise FormulaError(f"{subject} has no field {brief(name)}")
+        own, built_in = self.fields_of(subject)
+        if any(name in names for names in own):
+            if subject == THIS:
+                self.check_var(name)
+            return None
+        if name in built_in:
+            if subject == THIS and name in _TIMER_NAMES and "timers" in self.kind.hides:
+                self.outer_name(name)
+            return built_in[name]
+        raise FormulaError(unknown("field", name, {*built_in, *(known for names in own for known in names)}))
+
+    def fields_of(self, subject: str) -> tuple[list[Collection[str]], dict[str, fields.Property]]:
+        library = self.library
+        if subject == ACTOR:
+            return [library.stats, library.pools], fields.OF_ACTORS
+        if subject in (THIS, NEWCOMER) and self.scope.sender is not None:
+            return [self.scope.sender.var_names], fields.properties_of(self.scope.inside)
+        if subject in SENDERS:
+            return [self.linking.var_names], fields.OF_BUFFS if subject == BUFF else fields.OF_ANY_SENDER
+        if subject == LIST:
+            return [], fields.PLACED
+        declared = {name for defaults in library.events.declared.values() for name in defaults}
+        own: list[Collection[str]] = [
+            library.stats,
+            library.pools,
+            self.linking.var_names,
+            declared,
+            events.COMMON_FIELDS,
+        ]
+        return own, {**fields.OF_ACTORS, **fields.OF_ANY_SENDER}
+
+    def event_field(self, name: str) -> Node:
+        catalogue = self.library.events
+        known = {field for event in self.events for field in catalogue.fields(event)}
+        if name not in known:
+            raise FormulaError(f"{unknown('event field', name, known)} (in {self.events[0].name})")
+        if name == "amount" and all(event.carries_amount for event in self.events):
+            return fields.EventAmount()
+        result = _EVENT_FIELDS.get(name, ANY)
+        if name == "target" and all(event.family not in (*events.SENDER_KINDS, "cast") for event in self.events):
+            result = ACTOR
+        return fields.EventRead(name, result)
+
+    def call(self, name: str, arguments: list[Syntax]) -> Node:
+        functions = self.linking.extensions.functions
+        function = functions.get(name)
+        if function is None:
+            raise FormulaError(unknown("function", name, functions))
+        if not function.least <= len(arguments) <= function.most:
+            raise FormulaError(f"wrong number of arguments ({len(arguments)}); it is {function.usage}")
+        self.check_stable(f"{name}()", function.unstable)
+        if self.scope.inside == "constant" and function.pure is None:
+            raise FormulaError(f"{name}() cannot be called here: this must be a constant")
+        nodes = [self.argument(function, index, argument) for index, argument in enumerate(arguments)]
+        if function.pure is not None:
+            return self.fold(call_node(function, nodes), nodes)
+        if function.hosted is not None and self.kind.live and any(node.result in (ACTOR, *SENDERS) for node in nodes):
+            raise FormulaError(f"in a live formula, give the host's {name}() numbers: what it reads cannot be followed")
+        if function.reads and nodes[0].result not in (*SENDERS, EVENT):
+            literal = arguments[1].text
+            self.reads.add(f"{function.reads}:{fold(literal) if function.literals[1] == 'tag' else literal}")
+        followed = [node if index in function.literals else self.followed(node) for index, node in enumerate(nodes)]
+        return call_node(function, followed)
+
+    def argument(self, function: Function, index: int, argument: Syntax) -> Node:
+        what = function.literals.get(index)
+        if what is None:
+            return self.compile(argument)
+        if argument.form != "text":
+            raise FormulaError(f"the {what} must be a literal in quotes; it is {function.usage}")
+        if what == "tag":
+            if not is_well_formed(argument.text):
+                raise FormulaError(f"{brief(argument.text)} is not a tag, which is words joined by dots")
+            self.linking.tags_tested.setdefault(fold(argument.text), self.place)
+            return Constant(fold(argument.text))
+        named = self.linking.section(_SECTIONS[what])
+        if argument.text not in named:
+            raise FormulaError(unknown(what, argument.text, named))
+        return Constant(named[argument.text])

@@ -1,0 +1,70 @@
+"""Content as plain data, and where each part of it is written."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from buffkit.errors import Place
+from buffkit.schema.kinds import BROKEN
+
+Path = tuple[str | int, ...]
+
+
+@dataclass(slots=True)
+class Document:
+    """One file or dict. Keys are strings; `marks` gives the line and column of each key and list item."""
+
+    file: str
+    data: object
+    marks: dict[Path, tuple[int, int]] = field(default_factory=dict)
+
+    def place(self, path: Path) -> Place:
+        known = path
+        while known and known not in self.marks:
+            known = known[:-1]
+        line, column = self.marks.get(known, (0, 0))
+        return Place(self.file, line, column, spell_path(path))
+
+
+def spell_path(path: Path) -> str:
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
+
+
+class Written:
+    """A value in a document."""
+
+    __slots__ = ("document", "path", "value")
+
+    def __init__(self, document: Document, path: Path, value: object) -> None:
+        self.document = document
+        self.path = path
+        self.value = value
+
+    @property
+    def place(self) -> Place:
+        return self.document.place(self.path)
+
+    @property
+    def key(self) -> str:
+        return str(self.path[-1])
+
+    @property
+    def broken(self) -> bool:
+        return self.value is BROKEN
+
+    def instead(self, value: object) -> Written:
+        """Another value at the same place, such as a default or the long form of a shorthand."""
+        return Written(self.document, self.path, value)
+
+    def field(self, key: str) -> Written:
+        value = self.value.get(key) if isinstance(self.value, dict) else None
+        return Written(self.document, (*self.path, key), value)
+
+    def entries(self) -> list[Written]:
+        return [self.field(key) for key in self.value] if isinstance(self.value, dict) else []
+
+    def items(self) -> list[Written]:
+        """A list's items, where a single item will do."""
+        if isinstance(self.value, list):
+            return [Written(self.document, (*self.path, index), item) for index, item in enumerate(self.value)]
+        return [] if self.value is None else [self]
