@@ -1,0 +1,77 @@
+"""A gameplay ability system: buffs, stats, abilities, projectiles and areas, written as data.
+
+What is exported here is the public interface. Every module below this one is private.
+"""
+
+from buffkit.authoring.loading import load
+from buffkit.errors import BuffkitError, ContentError, HandlerError, Problem, RunawayError, UnknownNameError, UsageError
+from buffkit.world.actor import Actor
+from buffkit.world.args import (
+    BuffGained,
+    BuffLost,
+    Ended,
+    EventArgs,
+    HitLanded,
+    Merged,
+    Pending,
+    PendingBuff,
+    PendingCast,
+    PendingHit,
+    StackCountChanged,
+    StackOverflow,
+    Ticked,
+)
+from buffkit.world.buffs import BuffComponent, BuffManager
+from buffkit.world.content import Content, Info
+from buffkit.world.event_tags import Events
+from buffkit.world.facade import World
+from buffkit.world.results import ActionContext, Cue, HitResult, UseResult
+from buffkit.world.scripts import BuffBase, Script, on
+from buffkit.world.senders import Area, Buff, Cast, Projectile, Sender
+from buffkit.world.tags import GameplayTag
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "ActionContext",
+    "Actor",
+    "Area",
+    "Buff",
+    "BuffBase",
+    "BuffComponent",
+    "BuffGained",
+    "BuffLost",
+    "BuffManager",
+    "BuffkitError",
+    "Cast",
+    "Content",
+    "ContentError",
+    "Cue",
+    "Ended",
+    "EventArgs",
+    "Events",
+    "GameplayTag",
+    "HandlerError",
+    "HitLanded",
+    "HitResult",
+    "Info",
+    "Merged",
+    "Pending",
+    "PendingBuff",
+    "PendingCast",
+    "PendingHit",
+    "Problem",
+    "Projectile",
+    "RunawayError",
+    "Script",
+    "Sender",
+    "StackCountChanged",
+    "StackOverflow",
+    "Ticked",
+    "UnknownNameError",
+    "UsageError",
+    "UseResult",
+    "World",
+    "load",
+    "on",
+]

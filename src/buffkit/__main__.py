@@ -1,0 +1,5 @@
+"""`python -m buffkit`."""
+
+from buffkit.cli.main import main
+
+main()

@@ -1,0 +1,41 @@
+"""JSON to nodes. The standard library judges the syntax; this only adds the positions that it does not keep."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from buffkit.authoring.tree import Node, TreeBuilder, Unreadable, check_nesting
+from buffkit.authoring.yaml_reader import whole_characters
+
+_TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"|[\[\]{}\n]|[^\s\[\]{},:"]+')
+
+
+def read_json(text: str) -> list[Node]:
+    if not text.strip():
+        return []
+    try:
+        json.loads(text, parse_int=float)
+    except json.JSONDecodeError as error:
+        raise Unreadable(
+            f"not valid JSON: {error.msg[0].lower()}{error.msg[1:]}", (error.lineno, error.colno)
+        ) from None
+    except RecursionError:
+        check_nesting(len(text), (1, 1))
+    builder = TreeBuilder()
+    line, line_start = 1, 0
+    for match in _TOKEN.finditer(text):
+        token = match.group()
+        mark = (line, match.start() - line_start + 1)
+        if token == "\n":
+            line, line_start = line + 1, match.end()
+        elif token in "[{":
+            builder.begin(mark, token == "{")
+        elif token in "]}":
+            builder.finish()
+        else:
+            value = json.loads(token, parse_int=int if len(token) < 300 else float)
+            if isinstance(value, str):
+                token = value = whole_characters(value)
+            builder.add(Node(mark, value, token))
+    return builder.roots

@@ -1,0 +1,47 @@
+"""`load`: from files, folders and dicts to content."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from buffkit.content.extensions import Extensions
+from buffkit.errors import ContentError, Problem
+from buffkit.world.content import Content, in_reading_order, make_content
+from buffkit.world.scripts import Script
+
+Source = str | os.PathLike[str] | Mapping[str, Any]
+
+
+def load(
+    *sources: Source,
+    scripts: Mapping[str, type[Script]] | None = None,
+    calls: Mapping[str, Callable[..., object]] | None = None,
+    functions: Mapping[str, Callable[..., object]] | None = None,
+    verbs: Mapping[str, Callable[..., object]] | None = None,
+) -> Content:
+    """Load one content from any mix of YAML files, JSON files, folders and dicts.
+
+    The keywords name what the host adds: classes for `script`, functions for `call`, functions for formulas, and verbs.
+    Raises `ContentError`, whose `problems` lists everything that is wrong.
+    """
+    # Imported here, so that `import buffkit` needs only the standard library.
+    from buffkit.authoring.sources import read_sources
+    from buffkit.authoring.validation import validate
+
+    extensions = Extensions(scripts, calls, functions, verbs)
+    problems: list[Problem] = []
+    documents, all_read = read_sources(sources, problems)
+    validate(documents, extensions, problems)
+    try:
+        content = make_content(documents, extensions, problems)
+    except ContentError as error:
+        if all_read:
+            raise
+        # A name that seems unknown may be defined in the file that could not be read.
+        sure = [
+            problem for problem in error.problems if problem in problems or not problem.message.startswith("unknown")
+        ]
+        raise ContentError(in_reading_order(sure)) from None
+    return content

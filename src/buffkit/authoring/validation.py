@@ -1,0 +1,91 @@
+"""Checking the shape of documents. What is refused is marked `BROKEN` in place, so that linking can still go on."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from pydantic_core import ErrorDetails, SchemaValidator, ValidationError
+
+from buffkit.actions.verb import Verb
+from buffkit.actions.vocabulary import VERBS
+from buffkit.authoring.shapes import BRANCH, RECORD, Shapes
+from buffkit.content.extensions import Extensions
+from buffkit.content.source import Document, Path, Written
+from buffkit.errors import Problem, nearest, unknown
+from buffkit.schema import FORMAT_VERSION
+from buffkit.schema.common import HANDLER
+from buffkit.schema.kinds import BROKEN, Record
+
+
+class _Validator:
+    def __init__(self, verbs: Mapping[str, Verb]) -> None:
+        self.shapes = Shapes(verbs)
+        self.pydantic = SchemaValidator(self.shapes.schema)
+
+    def check(self, document: Document, problems: list[Problem]) -> None:
+        try:
+            self.pydantic.validate_python(document.data, strict=True)
+        except ValidationError as failure:
+            details = failure.errors(include_url=False, include_input=False)
+            # Unknown keys first: a required field that is only misspelt is not missing too.
+            misspelt: set[Path] = set()
+            for detail in sorted(details, key=lambda detail: detail["type"] == "missing"):
+                self.report(document, detail, misspelt, problems)
+
+    def report(self, document: Document, detail: ErrorDetails, misspelt: set[Path], problems: list[Problem]) -> None:
+        path = tuple(step for step in detail["loc"] if not str(step).startswith(BRANCH))
+        records = [str(step).removeprefix(RECORD) for step in detail["loc"] if str(step).startswith(RECORD)]
+        context = detail.get("ctx", {})
+        message = str(context.get("message", detail["msg"]))
+        where = (*path, context["key"]) if context.get("key") else path
+        if detail["type"] == "extra_forbidden":
+            record = self.shapes.records[records[-1]]
+            message = _unknown_key(str(path[-1]), record, records[-1].startswith("verb_"), self.shapes.verbs)
+            misspelt.add((*path[:-1], nearest(str(path[-1]), record.by_name) or ""))
+            _parent(document, path).pop(path[-1])
+        else:
+            if detail["type"] == "missing":
+                message, where = f"'{path[-1]}' is missing", path[:-1]
+            if path:
+                _parent(document, path)[path[-1]] = BROKEN
+            else:
+                document.data = None
+        if detail["type"] != "missing" or path not in misspelt:
+            problems.append(Problem.at(document.place(where), message))
+
+
+def _parent(document: Document, path: Path) -> Any:
+    holder: Any = document.data
+    for step in path[:-1]:
+        holder = holder[step]
+    return holder
+
+
+def _unknown_key(key: str, record: Record, is_action: bool, verbs: Mapping[str, Verb]) -> str:
+    if not is_action:
+        return unknown("section" if record.name == "content" else "field", key, record.by_name)
+    if key in HANDLER.by_name and key not in ("if", "do"):
+        return f"'{key}' belongs to the long form of a handler, which has its actions under 'do' and no other keys"
+    # With `do` and a misspelt verb, an action is taken for a branch.
+    known = [*record.by_name, *verbs, *HANDLER.by_name] if record.name == "if" else record.by_name
+    return unknown("key" if record.name == "if" else f"key of '{record.name}'", key, known)
+
+
+@cache
+def _built_in_validator() -> _Validator:
+    return _Validator(VERBS)
+
+
+def validate(documents: list[Document], extensions: Extensions, problems: list[Problem]) -> None:
+    validator = _built_in_validator() if len(extensions.verbs) == len(VERBS) else _Validator(extensions.verbs)
+    for document in documents:
+        version = Written(document, (), document.data).field("format")
+        if type(version.value) in (int, float) and version.value != FORMAT_VERSION:
+            message = (
+                f"this buffkit reads format {FORMAT_VERSION}, not {version.value}; a newer format needs a newer buffkit"
+            )
+            problems.append(Problem.at(version.place, message))
+            document.data = None
+        validator.check(document, problems)

@@ -1,0 +1,136 @@
+"""The commands and their options."""
+
+import io
+import sys
+from importlib import resources
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import buffkit
+from buffkit.cli.console import counted, say
+from buffkit.cli.host import host_parts, require_paths, try_load
+from buffkit.errors import printable
+
+app = typer.Typer(
+    help="Buffs, stats, abilities, projectiles and areas, written as data.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Each is one content: a file or a folder.")]
+OnePath = Annotated[Path, typer.Argument(metavar="PATH", help="One content: a file or a folder.")]
+Host = Annotated[
+    str | None,
+    typer.Option(metavar="MODULE", help="A module or .py file with dicts named scripts, calls, functions or verbs."),
+]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="In place of the scenario's own seed.")]
+
+_DEMO_SPEED = 2.0
+
+
+def _finish(succeeded: bool) -> None:
+    raise typer.Exit(0 if succeeded else 1)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from buffkit.rules import settling
+
+        say(f"buffkit {buffkit.__version__} ({'pure' if settling.__file__.endswith('.py') else 'compiled'})")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_show_version, is_eager=True)
+    ] = False,
+    host: Host = None,
+) -> None:
+    # `--host` may stand before the command as well as after it.
+    if host is not None and context.invoked_subcommand is not None:
+        context.default_map = {context.invoked_subcommand: {"host": host}}
+
+
+@app.command()
+def demo(
+    seed: Seed = None,
+    fast: Annotated[bool, typer.Option("--fast", help="On a terminal, print it all at once.")] = False,
+    host: Host = None,
+) -> None:
+    """Play a party fight that is defined entirely in data."""
+    from buffkit.cli.playing import run_aloud
+
+    with resources.as_file(resources.files("buffkit") / "samples" / "demo.yaml") as path:
+        content = try_load(path, host_parts(host))
+    speed = _DEMO_SPEED if sys.stdout.isatty() and not fast else 0
+    _finish(content is not None and run_aloud(content, content.names("scenarios")[0], seed, speed))
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], host: Host = None) -> None:
+    """Write starter content with a passing scenario. It never overwrites."""
+    from buffkit.cli.starter import write_starter
+
+    _finish(write_starter(folder, host_parts(host)))
+
+
+@app.command()
+def check(paths: Paths, host: Host = None) -> None:
+    """List the problems in content."""
+    require_paths(*paths)
+    parts = host_parts(host)
+    loaded = 0
+    for path in paths:
+        content = try_load(path, parts)
+        if content is not None:
+            loaded += 1
+            warnings = f", {counted(len(content.warnings), 'warning')}" if content.warnings else ""
+            say(f"{printable(str(path))}: ok{warnings}", "green")
+    _finish(loaded == len(paths))
+
+
+@app.command()
+def test(paths: Paths, host: Host = None) -> None:
+    """Run the scenarios in content."""
+    from buffkit.cli.playing import test_paths
+
+    require_paths(*paths)
+    _finish(test_paths(paths, host_parts(host)))
+
+
+@app.command()
+def run(
+    path: OnePath,
+    scenario: Annotated[str | None, typer.Option(metavar="NAME", help="By default, the first.")] = None,
+    seed: Seed = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    host: Host = None,
+) -> None:
+    """Print one scenario's combat log."""
+    from buffkit.cli.playing import choose_scenario, run_aloud, run_as_json
+
+    require_paths(path)
+    content = try_load(path, host_parts(host), to_stderr=True)
+    play = run_as_json if as_json else run_aloud
+    _finish(content is not None and play(content, choose_scenario(content, scenario), seed))
+
+
+@app.command()
+def schema(host: Host = None) -> None:
+    """Print the JSON Schema of content, for completion in text editors."""
+    from buffkit.cli.starter import schema_text
+
+    say(schema_text(host_parts(host)))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # Names may be in any script, and a console may not be.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    app(prog_name="buffkit")

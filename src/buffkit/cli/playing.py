@@ -1,0 +1,109 @@
+"""`test`, `run` and `demo`: playing scenarios and printing what happened."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections import deque
+from pathlib import Path
+from typing import Any
+
+from buffkit import Content
+from buffkit.cli.console import counted, say, say_problems
+from buffkit.cli.host import try_load, wrong_call
+from buffkit.errors import printable, unknown
+from buffkit.scenario.log import Entry, plain, title_of
+from buffkit.scenario.runner import ScenarioRun
+
+_LOG_TAIL = 200
+_STYLES = {
+    "damage.taken": "red",
+    "heal.taken": "green",
+    "died": "bold red",
+    "ability.cast": "bold",
+    "cue": "italic cyan",
+}
+
+
+def test_paths(paths: list[Path], parts: dict[str, Any]) -> bool:
+    passed = failed = unloaded = 0
+    for path in paths:
+        content = try_load(path, parts)
+        if content is None:
+            unloaded += 1
+            continue
+        names = content.names("scenarios")
+        failures = sum(not _test(content, name) for name in names)
+        passed += len(names) - failures
+        failed += failures
+        outcome = f"{failures} of {len(names)} failed" if failures else f"{counted(len(names), 'scenario')} passed"
+        say(f"{printable(str(path))}: {outcome if names else 'no scenarios'}", "red" if failures else "green")
+    say(f"{passed} passed, {failed} failed" + (f", {unloaded} not loaded" if unloaded else ""), "bold")
+    return not failed and not unloaded
+
+
+def _test(content: Content, name: str) -> bool:
+    tail: deque[Entry] = deque(maxlen=_LOG_TAIL)
+    failures = ScenarioRun(content, name, tail.append).play()
+    if failures:
+        say(f"FAILED {printable(name)}", "bold red")
+        say_problems(failures)
+        if tail:
+            say(f"The last {_LOG_TAIL} lines of the log up to it:" if len(tail) == _LOG_TAIL else "The log up to it:")
+        for entry in tail:
+            say(entry)
+        say()
+    return not failures
+
+
+def choose_scenario(content: Content, name: str | None) -> str:
+    names = content.names("scenarios")
+    if not names:
+        wrong_call("this content has no scenario to run")
+    if name is not None and name not in names:
+        wrong_call(unknown("scenario", name, names))
+    if name is None and len(names) > 1:
+        say(f"Running the first of {len(names)} scenarios; --scenario chooses another.", "dim", error=True)
+    return name or names[0]
+
+
+def run_as_json(content: Content, name: str, seed: int | None) -> bool:
+    entries: list[Entry] = []
+    run = ScenarioRun(content, name, entries.append, seed)
+    failures = run.play()
+    actors = [
+        {"name": actor.name, "team": actor.team, "dead": actor.dead, "health": plain(actor["health"])}
+        for actor in run.world.actors
+    ]
+    report = {"scenario": name, "seed": run.world.seed, "passed": not failures, "failures": list(map(str, failures))}
+    say(
+        json.dumps(
+            {**report, "log": [entry.as_json() for entry in entries], "actors": actors}, indent=2, allow_nan=False
+        )
+    )
+    return not failures
+
+
+def run_aloud(content: Content, name: str, seed: int | None, speed: float = 0) -> bool:
+    """With a `speed`, the log is printed as the fight goes: that many seconds of it to a real one."""
+    shown = 0.0
+
+    def show(entry: Entry) -> None:
+        nonlocal shown
+        if speed:
+            time.sleep((entry.time - shown) / speed)
+            shown = entry.time
+        say(entry, _STYLES.get(entry.event, ""))
+
+    run = ScenarioRun(content, name, show, seed)
+    say(f"{printable(run.scenario.title)} (seed {run.world.seed})", "bold")
+    for line in run.scenario.description.splitlines():
+        say(printable(line))
+    say()
+    failures = run.play()
+    say(f"\nAfter {run.world.time:g} s:", "bold")
+    for actor in run.actors():
+        team = "" if actor.team is None else f" ({actor.team})"
+        say(printable(f"  {title_of(actor)}{team}: {'dead' if actor.dead else run.log.health(actor)}"))
+    say_problems(failures)
+    return not failures

@@ -1,0 +1,1 @@
+"""Running scenarios, and telling what happened in them."""

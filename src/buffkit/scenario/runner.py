@@ -1,0 +1,144 @@
+"""Playing one scenario, step by step, until it ends or fails."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from buffkit import limits
+from buffkit.actions.results import as_actor
+from buffkit.clock import SECOND, to_units
+from buffkit.definitions.base import Values
+from buffkit.definitions.library import ScenarioDef, Step
+from buffkit.dispatch.running import run_actions
+from buffkit.errors import HandlerError, Place, Problem
+from buffkit.formula.nodes import Formula
+from buffkit.formula.values import show
+from buffkit.rules import abilities, actors
+from buffkit.scenario.log import CombatLog, Entry, plain, title_of
+from buffkit.state.records import ActorState, Sender
+from buffkit.state.world import UNSET, Frame
+from buffkit.world.content import Content
+from buffkit.world.facade import World
+
+_TOLERANCE = 1e-6
+
+
+class ScenarioRun:
+    """`failures` is empty if it passed. It stops at the first step that fails."""
+
+    def __init__(
+        self, content: Content, name: str, on_entry: Callable[[Entry], object], seed: int | None = None
+    ) -> None:
+        self.scenario: ScenarioDef = content._library.scenarios[name]
+        self.failures: list[Problem] = []
+        self.place = self.scenario.place
+        self.locals: list[object] = [UNSET] * self.scenario.locals
+        self.cues: list[str] = []
+        self.world = World(content, self.scenario.seed if seed is None else seed, on_error=self.take_error)
+        self.state = self.world._bridge.state
+        self.state.rolls = list(self.scenario.rolls)
+        self.log = CombatLog(self.world, on_entry)
+        self.world.on_cue(lambda cue: self.cues.append(cue.name))
+
+    def play(self) -> list[Problem]:
+        for slot, definition in enumerate(self.scenario.actors):
+            self.place = definition.place
+            with self.world._bridge:
+                actor = actors.prepare(self.state, definition, definition.name)
+                self.locals[slot] = actor
+                actors.enter(self.state, actor, math.inf)
+            if self.failures:
+                return self.failures
+        for step in self.scenario.steps:
+            self.place = step.values.place
+            try:
+                self.take_step(step)
+            except HandlerError as error:
+                self.take_error(error)
+            if self.failures:
+                break
+        return self.failures
+
+    def fail(self, message: str, place: Place | None = None) -> None:
+        self.failures.append(Problem.at(place or self.place, message))
+
+    def take_error(self, error: HandlerError) -> None:
+        is_elsewhere = error.place is not None and not error.place.path.startswith(self.place.path)
+        self.fail(error.message + (f" (in the step at {self.place.position})" if is_elsewhere else ""), error.place)
+
+    def frame(self) -> Frame:
+        """Each step is run by `environment` at level 1, as a sender of its own, with the scenario's locals."""
+        sender = Sender(self.scenario, self.state.environment, 1)
+        sender.id = self.state.next_serial()
+        sender.ended = False
+        frame = Frame(self.state, sender, sender.owner)
+        frame.locals = self.locals
+        return frame
+
+    def take_step(self, step: Step) -> None:
+        frame = self.frame()
+        if step.action is not None:
+            with self.world._bridge:
+                run_actions(self.state, step.action, frame, None)
+        elif step.verb == "wait":
+            self.wait(step.values, frame)
+        else:
+            with self.world._bridge:
+                getattr(self, step.verb)(step.values, frame)
+
+    def wait(self, values: Values, frame: Frame) -> None:
+        seconds = values["wait"].number(frame)
+        if not 0 <= seconds <= limits.LONGEST_TICK:
+            raise HandlerError(f"a wait must be from 0 to {limits.LONGEST_TICK:g} seconds, but is {show(seconds)}")
+        left = int(to_units(seconds))
+        length = float(left) if values["step"] is None else to_units(values["step"].number(frame))
+        if left and not left <= length * limits.WAIT_FRAMES:
+            raise HandlerError(f"'step' cuts this wait into more than the limit of {limits.WAIT_FRAMES:,} frames")
+        while not self.failures:
+            units = int(min(left, length))
+            self.pass_time(units)
+            left -= units
+            if left <= 0:
+                break
+
+    def pass_time(self, units: int) -> None:
+        self.world._advance(units, units / SECOND)
+
+    def use(self, values: Values, frame: Frame) -> None:
+        actor = as_actor(values["from"].value(frame))
+        target = None if values["to"] is None else values["to"].value(frame)
+        ability = values["use"]
+        refusal = abilities.use(self.state, actor, ability, target).refusal
+        if refusal:
+            fields = {"source": actor.name, "target": plain(target), "sender": ability.name, "reason": refusal}
+            self.log.add("refused", f"{title_of(actor)} cannot use {ability.title} ({refusal})", fields)
+        expected = values["refused"] or ""
+        if refusal != expected:
+            outcomes = [f"refused as '{reason}'" if reason else "used" for reason in (expected, refusal)]
+            self.fail(f"expected {ability.name} to be {outcomes[0]}, but it was {outcomes[1]}")
+
+    def expect(self, values: Values, frame: Frame) -> None:
+        expectations: dict[tuple[str, Formula], Formula] = values["expect"]
+        for (_, subject), wanted in expectations.items():
+            actual = subject.value(frame)
+            expected = wanted.value(frame)
+            if not _agree(actual, expected):
+                self.fail(f"expected {show(expected)}, but got {show(actual)}", subject.place)
+
+    def expect_cues(self, values: Values, frame: Frame) -> None:
+        expected: list[str] = values["expect_cues"]
+        if self.cues != expected:
+            self.fail(f"expected the cues [{', '.join(expected)}], but got [{', '.join(self.cues)}]")
+        self.cues.clear()
+
+    def actors(self) -> list[ActorState]:
+        return list(self.state.actors.values())
+
+
+def _agree(actual: object, expected: object) -> bool:
+    if isinstance(actual, float) and isinstance(expected, float):
+        return actual == expected or abs(actual - expected) <= _TOLERANCE
+    if isinstance(actual, list) and isinstance(expected, list):
+        return len(actual) == len(expected) and all(map(_agree, actual, expected))
+    return actual == expected

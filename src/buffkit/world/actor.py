@@ -1,0 +1,245 @@
+"""The handle to an actor."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from buffkit.definitions.senders import AbilityDef
+from buffkit.errors import HandlerError, UnknownNameError, UsageError, unknown
+from buffkit.rules import abilities, actors, charges, pools, space, stats
+from buffkit.state.records import ActorState
+from buffkit.world import checking
+from buffkit.world.bridge import Bridge, Handle
+from buffkit.world.buffs import BuffComponent, given_vars
+from buffkit.world.checking import TagLike
+from buffkit.world.observers import Observers
+from buffkit.world.results import UseResult
+from buffkit.world.senders import Area, Cast, Point, Projectile, own_copy
+
+
+class Actor(Handle):
+    """Something that has stats, pools, abilities and buffs. `user_data` is the host's own."""
+
+    __slots__ = ("__weakref__", "_buffs", "_observers", "user_data")
+    _record: ActorState
+
+    def __init__(self, bridge: Bridge, record: ActorState) -> None:
+        super().__init__(bridge, record)
+        self.user_data: Any = None
+        self._observers = Observers(bridge.state, record)
+        self._buffs = BuffComponent(bridge, record, self._observers)
+
+    @property
+    def id(self) -> int:
+        """Unique in its world, in spawn order."""
+        return self._record.id
+
+    @property
+    def name(self) -> str:
+        return self._record.name
+
+    @property
+    def title(self) -> str:
+        definition = self._record.definition
+        return self.name if definition.title == definition.name else definition.title
+
+    @property
+    def meta(self) -> Any:
+        return own_copy(self._record.definition.meta)
+
+    @property
+    def team(self) -> str | None:
+        return self._record.team
+
+    @property
+    def dead(self) -> bool:
+        return self._record.dead
+
+    @property
+    def summoner(self) -> Actor | None:
+        summoner = self._record.summoner
+        return None if summoner is None else self._bridge.actor(summoner)
+
+    @property
+    def radius(self) -> float:
+        return self._record.radius
+
+    @property
+    def position(self) -> Point:
+        return self._record.x, self._record.y
+
+    @position.setter
+    def position(self, place: Place) -> None:
+        state = self._bridge.state
+        x, y = space.locate(state, self._bridge.place(place, "position"))
+        with self._bridge:
+            space.move(state, self._record, x, y)
+
+    @property
+    def buffs(self) -> BuffComponent:
+        return self._buffs
+
+    def has(self, tag: TagLike) -> bool:
+        """Whether it has a tag, or one below it: its own, or an active buff's."""
+        return stats.has_tag(self._bridge.state, self._record, checking.tag(tag))
+
+    def __getitem__(self, name: str) -> float:
+        """A stat or a pool."""
+        bridge = self._bridge
+        state = bridge.state
+        pool = state.library.pools.get(name)
+        if pool is not None:
+            value = pools.pool_value(state, self._record, self._record.pools[pool.slot])
+        else:
+            slot = self._stat_slot(name)
+            try:
+                value = stats.stat_value(state, self._record, slot)
+            except HandlerError as error:
+                if bridge.depth:
+                    raise
+                # A game that takes errors by callback goes on drawing, with the last value that there was.
+                state.report(error)
+                value = self._record.stats[slot].value
+        if state.errors and not bridge.depth:
+            bridge.hand_over_errors()
+        return value
+
+    def _stat_slot(self, name: str) -> int:
+        library = self._bridge.state.library
+        if name in library.stats:
+            return library.stats[name].slot
+        if name in library.pools:
+            raise UsageError(f"'{name}' is a pool, which has no base; write actor['{name}'] = value")
+        raise UnknownNameError(unknown("stat or pool", str(name), [*library.stats, *library.pools]))
+
+    def __setitem__(self, name: str, value: float) -> None:
+        """Set a pool, as the `set` action does."""
+        state = self._bridge.state
+        pool = state.library.pools.get(name)
+        if pool is None:
+            self._stat_slot(name)
+            raise UsageError(f"'{name}' is a stat, which is computed; use set_base('{name}', value)")
+        amount = checking.number(value, name)
+        with self._bridge:
+            pools.set_pool(state, self._record, self._record.pools[pool.slot], amount, state.environment)
+
+    # With __getitem__ alone, Python would try to iterate over an actor.
+    __iter__ = None
+
+    def base(self, stat: str) -> float:
+        """A stat before its modifiers."""
+        return stats.base_value(self._bridge.state, self._record, self._stat_slot(stat))
+
+    def set_base(self, stat: str, value: float) -> None:
+        """Replace a stat's formula with a number."""
+        slot = self._stat_slot(stat)
+        amount = checking.number(value, stat)
+        with self._bridge:
+            stats.set_base(self._bridge.state, self._record, slot, amount)
+
+    def _ability(self, name: str) -> AbilityDef:
+        return checking.named(self._bridge.state.library.abilities, name, "ability")
+
+    def _target(self, target: Place | None) -> object:
+        return None if target is None else self._bridge.place(target, "target")
+
+    @property
+    def abilities(self) -> dict[str, int]:
+        """What it can use, its own and those that active buffs grant, each with its level."""
+        record = self._record
+        candidates = [*record.abilities, *(ability for buff in record.buffs for ability in buff.effect.grants)]
+        levels = {ability.name: charges.level_of(self._bridge.state, record, ability) for ability in candidates}
+        return {name: level for name, level in levels.items() if level}
+
+    @property
+    def casting(self) -> Cast | None:
+        """Its cast or channel in progress."""
+        cast = self._record.cast
+        return None if cast is None else Cast(self._bridge, cast)
+
+    def use(self, ability: str, target: Place | None = None) -> UseResult:
+        """Use an ability. The result is false, with a `reason`, if it is refused."""
+        definition = self._ability(ability)
+        aim = self._target(target)
+        result = _FAILED
+        with self._bridge:
+            attempt = abilities.use(self._bridge.state, self._record, definition, aim)
+            result = (
+                UseResult(reason=attempt.refusal)
+                if attempt.refusal
+                else UseResult(cast=Cast(self._bridge, attempt.cast))
+            )
+        return result
+
+    def can_use(self, ability: str, target: Place | None = None) -> UseResult:
+        """What `use` would answer. Asking changes nothing, and spends no roll."""
+        definition = self._ability(ability)
+        aim = self._target(target)
+        result = _FAILED
+        with self._bridge:
+            result = UseResult(reason=abilities.ask(self._bridge.state, self._record, definition, aim).refusal or None)
+        return result
+
+    def cast(
+        self, ability: str, target: Place | None = None, *, level: int = 1, vars: Mapping[str, Any] | None = None
+    ) -> None:
+        """Cast any ability at once and free, as the `cast` action does."""
+        definition = self._ability(ability)
+        aim = self._target(target) or self._record
+        rank = checking.level(level)
+        given = given_vars(self._bridge, definition, vars)
+        with self._bridge:
+            abilities.cast_free(self._bridge.state, self._record, definition, rank, aim, given)
+
+    def cooldown(self, ability: str) -> float:
+        """The time to its next charge; 0 when it is full."""
+        return charges.cooldown_left(self._bridge.state, self._record, self._ability(ability))
+
+    def charges(self, ability: str) -> int:
+        return int(min(charges.in_hand(self._bridge.state, self._record, self._ability(ability)), 1e300))
+
+    def recharge(self, ability: TagLike, by: float = math.inf) -> None:
+        """Take time off the recharge of each ability that has this name or tag; by default, all of it."""
+        tag = checking.tag(ability)
+        seconds = checking.number(by, "by", endless=True)
+        with self._bridge:
+            charges.hasten(self._bridge.state, self._record, tag, seconds)
+
+    def grant(self, ability: str, level: int = 1) -> None:
+        """Give it an ability of its own, or change that one's level."""
+        self._set_level(self._ability(ability), checking.level(level))
+
+    def revoke(self, ability: str) -> None:
+        """Take away an ability of its own. A cast in progress goes on, and so does a buff's grant."""
+        self._set_level(self._ability(ability), 0)
+
+    def _set_level(self, ability: AbilityDef, level: int) -> None:
+        with self._bridge:
+            charges.grant(self._bridge.state, self._record, ability, level)
+
+    def interrupt(self, reason: str = "interrupted") -> None:
+        checking.word(reason, "reason")
+        with self._bridge:
+            abilities.interrupt(self._bridge.state, self._record, reason)
+
+    def revive(self, health: float) -> None:
+        """Bring it back, if it is dead and has not been despawned."""
+        amount = checking.number(health, "health", 0)
+        with self._bridge:
+            actors.revive(self._bridge.state, self._record, amount)
+
+    def despawn(self) -> None:
+        """Take it out of the world, with no `died`. The handle stays readable."""
+        with self._bridge:
+            actors.despawn(self._bridge.state, self._record)
+
+    def __repr__(self) -> str:
+        return f"<Actor {self.name!r} #{self.id}{' dead' if self.dead else ''}>"
+
+
+Place = Actor | Projectile | Area | Point
+
+# What a use gives when one of its formulas failed and `on_error` took the error.
+_FAILED = UseResult(reason="error")

@@ -1,0 +1,113 @@
+"""`Content`: a game's loaded definitions, which any number of worlds can share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from buffkit.content.extensions import Extensions
+from buffkit.content.linker import link
+from buffkit.content.source import Document
+from buffkit.definitions.library import Library
+from buffkit.definitions.senders import EffectDef, SenderDef
+from buffkit.errors import ContentError, Problem, UsageError
+from buffkit.world import checking
+from buffkit.world.scripting import hearing
+from buffkit.world.scripts import BuffBase, Script, listening
+from buffkit.world.senders import own_copy
+
+_SECTIONS = ("stats", "pools", "effects", "abilities", "projectiles", "areas", "actors", "scenarios")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Info:
+    """What an interface shows of a definition. Only an effect has an `id`."""
+
+    name: str
+    title: str
+    description: str
+    tags: tuple[str, ...]
+    meta: Any
+    id: int | None
+
+
+class Content:
+    """What `load` returns. It never changes."""
+
+    __slots__ = ("_library", "_scripts", "_warnings")
+
+    def __init__(self, library: Library, scripts: dict[str, type[Script]], warnings: list[Problem]) -> None:
+        self._library = library
+        self._scripts = scripts
+        self._warnings = warnings
+
+    @property
+    def warnings(self) -> list[Problem]:
+        """What is allowed but is probably a slip."""
+        return list(self._warnings)
+
+    def names(self, section: str) -> list[str]:
+        """The names defined in a section, such as `"effects"`, in the order written."""
+        return list(self._section(section))
+
+    def info(self, section: str, name: str | int) -> Info:
+        """One definition. An effect can be named by its id too, as in `buffs.ids`."""
+        if section == "effects":
+            definition: Any = checking.effect(self._library, name)
+        else:
+            definition = checking.named(self._section(section), name, f"name in {section}")
+        return Info(
+            name=definition.name,
+            title=definition.title,
+            description=definition.description,
+            tags=tuple(definition.own_tags if isinstance(definition, SenderDef) else getattr(definition, "tags", ())),
+            meta=own_copy(definition.meta),
+            id=definition.id if isinstance(definition, EffectDef) else None,
+        )
+
+    def _section(self, section: str) -> dict[str, Any]:
+        sections = {name: getattr(self._library, name) for name in _SECTIONS}
+        definitions: dict[str, Any] = checking.named(sections, section, "section")
+        return definitions
+
+    def __repr__(self) -> str:
+        counts = [f"{section}={len(self._section(section))}" for section in _SECTIONS if self._section(section)]
+        return f"<Content {' '.join(counts)}>"
+
+
+def make_content(documents: list[Document], extensions: Extensions, found: Iterable[Problem] = ()) -> Content:
+    """Link validated documents. `found` are the problems that reading and validating them turned up."""
+    for name, cls in extensions.scripts.items():
+        if not (isinstance(cls, type) and issubclass(cls, Script)):
+            raise UsageError(f"scripts: '{name}' must be a subclass of buffkit.Script or buffkit.BuffBase")
+    library, linked = link(documents, extensions)
+    problems = in_reading_order([*found, *linked, *_script_problems(library, extensions.scripts)])
+    if not all(problem.warning for problem in problems):
+        raise ContentError(problems)
+    return Content(library, extensions.scripts, problems)
+
+
+def in_reading_order(problems: list[Problem]) -> list[Problem]:
+    """Each problem once: one in a YAML anchor would come back for each alias."""
+    distinct: dict[object, Problem] = {}
+    for problem in problems:
+        distinct.setdefault((problem.file, problem.line or problem.path, problem.column, problem.message), problem)
+    return sorted(distinct.values(), key=lambda problem: (problem.file, problem.line, problem.column))
+
+
+def _script_problems(library: Library, scripts: dict[str, type[Script]]) -> Iterator[Problem]:
+    for definition in library.senders():
+        if definition.script is None:
+            continue
+        cls = scripts[definition.script]
+        if issubclass(cls, BuffBase) and definition.kind != "effect":
+            yield Problem.at(
+                definition.place, f"its script {cls.__name__} is a BuffBase, which only an effect can have"
+            )
+            continue
+        for event, handler in cls.event_map.items():
+            try:
+                hearing(library.events, definition.kind, event, listening(handler, event))
+            except UsageError as error:
+                yield Problem.at(definition.place, f"in its script {cls.__name__}: {error}")

@@ -1,0 +1,312 @@
+"""`World`: one running game."""
+
+from __future__ import annotations
+
+import math
+import secrets
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from buffkit import limits
+from buffkit.clock import SECOND, to_units
+from buffkit.dispatch import audience
+from buffkit.errors import HandlerError, UnknownNameError, UsageError, brief
+from buffkit.rules import actors, areas, projectiles, space
+from buffkit.rules.damage import STAGES, Hit, damage, heal, skip_bits
+from buffkit.rules.emitting import emit
+from buffkit.rules.settling import advance
+from buffkit.state import work
+from buffkit.state.records import ProjectileState
+from buffkit.state.world import Subscription, WorldState
+from buffkit.world import checking
+from buffkit.world.actor import Actor, Place
+from buffkit.world.buffs import BuffManager, given_vars
+from buffkit.world.checking import TagLike
+from buffkit.world.content import Content
+from buffkit.world.event_tags import events_named
+from buffkit.world.hosting import Hosting
+from buffkit.world.results import Cue, HitResult
+from buffkit.world.senders import Area, Projectile
+from buffkit.world.spawning import define_actor
+
+Tags = TagLike | Iterable[TagLike]
+
+
+class World:
+    """Actors and all that happens to them, under one content.
+
+    Each call settles the world before it returns; one made from a script or subscriber joins the settling in progress.
+    If a handler fails, the call raises `HandlerError` once the world has settled, unless `on_error` takes it instead.
+    """
+
+    def __init__(
+        self, content: Content, seed: int | None = None, *, on_error: Callable[[HandlerError], object] | None = None
+    ) -> None:
+        if not isinstance(content, Content):
+            raise UsageError(f"a world needs what buffkit.load returns, but got {brief(content)}")
+        if seed is not None and not hasattr(seed, "__index__"):
+            raise UsageError(f"seed must be a whole number, but is {brief(seed)}")
+        if on_error is not None:
+            checking.callback(on_error)
+        self._content = content
+        self._bridge = Hosting(self, content, secrets.randbits(48) if seed is None else int(seed), on_error)
+        self._buffs = BuffManager(self._bridge)
+
+    @property
+    def content(self) -> Content:
+        return self._content
+
+    @property
+    def seed(self) -> int:
+        return self._bridge.state.seed
+
+    @property
+    def time(self) -> float:
+        """Seconds since the world began."""
+        return self._bridge.state.time / SECOND
+
+    @property
+    def buffs(self) -> BuffManager:
+        return self._buffs
+
+    @property
+    def environment(self) -> Actor:
+        """The actor that stands in when there is no caster or source."""
+        return self._bridge.actor(self._bridge.state.environment)
+
+    @property
+    def actors(self) -> list[Actor]:
+        """In spawn order. The dead stay until they are despawned, but a dead summon goes with its last buff."""
+        return [self._bridge.actor(actor) for actor in self._bridge.state.actors.values()]
+
+    @property
+    def projectiles(self) -> list[Projectile]:
+        """Those in flight, oldest first."""
+        return [Projectile(self._bridge, shot) for shot in self._bridge.state.projectiles.values()]
+
+    @property
+    def areas(self) -> list[Area]:
+        """Oldest first."""
+        return [Area(self._bridge, area) for area in self._bridge.state.areas.values()]
+
+    def actor(self, id: int) -> Actor:
+        """The one of `actors`, or the environment, that has this id."""
+        state = self._bridge.state
+        found = state.environment if id == 0 else state.actors.get(id) if isinstance(id, int) else None
+        if found is None:
+            raise UnknownNameError(f"no actor in this world has the id {brief(id)}")
+        return self._bridge.actor(found)
+
+    def spawn(
+        self,
+        definition: str | None = None,
+        *,
+        name: str | None = None,
+        team: str | None = None,
+        tags: Tags | None = None,
+        position: Place | None = None,
+        radius: float | None = None,
+        stats: Mapping[str, float] | None = None,
+        pools: Mapping[str, float] | None = None,
+        abilities: str | Iterable[str] | Mapping[str, int] | None = None,
+        effects: str | Iterable[str | int] | Mapping[str, int] | None = None,
+        title: str | None = None,
+        meta: Any = None,
+        summoner: Actor | None = None,
+        duration: float = math.inf,
+    ) -> Actor:
+        """Bring in an actor. The keywords are fields that it has on top of its definition, as with `is`.
+
+        With a `summoner` it is a summon, on that one's team. It dies after `duration` seconds.
+        """
+        bridge = self._bridge
+        state = bridge.state
+        fields: dict[str, object] = {
+            "team": team,
+            "tags": tags,
+            "position": position,
+            "radius": radius,
+            "stats": stats,
+            "pools": pools,
+        }
+        fields |= {"abilities": abilities, "effects": effects, "title": title, "meta": meta}
+        defined = define_actor(bridge, definition, {key: value for key, value in fields.items() if value is not None})
+        called = definition or f"actor{state.spawned + 1}" if name is None else checking.word(name, "name")
+        master = None if summoner is None else bridge.actor_record(summoner, "summoner")
+        lifetime = checking.number(duration, "duration", 0, endless=True)
+        actor = actors.prepare(state, defined, called)
+        with bridge:
+            if master is None:
+                actors.enter(state, actor, lifetime)
+            else:
+                actors.summon(state, actor, master, lifetime)
+        return bridge.actor(actor)
+
+    def tick(self, dt: float) -> None:
+        """Let `dt` seconds pass. The result is the same however a stretch of time is cut into ticks."""
+        seconds = checking.number(dt, "dt", 0)
+        if seconds > limits.LONGEST_TICK:
+            raise UsageError(f"dt is beyond the limit of {limits.LONGEST_TICK:g} seconds")
+        self._advance(int(to_units(seconds)), seconds)
+
+    def _advance(self, units: int, seconds: float) -> None:
+        bridge = self._bridge
+        if bridge.depth:
+            raise UsageError("tick cannot be called from a script, a subscriber or a handler")
+        until = bridge.state.time + units
+        with bridge:
+            # A script's tick counts among the ticks of the frame's last instant, so it comes before the expiries.
+            advance(bridge.state, until, False)
+            if bridge.scripting.ticking:
+                bridge.scripting.tick(seconds)
+
+    def damage(
+        self,
+        target: Actor,
+        amount: float,
+        source: Actor | None = None,
+        tags: Tags = (),
+        *,
+        fields: Mapping[str, Any] | None = None,
+        skip: str | Iterable[str] = (),
+    ) -> HitResult:
+        """Deal damage, as the action does. `fields` are those that content declares for the event."""
+        return self._hit("damage", damage, target, amount, source, tags, fields, skip)
+
+    def heal(
+        self,
+        target: Actor,
+        amount: float,
+        source: Actor | None = None,
+        tags: Tags = (),
+        *,
+        fields: Mapping[str, Any] | None = None,
+        skip: str | Iterable[str] = (),
+    ) -> HitResult:
+        return self._hit("heal", heal, target, amount, source, tags, fields, skip)
+
+    def _hit(
+        self,
+        family: str,
+        rule: Callable[[WorldState, Hit, int], None],
+        target: Actor,
+        amount: float,
+        source: Actor | None,
+        tags: Tags,
+        fields: Mapping[str, Any] | None,
+        skip: str | Iterable[str],
+    ) -> HitResult:
+        bridge = self._bridge
+        victim = bridge.actor_record(target, "target")
+        raw = checking.number(amount, "amount", 0)
+        given = self._fields(family, fields)
+        hit = Hit(bridge.source_record(source, "source"), victim, raw, None, checking.tags(tags), given)
+        stages = checking.entries(dict.fromkeys(checking.several(skip, "skip")), "stage", STAGES)
+        killed = False
+        with bridge:
+            rule(bridge.state, hit, skip_bits(list(stages)))
+            killed = victim.dead and not hit.stopped
+        landed = 0.0 if hit.stopped else hit.amount
+        reason = hit.stopped or None
+        return HitResult(amount=landed, raw=raw, absorbed=hit.absorbed, excess=hit.excess, killed=killed, reason=reason)
+
+    def _fields(self, event: str, fields: Mapping[str, Any] | None) -> dict[str, object]:
+        if fields is None:
+            return work.NO_FIELDS
+        given = checking.entries(fields, "declared event field", self._bridge.state.library.events.defaults(event))
+        return {name: self._bridge.unwrap(value, name) for name, value in given.items()}
+
+    def emit(
+        self,
+        event: TagLike,
+        target: Actor | None = None,
+        source: Actor | None = None,
+        tags: Tags = (),
+        *,
+        fields: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Raise a turn or round event, or one that content declares. `source` defaults to `target`."""
+        bridge = self._bridge
+        catalogue = bridge.state.library.events
+        type = catalogue.emittable(str(event))
+        if type is None:
+            raise UnknownNameError(catalogue.why_not_emittable(str(event)))
+        whom = bridge.source_record(target, "target")
+        who = whom if source is None else bridge.actor_record(source, "source")
+        folded = checking.tags(tags)
+        given = self._fields(type.name, fields)
+        with bridge:
+            emit(bridge.state, type, who, whom, None, folded, given)
+
+    def cue(self, name: str, target: Place | None = None, source: Actor | None = None, **values: Any) -> None:
+        """Raise a cue, as the action does."""
+        bridge = self._bridge
+        whom = None if target is None else bridge.place(target, "target")
+        given = {key: bridge.unwrap(value, key) for key, value in values.items()}
+        cue = work.Cue(checking.word(name, "name"), bridge.source_record(source, "source"), whom, None, given)
+        with bridge:
+            bridge.cue(cue)
+
+    def launch(
+        self,
+        projectile: str,
+        to: Place,
+        caster: Actor | None = None,
+        *,
+        at: Place | None = None,
+        angle: float = 0,
+        level: int = 1,
+        vars: Mapping[str, Any] | None = None,
+    ) -> Projectile | None:
+        """Launch a projectile from `at`, by default the caster. `None` only if `on_error` took a failure."""
+        bridge = self._bridge
+        state = bridge.state
+        definition = checking.named(state.library.projectiles, projectile, "projectile")
+        source = bridge.source_record(caster, "caster")
+        aim = space.actor_or_point(state, bridge.place(to, "to"))
+        start = source if at is None else bridge.place(at, "at")
+        shot = ProjectileState(definition, source, checking.level(level), aim)
+        degrees = checking.number(angle, "angle")
+        given = given_vars(bridge, definition, vars)
+        with bridge:
+            projectiles.launch(state, shot, start, degrees, given)
+        return Projectile(bridge, shot) if shot.id else None
+
+    def place_area(
+        self,
+        area: str,
+        at: Place,
+        caster: Actor | None = None,
+        *,
+        toward: Place | None = None,
+        level: int = 1,
+        vars: Mapping[str, Any] | None = None,
+    ) -> Area | None:
+        """Place an area. `None` only if `on_error` took a failure."""
+        bridge = self._bridge
+        definition = checking.named(bridge.state.library.areas, area, "area")
+        source = bridge.source_record(caster, "caster")
+        centre = bridge.place(at, "at")
+        heading = None if toward is None else bridge.place(toward, "toward")
+        rank = checking.level(level)
+        given = given_vars(bridge, definition, vars)
+        placed = None
+        with bridge:
+            placed = areas.place(bridge.state, definition, source, rank, centre, heading, given, None)
+        return None if placed is None else Area(bridge, placed)
+
+    def subscribe(self, event: TagLike, callback: Callable[[Any, Any], object]) -> Callable[[], None]:
+        """Call `callback(sender, args)` for an event or a family of them, after its handlers. Returns how to stop."""
+        bridge = self._bridge
+        types = events_named(bridge.state.library.events, event)
+        checking.callback(callback)
+        subscription = Subscription(lambda raised: callback(bridge.wrap(raised.sender), bridge.wrap(raised)))
+        audience.subscribe(bridge.state, types, subscription)
+        return lambda: audience.unsubscribe(bridge.state, types, subscription)
+
+    def on_cue(self, callback: Callable[[Cue], object]) -> Callable[[], None]:
+        """Call `callback(cue)` for every cue. Returns how to stop."""
+        return self._bridge.cue_callbacks.add(checking.callback(callback))
+
+    def __repr__(self) -> str:
+        return f"<World at {self.time:g} s, {len(self._bridge.state.actors)} actors>"

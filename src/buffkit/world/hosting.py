@@ -1,0 +1,104 @@
+"""The host as the rules see it: its scripts, cues, observers and functions, with values converted both ways."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from buffkit.clock import SECOND
+from buffkit.dispatch.running import host_failure
+from buffkit.errors import HandlerError
+from buffkit.rules.settling import new_world
+from buffkit.state import records, work
+from buffkit.state.world import Frame
+from buffkit.world.actor import Actor
+from buffkit.world.args import EventArgs
+from buffkit.world.bridge import Bridge, Handle
+from buffkit.world.content import Content
+from buffkit.world.event_tags import ARGS_BY_EVENT
+from buffkit.world.observers import Callbacks
+from buffkit.world.results import ActionContext, Cue
+from buffkit.world.scripting import Scripting
+from buffkit.world.senders import Area, Buff, Cast, Projectile, as_point
+
+if TYPE_CHECKING:
+    from buffkit.world.facade import World
+
+_HANDLES: dict[type, type[Handle]] = {
+    records.BuffState: Buff,
+    records.CastState: Cast,
+    records.ProjectileState: Projectile,
+    records.AreaState: Area,
+}
+
+
+class Hosting(Bridge):
+    def __init__(
+        self, world: World, content: Content, seed: int, on_error: Callable[[HandlerError], object] | None
+    ) -> None:
+        super().__init__(on_error)
+        self.world = world
+        self.scripting = Scripting(self, world, content._scripts)
+        self.cue_callbacks: Callbacks[Cue] = Callbacks()
+        self.state = new_world(content._library, seed, self)
+
+    def wrap(self, value: object) -> Any:
+        if isinstance(value, records.ActorState):
+            if value.handle is None:
+                value.handle = Actor(self, value)
+            return value.handle
+        if isinstance(value, records.Sender):
+            handle = _HANDLES.get(type(value))
+            return None if handle is None else handle(self, value)
+        if isinstance(value, work.Event):
+            return ARGS_BY_EVENT.get(value.type.name, EventArgs)(self, value)
+        return [self.wrap(item) for item in value] if isinstance(value, list) else value
+
+    def attach_script(self, sender: records.Sender) -> None:
+        self.scripting.attach(sender)
+
+    def cue(self, cue: work.Cue) -> None:
+        self.cue_callbacks.tell(
+            self.state,
+            lambda: Cue(
+                name=cue.name,
+                values={name: self.wrap(value) for name, value in cue.values.items()},
+                source=self.actor(cue.source),
+                target=as_point(self.wrap(cue.target)),
+                sender=self.wrap(cue.sender),
+                time=self.state.time / SECOND,
+            ),
+        )
+
+    def settled(self, actor: records.ActorState) -> None:
+        self.actor(actor)._observers.settled()
+
+    def call(
+        self, function: Callable[..., object], frame: Frame, source: records.ActorState, values: dict[str, object]
+    ) -> None:
+        context = ActionContext(
+            world=self.world,
+            sender=self.wrap(frame.origin()),
+            source=self.actor(source),
+            recipient=as_point(self.wrap(frame.recipient)),
+            level=frame.sender.level,
+            event=self.wrap(frame.event),
+        )
+        try:
+            function(context, **{name: self.wrap(value) for name, value in values.items()})
+        except Exception as error:
+            raise _failure(function, error) from _cause(error)
+
+    def evaluate(self, function: Callable[..., object], arguments: list[object]) -> object:
+        try:
+            return self.unwrap(function(*map(self.wrap, arguments)), "its result")
+        except Exception as error:
+            raise _failure(function, error) from _cause(error)
+
+
+def _failure(function: object, error: Exception) -> HandlerError:
+    return host_failure(f"the host's {getattr(function, '__name__', 'function')}", error)
+
+
+def _cause(error: Exception) -> BaseException | None:
+    return error.__cause__ if isinstance(error, HandlerError) else error
