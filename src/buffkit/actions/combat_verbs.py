@@ -159,7 +159,7 @@ def _reason(default: str) -> Field:
 
 _STRIKE: Final = (TAGS, WITH_FIELDS, Field("skip", Many(Choice(damage.STAGES)), "Stages to leave out."))
 
-VERBS: Final = (
+VERBS: Final[tuple[Verb, ...]] = (
     Verb("damage", "Takes health.", Strike, NUMBER, "an amount", Recipients(), _STRIKE),
     Verb("heal", "Gives health.", Strike, NUMBER, "an amount", Recipients(), _STRIKE),
     Verb(

@@ -146,7 +146,7 @@ def _cancel(values: Values) -> Action:
 _DO: Final = Field("do", Actions(), "What to do.", required=True)
 _ONCE: Final = Recipients("once", points=True)
 
-VERBS: Final = (
+VERBS: Final[tuple[Verb, ...]] = (
     Verb(
         "set",
         "Evaluates all of its formulas, then stores them in order. For a stat it replaces the base's formula.",

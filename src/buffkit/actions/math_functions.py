@@ -23,7 +23,7 @@ from buffkit.formula.values import (
 from buffkit.state.streams import draw
 from buffkit.state.world import Frame
 
-FUNCTIONS: Final = Functions()
+FUNCTIONS: Final[Functions] = Functions()
 _RANDOM: Final = "randomness"
 
 

@@ -72,7 +72,7 @@ def _call(values: Values) -> CallHost:
 
 _ONCE: Final = Recipients("once", points=True)
 
-VERBS: Final = (
+VERBS: Final[tuple[Verb, ...]] = (
     Verb(
         "emit",
         "Raises a turn or round event, or one that the content declares.",

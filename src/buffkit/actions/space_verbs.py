@@ -117,7 +117,7 @@ class Revive(OnActors):
         actors.revive(frame.state, actor, self.health.number(frame))
 
 
-VERBS: Final = (
+VERBS: Final[tuple[Verb, ...]] = (
     Verb(
         "launch",
         "Launches a projectile toward `to`, an actor or a point.",

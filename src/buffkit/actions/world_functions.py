@@ -18,7 +18,7 @@ from buffkit.state.records import ActorState, BuffState, Sender
 from buffkit.state.work import Event
 from buffkit.state.world import Frame
 
-FUNCTIONS: Final = Functions()
+FUNCTIONS: Final[Functions] = Functions()
 _SELECTIONS: Final = "selections"
 
 

@@ -12,7 +12,7 @@ from buffkit import Content
 from buffkit.cli.console import counted, say, say_problems
 from buffkit.cli.host import try_load, wrong_call
 from buffkit.errors import printable, unknown
-from buffkit.scenario.log import Entry, plain, title_of
+from buffkit.scenario.log import Entry, plain
 from buffkit.scenario.runner import ScenarioRun
 
 _LOG_TAIL = 200
@@ -104,6 +104,6 @@ def run_aloud(content: Content, name: str, seed: int | None, speed: float = 0) -
     say(f"\nAfter {run.world.time:g} s:", "bold")
     for actor in run.actors():
         team = "" if actor.team is None else f" ({actor.team})"
-        say(printable(f"  {title_of(actor)}{team}: {'dead' if actor.dead else run.log.health(actor)}"))
+        say(printable(f"  {actor.title()}{team}: {'dead' if actor.dead else run.log.health(actor)}"))
     say_problems(failures)
     return not failures

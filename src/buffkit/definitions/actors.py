@@ -52,6 +52,9 @@ class ActorDef(Definition):
     def inherit(self, parent: ActorDef) -> None:
         """Take what this one leaves unsaid from a parent that has itself already inherited."""
         self.parent = parent
+        if self.name == parent.name and self.title == self.name:
+            # Under another name it keeps that name, so that two of a kind can be told apart.
+            self.title = parent.title
         self.description = self.description or parent.description
         if isinstance(self.meta, dict) and isinstance(parent.meta, dict):
             self.meta = {**parent.meta, **self.meta}

@@ -52,11 +52,6 @@ def plain(value: object) -> Any:
     return value if value is None or isinstance(value, (str, int)) else str(value)
 
 
-def title_of(actor: ActorState) -> str:
-    definition = actor.definition
-    return actor.name if definition.title == definition.name else definition.title
-
-
 _ENDINGS = {"expired": "wears off", "depleted": "is used up", "removed": "is removed", "link": "fades", "until": "ends"}
 
 
@@ -95,7 +90,7 @@ class CombatLog:
 
     def name(self, thing: object) -> str:
         if isinstance(thing, ActorState):
-            return "the environment" if thing is self.state.environment else title_of(thing)
+            return "the environment" if thing is self.state.environment else thing.title()
         if isinstance(thing, Sender):
             return thing.definition.title
         return f"({', '.join(map(figure, thing))})" if isinstance(thing, list) else str(thing)
@@ -162,7 +157,7 @@ class CombatLog:
         return f"{self.whose(event)} {'bursts' if event.sender.definition.instant else 'appears'}"
 
     def tell_area_enter(self, event: Event) -> str:
-        return f"{self.name(event.target)} is in {self.whose(event)}"
+        return f"{self.name(event.target)} is inside {self.whose(event)}"
 
     def tell_area_exit(self, event: Event) -> str | None:
         assert event.sender is not None and isinstance(event.target, ActorState)

@@ -15,7 +15,7 @@ from buffkit.errors import HandlerError, Place, Problem
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import show
 from buffkit.rules import abilities, actors
-from buffkit.scenario.log import CombatLog, Entry, plain, title_of
+from buffkit.scenario.log import CombatLog, Entry, plain
 from buffkit.state.records import ActorState, Sender
 from buffkit.state.world import UNSET, Frame
 from buffkit.world.content import Content
@@ -112,7 +112,7 @@ class ScenarioRun:
         refusal = abilities.use(self.state, actor, ability, target).refusal
         if refusal:
             fields = {"source": actor.name, "target": plain(target), "sender": ability.name, "reason": refusal}
-            self.log.add("refused", f"{title_of(actor)} cannot use {ability.title} ({refusal})", fields)
+            self.log.add("refused", f"{actor.title()} cannot use {ability.title} ({refusal})", fields)
         expected = values["refused"] or ""
         if refusal != expected:
             outcomes = [f"refused as '{reason}'" if reason else "used" for reason in (expected, refusal)]

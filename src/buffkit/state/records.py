@@ -159,6 +159,10 @@ class ActorState:
         self.observed = False
         self.buffs_changed = False
 
+    def title(self) -> str:
+        definition = self.definition
+        return self.name if definition.title == definition.name else definition.title
+
     def __str__(self) -> str:
         return self.name
 

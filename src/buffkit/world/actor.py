@@ -42,8 +42,7 @@ class Actor(Handle):
 
     @property
     def title(self) -> str:
-        definition = self._record.definition
-        return self.name if definition.title == definition.name else definition.title
+        return self._record.title()
 
     @property
     def meta(self) -> Any:

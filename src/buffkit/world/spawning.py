@@ -20,7 +20,8 @@ def define_actor(bridge: Bridge, name: str | None, fields: dict[str, Any]) -> Ac
     if not fields:
         return parent
     actor = ActorDef(parent.name)
-    actor.title = checking.word(fields["title"], "title") if "title" in fields else parent.title
+    if "title" in fields:
+        actor.title = checking.word(fields["title"], "title")
     actor.meta = fields.get("meta")
     if "team" in fields:
         actor.team = checking.word(fields["team"], "team")
