@@ -34,7 +34,7 @@ class Verb:
         to: Recipients | None = None,
         fields: tuple[Field, ...] = (),
     ) -> None:
-        self.name = name
+        self.name: str = name
         self.build = build
         self.takes = takes
         self.bare = isinstance(value, Flag)
