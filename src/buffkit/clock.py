@@ -20,3 +20,8 @@ def nearest_unit(units: float) -> float:
 
 def to_units(seconds: float) -> float:
     return nearest_unit(seconds * SECOND)
+
+
+def deadline(now: int, seconds: float) -> int:
+    """The time that is `seconds` ahead, for something that needs no timer. For ever is only very long."""
+    return now + int(min(max(0.0, to_units(seconds)), 1e60))

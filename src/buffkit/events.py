@@ -84,6 +84,8 @@ EFFECT_REFRESHED: Final = _event(
     "effect.refreshed", OWN, "A merge refreshed a buff's duration.", tag="Event.Effect.DurationRefresh"
 )
 EFFECT_MERGED: Final = _event("effect.merged", OWN, "An application merged into a buff.", tag="Event.Effect.OnMerge")
+EFFECT_SLEPT: Final = _event("effect.slept", OWN, "A buff that was active is found dormant.")
+EFFECT_WOKE: Final = _event("effect.woke", OWN, "A buff that was dormant is found active.")
 
 ABILITY_STARTED: Final = _event("ability.started", OWN, "A use passed its checks; the cast time begins.")
 ABILITY_CAST: Final = _event("ability.cast", OWN, "The cost is paid and the ability takes effect.")
@@ -117,6 +119,9 @@ BUFF_OUT: Final = _event("buff.out", CANCELLABLE, "The source is about to apply 
 BUFF_IN: Final = _event("buff.in", CANCELLABLE, "The target is about to receive an effect.", _OFFER, _OFFER)
 BUFF_GAINED: Final = _event("buff.gained", QUEUED, "The target gained a buff, or one was merged into.", "buff")
 BUFF_LOST: Final = _event("buff.lost", QUEUED, "The target lost a buff.", "buff reason")
+BUFF_REFUSED: Final = _event("buff.refused", QUEUED, "An effect was refused the target.", "reason")
+
+IMPACT_IN: Final = _event("impact.in", CANCELLABLE, "A projectile is about to hit the target.")
 
 CAST_OUT: Final = _event("cast.out", CANCELLABLE, "The source has paid and is about to cast.", writable="target")
 CAST_IN: Final = _event("cast.in", CANCELLABLE, "An ability is about to be cast at the target.", writable="target")
@@ -128,6 +133,8 @@ TURN_START: Final = _event("turn.start", EMITTED, "The target's turn begins.")
 TURN_END: Final = _event("turn.end", EMITTED, "The target's turn ends.")
 ROUND_START: Final = _event("round.start", EMITTED, "A round begins.")
 ROUND_END: Final = _event("round.end", EMITTED, "A round ends.")
+
+DORMANCY: Final = (EFFECT_SLEPT, EFFECT_WOKE)
 
 # Families whose declared fields ride along with the damage or healing, and which cannot be emitted.
 PIPELINES: Final = ("damage", "heal")

@@ -1,6 +1,7 @@
 """Tags are dotted and ignore case: `debuff` matches `debuff.fire`, but not `debuffed`.
 
-A thing holds its tags *expanded*, with every parent of each, so that a match is one set lookup.
+A thing holds its tags *expanded*, with every parent of each, so that a match is one set lookup. Each tag that was
+given is also held with a dot at its end, which no tag that is asked for can have.
 """
 
 from __future__ import annotations
@@ -8,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Final
 
-Tags = frozenset[str]
 NO_TAGS: Final[frozenset[str]] = frozenset()
 
 
@@ -27,14 +27,17 @@ def lineage(tag: str) -> list[str]:
 
 
 def expand(tags: Iterable[str]) -> frozenset[str]:
-    return frozenset(parent for tag in tags for parent in lineage(fold(tag)))
+    return frozenset([held for tag in tags for held in [*lineage(fold(tag)), fold(tag) + "."]])
 
 
-def most_specific(expanded: frozenset[str]) -> list[str]:
-    """Undo `expand`: the tags that no other lies below, sorted."""
-    parents = {parent for tag in expanded for parent in lineage(tag)[:-1]}
-    return sorted(expanded - parents)
+def written(expanded: frozenset[str]) -> list[str]:
+    """Undo `expand`: the tags that were given, sorted."""
+    return sorted([tag[:-1] for tag in expanded if tag.endswith(".")])
 
 
 def is_below(tag: str, parent: str) -> bool:
     return tag.startswith(parent + ".")
+
+
+def written_below(expanded: frozenset[str], parent: str) -> list[str]:
+    return [tag for tag in written(expanded) if is_below(tag, parent)] if parent in expanded else []

@@ -14,7 +14,7 @@ from buffkit.formula.values import mismatch, round_down
 from buffkit.rules import abilities, buffs, charges, damage
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end
-from buffkit.rules.making import as_level
+from buffkit.rules.making import at_least_one
 from buffkit.schema.common import FLAG, GIVEN_TAGS, NUMBER, VALUE, WORD
 from buffkit.schema.kinds import Choice, Expr, Field, Many, MapOf, Recipients, Ref, Tag
 from buffkit.state.records import ActorState, BuffState, Sender
@@ -30,7 +30,7 @@ WITH_FIELDS: Final = Field("with", MapOf(VALUE, keys="fields"), "Values for the 
 
 
 def level_in(formula: Formula | None, frame: Frame) -> int:
-    return frame.sender.level if formula is None else as_level(formula.number(frame))
+    return frame.sender.level if formula is None else at_least_one(formula.number(frame))
 
 
 class Strike(OnActors):

@@ -8,8 +8,8 @@ from typing import Any, Final
 from buffkit.actions.results import ACTOR
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import ANY, LIST, NUMBER, TEXT, TRUTH, Node, NumberNode
-from buffkit.formula.values import as_number, defined, plus, show
-from buffkit.rules import buffs, pools, space, stats, timing
+from buffkit.formula.values import as_number, defined, mismatch, plus, show
+from buffkit.rules import actors, buffs, making, pools, space, stats, timing
 from buffkit.state.live import follow, touch
 from buffkit.state.records import ActorState, AreaState, BuffState, ProjectileState, Sender
 from buffkit.state.work import Event
@@ -43,6 +43,16 @@ def _write_remaining(frame: Frame, buff: BuffState, value: object, source: Actor
     buffs.set_remaining(frame.state, buff, as_number(value), source, frame.origin())
 
 
+def _write_level(frame: Frame, sender: Sender, value: object, source: ActorState) -> None:
+    making.set_level(frame.state, sender, as_number(value))
+
+
+def _write_team(frame: Frame, actor: ActorState, value: object, source: ActorState) -> None:
+    if value is not None and not isinstance(value, str):
+        raise mismatch("a team's name in quotes, or none", value)
+    actors.set_team(frame.state, actor, value)
+
+
 PLACED: Final = {
     "position": Property(LIST, space.position, unstable=POSITIONS),
     "x": Property(NUMBER, lambda state, thing: space.locate(state, thing)[0], unstable=POSITIONS),
@@ -50,7 +60,7 @@ PLACED: Final = {
 }
 OF_ACTORS: Final = {
     "name": Property(TEXT, lambda _, actor: actor.name),
-    "team": Property(ANY, lambda _, actor: actor.team),
+    "team": Property(ANY, lambda _, actor: actor.team, _write_team),
     "dead": Property(TRUTH, lambda _, actor: actor.dead),
     "summoner": Property(ACTOR, lambda _, actor: actor.summoner),
     **PLACED,
@@ -58,7 +68,7 @@ OF_ACTORS: Final = {
 OF_SENDERS: Final = {
     "name": Property(TEXT, lambda _, sender: sender.definition.name),
     "caster": Property(ACTOR, lambda _, sender: sender.caster),
-    "level": Property(NUMBER, lambda _, sender: float(sender.level)),
+    "level": Property(NUMBER, lambda _, sender: float(sender.level), _write_level),
 }
 OF_BUFFS: Final = {
     **OF_SENDERS,

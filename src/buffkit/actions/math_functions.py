@@ -6,9 +6,9 @@ import math
 from typing import Final, cast
 
 from buffkit.actions.calls import ITEM, Functions
-from buffkit.definitions.numbers import Curve
+from buffkit.definitions.numbers import Curve, Lookup
 from buffkit.errors import HandlerError
-from buffkit.formula.nodes import LIST, NUMBER, TRUTH, divisor
+from buffkit.formula.nodes import ANY, LIST, NUMBER, TRUTH, divisor
 from buffkit.formula.values import (
     as_list,
     as_number,
@@ -22,6 +22,7 @@ from buffkit.formula.values import (
 )
 from buffkit.state.streams import draw
 from buffkit.state.world import Frame
+from buffkit.tags import fold
 
 FUNCTIONS: Final[Functions] = Functions()
 _RANDOM: Final = "randomness"
@@ -86,6 +87,18 @@ def _round(arguments: list[object]) -> object:
 @FUNCTIONS.pure("curve('curve', x)", NUMBER, "The height of a curve at `x`.")
 def _curve(arguments: list[object]) -> object:
     return cast(Curve, arguments[0]).at(defined(as_number(arguments[1])))
+
+
+@FUNCTIONS.pure(
+    "lookup('lookup', key?, ...)",
+    ANY,
+    "Follows the keys down the rows. Gives `default` if one is missing or `none`, or there are too few or too many.",
+)
+def _lookup(arguments: list[object]) -> object:
+    lookup = cast(Lookup, arguments[0])
+    # A boolean is not the number that Python takes it for.
+    keys = [key if isinstance(key, float) else fold(key) if isinstance(key, str) else None for key in arguments[1:]]
+    return lookup.answers.get(tuple(keys), lookup.default)
 
 
 @FUNCTIONS.pure("len(list)", NUMBER, "How many items.")

@@ -12,6 +12,7 @@ from buffkit.clock import SECOND
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import ANY, LIST, NUMBER, Node, NumberNode
 from buffkit.rules import buffs, space, timing
+from buffkit.state.live import follow
 from buffkit.state.records import AreaState, BuffState, CastState, ProjectileState
 from buffkit.state.world import UNSET, Frame
 
@@ -105,6 +106,11 @@ def _served_by_area(frame: Frame) -> object:
     return event_of(frame).target or _inside(frame)
 
 
+def _followed_acting(frame: Frame) -> object:
+    follow(frame.actor, frame.state.environment)
+    return frame.state.acting
+
+
 class Name:
     """`inside` lists the kinds of definition that have it, and `unstable` says why a live formula may not read it."""
 
@@ -160,13 +166,19 @@ NAMES: Final = {
     "time": Name(
         Computed(NUMBER, lambda frame: float(frame.state.time) / SECOND), _EVERYWHERE, "The world's seconds.", "time"
     ),
+    "acting": Name(
+        Computed(ACTOR, lambda frame: frame.state.acting),
+        _EVERYWHERE,
+        "The actor whose turn it is, from its `turn.start` until its `turn.end` has been heard and counted; or `none`.",
+    ),
     "environment": Name(
         Computed(ACTOR, lambda frame: frame.state.environment),
         _EVERYWHERE,
         "The actor that stands in when there is no caster or source. It has default stats and no team, is never "
-        "selected, and takes no damage, healing or write.",
+        "selected, and takes no damage, healing or write, but can own buffs.",
     ),
 }
 
 NEW: Final = Computed(NEWCOMER, lambda frame: frame.newcomer)
 SERVED_BY_AREA: Final = Computed(ANY, _served_by_area)
+FOLLOWED_ACTING: Final = Computed(ACTOR, _followed_acting)

@@ -6,15 +6,17 @@ from collections.abc import Callable
 from typing import Final
 
 from buffkit.actions.combat_verbs import TAGS, WITH_FIELDS
-from buffkit.actions.verb import OnActors, Served, Verb, evaluate
+from buffkit.actions.results import as_actor
+from buffkit.actions.verb import OnActors, Served, Verb, evaluate, source_of
 from buffkit.definitions.base import Action, Values
 from buffkit.events import EventType
-from buffkit.formula.nodes import Formula
+from buffkit.formula.nodes import LIST, Formula
 from buffkit.rules.emitting import emit
-from buffkit.schema.common import VALUE, WORD
-from buffkit.schema.kinds import Field, MapOf, Recipients, Ref
+from buffkit.rules.space import is_point
+from buffkit.schema.common import FLAG, VALUE, WORD
+from buffkit.schema.kinds import Field, Local, MapOf, Recipients, Ref
 from buffkit.state.records import ActorState
-from buffkit.state.work import Cue
+from buffkit.state.work import Cue, Event
 from buffkit.state.world import Frame
 from buffkit.tags import expand
 
@@ -25,9 +27,31 @@ class Emit(OnActors):
         self.type: EventType = values["emit"]
         self.tags = expand(values["tags"])
         self.fields: dict[str, Formula] = values["with"]
+        self.queued: bool = values["queued"]
+        self.slot: int | None = values["as"]
+        if self.slot is not None and self.queued:
+            values.complain("as", "'as' needs 'queued: false': a queued event has not been heard yet")
+        if self.slot is not None and self.to.node.result == LIST:
+            values.complain("as", "'as' names one event, so 'to' cannot be a list")
+
+    def run(self, frame: Frame) -> None:
+        if self.slot is None:
+            super().run(frame)
+            return
+        recipient = self.to.value(frame)
+        source = source_of(self.source, frame)
+        event = None
+        if recipient is not None and not is_point(recipient):
+            frame.recipient = recipient
+            event = self.send(frame, source, as_actor(recipient))
+        frame.locals[self.slot] = event
 
     def serve(self, frame: Frame, source: ActorState, actor: ActorState) -> None:
-        emit(frame.state, self.type, source, actor, frame.origin(), self.tags, evaluate(self.fields, frame))
+        self.send(frame, source, actor)
+
+    def send(self, frame: Frame, source: ActorState, actor: ActorState) -> Event:
+        given = evaluate(self.fields, frame)
+        return emit(frame.state, self.type, source, actor, frame.origin(), self.tags, given, self.queued)
 
 
 class RaiseCue(Served):
@@ -75,12 +99,17 @@ _ONCE: Final = Recipients("once", points=True)
 VERBS: Final[tuple[Verb, ...]] = (
     Verb(
         "emit",
-        "Raises a turn or round event, or one that the content declares.",
+        "Raises a turn or round event, or one that the content declares. One to `environment` is about everyone.",
         Emit,
         Ref("emitted"),
         "an event's name",
         Recipients("source"),
-        (TAGS, WITH_FIELDS),
+        (
+            TAGS,
+            WITH_FIELDS,
+            Field("queued", FLAG, "With `false` it is delivered at once.", True),
+            Field("as", Local(), "A name for the event, or `none` if nobody was served. Needs `queued: false`."),
+        ),
     ),
     Verb(
         "cue",

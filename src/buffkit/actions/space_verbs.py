@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit.actions.combat_verbs import LEVEL, LINK, WITH_VARS, level_in
+from buffkit.actions.results import as_items
 from buffkit.actions.verb import FROM, OnActors, Served, Verb, evaluate, places_in, source_of
 from buffkit.clock import INF
 from buffkit.definitions.actors import ActorDef
@@ -12,10 +13,11 @@ from buffkit.definitions.base import Action, Values
 from buffkit.definitions.numbers import StatDef
 from buffkit.definitions.senders import AreaDef, ProjectileDef
 from buffkit.formula.nodes import Formula
+from buffkit.formula.values import mismatch
 from buffkit.rules import actors, areas, projectiles, space
 from buffkit.rules.checks import run_checks
 from buffkit.schema.common import FLAG, NUMBER, PLACE
-from buffkit.schema.kinds import Field, Local, MapOf, Recipients, Ref
+from buffkit.schema.kinds import Expr, Field, Local, MapOf, Recipients, Ref
 from buffkit.state.records import ActorState, ProjectileState
 from buffkit.state.world import Frame
 
@@ -32,13 +34,31 @@ class Launch(Served):
 
     def serve(self, frame: Frame, source: ActorState, recipient: object) -> None:
         state = frame.state
-        start: object = frame.actor if self.from_owner else source
+        start: object = frame.actor if self.from_owner else space.position(state, source)
         if self.at is not None:
             start = self.at.value(frame)
         if start is not None:
             aim = space.actor_or_point(state, recipient)
             shot = ProjectileState(self.projectile, source, level_in(self.level, frame), aim)
             projectiles.launch(state, shot, start, self.angle.number(frame), evaluate(self.given, frame))
+
+
+class Redirect(Action):
+    def __init__(self, values: Values) -> None:
+        super().__init__()
+        self.shots: Formula = values["redirect"]
+        self.to: Formula = values["to"]
+        self.source: Formula | None = values["from"]
+
+    def run(self, frame: Frame) -> None:
+        shots = as_items(self.shots.value(frame))
+        aim = self.to.value(frame)
+        caster = None if self.source is None else source_of(self.source, frame)
+        for shot in shots:
+            if not isinstance(shot, ProjectileState):
+                raise mismatch("a projectile", shot)
+            if aim is not None:
+                projectiles.redirect(frame.state, shot, aim, caster)
 
 
 class PlaceArea(Action):
@@ -130,6 +150,17 @@ VERBS: Final[tuple[Verb, ...]] = (
             Field("angle", NUMBER, "Degrees to turn it anticlockwise.", 0),
             LEVEL,
             WITH_VARS,
+        ),
+    ),
+    Verb(
+        "redirect",
+        "Starts each on a new flight from where it is, with its `range` measured afresh. It raises no event.",
+        Redirect,
+        Expr("senders"),
+        "projectiles",
+        fields=(
+            Field("to", PLACE, "Its new aim.", required=True),
+            Field("from", Expr("actor"), "Its new caster; without this, the caster stays."),
         ),
     ),
     Verb(

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Final, cast
 
 from buffkit import geometry
 from buffkit.actions.calls import Functions
 from buffkit.actions.fields import POSITIONS, TIMERS
-from buffkit.actions.results import ACTOR, BUFF, as_actor
+from buffkit.actions.results import ACTOR, BUFF, SENDER, as_actor
 from buffkit.clock import INF
 from buffkit.definitions.numbers import StatDef
 from buffkit.definitions.senders import AbilityDef
-from buffkit.formula.nodes import LIST, NUMBER, TRUTH
+from buffkit.formula.nodes import LIST, NUMBER, TEXT, TRUTH
 from buffkit.formula.values import as_number, finite, mismatch
 from buffkit.rules import buffs, charges, space, stats
 from buffkit.state.records import ActorState, BuffState, Sender
 from buffkit.state.work import Event
 from buffkit.state.world import Frame
+from buffkit.tags import written_below
 
 FUNCTIONS: Final[Functions] = Functions()
 _SELECTIONS: Final = "selections"
@@ -39,6 +41,21 @@ def _has(frame: Frame, arguments: list[object]) -> object:
     thing = arguments[0]
     tag = cast(str, arguments[1])
     return stats.has_tag(frame.state, thing, tag) if isinstance(thing, ActorState) else tag in _fixed_tags(thing)
+
+
+@FUNCTIONS.worldly(
+    "tags_of(thing, 'tag')",
+    LIST,
+    "Its full tags that lie below that one, in lower case, sorted and without repeats; `[]` for `none`.",
+    TEXT,
+    reads="below",
+)
+def _tags_of(frame: Frame, arguments: list[object]) -> object:
+    thing = arguments[0]
+    tag = cast(str, arguments[1])
+    if isinstance(thing, ActorState):
+        return stats.tags_below(frame.state, thing, tag)
+    return written_below(_fixed_tags(thing), tag)
 
 
 def _matching(arguments: list[object]) -> list[BuffState]:
@@ -101,6 +118,35 @@ def _actors(frame: Frame, arguments: list[object]) -> object:
         return space.living(state)
     x, y = space.locate(state, arguments[0])
     return space.select(state, "all", state.environment, x, y, as_number(arguments[1]) if len(arguments) > 1 else INF)
+
+
+def _are(frame: Frame, side: str, arguments: list[object]) -> bool:
+    first, second = arguments
+    return None not in arguments and space.is_on_side(frame.state, side, as_actor(first), as_actor(second))
+
+
+@FUNCTIONS.worldly("is_ally(a, b)", TRUTH, "Whether two actors, living or dead, are allies; false for `none`.")
+def _is_ally(frame: Frame, arguments: list[object]) -> object:
+    return _are(frame, "allies", arguments)
+
+
+@FUNCTIONS.worldly("is_enemy(a, b)", TRUTH, "Likewise enemies. Neutrals are neither.")
+def _is_enemy(frame: Frame, arguments: list[object]) -> object:
+    return _are(frame, "enemies", arguments)
+
+
+def _tagged(senders: Iterable[Sender], arguments: list[object]) -> object:
+    return [sender for sender in senders if not arguments or arguments[0] in sender.definition.tags]
+
+
+@FUNCTIONS.worldly("projectiles('tag'?)", LIST, "Those in flight that match, oldest first.", SENDER, _SELECTIONS)
+def _projectiles(frame: Frame, arguments: list[object]) -> object:
+    return _tagged(frame.state.projectiles.values(), arguments)
+
+
+@FUNCTIONS.worldly("areas('tag'?)", LIST, "Those in place that match, oldest first.", SENDER, _SELECTIONS)
+def _areas(frame: Frame, arguments: list[object]) -> object:
+    return _tagged(frame.state.areas.values(), arguments)
 
 
 @FUNCTIONS.worldly("distance(a, b)", NUMBER, "Between centres.", unstable=POSITIONS)

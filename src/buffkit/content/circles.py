@@ -13,6 +13,7 @@ from buffkit.definitions.library import Library
 from buffkit.definitions.numbers import PoolDef
 from buffkit.errors import Place
 from buffkit.formula.nodes import Formula
+from buffkit.tags import lineage, written
 
 Graph = dict[str, dict[str, Place]]
 
@@ -21,6 +22,7 @@ _WORDS = {
     "pool": "{}",
     "base": "the base of {}",
     "tag": "the tag {}",
+    "below": "the tags below {}",
     "awake": "whether {} is active",
     "group": "the strongest of {}",
     "charges": "the charges of {}",
@@ -52,6 +54,7 @@ def _graph(library: Library) -> Graph:
         awake = f"awake:{effect.name}" if effect.group is None else f"group:{effect.group}"
         _depend(graph, awake, [effect.condition, effect.strength])
         given = [f"stat:{stat.name}" for stat in effect.modified] + [f"tag:{tag}" for tag in sorted(effect.tags)]
+        given += [f"below:{parent}" for tag in written(effect.tags) for parent in lineage(tag)[:-1]]
         given += [f"charges:{ability.name}" for ability in effect.grants if "level" in ability.charges.reads]
         for key in given:
             graph.setdefault(key, {}).setdefault(awake, effect.place)

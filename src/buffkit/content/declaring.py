@@ -12,7 +12,7 @@ from buffkit.content.references import singular
 from buffkit.content.source import Document, Written
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.library import ScenarioDef
-from buffkit.definitions.numbers import Curve, PoolDef, StatDef
+from buffkit.definitions.numbers import Curve, Lookup, PoolDef, StatDef
 from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef
 from buffkit.errors import brief
 from buffkit.events import COMMON_FIELDS
@@ -61,6 +61,7 @@ def declare(linking: Linking, sections: Sections) -> None:
         _check_number_name(linking, entry, "pool")
         library.pools[name] = PoolDef(name, len(library.pools))
     library.curves = {name: Curve(name) for name in sections["curves"]}
+    library.lookups = {name: Lookup(name) for name in sections["lookups"]}
     for name, entry in sections["events"].items():
         _declare_event(linking, name, entry)
     for name, entry in sections["effects"].items():

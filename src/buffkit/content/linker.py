@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from buffkit.actions.results import ACTOR
 from buffkit.actions.shields import shield_handler
+from buffkit.content.charts import fill_curve, fill_lookup, relate_teams
 from buffkit.content.circles import check_circles, pools_in_order
 from buffkit.content.declaring import Sections, declare, gather
 from buffkit.content.extensions import Extensions
-from buffkit.content.formulas import link_formula
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.lint import lint
 from buffkit.content.records import RecordLinker, link_roster
@@ -15,12 +15,10 @@ from buffkit.content.source import Document, Written
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.base import Definition, Values
 from buffkit.definitions.library import Library, ScenarioDef
-from buffkit.definitions.numbers import Curve
 from buffkit.definitions.senders import EffectDef, SenderDef
-from buffkit.errors import Problem, brief
-from buffkit.formula.syntax import spelt_number
+from buffkit.errors import Problem
 from buffkit.schema import sections as schema
-from buffkit.schema.kinds import Expr, Field, Record
+from buffkit.schema.kinds import Field, Record
 from buffkit.schema.senders import ABILITY, AREA, EFFECT, LASTING_AREA, LASTING_EFFECT, PROJECTILE
 
 _SENDERS = {"effect": EFFECT, "ability": ABILITY, "projectile": PROJECTILE, "area": AREA}
@@ -36,7 +34,11 @@ def link(documents: list[Document], extensions: Extensions) -> tuple[Library, li
     sections = gather(linking, documents)
     declare(linking, sections)
     for name, curve in library.curves.items():
-        _fill_curve(linking, curve, sections["curves"][name])
+        fill_curve(linking, curve, sections["curves"][name])
+    for name, lookup in library.lookups.items():
+        fill_lookup(linking, lookup, sections["lookups"][name])
+    for team in sections["teams"].values():
+        relate_teams(linking, team)
     for name, stat in library.stats.items():
         _fill(linking, stat, Scope("actor"), schema.STAT, sections["stats"][name])
     for name, pool in library.pools.items():
@@ -66,24 +68,6 @@ def _fill(linking: Linking, definition: Definition, scope: Scope, record: Record
     if not written.broken:
         linker.report_complaints()
     return values
-
-
-def _fill_curve(linking: Linking, curve: Curve, written: Written) -> None:
-    points: dict[float, float] = {}
-    for entry in written.entries():
-        x = spelt_number(entry.key)
-        y = link_formula(linking, Scope("constant"), Expr(constant=True), entry)
-        if x is None or x in points:
-            linking.error(entry, f"{brief(entry.key)} must be a number, and one that the curve has only once")
-        elif not y.fixed or abs(x) + abs(y.amount) == float("inf"):
-            linking.error(entry, "a curve's points must be finite numbers")
-        else:
-            points[x] = y.amount
-    if not written.value:
-        linking.error(written, "a curve needs at least one point, written as {x: y}")
-    curve.place = written.place
-    curve.xs = sorted(points) or [0.0]
-    curve.ys = [points.get(x, 1.0) for x in curve.xs]
 
 
 def _fill_sender(linking: Linking, sender: SenderDef, written: Written) -> None:

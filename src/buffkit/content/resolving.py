@@ -7,7 +7,7 @@ from collections.abc import Collection
 from buffkit import events
 from buffkit.actions import fields
 from buffkit.actions.calls import Function, call_node
-from buffkit.actions.names import NAMES, NEW, Computed, LocalRead, VarRead
+from buffkit.actions.names import FOLLOWED_ACTING, NAMES, NEW, Computed, LocalRead, VarRead
 from buffkit.actions.results import ACTOR, BUFF, EVENT, NEWCOMER, SENDER, SENDERS, THIS
 from buffkit.content.linking import Linking, Scope
 from buffkit.errors import Place, brief, unknown
@@ -19,7 +19,6 @@ from buffkit.tags import fold, is_well_formed
 
 _PLAIN = (NUMBER, TEXT, TRUTH)
 _TIMER_NAMES = ("duration", "remaining", "ticks_left")
-_SECTIONS = {"stat": "stats", "ability": "abilities", "curve": "curves"}
 _EVENT_FIELDS = {"source": ACTOR, "sender": SENDER}
 
 
@@ -62,6 +61,8 @@ class Resolver(Compiler):
         self.check_stable(name, built_in.unstable)
         if name == "level":
             self.reads.add("level")
+        if name == "acting" and self.tracked:
+            return FOLLOWED_ACTING
         if name == "recipient" and isinstance(built_in.node, Computed):
             return Computed(scope.recipient, built_in.node.compute)
         return built_in.node
@@ -110,6 +111,8 @@ class Resolver(Compiler):
         return message if "did you mean" in message else f"unknown name {brief(name)} (text needs quotes: \"'{name}'\")"
 
     def check_stable(self, what: str, unstable: str) -> None:
+        if unstable == fields.TIMERS and self.kind.live and self.place.path.endswith(".rate"):
+            raise FormulaError(f"'{what}' cannot be read here: a rate drives timers, so reading one makes a circle")
         if unstable and self.kind.live:
             raise FormulaError(
                 f"'{what}' cannot be read here: this formula is live, and a live formula may not depend on {unstable}"
@@ -221,7 +224,7 @@ class Resolver(Compiler):
                 raise FormulaError(f"{brief(argument.text)} is not a tag, which is words joined by dots")
             self.linking.tags_tested.setdefault(fold(argument.text), self.place)
             return Constant(fold(argument.text))
-        named = self.linking.section(_SECTIONS[what])
+        named = self.linking.section("abilities" if what == "ability" else what + "s")
         if argument.text not in named:
             raise FormulaError(unknown(what, argument.text, named))
         return Constant(named[argument.text])

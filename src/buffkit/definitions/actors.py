@@ -36,6 +36,7 @@ class ActorDef(Definition):
         self.pools: dict[PoolDef, Formula] = {}
         self.abilities = Roster([], False)
         self.effects = Roster([], False)
+        self.limit: Formula | None = None
 
     def fill(self, values: Values) -> None:
         super().fill(values)
@@ -48,6 +49,7 @@ class ActorDef(Definition):
         self.pools = values["pools"]
         self.abilities = values["abilities"]
         self.effects = values["effects"]
+        self.limit = values["limit"]
 
     def inherit(self, parent: ActorDef) -> None:
         """Take what this one leaves unsaid from a parent that has itself already inherited."""
@@ -68,3 +70,4 @@ class ActorDef(Definition):
         self.pools = {**parent.pools, **self.pools}
         self.abilities = self.abilities.after(parent.abilities)
         self.effects = self.effects.after(parent.effects)
+        self.limit = self.limit or parent.limit

@@ -111,7 +111,3 @@ class ClockDef:
         self.events: list[EventType] = values["event"] or []
         self.of_caster: bool = values["of"] == "caster"
         self.skip_first: Formula | None = values["skip_first"]
-
-
-def clock_of(values: Values) -> ClockDef | None:
-    return None if values["clock"] is None else ClockDef(values["clock"])

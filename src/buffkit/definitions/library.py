@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from buffkit.definitions.actors import ActorDef, Roster
 from buffkit.definitions.base import Action, Definition, Values
-from buffkit.definitions.numbers import Curve, PoolDef, StatDef
+from buffkit.definitions.numbers import Curve, Lookup, PoolDef, StatDef
 from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef, SenderDef
 from buffkit.events import EventCatalogue
 
@@ -43,6 +43,9 @@ class Library:
         self.stats: dict[str, StatDef] = {}
         self.pools: dict[str, PoolDef] = {}
         self.curves: dict[str, Curve] = {}
+        self.lookups: dict[str, Lookup] = {}
+        # "allies" or "neutral", under both orders of each pair of teams.
+        self.relations: dict[tuple[str, str], str] = {}
         self.effects: dict[str, EffectDef] = {}
         self.abilities: dict[str, AbilityDef] = {}
         self.projectiles: dict[str, ProjectileDef] = {}

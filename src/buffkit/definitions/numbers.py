@@ -1,4 +1,4 @@
-"""Stats, pools and curves."""
+"""Stats, pools, curves and lookups."""
 
 from __future__ import annotations
 
@@ -76,3 +76,12 @@ class Curve(Definition):
         x0 = self.xs[after - 1]
         y0 = self.ys[after - 1]
         return y0 + (self.ys[after] - y0) * (x - x0) / (self.xs[after] - x0)
+
+
+class Lookup(Definition):
+    """`answers` takes each whole series of keys, numbers and lower-case strings, to what it ends in."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__("lookup", name)
+        self.default: object = None
+        self.answers: dict[tuple[object, ...], object] = {}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from buffkit.definitions.base import ClockDef, Definition, Handler, HandlerTable, Values, clock_of
+from buffkit.definitions.base import ClockDef, Definition, Handler, HandlerTable, Values
 from buffkit.definitions.numbers import PoolDef, StatDef
 from buffkit.formula.nodes import Formula
 from buffkit.tags import expand
@@ -24,6 +24,8 @@ class SenderDef(Definition):
         self.table = HandlerTable([])
         self.clock: ClockDef | None = None
         self.period: Formula | None = None
+        self.rate: Formula | None = None
+        self.limit: Formula | None = None
 
     def fill(self, values: Values) -> None:
         super().fill(values)
@@ -31,6 +33,12 @@ class SenderDef(Definition):
         self.tags = expand([self.name, *self.own_tags])
         self.vars = values["vars"]
         self.script = values["script"]
+        self.clock = None if values.linked.get("clock") is None else ClockDef(values["clock"])
+        self.period = values.linked.get("period")
+        self.rate = values.linked.get("rate")
+        self.limit = values.linked.get("limit")
+        if self.rate is not None and self.clock is not None:
+            values.complain("rate", "'rate' cannot go with 'clock': counted events do not run faster or slower")
         if values.linked.get("do") is not None:
             self.add_handler(values["do"])
         for handler in values["on"]:
@@ -51,8 +59,8 @@ class AbilityDef(SenderDef):
         self.cooldown: Formula | None = values["cooldown"]
         self.charges: Formula = values["charges"]
         self.cast_time: Formula = values["cast_time"]
+        self.lockout: dict[str, Formula] = values["lockout"]
         self.blocked_by: list[str] = values["blocked_by"]
-        self.clock = clock_of(values)
         channel: Values | None = values["channel"]
         self.channels = channel is not None
         self.channel_duration: Formula | None = None if channel is None else channel["duration"]
@@ -90,12 +98,9 @@ class EffectDef(SenderDef):
         super().fill(values)
         self.requires: Formula | None = values["requires"]
         self.duration: Formula | None = values["duration"]
-        self.period = values["period"]
         self.tick_at_start: bool = values["tick_at_start"] and self.period is not None
         self.partial: bool = values["partial"]
-        self.clock = clock_of(values)
         self.merge = None if values["merge"] is None else Merge(values["merge"])
-        self.limit: Formula | None = values["limit"]
         modify: dict[StatDef, Values] = values["modify"]
         self.modifiers = {stat.slot: Modifier(modifier) for stat, modifier in modify.items()}
         self.modified = list(modify)
@@ -111,6 +116,7 @@ class EffectDef(SenderDef):
             self.shield_slot = len(self.vars)
             self.vars = [*self.vars, values["shield"]["amount"]]
         self.grants: list[AbilityDef] = values["grants"]
+        self.undying: bool = values["undying"]
         self.survives_death: bool = values["survives_death"]
 
 
@@ -132,9 +138,9 @@ class AreaDef(SenderDef):
         self.arc: Formula | None = values["arc"]
         self.length: Formula | None = values["length"]
         self.width: Formula | None = values["width"]
+        self.touch: bool = values["touch"]
         self.affects: str = values["affects"]
         self.duration: Formula | None = values["duration"]
-        self.period = values["period"]
         self.follows: bool = values["follows"]
         self.aura: EffectDef | None = values["aura"]
         self.linger: Formula = values["linger"]

@@ -8,8 +8,8 @@ from buffkit.state.records import ActorState, BuffState, Listener
 from buffkit.state.world import Channel, Subscription, WorldState
 
 
-def is_wanted(state: WorldState, type: EventType, about: ActorState | None) -> bool:
-    return state.channels[type.index].open or (about is not None and type.index in about.listeners)
+def is_wanted(state: WorldState, type: EventType, about: ActorState) -> bool:
+    return state.channels[type.index].open or type.index in about.listeners
 
 
 def review(state: WorldState, channel: Channel) -> None:

@@ -7,6 +7,7 @@ from typing import Final
 from buffkit import limits
 from buffkit.definitions.base import NOWHERE, Handler
 from buffkit.errors import Place, RunawayError
+from buffkit.events import DORMANCY
 from buffkit.state.records import BuffState, Sender
 from buffkit.state.work import Cause
 from buffkit.state.world import WorldState
@@ -14,12 +15,26 @@ from buffkit.state.world import WorldState
 _LINKS_SHOWN: Final = 8
 
 
-def was_caused_by(cause: Cause | None, sender: Sender, handler: Handler) -> bool:
-    while cause is not None:
-        if cause.handler is handler and cause.sender is sender:
-            return True
-        cause = cause.parent
+def is_deaf(cause: Cause | None, sender: Sender, handler: Handler) -> bool:
+    """Whether a buff's handler caused what it would now hear.
+
+    `woke` and `slept` handlers that only set each other off are let run, to be cut and reported: to stop in silence
+    would leave the buff in a state that its handlers were never told of.
+    """
+    link = cause
+    while link is not None:
+        if link.handler is handler and link.sender is sender:
+            return link is cause or not _is_flicker(cause, link.parent)
+        link = link.parent
     return False
+
+
+def _is_flicker(cause: Cause | None, start: Cause | None) -> bool:
+    while cause is not None and cause is not start:
+        if cause.handler is None or not all(event in DORMANCY for event in cause.handler.events):
+            return False
+        cause = cause.parent
+    return True
 
 
 def extend(state: WorldState, sender: Sender | None, handler: Handler | None) -> Cause | None:

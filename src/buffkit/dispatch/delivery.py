@@ -8,7 +8,7 @@ from buffkit.dispatch.audience import is_wanted, running_order
 from buffkit.dispatch.dormancy import is_active
 from buffkit.dispatch.running import run_callback, run_handler
 from buffkit.events import EventType
-from buffkit.state.records import ActorState, BuffState, Listener, Sender
+from buffkit.state.records import ActorState, Listener, Sender
 from buffkit.state.work import NO_FIELDS, Event
 from buffkit.state.world import WorldState
 
@@ -28,7 +28,7 @@ def raise_own(
     if script is None and type.index not in definition.table.own and not is_wanted(state, type, caster):
         return
     event = Event(type, caster if source is None else source, target, caster, sender, definition.tags, fields)
-    _stamp(state, event)
+    stamp(state, event)
     if script is not None:
         _run_own(state, sender, script.table, event)
     _run_own(state, sender, definition.table, event)
@@ -50,22 +50,23 @@ def actor_event(
     tags: frozenset[str],
     fields: dict[str, object] = NO_FIELDS,
 ) -> Event:
-    about = source if type.about_source else target if isinstance(target, ActorState) else None
+    about = source if type.about_source or not isinstance(target, ActorState) else target
     return Event(type, source, target, about, sender, tags, fields)
 
 
 def raise_now(state: WorldState, event: Event) -> None:
-    _stamp(state, event)
+    stamp(state, event)
     deliver(state, event)
 
 
 def raise_later(state: WorldState, event: Event) -> None:
-    _stamp(state, event)
+    stamp(state, event)
     event.cause = state.cause
     state.queue.append(event)
 
 
-def _stamp(state: WorldState, event: Event) -> None:
+def stamp(state: WorldState, event: Event) -> None:
+    """Mark the moment at which an event is raised."""
     event.horizon = state.serial
     if state.tap is not None:
         state.tap(event)
@@ -74,7 +75,7 @@ def _stamp(state: WorldState, event: Event) -> None:
 def deliver(state: WorldState, event: Event) -> None:
     """Take an event to the listening buffs and the subscribers, and then let clocks count it."""
     channel = state.channels[event.type.index]
-    for listener in _listeners(event, channel.listeners):
+    for listener in _listeners(state, event, channel.listeners):
         buff = listener.buff
         if buff.ended or not can_hear(buff, event) or (buff.owner.dead and buff.owner is not event.about):
             continue
@@ -91,15 +92,20 @@ def deliver(state: WorldState, event: Event) -> None:
         state.referee.count(state, event)
 
 
-def _listeners(event: Event, hearing_all: list[Listener]) -> list[Listener]:
+def _listeners(state: WorldState, event: Event, hearing_all: list[Listener]) -> list[Listener]:
     """A copy: listeners are fixed when delivery starts."""
-    local = None if event.about is None else event.about.listeners.get(event.type.index)
+    index = event.type.index
+    if event.about is None:
+        everyone = [state.environment, *state.actors.values()]
+        listeners = [listener for actor in everyone for listener in actor.listeners.get(index, ())]
+        return sorted(listeners + hearing_all, key=running_order)
+    local = event.about.listeners.get(index)
     if local is None:
         return hearing_all[:]
     return sorted(local + hearing_all, key=running_order) if hearing_all else local[:]
 
 
-def can_hear(buff: BuffState, event: Event) -> bool:
+def can_hear(buff: Sender, event: Event) -> bool:
     if buff.id > event.horizon:
         return False
     if event.type.own:

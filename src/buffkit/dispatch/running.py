@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeVar
 
-from buffkit.clock import to_units
+from buffkit.clock import deadline
 from buffkit.definitions.base import Action, Handler
 from buffkit.dispatch import causes
 from buffkit.errors import HandlerError
@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 def run_handler(state: WorldState, sender: Sender, handler: Handler, event: Event | None) -> None:
-    if handler.is_cause and isinstance(sender, BuffState) and causes.was_caused_by(state.cause, sender, handler):
+    if handler.is_cause and isinstance(sender, BuffState) and causes.is_deaf(state.cause, sender, handler):
         return
     cooldowns = sender.cooldowns
     if cooldowns is not None and cooldowns.get(handler.key, 0) > state.time:
@@ -44,7 +44,7 @@ def run_handler(state: WorldState, sender: Sender, handler: Handler, event: Even
 def _start_cooldown(state: WorldState, sender: Sender, key: str, seconds: float) -> None:
     if sender.cooldowns is None:
         sender.cooldowns = {}
-    sender.cooldowns[key] = state.time + int(min(max(0.0, to_units(seconds)), 1e60))
+    sender.cooldowns[key] = deadline(state.time, seconds)
 
 
 def run_actions(state: WorldState, body: Action, frame: Frame, cause: Cause | None) -> None:

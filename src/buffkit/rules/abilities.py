@@ -49,6 +49,8 @@ def use(state: WorldState, actor: ActorState, ability: AbilityDef, target: objec
         return attempt
     cast = attempt.cast
     making.evaluate_vars(state, cast, NO_FIELDS)
+    if ability.lockout:
+        charges.lock(state, cast)
     making.admit(state, cast, None)
     cast.expires = 0.0
     actor.cast = cast
@@ -82,7 +84,7 @@ def _judge(state: WorldState, actor: ActorState, ability: AbilityDef, target: ob
         refusal = "busy"
     elif has_any_tag(state, actor, ability.blocked_by):
         refusal = "blocked"
-    elif charges.in_hand(state, actor, ability) < 1.0:
+    elif charges.in_hand(state, actor, ability) < 1.0 or (ability.lockout and charges.lock_left(state, actor, ability)):
         refusal = "cooldown"
     elif target is None and ability.target not in ("any", "self"):
         refusal = "target"

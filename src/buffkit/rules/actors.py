@@ -11,15 +11,15 @@ from buffkit.definitions.senders import AbilityDef, EffectDef
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_now
 from buffkit.errors import HandlerError
-from buffkit.rules import charges, pools, space, stats, timing
+from buffkit.rules import areas, charges, making, pools, projectiles, space, stats, timing
 from buffkit.rules.abilities import interrupt
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end, release_aura
 from buffkit.state.live import displace, touch
-from buffkit.state.records import ActorState, AreaState, BuffState, Innate, Sender, age
+from buffkit.state.records import ActorState, AreaState, Blow, BuffState, Innate, Sender, age
 from buffkit.state.schedule import EXPIRY
 from buffkit.state.streams import Bookmark
-from buffkit.state.work import Application, Blow, Death
+from buffkit.state.work import Application, Death
 from buffkit.state.world import WorldState, actor_frame
 from buffkit.tags import NO_TAGS, expand
 
@@ -57,6 +57,14 @@ def summon(state: WorldState, actor: ActorState, summoner: ActorState, lifetime:
     actor.summoner = summoner
     if summoner.team is not None:
         actor.team = summoner.team
+    limit = actor.definition.limit
+    if limit is not None:
+        kind = actor.definition.name
+        others = [
+            other for other in space.living(state) if other.summoner is summoner and other.definition.name == kind
+        ]
+        for oldest in others[: max(0, len(others) + 1 - making.at_least_one(limit.amount))]:
+            despawn(state, oldest)
     enter(state, actor, lifetime)
 
 
@@ -76,7 +84,7 @@ def enter(state: WorldState, actor: ActorState, lifetime: float) -> None:
     touch(state, actor)
     displace(state, actor)
     if actor.health.stored <= 0.0 and not actor.dead:
-        pools.fall(state, actor, Blow(state.environment, None, NO_TAGS))
+        pools.fall(state, actor, Blow(state.environment, None, NO_TAGS), True)
 
 
 def _apply_innate(state: WorldState, actor: ActorState, innate: Innate) -> None:
@@ -84,6 +92,20 @@ def _apply_innate(state: WorldState, actor: ActorState, innate: Innate) -> None:
         innate.buff = apply(state, Application(innate.effect, actor, actor, innate.level, 1.0))
     except HandlerError as error:
         state.report(error)
+
+
+def set_team(state: WorldState, actor: ActorState, team: str | None) -> None:
+    if actor is state.environment or team == actor.team:
+        return
+    actor.team = team
+    touch(state, actor)
+    displace(state, actor)
+    for area in state.areas.values():
+        if area.caster is actor:
+            areas.shift(state, area)
+    for shot in state.projectiles.values():
+        if shot.caster is actor:
+            projectiles.plan(state, shot)
 
 
 def run_out(state: WorldState, actor: ActorState) -> None:

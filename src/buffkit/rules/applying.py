@@ -9,7 +9,7 @@ from buffkit.dispatch.delivery import actor_event, raise_later, raise_now, raise
 from buffkit.events import EventType
 from buffkit.formula.values import as_number, round_down
 from buffkit.rules import buffs, making, membership, timing
-from buffkit.rules.ending import end
+from buffkit.rules.ending import make_room
 from buffkit.rules.merging import find_partner, merge_into
 from buffkit.rules.stats import is_immune
 from buffkit.state.records import BETWEEN_TICKS, IN_TICK, AreaState, BuffState, Dose
@@ -41,9 +41,7 @@ def apply(state: WorldState, application: Application, as_aura: bool = False) ->
     elif not _create(state, application, buff, as_aura):
         return None
     if not buff.ended and is_wanted(state, events.BUFF_GAINED, buff.owner):
-        caster = application.caster
-        gained = actor_event(events.BUFF_GAINED, caster, buff.owner, application.sender, effect.tags, {"buff": buff})
-        raise_later(state, gained)
+        _announce(state, application, events.BUFF_GAINED, {"buff": buff})
     return buff
 
 
@@ -56,13 +54,15 @@ def _offer(state: WorldState, application: Application) -> BuffState | None:
     effect = application.effect
     owner = application.owner
     stacks = round_down(application.stacks)
-    if stacks < 1.0 or _is_moot(application) or owner is state.environment:
+    if stacks < 1.0 or _is_moot(application):
         return None
     if owner.immunities and is_immune(state, owner, effect.tags):
+        _refuse(state, application, "immune")
         return None
     buff = BuffState(effect, owner, application.caster, application.level, stacks)
     making.evaluate_vars(state, buff, application.given)
     if effect.requires is not None and not effect.requires.truth(frame_of(state, buff)):
+        _refuse(state, application, "requires")
         return None
     if application.duration is not None and not effect.instant:
         buff.duration = application.duration
@@ -87,7 +87,19 @@ def _negotiate(state: WorldState, application: Application, buff: BuffState, typ
     raise_now(state, event)
     buff.duration = as_number(fields["duration"])
     buff.stacks = as_number(fields["stacks"])
+    if event.cancelled:
+        _refuse(state, application, "cancelled")
     return not event.cancelled
+
+
+def _refuse(state: WorldState, application: Application, reason: str) -> None:
+    if is_wanted(state, events.BUFF_REFUSED, application.owner):
+        _announce(state, application, events.BUFF_REFUSED, {"reason": reason, "effect": application.effect})
+
+
+def _announce(state: WorldState, application: Application, type: EventType, fields: dict[str, object]) -> None:
+    tags = application.effect.tags
+    raise_later(state, actor_event(type, application.caster, application.owner, application.sender, tags, fields))
 
 
 def _create(state: WorldState, application: Application, buff: BuffState, as_aura: bool) -> bool:
@@ -96,8 +108,7 @@ def _create(state: WorldState, application: Application, buff: BuffState, as_aur
     buff.stacks = buffs.capped(offered, buff.max_stacks)
     excess = offered - buff.stacks
     if effect.limit is not None:
-        for oldest in making.surplus(effect.limit, buff, frame_of(state, buff)):
-            end(state, oldest, "evicted")
+        make_room(state, buff)
         if _is_moot(application):
             return False
 

@@ -10,7 +10,7 @@ from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
 from buffkit.rules import making, space, timing
 from buffkit.rules.applying import apply
-from buffkit.rules.ending import end, release_aura
+from buffkit.rules.ending import end, make_room, release_aura
 from buffkit.state.records import ActorState, AreaState, Sender
 from buffkit.state.work import Application
 from buffkit.state.world import Frame, WorldState, frame_of
@@ -45,11 +45,16 @@ def place(
         area.shape.dx, area.shape.dy = geometry.heading(x, y, far_x, far_y)
     area.expires = to_units(_size(definition.duration, frame, INF))
 
+    make_room(state, area)
+    if parent is not None and parent.ended:
+        return None
     making.admit(state, area, parent)
     if not definition.instant:
         state.areas[area.id] = area
         if definition.follows and isinstance(at, ActorState):
             area.anchor = at
+        timing.start(state, area, definition.clock, caster)
+        timing.judge_skip(area, definition.clock, frame)
         timing.read_period(state, area)
         timing.retime(state, area)
     making.attach_script(state, area)

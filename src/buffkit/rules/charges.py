@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from buffkit.clock import INF, to_units
+from buffkit.clock import INF, SECOND, deadline, to_units
 from buffkit.definitions.senders import AbilityDef
 from buffkit.dispatch.dormancy import is_active
 from buffkit.formula.values import round_down
@@ -47,6 +47,20 @@ def cooldown_left(state: WorldState, actor: ActorState, ability: AbilityDef) -> 
     return 0.0 if recharge is None else timing.remaining(state, recharge)
 
 
+def lock_left(state: WorldState, actor: ActorState, ability: AbilityDef) -> float:
+    """Seconds until none of the ability's groups is locked."""
+    until = state.time
+    for group in ability.lockout:
+        until = max(until, actor.locks.get(group, 0))
+    return float(until - state.time) / SECOND
+
+
+def lock(state: WorldState, cast: CastState) -> None:
+    frame = frame_of(state, cast)
+    locks = {group: deadline(state.time, formula.number(frame)) for group, formula in cast.ability.lockout.items()}
+    cast.caster.locks.update(locks)
+
+
 def spend(state: WorldState, cast: CastState) -> None:
     ability = cast.ability
     actor = cast.caster
@@ -65,6 +79,8 @@ def spend(state: WorldState, cast: CastState) -> None:
     recharge.expires = _next_cooldown(state, recharge)
     if recharge.expires > 0.0:
         actor.recharges[ability] = recharge
+        if ability.rate is not None:
+            actor.rated.append(recharge)
         timing.start(state, recharge, ability.clock, actor)
         timing.judge_skip(recharge, ability.clock, frame_of(state, cast))
         timing.retime(state, recharge)
@@ -93,6 +109,8 @@ def restore(state: WorldState, recharge: Recharge) -> None:
 def discard(state: WorldState, recharge: Recharge) -> None:
     recharge.spent = 0
     timing.stop(state, recharge)
+    if recharge.cast.ability.rate is not None:
+        recharge.cast.caster.rated.remove(recharge)
     del recharge.cast.caster.recharges[recharge.cast.ability]
     touch(state, recharge.cast.caster)
 

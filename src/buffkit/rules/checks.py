@@ -10,9 +10,11 @@ from __future__ import annotations
 from heapq import heappop, heappush
 from typing import Final
 
-from buffkit import geometry
+from buffkit import events, geometry
+from buffkit.dispatch.delivery import raise_own
+from buffkit.dispatch.dormancy import is_active
 from buffkit.formula.values import FORGIVEN
-from buffkit.rules import buffs, projectiles, space
+from buffkit.rules import buffs, pools, projectiles, space
 from buffkit.rules.areas import enter_area
 from buffkit.rules.ending import end, exit_area
 from buffkit.rules.stats import has_any_tag
@@ -24,6 +26,8 @@ _EXIT: Final = 0
 _ENTER: Final = 1
 _BLOCKED: Final = 2
 _SPENT: Final = 3
+_FALLEN: Final = 4
+_STIRRED: Final = 5
 
 # Stage, the sender's age, distance, the actor's id; then the sender and the actor.
 Finding = tuple[int, int, float, int, Sender, ActorState]
@@ -68,6 +72,10 @@ def _gather(state: WorldState, agenda: list[Finding]) -> None:
         for buff in actor.guarded:
             if _why_spent(state, buff):
                 _claim(state, agenda, _SPENT, buff, actor)
+            if state.looks and _has_stirred(state, buff):
+                _claim(state, agenda, _STIRRED, buff, actor)
+        if actor.blow is not None and _has_fallen(state, actor):
+            _claim(state, agenda, _FALLEN, state.nobody, actor)
 
 
 def _gather_crossings(state: WorldState, agenda: list[Finding]) -> None:
@@ -92,9 +100,12 @@ def _gather_crossings(state: WorldState, agenda: list[Finding]) -> None:
 
 def _act(state: WorldState, stage: int, sender: Sender, actor: ActorState) -> None:
     """Act on a finding if it still holds: those before it may have changed anything."""
-    if sender.ended:
+    if stage == _FALLEN:
+        if actor.blow is not None and _has_fallen(state, actor):
+            pools.die(state, actor, actor.blow)
+    elif sender.ended:
         return
-    if isinstance(sender, AreaState):
+    elif isinstance(sender, AreaState):
         covered = space.covers(state, sender, actor)
         if stage == _ENTER and covered and actor.id not in sender.members:
             enter_area(state, sender, actor)
@@ -103,6 +114,10 @@ def _act(state: WorldState, stage: int, sender: Sender, actor: ActorState) -> No
     elif isinstance(sender, CastState):
         if _is_blocked(state, sender):
             end(state, sender, "blocked")
+    elif isinstance(sender, BuffState) and stage == _STIRRED:
+        if _has_stirred(state, sender):
+            sender.was_active = not sender.was_active
+            raise_own(state, sender, events.EFFECT_WOKE if sender.was_active else events.EFFECT_SLEPT, actor)
     elif isinstance(sender, BuffState):
         reason = _why_spent(state, sender)
         if reason:
@@ -118,3 +133,15 @@ def _why_spent(state: WorldState, buff: BuffState) -> str:
     if effect.shield_slot >= 0 and buffs.shield_of(buff) <= FORGIVEN:
         return "depleted"
     return "until" if effect.until is not None and holds(effect.until, frame_of(state, buff)) else ""
+
+
+def _has_stirred(state: WorldState, buff: BuffState) -> bool:
+    return not buff.owner.dead and is_active(state, buff) != buff.was_active
+
+
+def _has_fallen(state: WorldState, actor: ActorState) -> bool:
+    """Whether an actor that was kept alive at 0 health is still there, and is kept no longer."""
+    if actor.health.stored > 0.0:
+        actor.blow = None
+        return False
+    return pools.pool_value(state, actor, actor.health) <= 0.0 and not pools.is_undying(state, actor)

@@ -9,10 +9,10 @@ from buffkit.definitions.numbers import rounded
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_later, raise_now
 from buffkit.events import EventType
-from buffkit.rules.pools import fall, fit, pool_value, store
+from buffkit.rules.pools import fall, fit, is_undying, pool_value, store
 from buffkit.rules.stats import is_immune
-from buffkit.state.records import ActorState, Sender
-from buffkit.state.work import NO_FIELDS, Blow, Event
+from buffkit.state.records import ActorState, Blow, Sender
+from buffkit.state.work import NO_FIELDS, Event
 from buffkit.state.world import WorldState
 
 STAGES: Final = ("out", "in", "absorb", "lethal")
@@ -119,7 +119,7 @@ def _event(state: WorldState, hit: Hit, type: EventType) -> Event:
 def _would_kill(state: WorldState, hit: Hit) -> bool:
     health = hit.target.health
     before = pool_value(state, hit.target, health)
-    return fit(health, before - hit.amount) <= 0.0
+    return fit(health, before - hit.amount) <= 0.0 and not is_undying(state, hit.target)
 
 
 def _land(state: WorldState, hit: Hit, change: float, dealt: EventType, taken: EventType) -> None:
@@ -135,7 +135,7 @@ def _land(state: WorldState, hit: Hit, change: float, dealt: EventType, taken: E
         hit.excess = hit.amount - real if hit.amount > real else 0.0
         hit.amount = real
     if after <= 0.0:
-        fall(state, target, Blow(hit.source, hit.sender, hit.tags))
+        fall(state, target, Blow(hit.source, hit.sender, hit.tags), before > 0.0)
     if is_wanted(state, dealt, hit.source):
         raise_later(state, _event(state, hit, dealt))
     if is_wanted(state, taken, target):

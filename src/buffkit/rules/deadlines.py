@@ -42,10 +42,9 @@ def expire(state: WorldState, thing: Timed) -> None:
 
 class Clocks(Referee):
     def count(self, state: WorldState, event: Event) -> None:
-        if event.about is None or not event.about.clocked:
-            return
+        clocked = state.clocked if event.about is None else event.about.clocked
         counting: list[Timed] = []
-        for thing in sorted(event.about.clocked.values(), key=age):
+        for thing in sorted(clocked.values(), key=age):
             if not _counts(thing, event):
                 continue
             if thing.skips:
@@ -86,4 +85,4 @@ def _counts(thing: Timed, event: Event) -> bool:
     clock = _definition_of(thing).clock
     if clock is None or event.type not in clock.events:
         return False
-    return can_hear(thing, event) if isinstance(thing, BuffState) else thing.id <= event.horizon
+    return can_hear(thing, event) if isinstance(thing, Sender) else thing.id <= event.horizon

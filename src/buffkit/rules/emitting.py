@@ -1,11 +1,13 @@
-"""Events that content or the host raises by name."""
+"""Events that content or the host raises by name, and whose turn they make it."""
 
 from __future__ import annotations
 
-from buffkit.dispatch.audience import is_wanted
-from buffkit.dispatch.delivery import actor_event, raise_later
+from buffkit import events
+from buffkit.dispatch.delivery import actor_event, deliver, raise_later, stamp
 from buffkit.events import EventType
+from buffkit.state.live import touch
 from buffkit.state.records import ActorState, Sender
+from buffkit.state.work import Event
 from buffkit.state.world import WorldState
 
 
@@ -17,8 +19,28 @@ def emit(
     sender: Sender | None,
     tags: frozenset[str],
     given: dict[str, object],
-) -> None:
-    fields = {**state.library.events.defaults(type.name), **given}
-    event = actor_event(type, source, target, sender, tags, fields)
-    if is_wanted(state, type, event.about):
+    queued: bool,
+) -> Event:
+    event = actor_event(type, source, target, sender, tags, {**state.library.events.defaults(type.name), **given})
+    if target is state.environment:
+        event.about = None
+    if queued:
         raise_later(state, event)
+    else:
+        stamp(state, event)
+        deliver_emitted(state, event)
+    return event
+
+
+def deliver_emitted(state: WorldState, event: Event) -> None:
+    if event.type is events.TURN_START and event.about is not None:
+        _set_acting(state, event.about)
+    deliver(state, event)
+    if event.type is events.TURN_END and event.about is not None and event.about is state.acting:
+        _set_acting(state, None)
+
+
+def _set_acting(state: WorldState, actor: ActorState | None) -> None:
+    state.acting = actor
+    # Live formulas that read `acting` follow the environment.
+    touch(state, state.environment)

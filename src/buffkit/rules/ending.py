@@ -5,7 +5,7 @@ from __future__ import annotations
 from buffkit import events
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_later, raise_own
-from buffkit.rules import membership, space, timing
+from buffkit.rules import making, membership, space, timing
 from buffkit.state.live import number_or, touch
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, Sender
 from buffkit.state.schedule import LINGER
@@ -25,6 +25,11 @@ def end(
         _end_links(state, sender)
     if isinstance(sender, BuffState):
         _announce_loss(state, sender, reason, source, by)
+
+
+def make_room(state: WorldState, newcomer: Sender) -> None:
+    for oldest in making.surplus(state, newcomer):
+        end(state, oldest, "evicted")
 
 
 def _end_links(state: WorldState, root: Sender) -> None:
@@ -71,6 +76,8 @@ def _leave(state: WorldState, sender: Sender, reason: str, source: ActorState | 
 
 def _detach(state: WorldState, sender: Sender) -> None:
     timing.stop(state, sender)
+    if sender.definition.limit is not None:
+        making.release_from_limit(sender)
     parent = sender.parent
     if parent is not None:
         sender.parent = None

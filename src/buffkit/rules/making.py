@@ -5,15 +5,16 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit.errors import HandlerError, unknown
-from buffkit.formula.nodes import Formula
 from buffkit.formula.values import round_down
-from buffkit.state.records import Sender, age
-from buffkit.state.world import Frame, WorldState, frame_of
+from buffkit.state.live import touch
+from buffkit.state.records import ActorState, Sender, age
+from buffkit.state.world import WorldState, frame_of
 
 _HIGHEST_LEVEL: Final = 1e15
 
 
-def as_level(number: float) -> int:
+def at_least_one(number: float) -> int:
+    """A level or a limit."""
     return int(min(max(1.0, round_down(number)), _HIGHEST_LEVEL))
 
 
@@ -33,10 +34,12 @@ def evaluate_vars(state: WorldState, sender: Sender, given: dict[str, object]) -
 
 
 def admit(state: WorldState, sender: Sender, parent: Sender | None) -> None:
-    """Give a sender its age and its place among its parent's links. An instant one never counts as living."""
+    """Give a sender its age, and its place under its limit and its parent. An instant one never counts as living."""
     sender.id = state.next_serial()
     sender.origin = state.time
     sender.ended = sender.definition.instant
+    if sender.definition.limit is not None:
+        _count_toward_limit(sender)
     if parent is not None and not sender.ended:
         sender.parent = parent
         if parent.links is None:
@@ -53,15 +56,31 @@ def attach_script(state: WorldState, sender: Sender) -> None:
             state.report(error)
 
 
-def surplus(limit: Formula | None, newcomer: Sender, frame: Frame) -> list[Sender]:
+def surplus(state: WorldState, newcomer: Sender) -> list[Sender]:
     """The oldest of its caster's senders of the same definition, which must go to make room for a new one."""
+    limit = newcomer.definition.limit
     if limit is None:
         return []
     others = newcomer.caster.limited.get(newcomer.definition, [])
-    return others[: max(0, len(others) + 1 - as_level(limit.number(frame)))]
+    return others[: max(0, len(others) + 1 - at_least_one(limit.number(frame_of(state, newcomer))))]
 
 
-def count_toward_limit(sender: Sender) -> None:
+def change_caster(sender: Sender, caster: ActorState) -> None:
+    """It counts toward its new caster's limit, which is not judged."""
+    limited = sender.definition.limit is not None and caster is not sender.caster
+    if limited:
+        release_from_limit(sender)
+    sender.caster = caster
+    if limited:
+        _count_toward_limit(sender)
+
+
+def set_level(state: WorldState, sender: Sender, level: float) -> None:
+    sender.level = at_least_one(level)
+    touch(state, sender.owner)
+
+
+def _count_toward_limit(sender: Sender) -> None:
     others = sender.caster.limited.setdefault(sender.definition, [])
     others.append(sender)
     if len(others) > 1 and others[-2].id > sender.id:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from buffkit.dispatch.audience import discharge, enlist
-from buffkit.rules import timing
-from buffkit.rules.making import count_toward_limit, release_from_limit
+from buffkit.dispatch.dormancy import is_active
+from buffkit.events import DORMANCY, EventType
+from buffkit.rules import making, timing
 from buffkit.state.live import touch
 from buffkit.state.records import ActorState, AreaState, BuffState
 from buffkit.state.world import WorldState
@@ -22,13 +23,17 @@ def join(state: WorldState, buff: BuffState) -> None:
             held.buffs.append(buff)
     if effect.immune:
         owner.immunities.append(buff)
-    if _is_guarded(buff):
+    if effect.undying:
+        owner.undying.append(buff)
+    if effect.rate is not None:
+        owner.rated.append(buff)
+    if _is_guarded(state, buff):
         owner.guarded.append(buff)
-    if effect.limit is not None:
-        count_toward_limit(buff)
     enlist(state, buff, effect.table)
     timing.start(state, buff, effect.clock, _counter(buff))
     changed(state, buff)
+    if state.looks:
+        buff.was_active = is_active(state, buff)
 
 
 def leave(state: WorldState, buff: BuffState) -> None:
@@ -39,10 +44,12 @@ def leave(state: WorldState, buff: BuffState) -> None:
         _drop(owner.stats[stat.slot].buffs, buff)
     if effect.immune:
         _drop(owner.immunities, buff)
-    if _is_guarded(buff):
+    if effect.undying:
+        _drop(owner.undying, buff)
+    if effect.rate is not None:
+        owner.rated.remove(buff)
+    if _is_guarded(state, buff):
         _drop(owner.guarded, buff)
-    if effect.limit is not None:
-        release_from_limit(buff)
     discharge(state, buff, effect.table)
     if buff.script is not None:
         discharge(state, buff, buff.script.table)
@@ -56,14 +63,7 @@ def leave(state: WorldState, buff: BuffState) -> None:
 
 
 def change_caster(state: WorldState, buff: BuffState, caster: ActorState) -> None:
-    if caster is buff.caster:
-        return
-    limited = buff.effect.limit is not None
-    if limited:
-        release_from_limit(buff)
-    buff.caster = caster
-    if limited:
-        count_toward_limit(buff)
+    making.change_caster(buff, caster)
     if buff.counter is not None:
         timing.count_by(state, buff, _counter(buff))
 
@@ -76,9 +76,21 @@ def changed(state: WorldState, buff: BuffState) -> None:
     touch(state, owner)
 
 
-def _is_guarded(buff: BuffState) -> bool:
+def _is_guarded(state: WorldState, buff: BuffState) -> bool:
     """Whether the checks that follow each action have to look at it."""
-    return buff.effect.until is not None or buff.effect.shield_slot >= 0
+    effect = buff.effect
+    return effect.until is not None or effect.shield_slot >= 0 or effect.undying or (state.looks and effect.may_sleep)
+
+
+def look_for(state: WorldState, types: list[EventType]) -> None:
+    """Someone wants these events. If `slept` or `woke` is among them, dormancy is looked at from now on."""
+    if state.looks or not any(type in DORMANCY for type in types):
+        return
+    state.looks = True
+    for actor in [state.environment, *state.actors.values()]:
+        actor.guarded = [buff for buff in actor.buffs if _is_guarded(state, buff)]
+        for buff in actor.guarded:
+            buff.was_active = is_active(state, buff)
 
 
 def _counter(buff: BuffState) -> ActorState:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from buffkit.clock import INF
 from buffkit.definitions.numbers import rounded
+from buffkit.dispatch.dormancy import is_active
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import FORGIVEN, defined, round_up
 from buffkit.state.live import displace, number_or, touch
-from buffkit.state.records import ActorState, PoolState
-from buffkit.state.work import Blow, Death
+from buffkit.state.records import ActorState, Blow, PoolState
+from buffkit.state.work import Death
 from buffkit.state.world import WorldState, actor_frame
 from buffkit.tags import NO_TAGS
 
@@ -71,20 +72,21 @@ def store(state: WorldState, actor: ActorState, held: PoolState, value: float) -
 def set_pool(state: WorldState, actor: ActorState, held: PoolState, value: float, source: ActorState) -> None:
     if actor.dead or actor is state.environment:
         return
-    pool_value(state, actor, held)
+    before = pool_value(state, actor, held)
     fitted = fit(held, defined(value))
     store(state, actor, held, fitted)
     if fitted <= 0.0 and held.pool.is_health:
-        fall(state, actor, Blow(source, None, NO_TAGS))
+        fall(state, actor, Blow(source, None, NO_TAGS), before > 0.0)
 
 
 def follow_maxima(state: WorldState, actor: ActorState) -> None:
+    had_health = actor.health.stored > 0.0
     for held in actor.pools:
         value = pool_value(state, actor, held)
         held.stored = value
         held.stored_high = held.high
     if actor.health.stored <= 0.0 and not actor.dead and actor is not state.environment:
-        fall(state, actor, Blow(state.environment, None, NO_TAGS))
+        fall(state, actor, Blow(state.environment, None, NO_TAGS), had_health)
 
 
 def fill_pools(state: WorldState, actor: ActorState) -> None:
@@ -101,9 +103,18 @@ def fill_pools(state: WorldState, actor: ActorState) -> None:
         store(state, actor, held, fit(held, value))
 
 
-def fall(state: WorldState, actor: ActorState, blow: Blow) -> None:
-    """An actor's health has come to 0."""
-    die(state, actor, blow)
+def fall(state: WorldState, actor: ActorState, blow: Blow, had_health: bool) -> None:
+    """An actor's health is 0. If it was so already, the blow that counts is the one that took it there."""
+    if not had_health and actor.blow is not None:
+        blow = actor.blow
+    if is_undying(state, actor):
+        actor.blow = blow
+    else:
+        die(state, actor, blow)
+
+
+def is_undying(state: WorldState, actor: ActorState) -> bool:
+    return bool(actor.undying) and any(is_active(state, buff) for buff in actor.undying)
 
 
 def die(state: WorldState, actor: ActorState, blow: Blow) -> None:
@@ -114,6 +125,7 @@ def die(state: WorldState, actor: ActorState, blow: Blow) -> None:
 
 def mark_dead(state: WorldState, actor: ActorState) -> None:
     actor.dead = True
+    actor.blow = None
     actor.health.stored = 0.0
     touch(state, actor)
     displace(state, actor)

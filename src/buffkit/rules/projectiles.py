@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from buffkit import events, geometry
 from buffkit.clock import INF, SECOND, nearest_unit
-from buffkit.dispatch.delivery import raise_own
+from buffkit.dispatch.audience import is_wanted
+from buffkit.dispatch.delivery import actor_event, raise_now, raise_own
 from buffkit.errors import HandlerError
 from buffkit.formula.values import finite, round_down, show
 from buffkit.rules import making, space, timing
-from buffkit.rules.ending import end
+from buffkit.rules.ending import end, make_room
+from buffkit.state.live import touch
 from buffkit.state.records import ActorState, ProjectileState
 from buffkit.state.schedule import EXPIRY, HIT
 from buffkit.state.world import WorldState, frame_of
 
 
 def launch(state: WorldState, shot: ProjectileState, start: object, angle: float, given: dict[str, object]) -> None:
-    """Send off a new projectile from `start`, toward the actor or point that is its aim."""
+    """Send off a new projectile from `start`, toward its aim. It spares `start`, if that is an actor."""
     definition = shot.projectile
     shot.x, shot.y = space.locate(state, start)
     shot.origin = state.time
@@ -30,8 +32,9 @@ def launch(state: WorldState, shot: ProjectileState, start: object, angle: float
     shot.pierce = max(1.0, round_down(definition.pierce.number(frame)))
     if definition.range is not None and not definition.homing:
         shot.range = max(0.0, definition.range.number(frame))
-    shot.speed = speed
 
+    make_room(state, shot)
+    shot.speed = speed
     making.admit(state, shot, None)
     state.projectiles[shot.id] = shot
     _set_course(state, shot, angle)
@@ -59,7 +62,7 @@ def _set_course(state: WorldState, shot: ProjectileState, angle: float) -> None:
     shot.expiry_timer = None
     if shot.expires < INF:
         shot.expiry_timer = timing.set_timer(state, EXPIRY, shot.id, shot, int(shot.expires))
-    _plan(state, shot)
+    plan(state, shot)
 
 
 def _drop_if_lost(state: WorldState, shot: ProjectileState) -> None:
@@ -88,15 +91,15 @@ def _delay_to_touch(state: WorldState, shot: ProjectileState, actor: ActorState)
     if near > far or far < 0.0:
         return -1
     flown = float(state.time - shot.origin)
-    touch = _time_to_fly(shot, near)
-    if touch == INF or touch > shot.expires or (shot.speed > 0.0 and _time_to_fly(shot, far) < flown):
+    contact = _time_to_fly(shot, near)
+    if contact == INF or contact > shot.expires or (shot.speed > 0.0 and _time_to_fly(shot, far) < flown):
         return -1
     if actor is not shot.quarry and not _may_hit(state, shot, actor):
         return -1
-    return int(max(0.0, touch - flown))
+    return int(max(0.0, contact - flown))
 
 
-def _plan(state: WorldState, shot: ProjectileState) -> None:
+def plan(state: WorldState, shot: ProjectileState) -> None:
     """Find the next actor that it touches. Ties go to the one spawned first."""
     victim: ActorState | None = None
     soonest = -1
@@ -113,11 +116,7 @@ def _expect(state: WorldState, shot: ProjectileState, victim: ActorState | None,
     shot.victim = victim
     shot.tick_timer = None
     if victim is not None:
-        timer = timing.set_timer(state, HIT, shot.id, shot, delay)
-        if shot.passed and state.firing is not None:
-            # Going through a crowd is no runaway, as each actor is passed only once.
-            timer.streak = min(timer.streak, state.firing.streak)
-        shot.tick_timer = timer
+        shot.tick_timer = timing.set_timer(state, HIT, shot.id, shot, delay)
 
 
 def notice(state: WorldState, shot: ProjectileState, displaced: dict[int, ActorState]) -> None:
@@ -128,7 +127,7 @@ def notice(state: WorldState, shot: ProjectileState, displaced: dict[int, ActorS
         _set_course(state, shot, 0.0)
         return
     if shot.victim is not None and shot.victim.id in displaced:
-        _plan(state, shot)
+        plan(state, shot)
         return
     for actor in displaced.values():
         delay = _delay_to_touch(state, shot, actor)
@@ -146,15 +145,48 @@ def strike(state: WorldState, shot: ProjectileState) -> None:
     assert victim is not None
     shot.victim = None
     shot.passed.add(victim.id)
-    if _may_hit(state, shot, victim):
+    shot.touching = victim
+    shot.turned = False
+    if _may_hit(state, shot, victim) and _gets_through(state, shot, victim):
         shot.pierce -= 1.0
         raise_own(state, shot, events.PROJECTILE_HIT, victim)
+    shot.touching = None
     if shot.pierce <= 0.0:
         end(state, shot, "spent")
+    elif shot.turned or shot.ended:
+        return
     elif victim is shot.quarry:
         end(state, shot, "arrived")
-    elif not shot.ended:
-        _plan(state, shot)
+    else:
+        plan(state, shot)
+        if shot.tick_timer is not None:
+            # Going through a crowd is no runaway, as each actor is passed only once.
+            shot.tick_timer.streak = 0
+
+
+def _gets_through(state: WorldState, shot: ProjectileState, victim: ActorState) -> bool:
+    if not is_wanted(state, events.IMPACT_IN, victim):
+        return True
+    event = actor_event(events.IMPACT_IN, shot.caster, victim, shot, shot.projectile.tags)
+    raise_now(state, event)
+    return not event.cancelled and not shot.ended
+
+
+def redirect(state: WorldState, shot: ProjectileState, toward: object, caster: ActorState | None) -> None:
+    """Start a new flight from where it is."""
+    aim = space.actor_or_point(state, toward)
+    if shot.ended:
+        return
+    shot.x, shot.y = space.locate(state, shot)
+    shot.aim = aim
+    shot.turned = True
+    touching = shot.touching
+    shot.passed = set() if touching is None or touching is aim else {touching.id}
+    if caster is not None:
+        making.change_caster(shot, caster)
+        touch(state, shot.owner)
+    _set_course(state, shot, 0.0)
+    _drop_if_lost(state, shot)
 
 
 def fall_short(state: WorldState, shot: ProjectileState) -> None:

@@ -9,9 +9,10 @@ from buffkit.dispatch.audience import review
 from buffkit.dispatch.delivery import deliver
 from buffkit.dispatch.running import run_actions
 from buffkit.errors import HandlerError
-from buffkit.rules import abilities, actors, deadlines, pools, projectiles
+from buffkit.rules import abilities, actors, deadlines, membership, pools, projectiles, rates
 from buffkit.rules.applying import apply
 from buffkit.rules.checks import run_checks
+from buffkit.rules.emitting import deliver_emitted
 from buffkit.rules.ending import end
 from buffkit.state.records import ActorState, CastState, ProjectileState, Recharge, Sender, Timed
 from buffkit.state.schedule import COMPLETION, EXPIRY, HIT, TICK, Timer
@@ -26,6 +27,9 @@ def new_world(library: Library, seed: int, host: Host) -> WorldState:
             for type in definition.clock.events:
                 state.channels[type.index].counted = True
                 review(state, state.channels[type.index])
+            membership.look_for(state, definition.clock.events)
+        for handler in definition.table.handlers:
+            membership.look_for(state, handler.events)
     pools.fill_pools(state, state.environment)
     return state
 
@@ -61,7 +65,10 @@ def _run_queue(state: WorldState) -> None:
             state.queue_head += 1
             state.cause = item.cause
             if isinstance(item, Event):
-                deliver(state, item)
+                if item.type.emitted:
+                    deliver_emitted(state, item)
+                else:
+                    deliver(state, item)
             elif isinstance(item, Application):
                 try:
                     apply(state, item)
@@ -89,6 +96,8 @@ def _follow_changes(state: WorldState) -> None:
         actor.unsettled = False
     for actor in touched:
         pools.follow_maxima(state, actor)
+        for thing in actor.rated:
+            rates.follow_rate(state, thing)
         if actor.observed:
             state.noticed[actor.id] = actor
 

@@ -55,19 +55,20 @@ def move(state: WorldState, actor: ActorState, x: float, y: float) -> None:
         displace(state, actor)
 
 
-def is_ally(state: WorldState, actor: ActorState, other: ActorState) -> bool:
-    return actor is other or (actor.team is not None and actor.team == other.team)
-
-
-def is_enemy(state: WorldState, actor: ActorState, other: ActorState) -> bool:
-    return not is_ally(state, actor, other)
+def _relation(state: WorldState, actor: ActorState, other: ActorState) -> str:
+    if actor is other:
+        return "allies"
+    if actor.team is None or other.team is None:
+        return "enemies"
+    if actor.team == other.team:
+        return "allies"
+    relations = state.library.relations
+    return relations.get((actor.team, other.team), "enemies") if relations else "enemies"
 
 
 def is_on_side(state: WorldState, side: str, actor: ActorState, other: ActorState) -> bool:
     """Whether `other` is among `actor`'s "enemies", "allies" or "all"."""
-    if side == "enemies":
-        return is_enemy(state, actor, other)
-    return side == "all" or is_ally(state, actor, other)
+    return side == "all" or _relation(state, actor, other) == side
 
 
 def nearest_first(actors: list[ActorState], x: float, y: float) -> list[ActorState]:
@@ -98,9 +99,8 @@ def covers(state: WorldState, area: AreaState, actor: ActorState) -> bool:
     if actor.dead:
         return False
     x, y = locate(state, area)
-    return area.shape.reaches(actor.x - x, actor.y - y, 0.0) and is_on_side(
-        state, area.area.affects, area.caster, actor
-    )
+    reached = area.shape.reaches(actor.x - x, actor.y - y, actor.radius if area.area.touch else 0.0)
+    return reached and is_on_side(state, area.area.affects, area.caster, actor)
 
 
 def inside(state: WorldState, area: AreaState) -> list[ActorState]:

@@ -11,6 +11,7 @@ from buffkit.formula.nodes import Formula
 from buffkit.state.live import touch
 from buffkit.state.records import ActorState, BuffState, StatState
 from buffkit.state.world import WorldState, actor_frame, frame_of
+from buffkit.tags import written_below
 
 # Loading refuses circles, but cannot see one that goes through the host's code.
 _COMPUTING: Final = -2
@@ -110,12 +111,13 @@ def has_any_tag(state: WorldState, actor: ActorState, tags: list[str]) -> bool:
     return any(has_tag(state, actor, tag) for tag in tags)
 
 
-def active_tags(state: WorldState, actor: ActorState) -> frozenset[str]:
-    tags = set(actor.tags)
+def tags_below(state: WorldState, actor: ActorState, parent: str) -> list[str]:
+    found = set(written_below(actor.tags, parent))
     for buff in actor.buffs:
-        if is_active(state, buff):
-            tags.update(buff.effect.tags)
-    return frozenset(tags)
+        given = written_below(buff.effect.tags, parent)
+        if given and is_active(state, buff):
+            found.update(given)
+    return sorted(found)
 
 
 def is_immune(state: WorldState, actor: ActorState, tags: frozenset[str]) -> bool:

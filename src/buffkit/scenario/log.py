@@ -11,9 +11,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from buffkit.clock import SECOND
+from buffkit.definitions.senders import EffectDef
 from buffkit.dispatch.audience import review
+from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import printable
-from buffkit.rules import pools, timing
+from buffkit.rules import membership, pools, timing
 from buffkit.state.records import ActorState, BuffState, Sender
 from buffkit.state.work import Event
 from buffkit.world.bridge import Handle
@@ -49,6 +51,8 @@ def plain(value: object) -> Any:
         return value if math.isfinite(value) else str(value)
     if isinstance(value, (ActorState, Sender)):
         return value.name if isinstance(value, ActorState) else value.definition.name
+    if isinstance(value, EffectDef):
+        return value.name
     return value if value is None or isinstance(value, (str, int)) else str(value)
 
 
@@ -63,6 +67,7 @@ class CombatLog:
         self.state.tap = self.hear
         for channel in self.state.channels:
             review(self.state, channel)
+        membership.look_for(self.state, self.state.library.events.types)
         world.on_cue(self.hear_cue)
 
     def add(self, event: str, text: str, fields: dict[str, Any]) -> None:
@@ -84,7 +89,7 @@ class CombatLog:
         fields = {"source": plain(event.source), "target": plain(event.target), "sender": plain(event.sender)}
         if type.carries_amount:
             fields |= {name: plain(getattr(event, name)) for name in type.fields}
-        values = {name: plain(value) for name, value in event.fields.items() if name != "incoming"}
+        values = {name: plain(value) for name, value in event.fields.items()}
         fields |= {name: values.pop(name) for name in type.fields if name in values}
         self.add(type.name, text, fields | ({"values": values} if values else {}))
 
@@ -174,6 +179,7 @@ class CombatLog:
         if buff.effect.instant or self.is_plumbing(buff):
             return None
         stacks = f" x{figure(buff.stacks)}" if buff.stacks > 1 else ""
+        stacks += "" if is_active(self.state, buff) else " (dormant)"
         return f"{self.name(buff.owner)} gains {self.name(buff)}{stacks}{self.lasting(buff)}"
 
     def tell_effect_stacks_changed(self, event: Event) -> str:
@@ -188,6 +194,25 @@ class CombatLog:
         if reason == "death" or self.is_plumbing(event.sender):
             return None
         return f"{self.name(event.sender)} on {self.name(event.target)} {_ENDINGS.get(reason, f'ends ({reason})')}"
+
+    def tell_effect_slept(self, event: Event) -> str | None:
+        return (
+            None
+            if self.is_plumbing(event.sender)
+            else f"{self.name(event.sender)} on {self.name(event.target)} goes dormant"
+        )
+
+    def tell_effect_woke(self, event: Event) -> str | None:
+        return (
+            None
+            if self.is_plumbing(event.sender)
+            else f"{self.name(event.sender)} on {self.name(event.target)} takes effect"
+        )
+
+    def tell_buff_refused(self, event: Event) -> str:
+        effect = event.fields["effect"]
+        assert isinstance(effect, EffectDef)
+        return f"{self.name(event.target)} is unaffected by {effect.title} ({event.fields['reason']})"
 
     def tell_damage_taken(self, event: Event) -> str:
         absorbed = f", {figure(event.absorbed)} absorbed" if event.absorbed else ""

@@ -65,8 +65,31 @@ ACTOR = Record(
         Field("pools", MapOf(NUMBER, keys="pools"), "Starting values."),
         Field("abilities", Leveled("abilities"), "What it can use."),
         Field("effects", Leveled("effects"), "What it applies to itself at spawn, after those in `rules`."),
+        Field(
+            "limit", Expr(constant=True), "The most living ones that one summoner may have; the oldest is despawned."
+        ),
     ),
     "Something that has stats, pools, abilities and buffs.",
+)
+
+TEAM = Record(
+    "team",
+    (
+        *ABOUT,
+        Field("allies", Many(WORD), "Teams that count as its allies everywhere."),
+        Field("neutral", Many(WORD), "Teams that are neither allies nor enemies."),
+    ),
+    "A team's relations, which are mutual and not transitive. A team needs no entry.",
+)
+
+LOOKUP = Record(
+    "lookup",
+    (
+        *ABOUT,
+        Field("default", Anything(), "The answer where there is no row; by default `none`."),
+        Field("rows", MapOf(Anything()), "Maps, nested to any depth, that end in a number, text or true or false."),
+    ),
+    "A table for `lookup()`. Keys ignore case, and text that spells a number or a percentage is that number.",
 )
 
 SCENARIO = Record(
@@ -88,6 +111,8 @@ CONTENT = Record(
         Field("stats", MapOf(STAT), "Numbers that buffs modify."),
         Field("pools", MapOf(POOL), "Numbers that are spent and restored."),
         Field("curves", MapOf(MapOf(Expr(constant=True))), "Points `{x: y}`: linear between them and flat outside."),
+        Field("lookups", MapOf(LOOKUP), "Tables, such as a type chart."),
+        Field("teams", MapOf(TEAM), "Alliances and neutrality between teams."),
         Field("events", MapOf(MapOf(Anything())), "Events of the game's own, each with its fields' defaults."),
         Field("effects", MapOf(EFFECT), "Buffs, debuffs and instant effects."),
         Field("abilities", MapOf(ABILITY), "What actors can use."),

@@ -19,6 +19,7 @@ from buffkit.schema.kinds import Actions, Choice, Expr, Field, Many, MapOf, Numb
 
 _TIMERS = ("timers",)
 _VARS = ("vars",)
+_LIMIT = Field("limit", NUMBER, "The most that one caster may have out; the oldest are `evicted` to make room.")
 
 MERGE = Record(
     "merge",
@@ -94,8 +95,9 @@ LASTING_EFFECT = (
     Field("tick_at_start", FLAG, "One more tick, just after `created`.", False),
     Field("partial", FLAG, "Pay an unfinished period at expiry, with `event.fraction` below 1.", False),
     Field("clock", CLOCK, "Count duration and period in this event, not in seconds."),
+    Field("rate", LIVE, "How fast its own time runs: at 2, duration and periods pass twice as fast. By default 1."),
     Field("merge", MERGE, "`true` takes every default. Absent: each application is a buff of its own."),
-    Field("limit", NUMBER, "The most buffs of this effect that one caster may have out; the oldest are `evicted`."),
+    _LIMIT,
     Field("modify", MapOf(MODIFIER, keys="stats"), "Changes to the owner's stats."),
     Field("while", LIVE_CONDITION, "The buff is dormant while this is false."),
     Field("strongest", STRONGEST, "The buff is dormant unless it is the strongest of its group."),
@@ -103,6 +105,7 @@ LASTING_EFFECT = (
     Field("immune", TESTED_TAGS, "Effects and damage with these tags are refused. Nothing already there is removed."),
     Field("shield", SHIELD, "An amount of damage to absorb."),
     Field("grants", Many(Ref("abilities")), "Abilities that the owner may use, at the buff's level."),
+    Field("undying", FLAG, "While it is active, its owner stays alive at 0 health.", False),
     Field("survives_death", FLAG, "The buff stays when its owner dies.", False),
 )
 
@@ -147,6 +150,16 @@ ABILITY = Record(
         Field("cooldown", NOT_NEGATIVE, "The time for one charge to return, evaluated when that time starts."),
         Field("charges", Expr(bound="at least 1", hides=_VARS, followed=True), "How many uses it holds.", 1),
         Field("clock", CLOCK, "Count the cooldown in this event, not in seconds."),
+        Field(
+            "rate",
+            Expr(live=True, hides=(*_VARS, "target")),
+            "How fast it recharges, at the level that the actor now has. By default 1.",
+        ),
+        Field(
+            "lockout",
+            MapOf(NOT_NEGATIVE),
+            "Seconds for which a use locks each group. It is refused as `cooldown` while any of them is locked.",
+        ),
         Field("cast_time", NOT_NEGATIVE, "Seconds between `started` and `cast`.", 0),
         Field("channel", CHANNEL, "Keeps the caster busy after `cast`."),
         Field("blocked_by", TESTED_TAGS, "Tags on the caster that refuse it, and interrupt it as soon as they arrive."),
@@ -169,6 +182,7 @@ PROJECTILE = Record(
             Choice(("enemies", "allies", "all", "target")),
             "Whom it hits: by default `enemies`, or its `target` if it is homing.",
         ),
+        _LIMIT,
     ),
     "Something that flies and hits.",
 )
@@ -177,6 +191,8 @@ PROJECTILE = Record(
 LASTING_AREA = (
     Field("duration", POSITIVE, "How long it lasts. Absent: permanent."),
     Field("period", POSITIVE, "The time between `period` events."),
+    Field("clock", CLOCK, "Count duration and period in this event of its caster's, not in seconds."),
+    _LIMIT,
     Field("follows", FLAG, "It moves with the actor that it was put `at`, and is `lost` when that one dies.", False),
     Field("aura", Ref("effects"), "An effect that each actor has while it is inside."),
     Field("linger", NOT_NEGATIVE, "Seconds for which the aura outlasts an exit.", 0),
@@ -190,6 +206,7 @@ AREA = Record(
         Field("arc", NOT_NEGATIVE, "The full angle of a cone, in degrees."),
         Field("length", NOT_NEGATIVE, "The length of a strip, which starts at the area's position."),
         Field("width", NOT_NEGATIVE, "The full width of a strip."),
+        Field("touch", FLAG, "An actor is inside when its circle touches the shape, not only its centre.", False),
         Field("affects", Choice(("enemies", "allies", "all")), "Whom it affects, as its caster sees them.", "enemies"),
         Field("do", Actions(event="created"), "Makes it instant: these run once, for those inside."),
         *LASTING_AREA,

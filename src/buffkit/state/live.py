@@ -31,7 +31,7 @@ def _void(state: WorldState, actor: ActorState) -> None:
     if not actor.unsettled:
         actor.unsettled = True
         state.unsettled.append(actor)
-    if actor.guarded or actor.cast is not None:
+    if actor.guarded or actor.cast is not None or actor.blow is not None:
         state.alerted[actor.id] = actor
         state.alarm = True
 

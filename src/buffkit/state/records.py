@@ -62,6 +62,17 @@ class Innate:
         self.buff: BuffState | None = None
 
 
+class Blow:
+    """Who and what took an actor's health."""
+
+    __slots__ = ("sender", "source", "tags")
+
+    def __init__(self, source: ActorState, sender: Sender | None, tags: frozenset[str]) -> None:
+        self.source = source
+        self.sender = sender
+        self.tags = tags
+
+
 class Listener:
     __slots__ = ("buff", "handler")
 
@@ -75,6 +86,7 @@ class ActorState:
 
     __slots__ = (
         "abilities",
+        "blow",
         "buffs",
         "buffs_changed",
         "cast",
@@ -93,10 +105,12 @@ class ActorState:
         "lifetime",
         "limited",
         "listeners",
+        "locks",
         "name",
         "observed",
         "pools",
         "radius",
+        "rated",
         "readers",
         "recharges",
         "stats",
@@ -104,6 +118,7 @@ class ActorState:
         "summoner",
         "tags",
         "team",
+        "undying",
         "unsettled",
         "x",
         "y",
@@ -139,13 +154,18 @@ class ActorState:
         self.innate: list[Innate] = []
         self.abilities: dict[AbilityDef, int] = {}
         self.recharges: dict[AbilityDef, Recharge] = {}
+        self.locks: dict[str, int] = {}
         self.cast: CastState | None = None
+        # What took its health to 0, while a buff keeps it alive there.
+        self.blow: Blow | None = None
         self.streams: dict[str, int] = {}
 
         # Indexes, which follow from the fields above.
         self.listeners: dict[int, list[Listener]] = {}
         self.guarded: list[BuffState] = []
         self.immunities: list[BuffState] = []
+        self.undying: list[BuffState] = []
+        self.rated: list[Timed] = []
         self.clocked: dict[int, Timed] = {}
         self.limited: dict[SenderDef, list[Sender]] = {}
 
@@ -247,7 +267,18 @@ class Dose:
 class BuffState(Sender):
     """`active` holds while `stamp` equals the owner's epoch. `linger` is set while an aura outlasts an exit."""
 
-    __slots__ = ("active", "doses", "duration", "effect", "linger", "max_stacks", "stacks", "stamp", "ticking")
+    __slots__ = (
+        "active",
+        "doses",
+        "duration",
+        "effect",
+        "linger",
+        "max_stacks",
+        "stacks",
+        "stamp",
+        "ticking",
+        "was_active",
+    )
 
     def __init__(self, effect: EffectDef, owner: ActorState, caster: ActorState, level: int, stacks: float) -> None:
         super().__init__(effect, caster, level)
@@ -260,6 +291,7 @@ class BuffState(Sender):
         self.linger: Timer | None = None
         self.ticking = BETWEEN_TICKS
         self.active = True
+        self.was_active = True
         self.stamp = -1
 
 
@@ -301,6 +333,8 @@ class ProjectileState(Sender):
         "range",
         "spared",
         "speed",
+        "touching",
+        "turned",
         "victim",
         "x",
         "y",
@@ -313,6 +347,9 @@ class ProjectileState(Sender):
         self.quarry: ActorState | None = None
         self.spared: ActorState | None = None
         self.victim: ActorState | None = None
+        # While its `impact.in` and `hit` are being delivered: to whom, and whether they have redirected it.
+        self.touching: ActorState | None = None
+        self.turned = False
         self.passed: set[int] = set()
         self.x = 0.0
         self.y = 0.0

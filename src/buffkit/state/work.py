@@ -7,7 +7,7 @@ from typing import Final
 from buffkit.definitions.base import Action, Handler
 from buffkit.definitions.senders import EffectDef
 from buffkit.events import EventType
-from buffkit.state.records import ActorState, Sender
+from buffkit.state.records import ActorState, Blow, Sender
 
 # Shared by every event and application that has none; nothing is ever written to it.
 NO_FIELDS: Final[dict[str, object]] = {}
@@ -33,9 +33,10 @@ class Queued:
 
 
 class Event(Queued):
-    """`about` is the actor whose buffs hear it. Only buffs no newer than `horizon` do.
+    """`about` is the actor whose buffs hear it, or `None` if it is about everyone.
 
-    The numbers of damage and healing are attributes; every other field is in `fields`.
+    Only buffs no newer than `horizon` hear it. The numbers of damage and healing are attributes;
+    every other field is in `fields`.
     """
 
     __slots__ = (
@@ -99,17 +100,6 @@ class Application(Queued):
         self.given = NO_FIELDS
         self.sender: Sender | None = None
         self.parent: Sender | None = None
-
-
-class Blow:
-    """Who and what took an actor's health."""
-
-    __slots__ = ("sender", "source", "tags")
-
-    def __init__(self, source: ActorState, sender: Sender | None, tags: frozenset[str]) -> None:
-        self.source = source
-        self.sender = sender
-        self.tags = tags
 
 
 class Death:

@@ -95,6 +95,9 @@ class WorldState:
         # Sees each event as it is raised, before any handler: what a log needs.
         self.tap: Callable[[Event], object] | None = None
         self.departures = 0
+        self.acting: ActorState | None = None
+        # Dormancy is looked at after each action only once someone wants `slept` or `woke`.
+        self.looks = False
 
         # The settling in progress. All of it is empty between the host's calls.
         self.queue: list[Queued] = []

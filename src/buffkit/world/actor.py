@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from buffkit.definitions.senders import AbilityDef
@@ -51,6 +51,18 @@ class Actor(Handle):
     @property
     def team(self) -> str | None:
         return self._record.team
+
+    @team.setter
+    def team(self, team: str | None) -> None:
+        name = None if team is None else checking.word(team, "team")
+        with self._bridge:
+            actors.set_team(self._bridge.state, self._record, name)
+
+    def is_ally(self, other: Actor) -> bool:
+        return space.is_on_side(self._bridge.state, "allies", self._record, self._bridge.actor_record(other, "other"))
+
+    def is_enemy(self, other: Actor) -> bool:
+        return space.is_on_side(self._bridge.state, "enemies", self._record, self._bridge.actor_record(other, "other"))
 
     @property
     def dead(self) -> bool:
@@ -127,6 +139,10 @@ class Actor(Handle):
     # With __getitem__ alone, Python would try to iterate over an actor.
     __iter__ = None
 
+    def watch(self, name: str, callback: Callable[[float, float], object]) -> Callable[[], None]:
+        """Call `callback(old, new)` once for each settling in which a stat or pool changed. Returns how to stop."""
+        return self._observers.add_for_number(lambda: self[name], checking.callback(callback))
+
     def base(self, stat: str) -> float:
         """A stat before its modifiers."""
         return stats.base_value(self._bridge.state, self._record, self._stat_slot(stat))
@@ -195,6 +211,10 @@ class Actor(Handle):
     def cooldown(self, ability: str) -> float:
         """The time to its next charge; 0 when it is full."""
         return charges.cooldown_left(self._bridge.state, self._record, self._ability(ability))
+
+    def lockout(self, ability: str) -> float:
+        """Seconds until none of the groups in its `lockout` is locked."""
+        return charges.lock_left(self._bridge.state, self._record, self._ability(ability))
 
     def charges(self, ability: str) -> int:
         return int(min(charges.in_hand(self._bridge.state, self._record, self._ability(ability)), 1e300))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from buffkit.actions.fields import read_event, write_event
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, unknown
 from buffkit.state.work import Event
-from buffkit.tags import most_specific
+from buffkit.tags import written
 from buffkit.world import checking
 from buffkit.world.bridge import Bridge
 from buffkit.world.checking import TagLike
@@ -53,7 +53,7 @@ class EventArgs:
     @property
     def tags(self) -> tuple[str, ...]:
         """In lower case, sorted."""
-        return tuple(most_specific(self._event.tags))
+        return tuple(written(self._event.tags))
 
     def has(self, tag: TagLike) -> bool:
         return checking.tag(tag) in self._event.tags
@@ -80,7 +80,7 @@ class EventArgs:
 
 
 class Ended(EventArgs):
-    """A sender was destroyed, or a cast interrupted."""
+    """A sender was destroyed, a cast interrupted or an effect refused."""
 
     __slots__ = ()
 

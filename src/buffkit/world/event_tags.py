@@ -32,6 +32,8 @@ class Events:
     EFFECT_STACK_OVERFLOW = EventTag(events.EFFECT_STACK_OVERFLOW, args.StackOverflow)
     EFFECT_REFRESHED = EventTag(events.EFFECT_REFRESHED)
     EFFECT_MERGED = EventTag(events.EFFECT_MERGED, args.Merged)
+    EFFECT_SLEPT = EventTag(events.EFFECT_SLEPT)
+    EFFECT_WOKE = EventTag(events.EFFECT_WOKE)
 
     ABILITY_STARTED = EventTag(events.ABILITY_STARTED)
     ABILITY_CAST = EventTag(events.ABILITY_CAST)
@@ -64,6 +66,9 @@ class Events:
     BUFF_IN = EventTag(events.BUFF_IN, args.PendingBuff)
     BUFF_GAINED = EventTag(events.BUFF_GAINED, args.BuffGained)
     BUFF_LOST = EventTag(events.BUFF_LOST, args.BuffLost)
+    BUFF_REFUSED = EventTag(events.BUFF_REFUSED, args.Ended)
+
+    IMPACT_IN = EventTag(events.IMPACT_IN, args.Pending)
 
     CAST_OUT = EventTag(events.CAST_OUT, args.PendingCast)
     CAST_IN = EventTag(events.CAST_IN, args.PendingCast)

@@ -11,7 +11,7 @@ from buffkit import limits
 from buffkit.clock import SECOND, to_units
 from buffkit.dispatch import audience
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, brief
-from buffkit.rules import actors, areas, projectiles, space
+from buffkit.rules import actors, areas, membership, projectiles, space
 from buffkit.rules.damage import STAGES, Hit, damage, heal, skip_bits
 from buffkit.rules.emitting import emit
 from buffkit.rules.settling import advance
@@ -20,6 +20,7 @@ from buffkit.state.records import ProjectileState
 from buffkit.state.world import Subscription, WorldState
 from buffkit.world import checking
 from buffkit.world.actor import Actor, Place
+from buffkit.world.args import EventArgs
 from buffkit.world.buffs import BuffManager, given_vars
 from buffkit.world.checking import TagLike
 from buffkit.world.content import Content
@@ -73,6 +74,12 @@ class World:
     def environment(self) -> Actor:
         """The actor that stands in when there is no caster or source."""
         return self._bridge.actor(self._bridge.state.environment)
+
+    @property
+    def acting(self) -> Actor | None:
+        """The actor whose turn it is."""
+        acting = self._bridge.state.acting
+        return None if acting is None else self._bridge.actor(acting)
 
     @property
     def actors(self) -> list[Actor]:
@@ -224,8 +231,13 @@ class World:
         tags: Tags = (),
         *,
         fields: Mapping[str, Any] | None = None,
-    ) -> None:
-        """Raise a turn or round event, or one that content declares. `source` defaults to `target`."""
+        queued: bool = True,
+    ) -> EventArgs:
+        """Raise a turn or round event, or one that content declares. With no `target` it is about everyone.
+
+        `source` defaults to `target`. The result has the fields as the listeners leave them; to read it from within a
+        script or subscriber, where the queue has yet to run, say `queued=False`.
+        """
         bridge = self._bridge
         catalogue = bridge.state.library.events
         type = catalogue.emittable(str(event))
@@ -236,7 +248,8 @@ class World:
         folded = checking.tags(tags)
         given = self._fields(type.name, fields)
         with bridge:
-            emit(bridge.state, type, who, whom, None, folded, given)
+            raised = emit(bridge.state, type, who, whom, None, folded, given, queued)
+        return EventArgs(bridge, raised)
 
     def cue(self, name: str, target: Place | None = None, source: Actor | None = None, **values: Any) -> None:
         """Raise a cue, as the action does."""
@@ -264,7 +277,7 @@ class World:
         definition = checking.named(state.library.projectiles, projectile, "projectile")
         source = bridge.source_record(caster, "caster")
         aim = space.actor_or_point(state, bridge.place(to, "to"))
-        start = source if at is None else bridge.place(at, "at")
+        start = space.position(state, source) if at is None else bridge.place(at, "at")
         shot = ProjectileState(definition, source, checking.level(level), aim)
         degrees = checking.number(angle, "angle")
         given = given_vars(bridge, definition, vars)
@@ -301,6 +314,7 @@ class World:
         types = events_named(bridge.state.library.events, event)
         checking.callback(callback)
         subscription = Subscription(lambda raised: callback(bridge.wrap(raised.sender), bridge.wrap(raised)))
+        membership.look_for(bridge.state, types)
         audience.subscribe(bridge.state, types, subscription)
         return lambda: audience.unsubscribe(bridge.state, types, subscription)
 

@@ -38,13 +38,33 @@ class Callbacks(Generic[T]):
         return bool(self._added)
 
 
+class _Watch:
+    def __init__(self, read: Callable[[], float], callback: Callable[[float, float], object]) -> None:
+        self.read = read
+        self.callback = callback
+        self.last = read()
+
+    def __call__(self, _: None) -> None:
+        old, self.last = self.last, self.read()
+        if old != self.last:
+            self.callback(old, self.last)
+
+
 class Observers:
-    __slots__ = ("_of_buffs", "_record", "_state")
+    __slots__ = ("_of_buffs", "_of_numbers", "_record", "_state")
 
     def __init__(self, state: WorldState, record: ActorState) -> None:
         self._state = state
         self._record = record
         self._of_buffs: Callbacks[list[int]] = Callbacks()
+        self._of_numbers: Callbacks[None] = Callbacks()
+
+    def add_for_number(
+        self, read: Callable[[], float], callback: Callable[[float, float], object]
+    ) -> Callable[[], None]:
+        stop = self._of_numbers.add(_Watch(read, callback))
+        self._record.observed = True
+        return stop
 
     def add_for_buffs(self, callback: Callable[[list[int]], object]) -> Callable[[], None]:
         self._record.observed = True
@@ -55,4 +75,5 @@ class Observers:
         if record.buffs_changed:
             record.buffs_changed = False
             self._of_buffs.tell(self._state, lambda: [buff.effect.id for buff in record.buffs])
-        record.observed = bool(self._of_buffs)
+        self._of_numbers.tell(self._state, lambda: None)
+        record.observed = bool(self._of_buffs or self._of_numbers)

@@ -17,6 +17,7 @@ from buffkit.dispatch.running import host_failure
 from buffkit.errors import HandlerError, UsageError
 from buffkit.events import EventCatalogue, EventType
 from buffkit.rules.ending import end
+from buffkit.rules.membership import look_for
 from buffkit.rules.settling import settle
 from buffkit.state.records import BuffState, ScriptState, Sender
 from buffkit.state.world import Frame
@@ -131,6 +132,7 @@ class Scripting:
         if handler is None:
             types, hear = hearing(self.bridge.state.library.events, definition.kind, event, how)
             handler = Handler(f"script.on.{event}", definition.place, types, hear, Hook(partial(self.run_entry, event)))
+            look_for(self.bridge.state, types)
             handler.order = how.order
             handler.rank = _FIRST_RANK + len(self.handlers)
             self.handlers[definition, event, how] = handler

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 from buffkit.actions.fields import write_var
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import UnknownNameError, UsageError, unknown
-from buffkit.rules import buffs, space, timing
+from buffkit.rules import buffs, making, projectiles, space, timing
 from buffkit.rules.ending import end
 from buffkit.state import records
 from buffkit.world import checking
@@ -18,7 +18,7 @@ from buffkit.world.bridge import Bridge, Handle
 from buffkit.world.checking import TagLike
 
 if TYPE_CHECKING:
-    from buffkit.world.actor import Actor
+    from buffkit.world.actor import Actor, Place
 
 Point = tuple[float, float]
 
@@ -120,6 +120,12 @@ class SenderHandle(Handle):
     @property
     def level(self) -> int:
         return self._record.level
+
+    @level.setter
+    def level(self, level: int) -> None:
+        rank = checking.level(level)
+        with self._bridge:
+            making.set_level(self._bridge.state, self._record, rank)
 
     @property
     def vars(self) -> MutableMapping[str, Any]:
@@ -250,6 +256,14 @@ class Projectile(SenderHandle):
         """What it was aimed at."""
         aim: Actor | Point = as_point(self._bridge.wrap(self._record.aim))
         return aim
+
+    def redirect(self, to: Place, caster: Actor | None = None) -> None:
+        """Start a new flight from where it is, as the action does. With a `caster`, it changes hands."""
+        bridge = self._bridge
+        aim = bridge.place(to, "to")
+        taker = None if caster is None else bridge.actor_record(caster, "caster")
+        with bridge:
+            projectiles.redirect(bridge.state, self._record, aim, taker)
 
 
 class Area(SenderHandle):
