@@ -104,6 +104,12 @@ def _check_tag(value: object) -> str | None:
     return f"{brief(value)} holds a comma; write several tags as a list, [a, b]" if "," in str(value) else None
 
 
+def _given(value: object) -> object:
+    if value is None:
+        raise _refuse("this needs a value")
+    return value
+
+
 def _ref(name: str) -> CoreSchema:
     return cs.definition_reference_schema(name)
 
@@ -210,7 +216,9 @@ class Shapes:
 
     def field(self, field: Field) -> cs.TypedDictField:
         schema = self.of(field.kind)
-        if not field.required:
+        if field.required:
+            schema = cs.no_info_before_validator_function(_given, schema)
+        else:
             schema = cs.nullable_schema(schema)
         return cs.typed_dict_field(schema, required=field.required, metadata={"field": field})
 

@@ -100,7 +100,10 @@ def check_circles(linking: Linking) -> None:
             reported.update(keys)
             circle = " -> ".join(_say(key) for key in [*keys, keys[0]])
             message = f"live formulas depend on each other in a circle: {circle}; a var or base() breaks it"
-            linking.error_at(graph[keys[-1]][keys[0]], message)
+            # Only a formula can be mended, and being given by an effect is not one.
+            steps = zip(keys, [*keys[1:], keys[0]], strict=True)
+            places = [graph[key][read] for key, read in steps if not read.startswith(("awake:", "group:"))]
+            linking.error_at(places[-1], message)
 
 
 def pools_in_order(library: Library) -> list[PoolDef]:

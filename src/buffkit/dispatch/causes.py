@@ -41,7 +41,9 @@ def extend(state: WorldState, sender: Sender | None, handler: Handler | None) ->
     """The chain with one more handler on it, or `None` if that would pass a limit, which is then reported."""
     parent = state.cause
     cause = Cause(sender, handler, parent, 1 if parent is None else parent.depth + 1)
-    if cause.depth > limits.CHAIN_DEPTH:
+    # A runaway that branches would fill every level up to the limit, so once it has shown itself it gets fewer.
+    if cause.depth > (limits.CHAIN_DEPTH if state.cuts < limits.CUTS_AT_FULL_DEPTH else limits.DEPTH_AFTER_CUTS):
+        state.cuts += 1
         cut(state, f"a chain of more than {limits.CHAIN_DEPTH} handlers", cause)
         return None
     state.handler_budget -= 1

@@ -54,6 +54,7 @@ def settle(state: WorldState) -> None:
         else:
             break
     state.handler_budget = limits.SETTLING_HANDLERS
+    state.cuts = 0
     state.loop_budget = limits.SETTLING_LOOP_TURNS
 
 

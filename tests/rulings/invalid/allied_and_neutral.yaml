@@ -1,0 +1,3 @@
+teams:
+  blue: {allies: [green]}
+  green: {neutral: [blue]}  # error: neutral

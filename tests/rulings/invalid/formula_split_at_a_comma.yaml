@@ -1,0 +1,3 @@
+abilities:
+  strike:
+    do: {damage: max(1, level), tags: [melee]}  # error: quote

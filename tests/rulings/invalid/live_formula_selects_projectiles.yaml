@@ -1,0 +1,3 @@
+effects:
+  nervous:
+    while: len(projectiles()) > 0  # error: projectiles

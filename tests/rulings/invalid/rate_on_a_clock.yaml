@@ -1,0 +1,4 @@
+effects:
+  poison:
+    clock: turn.end
+    rate: 2  # error: clock

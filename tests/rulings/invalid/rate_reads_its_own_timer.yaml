@@ -1,0 +1,4 @@
+effects:
+  fuse:
+    duration: 5
+    rate: 1 + remaining  # error: circle

@@ -1,0 +1,3 @@
+teams:
+  blue:
+    alies: [green]  # error: allies

@@ -1,0 +1,4 @@
+effects:
+  tough:
+    on:
+      damage.taken: {set: {event.amount: 0}}  # error: read-only

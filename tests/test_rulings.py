@@ -1,0 +1,32 @@
+import re
+from pathlib import Path
+
+import pytest
+
+RULINGS = Path(__file__).parent / "rulings"
+INVALID = sorted(RULINGS.glob("invalid/*.yaml"))
+VALID = sorted(set(RULINGS.glob("*/*.yaml")) - set(INVALID))
+MARK = re.compile(r" *# error: (.*)")
+
+
+def name_of(path):
+    return f"{path.parent.name}/{path.stem}"
+
+
+@pytest.mark.parametrize("path", VALID, ids=name_of)
+def test_a_ruling_holds(command, path):
+    result = command("test", path)
+    assert result.code == 0, result.text
+    assert re.search(r"^[1-9]\d* passed, 0 failed", result.out, re.MULTILINE)
+
+
+@pytest.mark.parametrize("path", INVALID, ids=name_of)
+def test_a_mistake_is_refused_at_its_line(command, write, path):
+    text = path.read_text(encoding="utf-8")
+    marks = {number: found[1] for number, line in enumerate(text.splitlines(), 1) if (found := MARK.search(line))}
+    copy = write(MARK.sub("", text), "copy.yaml")
+    result = command("check", copy)
+    assert result.code == 1
+    assert any(f"{copy}:{line}:" in result.out and word in result.out.lower() for line, word in marks.items()), (
+        result.out
+    )
