@@ -236,3 +236,8 @@ def test_no_misshapen_content_crashes_loading_or_playing(command, write):
     for data in mutations(YAML(typ="safe").load(EVERYTHING), [None, True, -1, "x", [], [[1]], {"x": {}}]):
         outcomes.add(command("test", write(json.dumps(data), "mutant.json")).code)
     assert outcomes == {0, 1}
+
+
+def test_the_digest_goes_by_what_is_defined(write):
+    split = buffkit.load({"stats": {"b": 2.0}, "scenarios": {"s": None}}, write("stats: {a: 1}  # comment"))
+    assert split.digest == buffkit.load({"stats": {"a": 1, "b": 2}}).digest != buffkit.load({"stats": {"a": 1}}).digest

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from buffkit.content.digest import digest
 from buffkit.content.extensions import Extensions
 from buffkit.content.linker import link
 from buffkit.content.source import Document
@@ -35,12 +36,22 @@ class Info:
 class Content:
     """What `load` returns. It never changes."""
 
-    __slots__ = ("_library", "_scripts", "_warnings")
+    __slots__ = ("_documents", "_extensions", "_known_digest", "_library", "_warnings")
 
-    def __init__(self, library: Library, scripts: dict[str, type[Script]], warnings: list[Problem]) -> None:
+    def __init__(
+        self, documents: list[Document], extensions: Extensions, library: Library, warnings: list[Problem]
+    ) -> None:
+        self._documents = documents
+        self._extensions = extensions
         self._library = library
-        self._scripts = scripts
         self._warnings = warnings
+        self._known_digest = ""
+
+    @property
+    def digest(self) -> str:
+        """Equal for contents that define the same things, whatever their files, comments and scenarios."""
+        self._known_digest = self._known_digest or digest(self._documents)
+        return self._known_digest
 
     @property
     def warnings(self) -> list[Problem]:
@@ -85,7 +96,7 @@ def make_content(documents: list[Document], extensions: Extensions, found: Itera
     problems = in_reading_order([*found, *linked, *_script_problems(library, extensions.scripts)])
     if not all(problem.warning for problem in problems):
         raise ContentError(problems)
-    return Content(library, extensions.scripts, problems)
+    return Content(documents, extensions, library, problems)
 
 
 def in_reading_order(problems: list[Problem]) -> list[Problem]:

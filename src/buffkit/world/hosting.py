@@ -38,8 +38,11 @@ class Hosting(Bridge):
     ) -> None:
         super().__init__(on_error)
         self.world = world
-        self.scripting = Scripting(self, world, content._scripts)
+        self.scripting = Scripting(self, world, content._extensions.scripts)
         self.cue_callbacks: Callbacks[Cue] = Callbacks()
+        # For the layers above: each is called after `World.reload`, which keeps this bridge and its handles, but
+        # replaces `state` and every record in it.
+        self.after_reload: list[Callable[[], None]] = []
         self.state = new_world(content._library, seed, self)
 
     def wrap(self, value: object) -> Any:
