@@ -161,11 +161,13 @@ class Fight:
         self.random = random.Random(seed)
         self.trace = []
         self.errors = []
+        self.ids = []
         self.instants = set()
         self.join(buffkit.World(content or content_for(seed), seed, on_error=self.errors.append), listen)
         for number, team in enumerate(["red", "blue", "red", "blue"]):
             effects = self.random.sample(EFFECTS, 1)
-            self.world.spawn(team=team, position=(2.5 * number, number % 2), abilities=ABILITIES[:2], effects=effects)
+            spot = (2.5 * number, number % 2)
+            self.ids.append(self.world.spawn(team=team, position=spot, abilities=ABILITIES[:2], effects=effects).id)
 
     def join(self, world, listen=True):
         self.world = world
@@ -182,7 +184,7 @@ class Fight:
     def move(self):
         """Make one move of the host's, and say how many frames are to pass after it."""
         world, pick = self.world, self.random.choice
-        actor, other = (world.actor(self.random.randint(1, 4)) for _ in range(2))
+        actor, other = (world.actor(pick(self.ids)) for _ in range(2))
         effect, ability, projectile, area = pick(EFFECTS), pick(ABILITIES), pick(PROJECTILES), pick(AREAS)
         spot = (self.random.uniform(0, 8), self.random.uniform(0, 2))
         moves = [

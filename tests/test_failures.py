@@ -83,6 +83,7 @@ RUNAWAYS = {
     "queued": "e: {on: {created: {apply: e}}}",
     "at once": "e: {on: {created: {apply: e, queued: false}}}",
     "branching": "e: {until: owner.dead, on: {created: {apply: e, queued: false, to: [owner, owner]}}}",
+    "piling up": "e: {until: owner.dead, on: {created: {apply: e, to: [owner, owner]}}}",
     "delays": "e: {do: {after: 0, do: {apply: e}}}",
     "period": "e: {period: 1e-9, on: {period: {heal: 1}}}",
     "duration": "e: {duration: 1e-12, on: {destroyed: {apply: e}}}",
@@ -106,9 +107,11 @@ def test_a_runaway_is_cut_and_reported_and_the_world_goes_on(arena, name):
 
 
 def test_a_chain_of_exactly_the_limit_is_whole(arena):
-    _, orc = arena("effects: {e: {do: [{damage: 1}, {if: level < 32, apply: e, level: level + 1}]}}")
+    world, orc = arena("effects: {e: {do: [{damage: 1}, {if: level < 32, apply: e, level: level + 1}, {cue: c}]}}")
+    cues = []
+    world.on_cue(cues.append)
     orc.buffs.add("e")
-    assert orc["health"] == 68
+    assert (orc["health"], len(cues)) == (68, 32)
 
 
 def test_a_subscriber_that_sets_itself_off_is_cut(arena):

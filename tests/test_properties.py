@@ -78,11 +78,11 @@ def test_stats_return_exactly_to_their_base_when_the_buffs_end(seed):
     fight = Fight(seed)
     fresh = buffkit.World(fight.world.content).spawn()
     fight.play()
-    for actor in fight.world.actors[:4]:
+    for actor in map(fight.world.actor, fight.ids):
         # Each removal may set off handlers that apply more.
         for _ in range(50):
             for buff in actor.buffs:
                 buff.end()
         if not actor.buffs:
             assert [actor[stat] for stat in generating.STATS] == [fresh[stat] for stat in generating.STATS]
-    assert any(not actor.buffs for actor in fight.world.actors[:4])
+    assert any(not actor.buffs for actor in map(fight.world.actor, fight.ids))

@@ -18,6 +18,7 @@ CHAIN_DEPTH: Final = 32
 CUTS_AT_FULL_DEPTH: Final = 100
 DEPTH_AFTER_CUTS: Final = 4
 SETTLING_HANDLERS: Final = 1_000_000
+SETTLING_CALLBACKS: Final = 2_000_000
 SETTLING_LOOP_TURNS: Final = 2_000_000
 
 # A timer is "hasty" when another timer sets it for less than this many seconds ahead.

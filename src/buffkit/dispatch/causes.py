@@ -37,21 +37,36 @@ def _is_flicker(cause: Cause | None, start: Cause | None) -> bool:
     return True
 
 
-def extend(state: WorldState, sender: Sender | None, handler: Handler | None) -> Cause | None:
+def extend(state: WorldState, sender: Sender, handler: Handler) -> Cause | None:
     """The chain with one more handler on it, or `None` if that would pass a limit, which is then reported."""
-    parent = state.cause
-    cause = Cause(sender, handler, parent, 1 if parent is None else parent.depth + 1)
-    # A runaway that branches would fill every level up to the limit, so once it has shown itself it gets fewer.
-    if cause.depth > (limits.CHAIN_DEPTH if state.cuts < limits.CUTS_AT_FULL_DEPTH else limits.DEPTH_AFTER_CUTS):
-        state.cuts += 1
-        cut(state, f"a chain of more than {limits.CHAIN_DEPTH} handlers", cause)
+    cause = _deeper(state, sender, handler, 0)
+    if cause is None:
         return None
     state.handler_budget -= 1
     if state.handler_budget == -1:
         cut(state, f"a settling of more than {limits.SETTLING_HANDLERS:,} handlers", cause)
-    # The host's subscribers outlast a cut, so that they see how it ends, unless they are what is running away.
-    floor = -limits.SETTLING_HANDLERS // 10 if handler is None else 0
-    return cause if state.handler_budget >= floor else None
+    return cause if state.handler_budget >= 0 else None
+
+
+def extend_by_subscriber(state: WorldState) -> Cause | None:
+    """Listening must change no result, so subscribers have a budget of their own, and one may end a whole chain."""
+    cause = _deeper(state, None, None, 1)
+    state.subscriber_budget -= 1
+    if state.subscriber_budget == -1:
+        cut(state, f"a settling of more than {limits.SETTLING_CALLBACKS:,} callbacks", cause)
+    return cause if state.subscriber_budget >= 0 else None
+
+
+def _deeper(state: WorldState, sender: Sender | None, handler: Handler | None, grace: int) -> Cause | None:
+    parent = state.cause
+    cause = Cause(sender, handler, parent, 1 if parent is None else parent.depth + 1)
+    # A runaway that branches would fill every level up to the limit, so once it has shown itself it gets fewer.
+    deepest = limits.CHAIN_DEPTH if state.cuts < limits.CUTS_AT_FULL_DEPTH else limits.DEPTH_AFTER_CUTS
+    if cause.depth <= deepest + grace:
+        return cause
+    state.cuts += 1
+    cut(state, f"a chain of more than {limits.CHAIN_DEPTH} handlers", cause)
+    return None
 
 
 def spend_loop_turns(state: WorldState, turns: int, place: Place) -> bool:

@@ -62,8 +62,8 @@ def run_actions(state: WorldState, body: Action, frame: Frame, cause: Cause | No
 
 
 def run_callback(state: WorldState, callback: Callable[[T], object], argument: T) -> None:
-    """Call a subscriber. It counts as a handler, so that one that sets itself off is cut too."""
-    cause = causes.extend(state, None, None)
+    """Call a subscriber. It is a link in the chain, so that one that sets itself off is cut too."""
+    cause = causes.extend_by_subscriber(state)
     if cause is None:
         return
     outer = state.cause

@@ -58,13 +58,14 @@ def summon(state: WorldState, actor: ActorState, summoner: ActorState, lifetime:
     if summoner.team is not None:
         actor.team = summoner.team
     limit = actor.definition.limit
-    if limit is not None:
+    while limit is not None:
         kind = actor.definition.name
         others = [
             other for other in space.living(state) if other.summoner is summoner and other.definition.name == kind
         ]
-        for oldest in others[: max(0, len(others) + 1 - making.at_least_one(limit.amount))]:
-            despawn(state, oldest)
+        if len(others) < making.at_least_one(limit.amount):
+            break
+        despawn(state, others[0])
     enter(state, actor, lifetime)
 
 

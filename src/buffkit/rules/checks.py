@@ -11,6 +11,7 @@ from heapq import heappop, heappush
 from typing import Final
 
 from buffkit import events, geometry
+from buffkit.dispatch.causes import spend_loop_turns
 from buffkit.dispatch.delivery import raise_own
 from buffkit.dispatch.dormancy import is_active
 from buffkit.formula.values import FORGIVEN
@@ -28,6 +29,7 @@ _BLOCKED: Final = 2
 _SPENT: Final = 3
 _FALLEN: Final = 4
 _STIRRED: Final = 5
+_CROWDED: Final = 1000
 
 # Stage, the sender's age, distance, the actor's id; then the sender and the actor.
 Finding = tuple[int, int, float, int, Sender, ActorState]
@@ -69,6 +71,9 @@ def _gather(state: WorldState, agenda: list[Finding]) -> None:
     for actor in alerted:
         if actor.cast is not None and _is_blocked(state, actor.cast):
             _claim(state, agenda, _BLOCKED, actor.cast, actor)
+        if len(actor.guarded) > _CROWDED and state.cause is not None:
+            # A runaway that piles up such buffs would take weeks to reach the limit on handlers.
+            spend_loop_turns(state, len(actor.guarded), actor.guarded[-1].effect.place)
         for buff in actor.guarded:
             if _why_spent(state, buff):
                 _claim(state, agenda, _SPENT, buff, actor)

@@ -52,19 +52,22 @@ class Clocks(Referee):
             else:
                 thing.elapsed += SECOND
                 counting.append(thing)
-        # A thing that has ended has no counter.
         for thing in counting:
-            while isinstance(thing, Sender) and thing.counter is not None and timing.tick_due(thing) <= thing.elapsed:
-                if not _may_go_on(state, thing):
-                    break
-                tick(state, thing)
-                run_checks(state)
+            _pay_ticks(state, thing)
         for thing in counting:
-            while thing.counter is not None and timing.expiry_due(thing) <= thing.elapsed:
-                if not _may_go_on(state, thing):
-                    break
+            # A thing that has ended has no counter.
+            while thing.counter is not None and timing.expiry_due(thing) <= thing.elapsed and _may_go_on(state, thing):
                 expire(state, thing)
                 run_checks(state)
+                _pay_ticks(state, thing)
+
+
+def _pay_ticks(state: WorldState, thing: Timed) -> None:
+    while isinstance(thing, Sender) and thing.counter is not None and timing.tick_due(thing) <= thing.elapsed:
+        if not _may_go_on(state, thing):
+            return
+        tick(state, thing)
+        run_checks(state)
 
 
 def _may_go_on(state: WorldState, thing: Timed) -> bool:

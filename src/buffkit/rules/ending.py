@@ -28,8 +28,14 @@ def end(
 
 
 def make_room(state: WorldState, newcomer: Sender) -> None:
-    for oldest in making.surplus(state, newcomer):
-        end(state, oldest, "evicted")
+    """Evict the oldest of its caster's senders of the same definition, counting any that their ending makes."""
+    limit = newcomer.definition.limit
+    if limit is None:
+        return
+    most = making.at_least_one(limit.number(frame_of(state, newcomer)))
+    others = newcomer.caster.limited.get(newcomer.definition, [])
+    while len(others) >= most:
+        end(state, others[0], "evicted")
 
 
 def _end_links(state: WorldState, root: Sender) -> None:

@@ -56,15 +56,6 @@ def attach_script(state: WorldState, sender: Sender) -> None:
             state.report(error)
 
 
-def surplus(state: WorldState, newcomer: Sender) -> list[Sender]:
-    """The oldest of its caster's senders of the same definition, which must go to make room for a new one."""
-    limit = newcomer.definition.limit
-    if limit is None:
-        return []
-    others = newcomer.caster.limited.get(newcomer.definition, [])
-    return others[: max(0, len(others) + 1 - at_least_one(limit.number(frame_of(state, newcomer))))]
-
-
 def change_caster(sender: Sender, caster: ActorState) -> None:
     """It counts toward its new caster's limit, which is not judged."""
     limited = sender.definition.limit is not None and caster is not sender.caster

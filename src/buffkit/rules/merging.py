@@ -68,7 +68,6 @@ def merge_into(state: WorldState, buff: BuffState, newcomer: BuffState, merge: M
         return True
     if merge.restart_period:
         buff.last_tick = now
-        timing.read_period(state, buff)
     timing.retime(state, buff)
     refreshed = merge.refresh != "keep" and buff.expires < INF
     if refreshed and not merge.expire_each and abs(buff.expires - full) < 1e-9 * SECOND:

@@ -54,6 +54,7 @@ def settle(state: WorldState) -> None:
         else:
             break
     state.handler_budget = limits.SETTLING_HANDLERS
+    state.subscriber_budget = limits.SETTLING_CALLBACKS
     state.cuts = 0
     state.loop_budget = limits.SETTLING_LOOP_TURNS
 
@@ -76,7 +77,8 @@ def _run_queue(state: WorldState) -> None:
                 except HandlerError as error:
                     error.locate(item.effect.place)
                     state.report(error)
-            if state.alarm:
+            # Once a settling has been cut, one round of checks at its end is enough.
+            if state.alarm and state.handler_budget >= 0:
                 run_checks(state)
     finally:
         state.cause = None

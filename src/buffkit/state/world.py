@@ -114,6 +114,7 @@ class WorldState:
         self.firing: Timer | None = None
         self.handler_budget: int = limits.SETTLING_HANDLERS
         self.loop_budget: int = limits.SETTLING_LOOP_TURNS
+        self.subscriber_budget: int = limits.SETTLING_CALLBACKS
         self.cuts = 0
         self.errors: list[HandlerError] = []
 

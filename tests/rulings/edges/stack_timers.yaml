@@ -24,6 +24,9 @@ effects:
     merge: {refresh: 0}
     on: {merged: {cue: merged}, destroyed: {if: event.reason == 'expired', cue: expired}}
   quickening: {duration: 7, vars: {gap: 4}, period: gap, on: {period: [{set: {gap: gap / 2}}, {cue: tick}]}}
+  restart: {period: stacks, merge: {max_stacks: 2, restart_period: true}, on: {period: {cue: tick}}}
+  halves: {duration: 0.5, period: 1, clock: turn.end, merge: {max_stacks: 2, expire: one}, on: {period: {cue: tick}}}
+  mark: {limit: 1, on: {destroyed: {if: owner != caster, apply: mark, to: caster, queued: false}}}
   gained: {on: {buff.gained: {cue: gained}}}
 scenarios:
   stacks_with_their_own_timers_are_replaced_soonest_first:
@@ -85,3 +88,20 @@ scenarios:
       - {apply: quickening, to: orc}
       - wait: 7
       - expect_cues: [tick, tick, tick]
+  a_restarted_period_keeps_its_length:
+    actors: {orc: {}}
+    steps:
+      - {apply: restart, to: [orc, orc]}
+      - wait: 1
+      - expect_cues: [tick]
+  the_last_tick_is_paid_when_two_expiries_fall_in_one_count:
+    actors: {orc: {}}
+    steps:
+      - {apply: halves, to: orc, stacks: 2}
+      - {emit: turn.end, to: orc}
+      - expect_cues: [tick]
+  a_limit_holds_when_an_eviction_makes_another:
+    actors: {hunter: {}, orc: {}, imp: {}}
+    steps:
+      - {apply: mark, from: hunter, to: [orc, imp]}
+      - expect: {len(buffs(hunter) + buffs(orc)): 0, len(buffs(imp)): 1}
