@@ -10,6 +10,7 @@ from setuptools import setup
 # `content`, and the rows from `content` up run at load or face the host, which may subclass them.
 COMPILED = ("clock.py", "geometry.py", "tags.py", "limits.py", "events.py")
 COMPILED += ("formula", "definitions", "state", "dispatch", "rules", "actions")
+COMPILED += ("snapshots/cloning.py", "snapshots/indexing.py")
 INTERPRETED = ("__init__.py", "compiler.py")
 
 

@@ -226,6 +226,17 @@ class Fight:
         return world.time, actors, placed, [error.message for error in self.errors[:1]]
 
 
+def mutations(value, junk):
+    """The value with each of its parts, in turn, replaced."""
+    yield from junk
+    if isinstance(value, dict):
+        for key, part in value.items():
+            yield from ({**value, key: changed} for changed in mutations(part, junk))
+    elif isinstance(value, list):
+        for index, part in enumerate(value):
+            yield from ([*value[:index], changed, *value[index + 1 :]] for changed in mutations(part, junk))
+
+
 def digest(seeds):
     fights = (Fight(seed).play() for seed in seeds)
     return zlib.crc32(repr([(fight.trace, fight.picture()) for fight in fights]).encode())

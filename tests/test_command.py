@@ -123,3 +123,26 @@ def test_the_schema_refuses_mistakes_and_describes_every_field(validator):
     records = [record for record in validator.schema["$defs"].values() if "properties" in record]
     assert len(records) > 30
     assert all(field["description"] for record in records for field in record["properties"].values())
+
+
+COUNTER = """
+import itertools, buffkit
+ticket = itertools.count()
+functions = {"ticket": lambda: next(ticket)}
+
+class Sprite(buffkit.BuffBase):
+    def on_create(self):
+        self.image = object()
+
+scripts = {"sprite": Sprite}
+"""
+
+
+def test_sync_finds_what_does_not_come_out_the_same(command, write):
+    host = write(COUNTER, "counter.py")
+    outside = write("scenarios: {s: {actors: {orc: }, steps: {damage: ticket(), to: orc}}}")
+    unsavable = write("effects: {e: {script: sprite}}\nscenarios: {s: {actors: {orc: {effects: e}}, steps: {wait: 1}}}")
+    for path, words in ((outside, "differently: actors.1(orc).pools.health"), (unsavable, "'image' of the script")):
+        assert command("test", path, "--host", host).code == 0
+        result = command("test", path, "--sync", "--host", host)
+        assert (result.code, words in result.out) == (1, True), result.out

@@ -183,7 +183,8 @@ effects:
   curse: {duration: 1e6, period: 1e5, limit: 3, modify: {power: {add: caster.health}}, on: {died: {hear: all, do: []}}}
   relay: {duration: 1, on: {created: {after: 1, do: {apply: relay}}}}
   warm: {}
-abilities: {raise: {cooldown: 0.5, do: [{spawn: imp, duration: 1, as: imp}, {apply: curse, to: imp}, {launch: dart, to: imp}]}}
+abilities:
+  raise: {cooldown: 0.5, do: [{spawn: imp, duration: 1, as: imp}, {apply: curse, to: imp}, {launch: dart, to: imp}]}
 projectiles: {dart: {speed: 1, range: 2}}
 areas: {fire: {radius: 9, affects: all, aura: warm, linger: 1}}
 actors: {imp: {abilities: raise}}

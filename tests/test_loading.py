@@ -2,6 +2,7 @@ import json
 import re
 
 import pytest
+from generating import mutations
 from ruamel.yaml import YAML
 
 import buffkit
@@ -188,17 +189,6 @@ def test_probable_slips_are_warnings(write):
     warnings = [warning.message for warning in buffkit.load(write(text)).warnings]
     expected = ["'parry' is declared", "did you mean 'fire'", "has no 'period'", "division by zero"]
     assert all(words in warning for words, warning in zip(expected, warnings, strict=True))
-
-
-def mutations(value, junk):
-    """The value with each of its parts, in turn, replaced."""
-    yield from junk
-    if isinstance(value, dict):
-        for key, part in value.items():
-            yield from ({**value, key: changed} for changed in mutations(part, junk))
-    elif isinstance(value, list):
-        for index, part in enumerate(value):
-            yield from ([*value[:index], changed, *value[index + 1 :]] for changed in mutations(part, junk))
 
 
 EVERYTHING = """

@@ -15,7 +15,7 @@ def name_of(path):
 
 @pytest.mark.parametrize("path", VALID, ids=name_of)
 def test_a_ruling_holds(command, path):
-    result = command("test", path)
+    result = command("test", "--sync", path)
     assert result.code == 0, result.text
     assert re.search(r"^[1-9]\d* passed, 0 failed", result.out, re.MULTILINE)
 

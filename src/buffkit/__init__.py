@@ -4,7 +4,19 @@ What is exported here is the public interface. Every module below this one is pr
 """
 
 from buffkit.authoring.loading import load
-from buffkit.errors import BuffkitError, ContentError, HandlerError, Problem, RunawayError, UnknownNameError, UsageError
+from buffkit.errors import (
+    BuffkitError,
+    ContentError,
+    HandlerError,
+    MissingContentError,
+    Problem,
+    RunawayError,
+    SaveError,
+    UnknownNameError,
+    UsageError,
+)
+from buffkit.storage.recordings import Recording, record, replay
+from buffkit.storage.saves import restore_file, save_file
 from buffkit.world.actor import Actor
 from buffkit.world.args import (
     BuffGained,
@@ -56,13 +68,16 @@ __all__ = [
     "HitResult",
     "Info",
     "Merged",
+    "MissingContentError",
     "Pending",
     "PendingBuff",
     "PendingCast",
     "PendingHit",
     "Problem",
     "Projectile",
+    "Recording",
     "RunawayError",
+    "SaveError",
     "Script",
     "Sender",
     "StackCountChanged",
@@ -74,4 +89,8 @@ __all__ = [
     "World",
     "load",
     "on",
+    "record",
+    "replay",
+    "restore_file",
+    "save_file",
 ]

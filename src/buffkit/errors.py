@@ -98,6 +98,22 @@ class RunawayError(HandlerError):
     """A chain of handlers or timers would not have ended, and was cut."""
 
 
+class SaveError(BuffkitError):
+    """A world cannot be saved, or a save or recording cannot be used. Nothing was changed."""
+
+
+class MissingContentError(SaveError):
+    """The new content lacks things that the world is using. `missing` says each, and what uses it."""
+
+    def __init__(self, missing: list[str]) -> None:
+        super().__init__(missing)
+        self.missing = missing
+
+    def __str__(self) -> str:
+        lines = [printable(f"  {line}") for line in self.missing]
+        return "\n".join(["the content no longer has what the world is using; pass renames= or drop=True:", *lines])
+
+
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """The known name that `name` most likely misspells."""
     by_lower_case = {candidate.lower(): candidate for candidate in sorted(known)}

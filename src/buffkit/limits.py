@@ -3,6 +3,7 @@
 from typing import Final
 
 FILE_BYTES: Final = 16 * 1024 * 1024
+BUNDLE_BYTES: Final = 256 * 1024 * 1024
 NESTING: Final = 64
 ALIAS_VALUES: Final = 200_000
 DICT_VALUES: Final = 5_000_000

@@ -7,7 +7,7 @@ from typing import Final
 from buffkit.actions.fields import add_values, event_of, write_field
 from buffkit.actions.results import as_items
 from buffkit.actions.verb import Served, Verb
-from buffkit.definitions.base import Action, Values
+from buffkit.definitions.base import Action, Later, Values
 from buffkit.dispatch import causes
 from buffkit.formula.nodes import Formula, Node
 from buffkit.formula.values import as_number, round_down
@@ -82,14 +82,14 @@ class After(Action):
         super().__init__()
         self.seconds: Formula = values["after"]
         self.link: bool = values["link"]
-        self.body: Action = values["do"]
+        self.later: Later = values["do"]
 
     def run(self, frame: Frame) -> None:
         state = frame.state
         sender = frame.sender
         seconds = self.seconds.number(frame)
         if not (self.link and sender.ended):
-            delay = Delay(self.body, sender, frame.event, frame.locals[:], causes.carry(state.cause), self.link)
+            delay = Delay(self.later, sender, frame.event, frame.locals[:], causes.carry(state.cause), self.link)
             timer_after(state, DELAY, sender.id, delay, seconds, state.next_serial())
 
 

@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from numbers import Integral, Real
 
 from buffkit import limits
-from buffkit.authoring.tree import Unreadable, check_nesting
-from buffkit.authoring.yaml_reader import whole_characters
+from buffkit.authoring.tree import Unreadable, check_nesting, whole_characters
 from buffkit.content.source import Document, Path
 from buffkit.errors import Problem, brief
 from buffkit.schema.kinds import BROKEN

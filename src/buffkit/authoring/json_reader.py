@@ -5,23 +5,31 @@ from __future__ import annotations
 import json
 import re
 
-from buffkit.authoring.tree import Node, TreeBuilder, Unreadable, check_nesting
-from buffkit.authoring.yaml_reader import whole_characters
+from buffkit.authoring.tree import Node, TreeBuilder, Unreadable, too_deep, whole_characters
 
 _TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"|[\[\]{}\n]|[^\s\[\]{},:"]+')
 
 
-def read_json(text: str) -> list[Node]:
-    if not text.strip():
-        return []
+def _whole(digits: str) -> float:
+    # Python refuses to read a very long integer, and no formula could use one.
+    return int(digits) if len(digits) < 300 else float(digits)
+
+
+def parse_json(text: str) -> object:
     try:
-        json.loads(text, parse_int=float)
+        return json.loads(text, parse_int=_whole)
     except json.JSONDecodeError as error:
         raise Unreadable(
             f"not valid JSON: {error.msg[0].lower()}{error.msg[1:]}", (error.lineno, error.colno)
         ) from None
     except RecursionError:
-        check_nesting(len(text), (1, 1))
+        raise too_deep((1, 1)) from None
+
+
+def read_json(text: str) -> list[Node]:
+    if not text.strip():
+        return []
+    parse_json(text)
     builder = TreeBuilder()
     line, line_start = 1, 0
     for match in _TOKEN.finditer(text):
@@ -34,7 +42,7 @@ def read_json(text: str) -> list[Node]:
         elif token in "]}":
             builder.finish()
         else:
-            value = json.loads(token, parse_int=int if len(token) < 300 else float)
+            value = json.loads(token, parse_int=_whole)
             if isinstance(value, str):
                 token = value = whole_characters(value)
             builder.add(Node(mark, value, token))

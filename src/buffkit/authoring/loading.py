@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from buffkit.authoring.sources import read_sources
 from buffkit.content.extensions import Extensions
 from buffkit.errors import ContentError, Problem
 from buffkit.world.content import Content, in_reading_order, make_content
@@ -21,19 +22,20 @@ def load(
     functions: Mapping[str, Callable[..., object]] | None = None,
     verbs: Mapping[str, Callable[..., object]] | None = None,
 ) -> Content:
-    """Load one content from any mix of YAML files, JSON files, folders and dicts.
+    """Load one content from any mix of YAML files, JSON files, bundles, folders and dicts.
 
     The keywords name what the host adds: classes for `script`, functions for `call`, functions for formulas, and verbs.
     Raises `ContentError`, whose `problems` lists everything that is wrong.
     """
-    # Imported here, so that `import buffkit` needs only the standard library.
-    from buffkit.authoring.sources import read_sources
-    from buffkit.authoring.validation import validate
-
     extensions = Extensions(scripts, calls, functions, verbs)
     problems: list[Problem] = []
     documents, all_read = read_sources(sources, problems)
-    validate(documents, extensions, problems)
+    unvalidated = [document for document in documents if not document.is_validated]
+    if unvalidated:
+        # Imported here, so that `import buffkit`, and loading a bundle, need only the standard library.
+        from buffkit.authoring.validation import validate
+
+        validate(unvalidated, extensions, problems)
     try:
         content = make_content(documents, extensions, problems)
     except ContentError as error:

@@ -216,10 +216,7 @@ class Shapes:
 
     def field(self, field: Field) -> cs.TypedDictField:
         schema = self.of(field.kind)
-        if field.required:
-            schema = cs.no_info_before_validator_function(_given, schema)
-        else:
-            schema = cs.nullable_schema(schema)
+        schema = cs.no_info_before_validator_function(_given, schema) if field.required else cs.nullable_schema(schema)
         return cs.typed_dict_field(schema, required=field.required, metadata={"field": field})
 
     def define_actions(self, name: str, steps: Mapping[str, Record]) -> None:

@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import codecs
+import copy
+import io
+import json
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from buffkit import limits
 from buffkit.authoring.dict_reader import read_dict
-from buffkit.authoring.json_reader import read_json
+from buffkit.authoring.json_reader import parse_json, read_json
 from buffkit.authoring.tree import Mark, Unreadable, to_document
-from buffkit.authoring.yaml_reader import read_yaml
 from buffkit.content.source import Document
-from buffkit.errors import Problem, UsageError, brief
+from buffkit.errors import Problem, SaveError, UsageError, brief
+from buffkit.snapshots.stored import KINDS, kind_of
+from buffkit.world.bundles import from_bundle
 
 SUFFIXES = (".yaml", ".yml", ".json")
+_HEADING = re.compile(rf'\s*\{{\s*"buffkit"\s*:\s*"({"|".join(KINDS)})"')
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -33,7 +39,9 @@ def read_sources(sources: Sequence[object], problems: list[Problem]) -> tuple[li
         if isinstance(source, Mapping):
             name = "<dict>" if len(sources) == 1 else f"<dict {index + 1}>"
             try:
-                documents.append(read_dict(name, source, problems))
+                documents += (
+                    _unbundle(copy.deepcopy(source)) if kind_of(source) else [read_dict(name, source, problems)]
+                )
             except Unreadable as error:
                 unread.append(Problem(error.message, name))
             continue
@@ -81,7 +89,7 @@ def _walk(folder: Path, seen: set[str], unread: list[Problem]) -> Iterator[Path]
     for path in (folder / name for name in names if not name.startswith((".", "_"))):
         if os.path.isdir(path):
             yield from _walk(path, seen, unread)
-        elif path.suffix.lower() in SUFFIXES and _is_new(path, seen):
+        elif path.suffix.lower() in SUFFIXES and stored_kind(path) is None and _is_new(path, seen):
             yield path
 
 
@@ -89,23 +97,58 @@ def _read_file(path: Path, problems: list[Problem]) -> list[Document]:
     def complain(mark: Mark, message: str) -> None:
         problems.append(Problem(message, str(path), *mark))
 
+    kind = stored_kind(path)
+    if kind == "bundle":
+        return _unbundle(parse_json(decode(read_bytes(path, limits.BUNDLE_BYTES))))
+    if kind is not None:
+        raise Unreadable(f"this is a buffkit {kind}, not content")
     text = decode(read_bytes(path))
-    roots = read_json(text) if path.suffix.lower() == ".json" else read_yaml(text, complain)
+    if path.suffix.lower() == ".json":
+        roots = read_json(text)
+    else:
+        # Imported here, so that a bundle loads with the standard library alone.
+        from buffkit.authoring.yaml_reader import read_yaml
+
+        roots = read_yaml(text, complain)
     return [to_document(str(path), root, problems) for root in roots]
 
 
-def read_bytes(path: Path) -> bytes:
+def stored_kind(path: Path) -> str | None:
+    """Whether a file is a "save", a "bundle" or a "recording", whole or not, whatever it is called."""
+    try:
+        with path.open("rb") if os.path.isfile(path) else io.BytesIO() as file:
+            head = file.read(256)
+            text = head.decode(json.detect_encoding(head), "ignore")
+            if match := _HEADING.match(text):
+                return match[1]
+            # The keys may have been put in another order.
+            data = head + file.read(limits.BUNDLE_BYTES) if text.lstrip().startswith("{") else b""
+        return kind_of(json.loads(data)) if b"buffkit" in data.replace(b"\0", b"") else None
+    except (OSError, ValueError, RecursionError):
+        return None
+
+
+def _unbundle(data: object) -> list[Document]:
+    try:
+        return from_bundle(data)
+    except SaveError as error:
+        raise Unreadable(str(error)) from None
+    except (TypeError, ValueError, LookupError, RecursionError):
+        raise Unreadable("this bundle is damaged; build it again") from None
+
+
+def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
     if not os.path.exists(path):
         raise Unreadable("there is no such file or folder")
     if not os.path.isfile(path):
         raise Unreadable("this is neither a file nor a folder")
     try:
         with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+            data = file.read(most + 1)
     except OSError as error:
         raise Unreadable(f"cannot be read: {error.strerror}") from None
-    if len(data) > limits.FILE_BYTES:
-        raise Unreadable(f"the file is larger than the limit of {limits.FILE_BYTES // 2**20} MiB; split it", (1, 1))
+    if len(data) > most:
+        raise Unreadable(f"the file is larger than the limit of {most // 2**20} MiB; split it", (1, 1))
     return data
 
 

@@ -67,7 +67,11 @@ class TreeBuilder:
 
 def check_nesting(depth: int, mark: Mark = (0, 0)) -> None:
     if depth > limits.NESTING:
-        raise Unreadable(f"maps and lists are nested deeper than the limit of {limits.NESTING}", mark)
+        raise too_deep(mark)
+
+
+def too_deep(mark: Mark) -> Unreadable:
+    return Unreadable(f"maps and lists are nested deeper than the limit of {limits.NESTING}", mark)
 
 
 def to_document(file: str, root: Node, problems: list[Problem]) -> Document:
@@ -118,3 +122,8 @@ def to_document(file: str, root: Node, problems: list[Problem]) -> Document:
 
     document.data = convert(root, ())
     return document
+
+
+def whole_characters(text: str) -> str:
+    """Join the halves of an escaped surrogate pair, as JSON writes an emoji; a lone half cannot be encoded."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -11,7 +11,7 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.reader import ReaderError
 
-from buffkit.authoring.tree import Mark, Node, TreeBuilder, Unreadable
+from buffkit.authoring.tree import Mark, Node, TreeBuilder, Unreadable, whole_characters
 from buffkit.errors import brief
 from buffkit.schema.kinds import BROKEN
 
@@ -142,8 +142,3 @@ class _Reader:
         if error.context and error.context_mark is not None and _mark(error.context_mark)[0] != mark[0]:
             problem += f" ({error.context} that starts on line {_mark(error.context_mark)[0]})"
         return Unreadable(f"not valid YAML: {problem}", mark)
-
-
-def whole_characters(text: str) -> str:
-    """Join the halves of an escaped surrogate pair, as JSON writes an emoji; a lone half cannot be encoded."""
-    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -95,12 +95,19 @@ def check(paths: Paths, host: Host = None) -> None:
 
 
 @app.command()
-def test(paths: Paths, host: Host = None) -> None:
+def test(
+    paths: Paths,
+    sync: Annotated[
+        bool,
+        typer.Option("--sync", help="Play each again with saves, forks and uneven frames, and fail on any difference."),
+    ] = False,
+    host: Host = None,
+) -> None:
     """Run the scenarios in content."""
     from buffkit.cli.playing import test_paths
 
     require_paths(*paths)
-    _finish(test_paths(paths, host_parts(host)))
+    _finish(test_paths(paths, host_parts(host), sync))
 
 
 @app.command()
@@ -118,6 +125,34 @@ def run(
     content = try_load(path, host_parts(host), to_stderr=True)
     play = run_as_json if as_json else run_aloud
     _finish(content is not None and play(content, choose_scenario(content, scenario), seed))
+
+
+@app.command()
+def build(
+    path: OnePath,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The bundle to write.")],
+    host: Host = None,
+) -> None:
+    """Write validated content as one file, which a game can load with the standard library alone."""
+    from buffkit.cli.storing import build_bundle
+
+    require_paths(path)
+    content = try_load(path, host_parts(host))
+    _finish(content is not None and build_bundle(content, path, output))
+
+
+@app.command()
+def replay(
+    path: Annotated[Path, typer.Argument(metavar="CONTENT", help="A file, a folder or a bundle.")],
+    recording: Annotated[Path, typer.Argument(metavar="FILE", help="What buffkit.record wrote.")],
+    host: Host = None,
+) -> None:
+    """Print the combat log of a recording, up to the first checksum that differs."""
+    from buffkit.cli.storing import replay_aloud
+
+    require_paths(path, recording)
+    content = try_load(path, host_parts(host), to_stderr=True)
+    _finish(content is not None and replay_aloud(content, recording))
 
 
 @app.command()

@@ -14,6 +14,7 @@ from buffkit.cli.host import try_load, wrong_call
 from buffkit.errors import printable, unknown
 from buffkit.scenario.log import Entry, plain
 from buffkit.scenario.runner import ScenarioRun
+from buffkit.scenario.syncing import find_desyncs
 
 _LOG_TAIL = 200
 _STYLES = {
@@ -25,7 +26,11 @@ _STYLES = {
 }
 
 
-def test_paths(paths: list[Path], parts: dict[str, Any]) -> bool:
+def say_entry(entry: Entry) -> None:
+    say(entry, _STYLES.get(entry.event, ""))
+
+
+def test_paths(paths: list[Path], parts: dict[str, Any], sync: bool) -> bool:
     passed = failed = unloaded = 0
     for path in paths:
         content = try_load(path, parts)
@@ -33,7 +38,7 @@ def test_paths(paths: list[Path], parts: dict[str, Any]) -> bool:
             unloaded += 1
             continue
         names = content.names("scenarios")
-        failures = sum(not _test(content, name) for name in names)
+        failures = sum(not _test(content, name, sync) for name in names)
         passed += len(names) - failures
         failed += failures
         outcome = f"{failures} of {len(names)} failed" if failures else f"{counted(len(names), 'scenario')} passed"
@@ -42,9 +47,12 @@ def test_paths(paths: list[Path], parts: dict[str, Any]) -> bool:
     return not failed and not unloaded
 
 
-def _test(content: Content, name: str) -> bool:
+def _test(content: Content, name: str, sync: bool) -> bool:
     tail: deque[Entry] = deque(maxlen=_LOG_TAIL)
     failures = ScenarioRun(content, name, tail.append).play()
+    if sync and not failures:
+        failures = find_desyncs(content, name)
+        tail.clear()
     if failures:
         say(f"FAILED {printable(name)}", "bold red")
         say_problems(failures)
@@ -93,7 +101,7 @@ def run_aloud(content: Content, name: str, seed: int | None, speed: float = 0) -
         if speed:
             time.sleep((entry.time - shown) / speed)
             shown = entry.time
-        say(entry, _STYLES.get(entry.event, ""))
+        say_entry(entry)
 
     run = ScenarioRun(content, name, show, seed)
     say(f"{printable(run.scenario.title)} (seed {run.world.seed})", "bold")

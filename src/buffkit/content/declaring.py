@@ -73,7 +73,7 @@ def declare(linking: Linking, sections: Sections) -> None:
         library.projectiles[name] = ProjectileDef("projectile", name, _vars(linking, entry, "projectile"), False)
     for name, entry in sections["areas"].items():
         library.areas[name] = AreaDef("area", name, _vars(linking, entry, "area"), _is_instant(entry))
-    library.actors = {name: ActorDef(name) for name in sections["actors"]}
+    library.actors = {name: ActorDef(name, is_listed=True) for name in sections["actors"]}
     library.scenarios = {name: ScenarioDef(name) for name in sections["scenarios"]}
     for sender in library.senders():
         linking.tags_given.update(lineage(fold(sender.name)))

@@ -26,7 +26,7 @@ def digest(documents: list[Document]) -> str:
 
 
 def fingerprint(data: object) -> str:
-    return hashlib.sha256(json.dumps(_with_whole_numbers(data)).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps(_with_whole_numbers(data), default=str).encode()).hexdigest()[:16]
 
 
 def _with_whole_numbers(value: object) -> object:

@@ -45,15 +45,17 @@ class Extensions:
         functions: Callables | None = None,
         verbs: Callables | None = None,
     ) -> None:
-        self.scripts = _checked("scripts", scripts)
-        self.calls = _checked("calls", calls)
+        parts = {"scripts": scripts, "calls": calls, "functions": functions, "verbs": verbs}
+        self.given = {what: _checked(what, part) for what, part in parts.items()}
+        self.scripts = self.given["scripts"]
+        self.calls = self.given["calls"]
         self.functions = dict(FUNCTIONS)
         self.verbs = dict(VERBS)
-        for name, function in _checked("functions", functions).items():
+        for name, function in self.given["functions"].items():
             if name in FUNCTIONS or not is_name(name):
                 raise UsageError(f"functions: {brief(name)} is a built-in function, or cannot be written in a formula")
             self.functions[name] = _function(name, function)
-        hosted = {name: _verb(name, function) for name, function in _checked("verbs", verbs).items()}
+        hosted = {name: _verb(name, function) for name, function in self.given["verbs"].items()}
         records = [*STEPS.values(), *(verb.record for verb in VERBS.values())]
         taken = {key for record in records for key in record.by_name}
         taken.update(field.name for verb in hosted.values() for field in verb.fields)

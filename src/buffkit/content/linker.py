@@ -56,6 +56,11 @@ def link(documents: list[Document], extensions: Extensions) -> tuple[Library, li
     library.pool_order = pools_in_order(library)
     for pool in library.pools.values():
         pool.followed = f"pool:{pool.name}" in linking.live_reads
+    senders = library.senders()
+    counted = {event for sender in senders if sender.clock is not None for event in sender.clock.events}
+    heard = counted | {event for sender in senders for handler in sender.table.handlers for event in handler.events}
+    library.counted_events = [event for event in library.events.types if event in counted]
+    library.heard_events = [event for event in library.events.types if event in heard]
     if not linking.errors:
         lint(linking, sections)
     return library, linking.problems
@@ -114,4 +119,4 @@ def _fill_scenario(linking: Linking, scenario: ScenarioDef, written: Written) ->
         scenario.actors.append(actor)
         scope.declare(entry.key, ACTOR)
     _fill(linking, scenario, scope, _SCENARIO_BUT_ACTORS, written)
-    scenario.locals = scope.slots.count
+    scenario.locals = scope.slots.close(scenario, "steps")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from buffkit.content.extensions import Extensions
 from buffkit.content.source import Written
+from buffkit.definitions.base import Later
 from buffkit.definitions.library import Library
 from buffkit.definitions.senders import SenderDef
 from buffkit.errors import Place, Problem
@@ -59,9 +60,17 @@ class LocalName:
 
 @dataclass(slots=True)
 class Slots:
-    """How many locals one handler, or one scenario, needs."""
+    """How many locals one handler, or one scenario, needs, and the `after` blocks that share them."""
 
     count: int = 0
+    laters: list[Later] = field(default_factory=list)
+
+    def close(self, sender: SenderDef, key: str) -> int:
+        """The handler `key` has been linked to its end."""
+        sender.laters[key] = self.laters
+        for index, later in enumerate(self.laters):
+            later.key, later.index, later.siblings, later.locals = key, index, len(self.laters), self.count
+        return self.count
 
 
 @dataclass(slots=True)

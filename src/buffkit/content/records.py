@@ -9,12 +9,13 @@ from buffkit.actions.flow_verbs import Branch
 from buffkit.actions.names import NAMES, SERVED_BY_AREA
 from buffkit.actions.results import ACTOR
 from buffkit.actions.verb import Block
+from buffkit.content.digest import fingerprint
 from buffkit.content.formulas import link_formula, link_write
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.references import find_events, link_key, link_reference, look_up, missing_arguments
 from buffkit.content.source import Written
 from buffkit.definitions.actors import Roster
-from buffkit.definitions.base import HEAR_OWNER, HEAR_SELF, HEARING, Action, Handler, Values
+from buffkit.definitions.base import HEAR_OWNER, HEAR_SELF, HEARING, Action, Handler, Later, Values
 from buffkit.definitions.library import Step
 from buffkit.definitions.senders import SenderDef
 from buffkit.errors import brief
@@ -159,7 +160,13 @@ class RecordLinker:
             return link_handler(self.linking, self.scope, written, kind.event)
         scope = replace(self.scope, locals=dict(self.scope.locals), later=True) if kind.later else self.scope
         actions = [link_action(self.linking, scope, item) for item in written.items() if not item.broken]
-        return Block([action for action in actions if action is not None])
+        block = Block([action for action in actions if action is not None])
+        if not kind.later:
+            return block
+        names = {name: local.slot for name, local in self.scope.locals.items()}
+        later = Later(block, fingerprint(written.value), names)
+        self.scope.slots.laters.append(later)
+        return later
 
     def recipients(self, field: str, kind: kinds.Recipients, written: Written) -> Formula | None:
         formula: Formula | None
@@ -222,7 +229,15 @@ def link_action(linking: Linking, scope: Scope, written: Written) -> Action | No
     if isinstance(written.value, str):
         written = written.instead({written.value: True})
     assert isinstance(written.value, dict)
-    verb = linking.extensions.verbs[verbs_in(written.value, linking.extensions.verbs)[0]]
+    verbs = linking.extensions.verbs
+    found = [
+        name for name in verbs_in(written.value, verbs) if written.value.keys() <= verbs[name].record.by_name.keys()
+    ]
+    if not found:
+        # Only in a bundle, which was validated when it was built.
+        linking.error(written, "this action uses a verb of the host's; pass load the verbs= that it was built with")
+        return None
+    verb = verbs[found[0]]
     errors = linking.errors
     loop_name = str(written.value.get("as") or "it") if verb.name == "for" else ""
     hidden = scope.locals.get(loop_name)
@@ -278,11 +293,16 @@ def link_handler(linking: Linking, outer: Scope, written: Written, event: str) -
         values = short.link()
         values.linked["do"] = short.actions(kinds.Actions(), written)
     hear = _hearing(linking, written, outer.inside, heard, values["hear"])
-    handler = Handler(".".join(map(str, written.path[2:])), written.place, heard, hear, values["do"] or Block([]))
+    assert outer.sender is not None
+    # The key outlives a change of spelling, as saves name handlers by it.
+    key = heard[0].name if len(heard) == 1 else fold(event).removeprefix("event.")
+    while key in outer.sender.laters:
+        key += "+"
+    handler = Handler(key, written.place, heard, hear, values["do"] or Block([]))
     handler.order = values["order"]
     handler.condition = values["if"]
     handler.cooldown = values["cooldown"]
-    handler.locals = scope.slots.count
+    handler.locals = scope.slots.close(outer.sender, key)
     return handler
 
 

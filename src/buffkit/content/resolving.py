@@ -62,6 +62,7 @@ class Resolver(Compiler):
         if name == "level":
             self.reads.add("level")
         if name == "acting" and self.tracked:
+            self.library.reads_others = True
             return FOLLOWED_ACTING
         if name == "recipient" and isinstance(built_in.node, Computed):
             return Computed(scope.recipient, built_in.node.compute)
@@ -120,7 +121,10 @@ class Resolver(Compiler):
 
     def followed(self, node: Node) -> Node:
         is_own = node is NAMES["owner"].node or node.result == THIS
-        return fields.Followed(node) if self.tracked and not is_own and node.result not in _PLAIN else node
+        if not self.tracked or is_own or node.result in _PLAIN:
+            return node
+        self.library.reads_others = True
+        return fields.Followed(node)
 
     def attribute(self, subject: Syntax, name: str) -> Node:
         return self.field_of(self.compile(subject), name)

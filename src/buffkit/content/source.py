@@ -17,6 +17,7 @@ class Document:
     file: str
     data: object
     marks: dict[Path, tuple[int, int]] = field(default_factory=dict)
+    is_validated: bool = False
 
     def place(self, path: Path) -> Place:
         known = path

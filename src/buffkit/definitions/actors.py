@@ -25,8 +25,11 @@ class Roster:
 
 
 class ActorDef(Definition):
-    def __init__(self, name: str) -> None:
+    """One that `is_listed` is in the content's `actors`; others are a scenario's, or made of a host's keywords."""
+
+    def __init__(self, name: str, is_listed: bool = False) -> None:
         super().__init__("actor", name)
+        self.is_listed = is_listed
         self.parent: ActorDef | None = None
         self.team: str | None = None
         self.tags: list[str] = []
@@ -50,6 +53,12 @@ class ActorDef(Definition):
         self.abilities = values["abilities"]
         self.effects = values["effects"]
         self.limit = values["limit"]
+
+    def listed(self) -> ActorDef | None:
+        """The definition in `actors` that this is, or is made from."""
+        if self.is_listed:
+            return self
+        return self.parent if self.parent is not None and self.parent.is_listed else None
 
     def inherit(self, parent: ActorDef) -> None:
         """Take what this one leaves unsaid from a parent that has itself already inherited."""

@@ -63,6 +63,23 @@ class Action:
         raise NotImplementedError
 
 
+class Later:
+    """The actions of an `after`, and what a save knows them by.
+
+    They are the `index`th of `siblings` in the handler `key`. `code` is a fingerprint of what is written, `names` the
+    slots of the locals that they can see, and `locals` how many slots their frame needs.
+    """
+
+    def __init__(self, body: Action, code: str, names: dict[str, int]) -> None:
+        self.body = body
+        self.code = code
+        self.names = names
+        self.key = ""
+        self.index = 0
+        self.siblings = 1
+        self.locals = 0
+
+
 HEAR_SELF: Final = 0
 HEAR_OWNER: Final = 1
 HEAR_ALL: Final = 2

@@ -6,7 +6,7 @@ from buffkit.definitions.actors import ActorDef, Roster
 from buffkit.definitions.base import Action, Definition, Values
 from buffkit.definitions.numbers import Curve, Lookup, PoolDef, StatDef
 from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef, SenderDef
-from buffkit.events import EventCatalogue
+from buffkit.events import EventCatalogue, EventType
 
 
 class Step:
@@ -57,6 +57,11 @@ class Library:
         self.effects_by_id: dict[int, EffectDef] = {}
         # Each pool comes after those that its bounds and start read.
         self.pool_order: list[PoolDef] = []
+        # The events that some clock counts, and those that some handler or clock is there for.
+        self.counted_events: list[EventType] = []
+        self.heard_events: list[EventType] = []
+        # Whether any live formula reads something of an actor that it does not belong to.
+        self.reads_others = False
         # Stand-ins for formulas that no sender owns, and for actors spawned with no definition.
         self.nothing = SenderDef("", "", [], False)
         self.blank_actor = ActorDef("")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from buffkit.definitions.base import ClockDef, Definition, Handler, HandlerTable, Values
+from buffkit.definitions.base import ClockDef, Definition, Handler, HandlerTable, Later, Values
 from buffkit.definitions.numbers import PoolDef, StatDef
 from buffkit.formula.nodes import Formula
 from buffkit.tags import expand
@@ -22,6 +22,7 @@ class SenderDef(Definition):
         self.vars: list[Formula] = []
         self.script: str | None = None
         self.table = HandlerTable([])
+        self.laters: dict[str, list[Later]] = {}
         self.clock: ClockDef | None = None
         self.period: Formula | None = None
         self.rate: Formula | None = None

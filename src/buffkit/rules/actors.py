@@ -37,8 +37,10 @@ def prepare(state: WorldState, definition: ActorDef, name: str) -> ActorState:
     for effect, level in state.library.rules.entries + definition.effects.entries:
         assert isinstance(effect, EffectDef)
         actor.innate.append(Innate(effect, level))
+    kind = definition.listed()
     for stat, formula in definition.stats.items():
         set_first_base(actor, stat, stats.own_number(state, actor, formula))
+        actor.stats[stat.slot].is_inherited = formula.fixed and kind is not None and kind.stats.get(stat) is formula
     if definition.position is not None:
         actor.x, actor.y = space.locate(state, definition.position.value(actor_frame(state, actor)))
     if definition.radius is not None:
@@ -49,6 +51,7 @@ def prepare(state: WorldState, definition: ActorDef, name: str) -> ActorState:
 def set_first_base(actor: ActorState, stat: StatDef, value: float) -> None:
     held = actor.stats[stat.slot]
     held.has_base = True
+    held.is_inherited = False
     held.base = value
     actor.epoch += 1
 
@@ -154,7 +157,7 @@ def _clear_up(state: WorldState, actor: ActorState, reason: str) -> None:
     for buff in actor.buffs[::-1]:
         if not actor.dead:
             return
-        if actor.gone or not buff.effect.survives_death or _aura_source(buff) is not None:
+        if actor.gone or not buff.effect.survives_death or aura_source(buff) is not None:
             end(state, buff, reason)
     followers: list[Sender] = [shot for shot in state.projectiles.values() if shot.quarry is actor]
     followers.extend([area for area in state.areas.values() if area.anchor is actor])
@@ -163,7 +166,7 @@ def _clear_up(state: WorldState, actor: ActorState, reason: str) -> None:
             end(state, follower, "lost")
 
 
-def _aura_source(buff: BuffState) -> AreaState | None:
+def aura_source(buff: BuffState) -> AreaState | None:
     area = buff.parent
     return area if isinstance(area, AreaState) and area.auras.get(buff.owner.id) is buff else None
 
@@ -196,7 +199,7 @@ def revive(state: WorldState, actor: ActorState, health: float) -> None:
         state.actors = dict(sorted([*state.actors.items(), (actor.id, actor)]))
     touch(state, actor)
     for buff in actor.buffs[:]:
-        area = _aura_source(buff)
+        area = aura_source(buff)
         if area is not None and actor.id not in area.members and (area.ended or not space.covers(state, area, actor)):
             release_aura(state, area, actor)
     for innate in [innate for innate in actor.innate if innate.buff is None or innate.buff.ended]:

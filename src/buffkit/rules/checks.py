@@ -52,6 +52,12 @@ def run_checks(state: WorldState) -> None:
             state.claimed.discard((finding[0], finding[1], finding[3]))
 
 
+def glance(state: WorldState, actor: ActorState) -> None:
+    """Read all that the checks would of an actor, and act on none of it."""
+    _gather_actor(state, [], actor)
+    state.claimed.clear()
+
+
 def _claim(state: WorldState, agenda: list[Finding], stage: int, sender: Sender, actor: ActorState) -> None:
     key = (stage, sender.id, actor.id)
     if key not in state.claimed:
@@ -69,18 +75,22 @@ def _gather(state: WorldState, agenda: list[Finding]) -> None:
     alerted = list(state.alerted.values())
     state.alerted.clear()
     for actor in alerted:
-        if actor.cast is not None and _is_blocked(state, actor.cast):
-            _claim(state, agenda, _BLOCKED, actor.cast, actor)
-        if len(actor.guarded) > _CROWDED and state.cause is not None:
-            # A runaway that piles up such buffs would take weeks to reach the limit on handlers.
-            spend_loop_turns(state, len(actor.guarded), actor.guarded[-1].effect.place)
-        for buff in actor.guarded:
-            if _why_spent(state, buff):
-                _claim(state, agenda, _SPENT, buff, actor)
-            if state.looks and _has_stirred(state, buff):
-                _claim(state, agenda, _STIRRED, buff, actor)
-        if actor.blow is not None and _has_fallen(state, actor):
-            _claim(state, agenda, _FALLEN, state.nobody, actor)
+        _gather_actor(state, agenda, actor)
+
+
+def _gather_actor(state: WorldState, agenda: list[Finding], actor: ActorState) -> None:
+    if actor.cast is not None and _is_blocked(state, actor.cast):
+        _claim(state, agenda, _BLOCKED, actor.cast, actor)
+    if len(actor.guarded) > _CROWDED and state.cause is not None:
+        # A runaway that piles up such buffs would take weeks to reach the limit on handlers.
+        spend_loop_turns(state, len(actor.guarded), actor.guarded[-1].effect.place)
+    for buff in actor.guarded:
+        if _why_spent(state, buff):
+            _claim(state, agenda, _SPENT, buff, actor)
+        if state.looks and _has_stirred(state, buff):
+            _claim(state, agenda, _STIRRED, buff, actor)
+    if actor.blow is not None and _has_fallen(state, actor):
+        _claim(state, agenda, _FALLEN, state.nobody, actor)
 
 
 def _gather_crossings(state: WorldState, agenda: list[Finding]) -> None:

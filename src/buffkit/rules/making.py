@@ -38,9 +38,14 @@ def admit(state: WorldState, sender: Sender, parent: Sender | None) -> None:
     sender.id = state.next_serial()
     sender.origin = state.time
     sender.ended = sender.definition.instant
+    if not sender.ended:
+        index(sender, parent)
+
+
+def index(sender: Sender, parent: Sender | None) -> None:
     if sender.definition.limit is not None:
         _count_toward_limit(sender)
-    if parent is not None and not sender.ended:
+    if parent is not None:
         sender.parent = parent
         if parent.links is None:
             parent.links = {}

@@ -12,6 +12,15 @@ from buffkit.state.world import WorldState
 
 
 def join(state: WorldState, buff: BuffState) -> None:
+    index(state, buff)
+    timing.start(state, buff, buff.effect.clock, counter_of(buff))
+    changed(state, buff)
+    if state.looks:
+        buff.was_active = is_active(state, buff)
+
+
+def index(state: WorldState, buff: BuffState) -> None:
+    """Enter a buff, which must be its owner's newest, wherever it is looked for."""
     effect = buff.effect
     owner = buff.owner
     owner.buffs.append(buff)
@@ -30,10 +39,6 @@ def join(state: WorldState, buff: BuffState) -> None:
     if _is_guarded(state, buff):
         owner.guarded.append(buff)
     enlist(state, buff, effect.table)
-    timing.start(state, buff, effect.clock, _counter(buff))
-    changed(state, buff)
-    if state.looks:
-        buff.was_active = is_active(state, buff)
 
 
 def leave(state: WorldState, buff: BuffState) -> None:
@@ -65,7 +70,7 @@ def leave(state: WorldState, buff: BuffState) -> None:
 def change_caster(state: WorldState, buff: BuffState, caster: ActorState) -> None:
     making.change_caster(buff, caster)
     if buff.counter is not None:
-        timing.count_by(state, buff, _counter(buff))
+        timing.count_by(state, buff, counter_of(buff))
 
 
 def changed(state: WorldState, buff: BuffState) -> None:
@@ -93,7 +98,7 @@ def look_for(state: WorldState, types: list[EventType]) -> None:
             buff.was_active = is_active(state, buff)
 
 
-def _counter(buff: BuffState) -> ActorState:
+def counter_of(buff: BuffState) -> ActorState:
     clock = buff.effect.clock
     return buff.caster if clock is not None and clock.of_caster else buff.owner
 

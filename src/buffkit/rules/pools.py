@@ -92,15 +92,17 @@ def follow_maxima(state: WorldState, actor: ActorState) -> None:
 def fill_pools(state: WorldState, actor: ActorState) -> None:
     """Give each pool its starting value under the bounds that now hold."""
     for pool in state.library.pool_order:
-        held = actor.pools[pool.slot]
-        if pool.is_health and actor.dead:
-            continue
-        pool_value(state, actor, held)
-        value = held.low if held.high == INF else held.high
-        formula = actor.definition.pools.get(pool, pool.start)
-        if formula is not None:
-            value = _bound(state, actor, formula, value)
-        store(state, actor, held, fit(held, value))
+        if not (pool.is_health and actor.dead):
+            fill_pool(state, actor, actor.pools[pool.slot])
+
+
+def fill_pool(state: WorldState, actor: ActorState, held: PoolState) -> None:
+    pool_value(state, actor, held)
+    value = held.low if held.high == INF else held.high
+    formula = actor.definition.pools.get(held.pool, held.pool.start)
+    if formula is not None:
+        value = _bound(state, actor, formula, value)
+    store(state, actor, held, fit(held, value))
 
 
 def fall(state: WorldState, actor: ActorState, blow: Blow, had_health: bool) -> None:

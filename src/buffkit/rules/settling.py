@@ -21,16 +21,18 @@ from buffkit.state.world import Frame, Host, WorldState
 
 
 def new_world(library: Library, seed: int, host: Host) -> WorldState:
-    state = WorldState(library, seed, host, deadlines.Clocks())
-    for definition in library.senders():
-        if definition.clock is not None:
-            for type in definition.clock.events:
-                state.channels[type.index].counted = True
-                review(state, state.channels[type.index])
-            membership.look_for(state, definition.clock.events)
-        for handler in definition.table.handlers:
-            membership.look_for(state, handler.events)
+    state = empty_world(library, seed, host)
     pools.fill_pools(state, state.environment)
+    settle(state)
+    return state
+
+
+def empty_world(library: Library, seed: int, host: Host) -> WorldState:
+    state = WorldState(library, seed, host, deadlines.Clocks())
+    for type in library.counted_events:
+        state.channels[type.index].counted = True
+        review(state, state.channels[type.index])
+    membership.look_for(state, library.heard_events)
     return state
 
 
@@ -148,7 +150,7 @@ def _fire(state: WorldState, timer: Timer, subject: object) -> None:
         if not (subject.linked and subject.sender.ended):
             frame = Frame(state, subject.sender, subject.sender.owner, subject.event)
             frame.locals = subject.locals
-            run_actions(state, subject.body, frame, subject.cause)
+            run_actions(state, subject.later.body, frame, subject.cause)
     elif isinstance(subject, Timed):
         deadlines.expire(state, subject)
     elif isinstance(subject, ActorState):

@@ -91,6 +91,7 @@ def set_base(state: WorldState, actor: ActorState, slot: int, value: float) -> N
     if actor is not state.environment:
         held = actor.stats[slot]
         held.has_base = True
+        held.is_inherited = False
         held.base = value
         held.bonus = 0.0
         touch(state, actor)

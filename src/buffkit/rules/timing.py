@@ -82,12 +82,16 @@ def stop(state: WorldState, thing: Timed) -> None:
     thing.elapsed = own_time(state, thing)
     thing.origin = state.time
     thing.rate = 0.0
+    cancel_timers(state, thing)
+    if thing.counter is not None:
+        count_by(state, thing, None)
+
+
+def cancel_timers(state: WorldState, thing: Timed) -> None:
     state.schedule.cancel(thing.tick_timer)
     state.schedule.cancel(thing.expiry_timer)
     thing.tick_timer = None
     thing.expiry_timer = None
-    if thing.counter is not None:
-        count_by(state, thing, None)
 
 
 def read_period(state: WorldState, sender: Sender) -> None:

@@ -18,6 +18,7 @@ from buffkit.errors import printable
 from buffkit.rules import membership, pools, timing
 from buffkit.state.records import ActorState, BuffState, Sender
 from buffkit.state.work import Event
+from buffkit.state.world import WorldState
 from buffkit.world.bridge import Handle
 from buffkit.world.facade import World
 from buffkit.world.results import Cue
@@ -61,7 +62,7 @@ _ENDINGS = {"expired": "wears off", "depleted": "is used up", "removed": "is rem
 
 class CombatLog:
     def __init__(self, world: World, on_entry: Callable[[Entry], object]) -> None:
-        self.state = world._bridge.state
+        self.bridge = world._bridge
         self.on_entry = on_entry
         self.has_titles = any(effect.title != effect.name for effect in self.state.library.effects.values())
         self.state.tap = self.hear
@@ -69,6 +70,10 @@ class CombatLog:
             review(self.state, channel)
         membership.look_for(self.state, self.state.library.events.types)
         world.on_cue(self.hear_cue)
+
+    @property
+    def state(self) -> WorldState:
+        return self.bridge.state
 
     def add(self, event: str, text: str, fields: dict[str, Any]) -> None:
         self.on_entry(Entry(self.state.time / SECOND, event, text, fields))

@@ -35,11 +35,15 @@ class ScenarioRun:
         self.place = self.scenario.place
         self.locals: list[object] = [UNSET] * self.scenario.locals
         self.cues: list[str] = []
-        self.world = World(content, self.scenario.seed if seed is None else seed, on_error=self.take_error)
-        self.state = self.world._bridge.state
+        self.on_entry = on_entry
+        self.enter(World(content, self.scenario.seed if seed is None else seed, on_error=self.take_error))
         self.state.rolls = list(self.scenario.rolls)
-        self.log = CombatLog(self.world, on_entry)
-        self.world.on_cue(lambda cue: self.cues.append(cue.name))
+
+    def enter(self, world: World) -> None:
+        self.world = world
+        self.state = world._bridge.state
+        self.log = CombatLog(world, self.on_entry)
+        world.on_cue(lambda cue: self.cues.append(cue.name))
 
     def play(self) -> list[Problem]:
         for slot, definition in enumerate(self.scenario.actors):

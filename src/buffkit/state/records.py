@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, cast
 
 from buffkit.clock import INF
 from buffkit.definitions.actors import ActorDef
@@ -24,11 +24,13 @@ IN_PARTIAL_TICK: Final = 2
 class StatState:
     """`value` holds while `stamp` equals the actor's epoch. `base`, once set, replaces the stat's formula."""
 
-    __slots__ = ("base", "bonus", "buffs", "has_base", "stamp", "stat", "value")
+    __slots__ = ("base", "bonus", "buffs", "has_base", "is_inherited", "stamp", "stat", "value")
 
     def __init__(self, stat: StatDef) -> None:
         self.stat = stat
         self.has_base = False
+        # The base is the number that a definition in `actors` gives, so it follows a change of content.
+        self.is_inherited = False
         self.base = 0.0
         self.bonus = 0.0
         self.buffs: list[BuffState] | None = None
@@ -179,6 +181,28 @@ class ActorState:
         self.observed = False
         self.buffs_changed = False
 
+    def start_over(self, blank: ActorState) -> None:
+        """Become a blank actor of another content, but stay the one that the host's handle points to."""
+        self.definition = blank.definition
+        self.stats = blank.stats
+        self.pools = blank.pools
+        self.health = blank.health
+        self.lifetime = None
+        self.cast = None
+        self.epoch += 1
+        for held in (self.buffs, self.innate, self.guarded, self.immunities, self.undying, self.rated):
+            held.clear()
+        for index in (
+            self.abilities,
+            self.recharges,
+            self.streams,
+            self.listeners,
+            self.clocked,
+            self.limited,
+            self.readers,
+        ):
+            index.clear()
+
     def title(self) -> str:
         definition = self.definition
         return self.name if definition.title == definition.name else definition.title
@@ -250,6 +274,15 @@ class Sender(Timed):
         self.cooldowns: dict[str, int] | None = None
         self.script: ScriptState | None = None
 
+    def start_over(self, definition: SenderDef) -> None:
+        """Take another content's definition and leave every index, but stay what the host's handles point to."""
+        self.definition = definition
+        self.tick_timer = None
+        self.expiry_timer = None
+        self.counter = None
+        self.links = None
+        self.script = None
+
     def __str__(self) -> str:
         return f"the {self.definition.kind} {self.definition.name}"
 
@@ -294,6 +327,12 @@ class BuffState(Sender):
         self.was_active = True
         self.stamp = -1
 
+    def start_over(self, definition: SenderDef) -> None:
+        super().start_over(definition)
+        self.effect = cast(EffectDef, definition)
+        self.linger = None
+        self.active = True
+
 
 class CastState(Sender):
     """One use of an ability. `target` is an actor or a point; `tick_timer` also times the cast time."""
@@ -305,6 +344,10 @@ class CastState(Sender):
         self.ability = ability
         self.target = target
         self.channelling = False
+
+    def start_over(self, definition: SenderDef) -> None:
+        super().start_over(definition)
+        self.ability = cast(AbilityDef, definition)
 
 
 class Recharge(Timed):
@@ -360,6 +403,10 @@ class ProjectileState(Sender):
         self.range = INF
         self.pierce = 1.0
 
+    def start_over(self, definition: SenderDef) -> None:
+        super().start_over(definition)
+        self.projectile = cast(ProjectileDef, definition)
+
 
 class AreaState(Sender):
     """`members` have had their `enter` and not yet their `exit`. It is `open` to them once `created` is over."""
@@ -376,6 +423,11 @@ class AreaState(Sender):
         self.open = False
         self.members: dict[int, ActorState] = {}
         self.auras: dict[int, BuffState] = {}
+
+    def start_over(self, definition: SenderDef) -> None:
+        super().start_over(definition)
+        self.area = cast(AreaDef, definition)
+        self.auras = {}
 
 
 def age(thing: Timed) -> int:

@@ -39,6 +39,9 @@ class Timer:
     def kind(self) -> int:
         return self.order & _KIND_MASK
 
+    def age(self) -> int:
+        return (self.order % LATE) >> _KIND_BITS
+
     def __lt__(self, other: Timer) -> bool:
         if self.time != other.time:
             return self.time < other.time
@@ -100,6 +103,17 @@ class Schedule:
                 return timer
             self.cancelled -= 1
         return None
+
+    def pending(self) -> list[Timer]:
+        """Every timer that is still to fire, in no particular order."""
+        found: list[Timer] = []
+        for head in self.heads:
+            timer: Timer | None = head
+            while timer is not None:
+                if timer.subject is not None:
+                    found.append(timer)
+                timer = timer.next
+        return found
 
     def _sweep(self) -> None:
         runs = list(self.heads)

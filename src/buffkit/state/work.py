@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from buffkit.definitions.base import Action, Handler
+from buffkit.definitions.base import Handler, Later
 from buffkit.definitions.senders import EffectDef
 from buffkit.events import EventType
 from buffkit.state.records import ActorState, Blow, Sender
@@ -113,12 +113,12 @@ class Death:
 class Delay:
     """The actions of an `after`, with what they need of the handler that scheduled them."""
 
-    __slots__ = ("body", "cause", "event", "linked", "locals", "sender")
+    __slots__ = ("cause", "event", "later", "linked", "locals", "sender")
 
     def __init__(
-        self, body: Action, sender: Sender, event: Event | None, locals: list[object], cause: Cause | None, linked: bool
+        self, later: Later, sender: Sender, event: Event | None, locals: list[object], cause: Cause | None, linked: bool
     ) -> None:
-        self.body = body
+        self.later = later
         self.sender = sender
         self.event = event
         self.locals = locals

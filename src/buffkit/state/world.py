@@ -123,6 +123,13 @@ class WorldState:
         pools = [PoolState(pool) for pool in self.library.pools.values()]
         return ActorState(id, name, definition, stats, pools, pools[self.health_slot])
 
+    def set_environment(self, environment: ActorState) -> None:
+        self.environment = environment
+        self.nobody = Sender(self.library.nothing, environment, 1)
+
+    def is_at_rest(self) -> bool:
+        return not (self.queue or self.deaths or self.unsettled or self.alarm or self.noticed)
+
     def next_serial(self) -> int:
         self.serial += 1
         return self.serial

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from buffkit.definitions.senders import AbilityDef
@@ -28,7 +29,7 @@ class Actor(Handle):
     def __init__(self, bridge: Bridge, record: ActorState) -> None:
         super().__init__(bridge, record)
         self.user_data: Any = None
-        self._observers = Observers(bridge.state, record)
+        self._observers = Observers(bridge, record)
         self._buffs = BuffComponent(bridge, record, self._observers)
 
     @property
@@ -55,7 +56,7 @@ class Actor(Handle):
     @team.setter
     def team(self, team: str | None) -> None:
         name = None if team is None else checking.word(team, "team")
-        with self._bridge:
+        with self._bridge.noting(self, "actor.team=", name):
             actors.set_team(self._bridge.state, self._record, name)
 
     def is_ally(self, other: Actor) -> bool:
@@ -85,7 +86,7 @@ class Actor(Handle):
     def position(self, place: Place) -> None:
         state = self._bridge.state
         x, y = space.locate(state, self._bridge.place(place, "position"))
-        with self._bridge:
+        with self._bridge.noting(self, "actor.position=", [x, y]):
             space.move(state, self._record, x, y)
 
     @property
@@ -133,7 +134,7 @@ class Actor(Handle):
             self._stat_slot(name)
             raise UsageError(f"'{name}' is a stat, which is computed; use set_base('{name}', value)")
         amount = checking.number(value, name)
-        with self._bridge:
+        with self._bridge.noting(self, "actor.__setitem__", pool.name, amount):
             pools.set_pool(state, self._record, self._record.pools[pool.slot], amount, state.environment)
 
     # With __getitem__ alone, Python would try to iterate over an actor.
@@ -141,7 +142,8 @@ class Actor(Handle):
 
     def watch(self, name: str, callback: Callable[[float, float], object]) -> Callable[[], None]:
         """Call `callback(old, new)` once for each settling in which a stat or pool changed. Returns how to stop."""
-        return self._observers.add_for_number(lambda: self[name], checking.callback(callback))
+        register = partial(self._observers.add_for_number, lambda: self[name])
+        return self._bridge.listen(register, callback, "watch", self._record, name)
 
     def base(self, stat: str) -> float:
         """A stat before its modifiers."""
@@ -151,7 +153,7 @@ class Actor(Handle):
         """Replace a stat's formula with a number."""
         slot = self._stat_slot(stat)
         amount = checking.number(value, stat)
-        with self._bridge:
+        with self._bridge.noting(self, "actor.set_base", str(stat), amount):
             stats.set_base(self._bridge.state, self._record, slot, amount)
 
     def _ability(self, name: str) -> AbilityDef:
@@ -179,7 +181,7 @@ class Actor(Handle):
         definition = self._ability(ability)
         aim = self._target(target)
         result = _FAILED
-        with self._bridge:
+        with self._bridge.noting(self, "actor.use", definition.name, aim):
             attempt = abilities.use(self._bridge.state, self._record, definition, aim)
             result = (
                 UseResult(reason=attempt.refusal)
@@ -205,7 +207,7 @@ class Actor(Handle):
         aim = self._target(target) or self._record
         rank = checking.level(level)
         given = given_vars(self._bridge, definition, vars)
-        with self._bridge:
+        with self._bridge.noting(self, "actor.cast", definition.name, aim, level=rank, vars=given):
             abilities.cast_free(self._bridge.state, self._record, definition, rank, aim, given)
 
     def cooldown(self, ability: str) -> float:
@@ -223,7 +225,7 @@ class Actor(Handle):
         """Take time off the recharge of each ability that has this name or tag; by default, all of it."""
         tag = checking.tag(ability)
         seconds = checking.number(by, "by", endless=True)
-        with self._bridge:
+        with self._bridge.noting(self, "actor.recharge", tag, seconds):
             charges.hasten(self._bridge.state, self._record, tag, seconds)
 
     def grant(self, ability: str, level: int = 1) -> None:
@@ -235,23 +237,24 @@ class Actor(Handle):
         self._set_level(self._ability(ability), 0)
 
     def _set_level(self, ability: AbilityDef, level: int) -> None:
-        with self._bridge:
+        call = ("actor.grant", ability.name, level) if level else ("actor.revoke", ability.name)
+        with self._bridge.noting(self, *call):
             charges.grant(self._bridge.state, self._record, ability, level)
 
     def interrupt(self, reason: str = "interrupted") -> None:
-        checking.word(reason, "reason")
-        with self._bridge:
+        reason = checking.word(reason, "reason")
+        with self._bridge.noting(self, "actor.interrupt", reason):
             abilities.interrupt(self._bridge.state, self._record, reason)
 
     def revive(self, health: float) -> None:
         """Bring it back, if it is dead and has not been despawned."""
         amount = checking.number(health, "health", 0)
-        with self._bridge:
+        with self._bridge.noting(self, "actor.revive", amount):
             actors.revive(self._bridge.state, self._record, amount)
 
     def despawn(self) -> None:
         """Take it out of the world, with no `died`. The handle stays readable."""
-        with self._bridge:
+        with self._bridge.noting(self, "actor.despawn"):
             actors.despawn(self._bridge.state, self._record)
 
     def __repr__(self) -> str:

@@ -73,6 +73,12 @@ class EventArgs:
             write_event(self._bridge.state, self._event, field, held)
         except HandlerError as error:
             raise UsageError(error.message) from None
+        self._note("__setitem__", field, held)
+
+    def _note(self, call: str, *arguments: object) -> None:
+        # Between the host's calls the event is over, and writing to it changes nothing.
+        if self._bridge.depth:
+            self._bridge.noting(None, f"event.{call}", *arguments)
 
     def __repr__(self) -> str:
         fields = self._bridge.state.library.events.fields(self._event.type)
@@ -134,6 +140,7 @@ class Pending(EventArgs):
 
     def cancel(self) -> None:
         self._event.cancelled = True
+        self._note("cancel")
 
 
 class PendingHit(Pending):

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from types import TracebackType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
+from weakref import WeakSet
 
 from buffkit.errors import HandlerError, UsageError, brief
 from buffkit.formula.values import bounded
 from buffkit.rules.checks import run_checks
 from buffkit.rules.settling import advance, settle
+from buffkit.rules.space import position
 from buffkit.state.records import ActorState
 from buffkit.state.world import WorldState
 from buffkit.world.checking import is_number, number
@@ -34,6 +36,36 @@ class Handle:
     def __hash__(self) -> int:
         return hash(self._record)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickled or deep-copied along with its world, a handle comes back as a handle into the copy."""
+        return self._bridge.reduce_handle(self._record)
+
+    def __copy__(self) -> Handle:
+        return self
+
+
+class Listener:
+    """A callback of the host's, and the call that registered it, which is what a recording needs of it."""
+
+    __slots__ = ("__weakref__", "actor", "arguments", "calls", "id", "method")
+
+    def __init__(self, id: int, method: str, actor: ActorState | None, arguments: list[str]) -> None:
+        self.id = id
+        self.method = method
+        self.actor = actor
+        self.arguments = arguments
+        self.calls = 0
+
+
+class Recorder(Protocol):
+    def note(self, subject: object, call: str, /, *arguments: object, **keywords: object) -> None:
+        """A call is about to be made. Its arguments have been checked, and are as a replay is to pass them."""
+
+    def listen(self, listener: Listener) -> None: ...
+    def stop(self, listener: Listener) -> None: ...
+    def settled(self) -> None: ...
+    def close(self) -> None: ...
+
 
 class Bridge:
     """`with bridge:` makes what it encloses one host call, or part of the one in progress.
@@ -46,6 +78,59 @@ class Bridge:
     def __init__(self, on_error: Callable[[HandlerError], object] | None) -> None:
         self.on_error = on_error
         self.depth = 0
+        self.recorder: Recorder | None = None
+        # Weakly, as one that watches an actor is kept by that actor, and goes when it does.
+        self.listeners: WeakSet[Listener] = WeakSet()
+        self.listeners_made = 0
+        # The callback that is running, which of its turns this is, and how deep in calls it began.
+        self.calling: Listener | None = None
+        self.calling_turn = 0
+        self.calling_depth = 0
+
+    def noting(self, subject: object, name: str, /, *arguments: object, **keywords: object) -> Bridge:
+        """`with bridge.noting(...)` is `with bridge`, for a call that a recording has to hold."""
+        if self.recorder is not None:
+            self.recorder.note(subject, name, *arguments, **keywords)
+        return self
+
+    def listen(
+        self,
+        register: Callable[[Callable[..., object]], Callable[[], None]],
+        callback: Callable[..., object],
+        method: str,
+        actor: ActorState | None = None,
+        *arguments: str,
+    ) -> Callable[[], None]:
+        """Register a callback of the host's, and return the function that ends it."""
+        if not callable(callback):
+            raise UsageError(f"expected a function, but got {brief(callback)}")
+        listener = Listener(self.listeners_made + 1, method, actor, list(arguments))
+
+        def run(*given: object) -> None:
+            outer = self.calling, self.calling_turn, self.calling_depth
+            listener.calls += 1
+            self.calling, self.calling_turn, self.calling_depth = listener, listener.calls, self.depth
+            try:
+                callback(*given)
+            finally:
+                self.calling, self.calling_turn, self.calling_depth = outer
+
+        unregister = register(run)
+        self.listeners_made += 1
+        self.listeners.add(listener)
+        if self.recorder is not None:
+            self.recorder.listen(listener)
+
+        def stop() -> None:
+            self.listeners.discard(listener)
+            unregister()
+            if self.recorder is not None:
+                self.recorder.stop(listener)
+
+        return stop
+
+    def reduce_handle(self, record: object) -> tuple[Any, ...]:
+        raise NotImplementedError
 
     def __enter__(self) -> None:
         self.depth += 1
@@ -68,6 +153,8 @@ class Bridge:
             advance(state, state.time)
         finally:
             self.depth = 0
+        if self.recorder is not None:
+            self.recorder.settled()
         if state.errors:
             self.hand_over_errors()
         return error is not None
@@ -105,9 +192,10 @@ class Bridge:
         return self.state.environment if handle is None else self.actor_record(handle, what)
 
     def place(self, place: object, what: str) -> object:
-        """An actor, projectile or area, or any pair of numbers, such as a tuple or a game library's vector."""
+        """An actor, or else a point: that of a projectile or area, or any pair of numbers, such as a vector."""
         if isinstance(place, Handle) and hasattr(place, "position"):
-            return self.record(place)
+            record = self.record(place)
+            return record if isinstance(record, ActorState) else position(self.state, record)
         try:
             x, y = place  # type: ignore[misc]
         except (TypeError, ValueError):
@@ -118,8 +206,10 @@ class Bridge:
 
     def unwrap(self, value: object, what: str) -> object:
         """A value of the host's as the rules see it."""
-        if value is None or isinstance(value, (bool, str)):
+        if value is None or isinstance(value, bool):
             return value
+        if isinstance(value, str):
+            return str.__str__(value)
         if isinstance(value, Handle):
             return self.record(value)
         if isinstance(value, GameplayTag):

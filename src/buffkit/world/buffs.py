@@ -58,6 +58,10 @@ class BuffManager:
             application.duration = checking.number(duration, "duration", 0, endless=True)
         if vars is not None:
             application.given = given_vars(bridge, definition, vars)
+        if bridge.recorder is not None:
+            amounts = (application.level, application.stacks)
+            options = {"duration": application.duration, "vars": application.given}
+            bridge.noting(None, "buffs.commit", owner, definition.name, caster, *amounts, **options)
         buff = None
         with bridge:
             buff = apply(bridge.state, application)
@@ -78,10 +82,14 @@ class BuffManager:
         """Remove one buff, or all of an effect, or all that have a tag, newest first. Returns how many."""
         if effect is None and tag is None:
             checking.effect(self._bridge.state.library, effect)
-        checking.word(reason, "reason")
+        reason = checking.word(reason, "reason")
         doomed = self._matching(owner, effect, tag)
+        if not doomed:
+            return 0
+        effect = effect if effect is None or isinstance(effect, Buff) else doomed[0].effect.name
+        tag = None if tag is None else checking.tag(tag)
         removed = 0
-        with self._bridge:
+        with self._bridge.noting(None, "buffs.remove", owner, effect, tag=tag, reason=reason):
             for buff in reversed(doomed):
                 removed += not buff.ended
                 end(self._bridge.state, buff, reason)
@@ -141,7 +149,7 @@ class BuffComponent:
 
     def on_changed(self, callback: Callable[[list[int]], object]) -> Callable[[], None]:
         """Get `ids` once for each settling in which a buff came, went, restacked or was refreshed."""
-        return self._observers.add_for_buffs(checking.callback(callback))
+        return self._bridge.listen(self._observers.add_for_buffs, callback, "on_changed", self._record)
 
     def __iter__(self) -> Iterator[Buff]:
         return iter([Buff(self._bridge, buff) for buff in self._record.buffs])

@@ -39,10 +39,16 @@ def level(value: object) -> int:
     return value if type(value) is int and 1 <= value < 2**50 else int(min(number(value, "level", 1), 2**50))
 
 
+def seed(value: Any) -> int:
+    if not hasattr(value, "__index__"):
+        raise UsageError(f"seed must be a whole number, but is {brief(value)}")
+    return int(value)
+
+
 def word(value: object, what: str) -> str:
     if not isinstance(value, str) or not value:
         raise UsageError(f"{what} must be text, but is {brief(value)}")
-    return value
+    return str.__str__(value)
 
 
 def tag(value: object) -> str:

@@ -82,9 +82,19 @@ class Content:
         definitions: dict[str, Any] = checking.named(sections, section, "section")
         return definitions
 
+    def __deepcopy__(self, memo: dict[int, object]) -> Content:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _link_again, (self._documents, self._extensions.given)
+
     def __repr__(self) -> str:
         counts = [f"{section}={len(self._section(section))}" for section in _SECTIONS if self._section(section)]
         return f"<Content {' '.join(counts)}>"
+
+
+def _link_again(documents: list[Document], given: dict[str, Any]) -> Content:
+    return make_content(documents, Extensions(**given))
 
 
 def make_content(documents: list[Document], extensions: Extensions, found: Iterable[Problem] = ()) -> Content:

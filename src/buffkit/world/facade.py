@@ -5,32 +5,41 @@ from __future__ import annotations
 import math
 import secrets
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from functools import partial
+from typing import Any, Self
 
 from buffkit import limits
 from buffkit.clock import SECOND, to_units
-from buffkit.dispatch import audience
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, brief
-from buffkit.rules import actors, areas, membership, projectiles, space
+from buffkit.rules import actors, areas, projectiles, space
 from buffkit.rules.damage import STAGES, Hit, damage, heal, skip_bits
 from buffkit.rules.emitting import emit
-from buffkit.rules.settling import advance
+from buffkit.rules.settling import advance, empty_world, new_world
+from buffkit.snapshots.comparing import first_difference
+from buffkit.snapshots.naming import Renames
 from buffkit.state import work
 from buffkit.state.records import ProjectileState
-from buffkit.state.world import Subscription, WorldState
-from buffkit.world import checking
+from buffkit.state.world import WorldState
+from buffkit.tags import written
+from buffkit.world import checking, persistence
 from buffkit.world.actor import Actor, Place
 from buffkit.world.args import EventArgs
 from buffkit.world.buffs import BuffManager, given_vars
 from buffkit.world.checking import TagLike
 from buffkit.world.content import Content
-from buffkit.world.event_tags import events_named
 from buffkit.world.hosting import Hosting
 from buffkit.world.results import Cue, HitResult
 from buffkit.world.senders import Area, Projectile
 from buffkit.world.spawning import define_actor
 
 Tags = TagLike | Iterable[TagLike]
+OnError = Callable[[HandlerError], object] | None
+
+
+def _checked(content: Content) -> Content:
+    if not isinstance(content, Content):
+        raise UsageError(f"a world needs what buffkit.load returns, but got {brief(content)}")
+    return content
 
 
 class World:
@@ -40,17 +49,14 @@ class World:
     If a handler fails, the call raises `HandlerError` once the world has settled, unless `on_error` takes it instead.
     """
 
-    def __init__(
-        self, content: Content, seed: int | None = None, *, on_error: Callable[[HandlerError], object] | None = None
-    ) -> None:
-        if not isinstance(content, Content):
-            raise UsageError(f"a world needs what buffkit.load returns, but got {brief(content)}")
-        if seed is not None and not hasattr(seed, "__index__"):
-            raise UsageError(f"seed must be a whole number, but is {brief(seed)}")
-        if on_error is not None:
-            checking.callback(on_error)
-        self._content = content
-        self._bridge = Hosting(self, content, secrets.randbits(48) if seed is None else int(seed), on_error)
+    def __init__(self, content: Content, seed: int | None = None, *, on_error: OnError = None) -> None:
+        chosen = secrets.randbits(48) if seed is None else checking.seed(seed)
+        self._wire(content, on_error)
+        self._bridge.state = new_world(content._library, chosen, self._bridge)
+
+    def _wire(self, content: Content, on_error: OnError) -> None:
+        self._content = _checked(content)
+        self._bridge = Hosting(self, content, None if on_error is None else checking.callback(on_error))
         self._buffs = BuffManager(self._bridge)
 
     @property
@@ -137,12 +143,15 @@ class World:
             "pools": pools,
         }
         fields |= {"abilities": abilities, "effects": effects, "title": title, "meta": meta}
-        defined = define_actor(bridge, definition, {key: value for key, value in fields.items() if value is not None})
+        fields = {key: value for key, value in fields.items() if value is not None}
+        defined = define_actor(bridge, definition, fields)
         called = definition or f"actor{state.spawned + 1}" if name is None else checking.word(name, "name")
         master = None if summoner is None else bridge.actor_record(summoner, "summoner")
         lifetime = checking.number(duration, "duration", 0, endless=True)
         actor = actors.prepare(state, defined, called)
-        with bridge:
+        with bridge.noting(
+            None, "world.spawn", definition and defined.name, name=called, summoner=master, duration=lifetime, **fields
+        ):
             if master is None:
                 actors.enter(state, actor, lifetime)
             else:
@@ -161,7 +170,7 @@ class World:
         if bridge.depth:
             raise UsageError("tick cannot be called from a script, a subscriber or a handler")
         until = bridge.state.time + units
-        with bridge:
+        with bridge.noting(None, "world.tick", seconds):
             # A script's tick counts among the ticks of the frame's last instant, so it comes before the expiries.
             advance(bridge.state, until, False)
             if bridge.scripting.ticking:
@@ -209,6 +218,10 @@ class World:
         given = self._fields(family, fields)
         hit = Hit(bridge.source_record(source, "source"), victim, raw, None, checking.tags(tags), given)
         stages = checking.entries(dict.fromkeys(checking.several(skip, "skip")), "stage", STAGES)
+        if bridge.recorder is not None:
+            bridge.noting(
+                None, f"world.{family}", victim, raw, hit.source, written(hit.tags), fields=given, skip=list(stages)
+            )
         killed = False
         with bridge:
             rule(bridge.state, hit, skip_bits(list(stages)))
@@ -247,7 +260,9 @@ class World:
         who = whom if source is None else bridge.actor_record(source, "source")
         folded = checking.tags(tags)
         given = self._fields(type.name, fields)
-        with bridge:
+        with bridge.noting(
+            None, "world.emit", type.name, whom, who, written(folded), fields=given, queued=bool(queued)
+        ):
             raised = emit(bridge.state, type, who, whom, None, folded, given, queued)
         return EventArgs(bridge, raised)
 
@@ -257,7 +272,7 @@ class World:
         whom = None if target is None else bridge.place(target, "target")
         given = {key: bridge.unwrap(value, key) for key, value in values.items()}
         cue = work.Cue(checking.word(name, "name"), bridge.source_record(source, "source"), whom, None, given)
-        with bridge:
+        with bridge.noting(None, "world.cue", cue.name, whom, cue.source, **given):
             bridge.cue(cue)
 
     def launch(
@@ -281,7 +296,9 @@ class World:
         shot = ProjectileState(definition, source, checking.level(level), aim)
         degrees = checking.number(angle, "angle")
         given = given_vars(bridge, definition, vars)
-        with bridge:
+        with bridge.noting(
+            None, "world.launch", definition.name, aim, source, at=start, angle=degrees, level=shot.level, vars=given
+        ):
             projectiles.launch(state, shot, start, degrees, given)
         return Projectile(bridge, shot) if shot.id else None
 
@@ -304,23 +321,83 @@ class World:
         rank = checking.level(level)
         given = given_vars(bridge, definition, vars)
         placed = None
-        with bridge:
+        with bridge.noting(
+            None, "world.place_area", definition.name, centre, source, toward=heading, level=rank, vars=given
+        ):
             placed = areas.place(bridge.state, definition, source, rank, centre, heading, given, None)
         return None if placed is None else Area(bridge, placed)
 
     def subscribe(self, event: TagLike, callback: Callable[[Any, Any], object]) -> Callable[[], None]:
         """Call `callback(sender, args)` for an event or a family of them, after its handlers. Returns how to stop."""
-        bridge = self._bridge
-        types = events_named(bridge.state.library.events, event)
-        checking.callback(callback)
-        subscription = Subscription(lambda raised: callback(bridge.wrap(raised.sender), bridge.wrap(raised)))
-        membership.look_for(bridge.state, types)
-        audience.subscribe(bridge.state, types, subscription)
-        return lambda: audience.unsubscribe(bridge.state, types, subscription)
+        name = str(event)
+        return self._bridge.listen(partial(self._bridge.subscribe, name), callback, "subscribe", None, name)
 
     def on_cue(self, callback: Callable[[Cue], object]) -> Callable[[], None]:
         """Call `callback(cue)` for every cue. Returns how to stop."""
-        return self._bridge.cue_callbacks.add(checking.callback(callback))
+        return self._bridge.listen(self._bridge.cue_callbacks.add, callback, "on_cue")
+
+    def save(self) -> dict[str, Any]:
+        """The whole world as strict JSON data. Subscribers and `user_data` are not part of it."""
+        return persistence.save(self._bridge, self._content)
+
+    @classmethod
+    def restore(
+        cls,
+        content: Content,
+        data: Mapping[str, Any],
+        *,
+        renames: Renames | None = None,
+        drop: bool = False,
+        on_error: OnError = None,
+    ) -> Self:
+        """The world that `save` gave `data` for. If the content has changed since, the rule of `reload` holds."""
+        return cls._restored(content, data, renames, drop, on_error)[0]
+
+    @classmethod
+    def _restored(
+        cls, content: Content, data: object, renames: Renames | None, drop: bool, on_error: OnError
+    ) -> tuple[Self, list[object]]:
+        world = cls.__new__(cls)
+        world._wire(content, on_error)
+        world._bridge.state = empty_world(content._library, 0, world._bridge)
+        return world, persistence.restore(world._bridge, content, data, renames, drop)
+
+    def fork(self, seed: int | None = None, *, on_error: OnError = None) -> Self:
+        """A copy that shares only the content. With a `seed`, the rolls still to come are different ones."""
+        return self._forked(None if seed is None else checking.seed(seed), on_error, [])[0]
+
+    def _forked(self, seed: int | None, on_error: OnError, extra: list[object]) -> tuple[Self, list[object]]:
+        world = type(self).__new__(type(self))
+        world._wire(self._content, on_error)
+        return world, persistence.fork(self._bridge, world._bridge, seed, extra)
+
+    def reload(self, content: Content, *, renames: Renames | None = None, drop: bool = False) -> None:
+        """Go on under other content. Handles and subscriptions stay good.
+
+        Living things keep their stacks, vars and timers, and take the new formulas and handlers. If something in use
+        is gone, `MissingContentError` lists it all and nothing changes, unless `renames`, such as
+        `{"effects": {"old": "new"}}`, says what it is called now, or `drop` lets it go.
+        """
+        persistence.reload(self._bridge, _checked(content), renames, drop)
+
+    def checksum(self) -> str:
+        """Equal for worlds in equal states, in any process and on any build."""
+        return persistence.checksum(self._bridge)
+
+    def difference(self, other: World) -> str | None:
+        """The first thing in which another world's state differs from this one's, in words; `None` if nothing does."""
+        if not isinstance(other, World):
+            raise UsageError(f"expected a world, but got {brief(other)}")
+        return first_difference(*(persistence.state_of(world._bridge, "compared") for world in (self, other)))
+
+    def __copy__(self) -> Self:
+        return self.fork()
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return self.fork()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).restore, (self._content, self.save())
 
     def __repr__(self) -> str:
         return f"<World at {self.time:g} s, {len(self._bridge.state.actors)} actors>"

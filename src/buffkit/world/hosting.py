@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 from buffkit.clock import SECOND
+from buffkit.dispatch import audience
 from buffkit.dispatch.running import host_failure
-from buffkit.errors import HandlerError
-from buffkit.rules.settling import new_world
+from buffkit.errors import HandlerError, UsageError
+from buffkit.rules import membership
+from buffkit.snapshots.adapting import refit
+from buffkit.snapshots.indexing import living_senders
 from buffkit.state import records, work
-from buffkit.state.world import Frame
+from buffkit.state.world import Frame, Subscription
 from buffkit.world.actor import Actor
 from buffkit.world.args import EventArgs
 from buffkit.world.bridge import Bridge, Handle
 from buffkit.world.content import Content
-from buffkit.world.event_tags import ARGS_BY_EVENT
+from buffkit.world.event_tags import ARGS_BY_EVENT, events_named
 from buffkit.world.observers import Callbacks
 from buffkit.world.results import ActionContext, Cue
 from buffkit.world.scripting import Scripting
@@ -33,22 +37,51 @@ _HANDLES: dict[type, type[Handle]] = {
 
 
 class Hosting(Bridge):
-    def __init__(
-        self, world: World, content: Content, seed: int, on_error: Callable[[HandlerError], object] | None
-    ) -> None:
+    """Whoever makes one gives it its `state`."""
+
+    def __init__(self, world: World, content: Content, on_error: Callable[[HandlerError], object] | None) -> None:
         super().__init__(on_error)
         self.world = world
         self.scripting = Scripting(self, world, content._extensions.scripts)
         self.cue_callbacks: Callbacks[Cue] = Callbacks()
+        self.subscriptions: dict[Subscription, str] = {}
+        self.handles: WeakSet[Actor] = WeakSet()
         # For the layers above: each is called after `World.reload`, which keeps this bridge and its handles, but
-        # replaces `state` and every record in it.
+        # replaces `state` and fills every record in it anew.
         self.after_reload: list[Callable[[], None]] = []
-        self.state = new_world(content._library, seed, self)
+
+    def departed(self) -> list[Actor]:
+        """The actors that have left the world, but that the host may still hold."""
+        left = [actor for actor in self.handles if actor.id and actor.id not in self.state.actors]
+        return sorted(left, key=lambda actor: actor.id)
+
+    def subscribe(self, event: str, callback: Callable[..., object]) -> Callable[[], None]:
+        types = events_named(self.state.library.events, event)
+        subscription = Subscription(lambda raised: callback(self.wrap(raised.sender), self.wrap(raised)))
+        self.subscriptions[subscription] = event
+        membership.look_for(self.state, types)
+        audience.subscribe(self.state, types, subscription)
+
+        def stop() -> None:
+            self.subscriptions.pop(subscription, None)
+            audience.unsubscribe(self.state, self.state.library.events.find(event), subscription)
+
+        return stop
+
+    def reduce_handle(self, record: object) -> tuple[Any, ...]:
+        if isinstance(record, records.ActorState) and (record.id == 0 or record.id in self.state.actors):
+            return _actor_in, (self.world, record.id)
+        if isinstance(record, records.Sender) and not record.ended:
+            return _sender_in, (self.world, record.id)
+        raise UsageError(f"{self.wrap(record)!r} has left its world, so a copy of that world does not have it")
 
     def wrap(self, value: object) -> Any:
         if isinstance(value, records.ActorState):
             if value.handle is None:
-                value.handle = Actor(self, value)
+                if value.health.pool is not self.state.library.pools["health"]:
+                    refit(self.state, value)
+                value.handle = actor = Actor(self, value)
+                self.handles.add(actor)
             return value.handle
         if isinstance(value, records.Sender):
             handle = _HANDLES.get(type(value))
@@ -97,6 +130,14 @@ class Hosting(Bridge):
             return self.unwrap(function(*map(self.wrap, arguments)), "its result")
         except Exception as error:
             raise _failure(function, error) from _cause(error)
+
+
+def _actor_in(world: World, id: int) -> Actor:
+    return world.actor(id)
+
+
+def _sender_in(world: World, id: int) -> object:
+    return world._bridge.wrap(next(sender for sender in living_senders(world._bridge.state) if sender.id == id))
 
 
 def _failure(function: object, error: Exception) -> HandlerError:

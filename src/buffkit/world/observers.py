@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from buffkit.dispatch.running import run_callback
 from buffkit.state.records import ActorState
 from buffkit.state.world import WorldState
+from buffkit.world.bridge import Bridge
 
 T = TypeVar("T")
 
@@ -51,10 +52,10 @@ class _Watch:
 
 
 class Observers:
-    __slots__ = ("_of_buffs", "_of_numbers", "_record", "_state")
+    __slots__ = ("_bridge", "_of_buffs", "_of_numbers", "_record")
 
-    def __init__(self, state: WorldState, record: ActorState) -> None:
-        self._state = state
+    def __init__(self, bridge: Bridge, record: ActorState) -> None:
+        self._bridge = bridge
         self._record = record
         self._of_buffs: Callbacks[list[int]] = Callbacks()
         self._of_numbers: Callbacks[None] = Callbacks()
@@ -74,6 +75,6 @@ class Observers:
         record = self._record
         if record.buffs_changed:
             record.buffs_changed = False
-            self._of_buffs.tell(self._state, lambda: [buff.effect.id for buff in record.buffs])
-        self._of_numbers.tell(self._state, lambda: None)
+            self._of_buffs.tell(self._bridge.state, lambda: [buff.effect.id for buff in record.buffs])
+        self._of_numbers.tell(self._bridge.state, lambda: None)
         record.observed = bool(self._of_buffs or self._of_numbers)

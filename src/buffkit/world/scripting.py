@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
+from zlib import crc32
 
 from buffkit import events
 from buffkit.actions.signal_verbs import Hook
@@ -35,7 +36,7 @@ _HOOKS = (
     ("on_remove", events.EFFECT_DESTROYED, "reason"),
 )
 # Below the rank of any handler in content, so that a script goes first.
-_FIRST_RANK = -1_000_000
+_FIRST_RANK = -(2**40)
 
 
 def hearing(catalogue: EventCatalogue, kind: str, event: Any, how: Listening) -> tuple[list[EventType], int]:
@@ -62,6 +63,10 @@ def _bound(script: Script, handler: Callable[..., object]) -> Callable[..., obje
     return handler.__get__(script) if takes_self else handler
 
 
+def bound_event_map(script: Script) -> dict[Any, Callable[..., object]]:
+    return {event: _bound(script, handler) for event, handler in type(script).event_map.items()}
+
+
 class Scripting:
     def __init__(self, bridge: Bridge, world: World, classes: Mapping[str, type[Script]]) -> None:
         self.bridge = bridge
@@ -72,16 +77,35 @@ class Scripting:
         self.tables: dict[tuple[SenderDef, tuple[tuple[object, Listening], ...]], HandlerTable] = {}
 
     def attach(self, sender: Sender) -> None:
+        script = self.instantiate(sender)
+        self.call(sender, type(script).__init__, script)
+
+    def instantiate(self, sender: Sender) -> Script:
+        """Give a sender an instance of its script, without running any of the script's code."""
         assert sender.definition.script is not None
         cls = self.classes[sender.definition.script]
         script = cls.__new__(cls)
         script.sender = self.bridge.wrap(sender)
         script.world = self.world
-        script.event_map = {event: _bound(script, handler) for event, handler in cls.event_map.items()}
+        script.event_map = bound_event_map(script)
         sender.script = ScriptState(script, HandlerTable([]))
         if isinstance(sender, BuffState) and not sender.ended and self.is_ticking(cls):
             self.ticking[sender.id] = sender
-        self.call(sender, type(script).__init__, script)
+        return script
+
+    def adopt(self, sender: Sender, old: Script, attributes: dict[str, Any]) -> None:
+        """After a reload a sender keeps its script, or, if the class is another now, that script's attributes."""
+        script = self.instantiate(sender)
+        assert sender.script is not None
+        if type(script) is type(old):
+            sender.script.instance = old
+            events = self.bridge.state.library.events
+            kind = sender.definition.kind
+            old.event_map = {event: run for event, run in old.event_map.items() if events.find(str(event), kind)}
+        else:
+            for name, value in attributes.items():
+                object.__setattr__(script, name, value)
+        self.follow_event_map(sender)
 
     @staticmethod
     def is_ticking(cls: type) -> bool:
@@ -134,7 +158,11 @@ class Scripting:
             handler = Handler(f"script.on.{event}", definition.place, types, hear, Hook(partial(self.run_entry, event)))
             look_for(self.bridge.state, types)
             handler.order = how.order
-            handler.rank = _FIRST_RANK + len(self.handlers)
+            # Not by when it was first met, which a restored world would not know.
+            declared = list(self.classes[definition.script or ""].event_map)
+            handler.rank = _FIRST_RANK + (
+                declared.index(event) if event in declared else len(declared) + crc32(handler.key.encode())
+            )
             self.handlers[definition, event, how] = handler
         return handler
 

@@ -62,7 +62,7 @@ class Vars(MutableMapping[str, Any]):
     def __setitem__(self, name: str, value: Any) -> None:
         self._slot(name)
         held = self._bridge.unwrap(value, name)
-        with self._bridge:
+        with self._bridge.noting(self._record, "vars.__setitem__", name, held):
             write_var(self._bridge.state, self._record, name, held)
 
     def __delitem__(self, name: str) -> None:
@@ -124,7 +124,7 @@ class SenderHandle(Handle):
     @level.setter
     def level(self, level: int) -> None:
         rank = checking.level(level)
-        with self._bridge:
+        with self._bridge.noting(self, "sender.level=", rank):
             making.set_level(self._bridge.state, self._record, rank)
 
     @property
@@ -147,8 +147,8 @@ class SenderHandle(Handle):
 
     def end(self, reason: str = "removed") -> None:
         """End it, unless it has ended."""
-        checking.word(reason, "reason")
-        with self._bridge:
+        reason = checking.word(reason, "reason")
+        with self._bridge.noting(self, "sender.end", reason):
             end(self._bridge.state, self._record, reason)
 
     def __repr__(self) -> str:
@@ -181,7 +181,7 @@ class Buff(SenderHandle):
     @stacks.setter
     def stacks(self, stacks: int) -> None:
         count = checking.number(stacks, "stacks")
-        with self._bridge:
+        with self._bridge.noting(self, "sender.stacks=", count):
             buffs.set_stacks(self._bridge.state, self._record, count)
 
     @property
@@ -197,7 +197,7 @@ class Buff(SenderHandle):
     @remaining.setter
     def remaining(self, remaining: float) -> None:
         left = checking.number(remaining, "remaining", endless=True)
-        with self._bridge:
+        with self._bridge.noting(self, "sender.remaining=", left):
             buffs.set_remaining(self._bridge.state, self._record, left)
 
     @property
@@ -262,7 +262,7 @@ class Projectile(SenderHandle):
         bridge = self._bridge
         aim = bridge.place(to, "to")
         taker = None if caster is None else bridge.actor_record(caster, "caster")
-        with bridge:
+        with bridge.noting(self, "sender.redirect", aim, taker):
             projectiles.redirect(bridge.state, self._record, aim, taker)
 
 

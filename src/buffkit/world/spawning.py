@@ -8,13 +8,16 @@ from typing import Any
 from buffkit.definitions.actors import ActorDef, Roster
 from buffkit.definitions.base import fixed
 from buffkit.definitions.senders import SenderDef
+from buffkit.errors import UsageError
 from buffkit.rules import space
+from buffkit.snapshots.stored import Stored
 from buffkit.world import checking
 from buffkit.world.bridge import Bridge
+from buffkit.world.plain import NotPlainError, decode, encode
 
 
 def define_actor(bridge: Bridge, name: str | None, fields: dict[str, Any]) -> ActorDef:
-    """`fields` holds only the keywords that were given."""
+    """`fields` holds only the keywords that were given. It is left holding them as plain data, for a recording."""
     library = bridge.state.library
     parent = library.blank_actor if name is None else checking.named(library.actors, name, "actor")
     if not fields:
@@ -22,7 +25,11 @@ def define_actor(bridge: Bridge, name: str | None, fields: dict[str, Any]) -> Ac
     actor = ActorDef(parent.name)
     if "title" in fields:
         actor.title = checking.word(fields["title"], "title")
-    actor.meta = fields.get("meta")
+    if "meta" in fields:
+        try:
+            actor.meta = decode(Stored(encode(fields["meta"], bridge, _no_handle), "meta"), _no_handle)
+        except NotPlainError as error:
+            raise UsageError(f"meta must be plain data, but holds {error}; keep such things in user_data") from None
     if "team" in fields:
         actor.team = checking.word(fields["team"], "team")
     actor.tags = [checking.tag(tag) for tag in checking.several(fields.get("tags", ()), "tags")]
@@ -36,8 +43,29 @@ def define_actor(bridge: Bridge, name: str | None, fields: dict[str, Any]) -> Ac
         actor.pools[library.pools[pool]] = fixed(checking.number(value, pool))
     actor.abilities = _roster(fields, "abilities", lambda key: checking.named(library.abilities, key, "ability"))
     actor.effects = _roster(fields, "effects", lambda key: checking.effect(library, key))
+    fields.update(_as_plain_data(actor, fields))
     actor.inherit(parent)
     return actor
+
+
+def _no_handle(_: object) -> object:
+    raise NotPlainError("a handle")
+
+
+def _as_plain_data(actor: ActorDef, fields: dict[str, Any]) -> dict[str, Any]:
+    plain = {
+        "title": actor.title,
+        "team": actor.team,
+        "tags": actor.tags,
+        "position": actor.position and actor.position.value(None),
+        "radius": actor.radius and actor.radius.amount,
+        "stats": {stat.name: formula.amount for stat, formula in actor.stats.items()},
+        "pools": {pool.name: formula.amount for pool, formula in actor.pools.items()},
+    }
+    for section, roster in (("abilities", actor.abilities), ("effects", actor.effects)):
+        levels = [(item.name, level) for item, level in roster.entries]
+        plain[section] = dict(levels) if roster.is_map else [name for name, _ in levels]
+    return {key: value for key, value in plain.items() if key in fields}
 
 
 def _roster(fields: dict[str, Any], section: str, find: Callable[[object], SenderDef]) -> Roster:

@@ -1,0 +1,108 @@
+"""Rebuilding what follows from the records of a copied or restored world: its indexes, and who holds each timer."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from buffkit.definitions.base import Handler
+from buffkit.rules import checks, making, membership, pools, rates, timing
+from buffkit.state.records import (
+    ActorState,
+    AreaState,
+    BuffState,
+    CastState,
+    ProjectileState,
+    Recharge,
+    Sender,
+    Timed,
+    age,
+)
+from buffkit.state.schedule import EXPIRY, LINGER, Timer
+from buffkit.state.world import WorldState
+
+# Timers that are added in order under one key form one run, whatever their delays were.
+_ANY_DELAY: Final = -1
+
+
+def index_sender(state: WorldState, sender: Sender, is_aura: bool) -> None:
+    """For each living sender, oldest first."""
+    parent = sender.parent
+    making.index(sender, None if is_aura else parent)
+    counter = sender.caster
+    if isinstance(sender, BuffState):
+        membership.index(state, sender)
+        counter = membership.counter_of(sender)
+        if is_aura and isinstance(parent, AreaState):
+            parent.auras[sender.owner.id] = sender
+    elif isinstance(sender, CastState):
+        # An ability's clock is that of its cooldown.
+        sender.caster.cast = sender
+        state.casts[sender.id] = sender
+        return
+    elif isinstance(sender, ProjectileState):
+        state.projectiles[sender.id] = sender
+    elif isinstance(sender, AreaState):
+        sender.open = True
+        state.areas[sender.id] = sender
+    if sender.definition.clock is not None:
+        timing.count_by(state, sender, counter)
+
+
+def index_recharge(state: WorldState, recharge: Recharge) -> None:
+    ability = recharge.cast.ability
+    actor = recharge.cast.caster
+    actor.recharges[ability] = recharge
+    if ability.rate is not None:
+        actor.rated.append(recharge)
+    if ability.clock is not None:
+        timing.count_by(state, recharge, actor)
+
+
+def index_timer(state: WorldState, timer: Timer) -> None:
+    subject = timer.subject
+    kind = timer.kind()
+    if isinstance(subject, ActorState):
+        subject.lifetime = timer
+    elif isinstance(subject, BuffState) and kind == LINGER:
+        subject.linger = timer
+    elif isinstance(subject, Timed):
+        if kind == EXPIRY:
+            subject.expiry_timer = timer
+        else:
+            subject.tick_timer = timer
+    state.schedule.add(timer, _ANY_DELAY)
+
+
+def handler_named(sender: Sender, key: str) -> Handler | None:
+    scripted = [] if sender.script is None else sender.script.table.handlers
+    for handler in sender.definition.table.handlers + scripted:
+        if handler.key == key:
+            return handler
+    return None
+
+
+def living_senders(state: WorldState) -> list[Sender]:
+    """Oldest first."""
+    found: list[Sender] = [*state.casts.values(), *state.projectiles.values(), *state.areas.values()]
+    found.extend(state.environment.buffs)
+    for actor in state.actors.values():
+        found.extend(actor.buffs)
+    found.sort(key=age)
+    return found
+
+
+def wake(state: WorldState) -> None:
+    """Read once, to no effect, each live value that must not wait to be asked for: reading is what makes it follow.
+
+    Only values that read another actor need this; an actor's own changes reach it in any case.
+    """
+    if not state.library.reads_others:
+        return
+    for actor in [state.environment, *state.actors.values()]:
+        for held in actor.pools:
+            pools.pool_value(state, actor, held)
+        for thing in actor.rated:
+            rates.follow_rate(state, thing)
+        checks.glance(state, actor)
+    # Whatever fails here failed, and was reported, in the world that this is a copy of.
+    state.errors.clear()

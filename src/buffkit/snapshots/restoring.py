@@ -1,0 +1,302 @@
+"""Plain data to a world. Nothing here raises an event; `adapting` then fits a world to content that has changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from buffkit import limits
+from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef, SenderDef
+from buffkit.errors import brief
+from buffkit.geometry import Shape
+from buffkit.snapshots import indexing, layout
+from buffkit.snapshots.layout import Layout
+from buffkit.snapshots.naming import Names
+from buffkit.snapshots.saving import Saver
+from buffkit.snapshots.stored import Stored
+from buffkit.state import records
+from buffkit.state.records import ActorState, Blow, BuffState, CastState, Dose, Innate, Recharge, Sender
+from buffkit.state.schedule import Timer, order_of
+from buffkit.state.work import Cause, Delay, Event
+from buffkit.state.world import UNSET, WorldState
+from buffkit.tags import NO_TAGS, expand
+
+_REQUIRED = ("caster", "owner", "source")
+
+
+class Restorer:
+    """Use it in three steps: `begin`, then give `hosted` their scripts and `meta`, then `finish`.
+
+    With `reused`, the records of that saver's world are filled anew, so that the host's handles to them stay good.
+    A sender or event whose definition is gone is `None` wherever it is referred to.
+    """
+
+    def __init__(self, state: WorldState, save: Stored, names: Names, reused: Saver | None = None) -> None:
+        self.state = state
+        self.save = save
+        self.names = names
+        self.reused = reused
+        self.actors: dict[int, ActorState] = {}
+        self.senders: dict[int, Sender | None] = {}
+        self.events: dict[int, Event | None] = {}
+        self.recharges: dict[Sender | None, Recharge] = {}
+        self.hosted: list[tuple[ActorState | Sender, Stored]] = []
+        # What the save knew nothing of, or lost: for `adapting`.
+        self.new_vars: list[tuple[Sender, int]] = []
+        self.new_pools: list[tuple[ActorState, records.PoolState]] = []
+        self.orphans: list[Sender] = []
+        self.readers: dict[str, Callable[[Stored], object]] = {
+            "number": Stored.number,
+            "whole": Stored.whole,
+            "flag": Stored.flag,
+            "text": Stored.text,
+            "actor": self.actor,
+            "sender": self.sender,
+            "value": self.value,
+            "tags": lambda saved: expand([tag.text() for tag in saved.items()]),
+        }
+
+    def begin(self) -> None:
+        state = self.state
+        actors = _by_key(self.save.field("actors"))
+        senders = _by_key(self.save.field("senders"))
+        events = dict(enumerate(self.save.field("events").items()))
+        self.actors = {id: self.bare_actor(id, saved) for id, saved in actors.items()}
+        state.set_environment(Stored(0, "actors").one_of(self.actors, "actor"))
+        self.senders = {key: self.bare_sender(key, saved) for key, saved in senders.items()}
+        self.events = {key: self.bare_event(saved) for key, saved in events.items()}
+
+        world = self.save.field("world")
+        self.fill(state, world, layout.WORLD)
+        state.seed = world.field("seed").whole()
+        state.rolls = [roll.number() for roll in world.field("rolls").items()]
+        for key, saved in senders.items():
+            if (sender := self.senders[key]) is not None:
+                self.fill_sender(sender, saved)
+        for key, saved in events.items():
+            if (event := self.events[key]) is not None:
+                self.fill(event, saved, layout.EVENT)
+                fields = {str(field.key): self.value(field) for field in saved.field("fields").entries()}
+                event.fields = {**state.library.events.defaults(event.type.name), **fields}
+        for id, saved in actors.items():
+            self.fill_actor(self.actors[id], saved)
+        for key, saved in senders.items():
+            sender = self.senders[key]
+            if sender is not None and not sender.ended and sender.definition.kind != "scenario":
+                indexing.index_sender(state, sender, bool(saved.field("aura").value))
+
+    def finish(self) -> None:
+        for saved in self.save.field("timers").items():
+            kind = saved.field("kind").one_of(layout.TIMER_KINDS, "kind of timer")
+            timer = Timer(0, order_of(kind, saved.field("age").whole()), self.timed_thing(saved))
+            self.fill(timer, saved, layout.TIMER)
+            if timer.time < self.state.time:
+                raise saved.field("time").error("a timer cannot be due before the world's time")
+            if timer.subject is not None:
+                indexing.index_timer(self.state, timer)
+
+    def timed_thing(self, timer: Stored) -> object:
+        if timer.field("delay").value is not None:
+            return self.delay(timer.field("delay"))
+        if timer.field("recharge").value is not None:
+            return self.recharges.get(self.sender(timer.field("recharge")))
+        return self.value(timer.field("of"))
+
+    def actor(self, saved: Stored) -> ActorState:
+        return saved.one_of(self.actors, "actor")
+
+    def sender(self, saved: Stored) -> Sender | None:
+        return saved.one_of(self.senders, "sender")
+
+    def value(self, saved: Stored, depth: int = 0) -> object:
+        value = saved.value
+        if value is None or isinstance(value, (bool, str)):
+            return value
+        if isinstance(value, list) and depth <= limits.LIST_DEPTH:
+            return [self.value(item, depth + 1) for item in saved.items()]
+        if not isinstance(value, dict):
+            return saved.number()
+        match list(value):
+            case ["number"]:
+                return saved.field("number").number()
+            case ["actor"]:
+                return self.actor(saved.field("actor"))
+            case ["sender"]:
+                return self.sender(saved.field("sender"))
+            case ["event"]:
+                return saved.field("event").one_of(self.events, "event")
+            case ["effect"]:
+                return self.names.find("effect", saved.field("effect").text(), None)
+            case ["unset"]:
+                return UNSET
+        raise saved.wrong("a value")
+
+    def fill(self, record: object, saved: Stored, fields: Layout) -> None:
+        data = saved.value
+        if not isinstance(data, dict):
+            raise saved.wrong("a map")
+        for name, type, default in fields:
+            is_given = name in data or name in _REQUIRED
+            setattr(record, name, self.readers[type](saved.field(name)) if is_given else default)
+
+    def bare_actor(self, id: int, saved: Stored) -> ActorState:
+        name = saved.field("definition").optional(Stored.text)
+        # One that has left the world needs nothing of its definition.
+        user = None if saved.field("left").value else _actor_called(saved)
+        definition = None if name is None else self.names.find("actor", name, user)
+        actor = self.state.make_actor(id, "", definition or self.state.library.blank_actor)
+        if self.reused is None:
+            return actor
+        old = self.reused.actors[id]
+        old.start_over(actor)
+        return old
+
+    def bare_sender(self, key: int, saved: Stored) -> Sender | None:
+        saved.field("kind").one_of(layout.SENDERS, "kind of sender")
+        kind, name = saved.field("kind").text(), saved.field("name").text()
+        is_living = not saved.field("ended").value
+        whose = _actor_called(self.save.field("actors").field(str(saved.field("owner").whole())))
+        definition = self.names.find(kind, name, whose if is_living else f"a reference to an ended one of {whose}")
+        if definition is not None and definition.instant and is_living:
+            self.names.lose(f"a lasting {kind} {brief(name)} (it is instant now)", whose)
+            definition = None
+        if definition is None:
+            return None
+        if self.reused is None:
+            return _new_sender(definition, self.state.environment)
+        old = self.reused.senders[key]
+        old.start_over(definition)
+        return old
+
+    def bare_event(self, saved: Stored) -> Event | None:
+        type = self.names.find("event", saved.field("name").text(), "a pending delay or a var")
+        return None if type is None else Event(type, self.state.environment, None, None, None, NO_TAGS, {})
+
+    def fill_sender(self, sender: Sender, saved: Stored) -> None:
+        definition = sender.definition
+        self.fill(sender, saved, layout.SENDERS[definition.kind])
+        given = {entry.key: self.value(entry) for entry in saved.field("vars").entries()}
+        sender.vars = [given.get(name) for name in definition.var_names] or records.NO_VARS
+        self.new_vars += [(sender, slot) for name, slot in definition.var_slots.items() if name not in given]
+        sender.cooldowns = _deadlines(saved.field("cooldowns")) or None
+        if sender.parent is None and saved.field("parent").value is not None:
+            self.orphans.append(sender)
+        if definition.script is not None and not sender.ended:
+            self.hosted.append((sender, saved.field("host")))
+        if isinstance(sender, BuffState):
+            sender.doses = [self.filled(Dose(0, 0), dose, layout.DOSE) for dose in saved.field("doses").items()] or None
+        elif isinstance(sender, records.ProjectileState):
+            sender.passed = {id.whole() for id in saved.field("passed").items()}
+        elif isinstance(sender, records.AreaState):
+            shape = saved.field("shape")
+            sender.shape = self.filled(
+                Shape(0, 0, 0, 0, False), Stored(shape.value or {}, "shape", saved), layout.SHAPE
+            )
+            sender.members = {member.id: member for member in map(self.actor, saved.field("members").items())}
+
+    def filled(self, record: Any, saved: Stored, fields: Layout) -> Any:
+        self.fill(record, saved, fields)
+        return record
+
+    def fill_actor(self, actor: ActorState, saved: Stored) -> None:
+        self.fill(actor, saved, layout.ACTOR)
+        has_left = bool(saved.field("left").value)
+        user = None if has_left else _actor_called(saved)
+        if actor.id != 0 and not has_left:
+            self.state.actors[actor.id] = actor
+        if saved.field("host").value is not None:
+            self.hosted.append((actor, saved.field("host")))
+        self.fill_numbers(actor, saved, user)
+        for name, level in map(_parts(2), saved.field("abilities").items()):
+            if ability := self.names.find("ability", name.text(), user):
+                actor.abilities[ability] = level.whole()
+        for name, level, buff in map(_parts(3), saved.field("innate").items()):
+            if effect := self.names.find("effect", name.text(), user):
+                actor.innate.append(Innate(effect, level.whole()))
+                held = buff.optional(self.sender)
+                actor.innate[-1].buff = held if isinstance(held, BuffState) else None
+        for entry in saved.field("recharges").items():
+            cast = self.sender(entry.field("cast"))
+            if isinstance(cast, CastState) and cast.ability not in actor.recharges:
+                self.recharges[cast] = self.filled(Recharge(cast), entry, layout.RECHARGE)
+                indexing.index_recharge(self.state, self.recharges[cast])
+        actor.locks = _deadlines(saved.field("locks"))
+        for stream in saved.field("streams").entries():
+            kind, _, name_of_stream = str(stream.key).partition(":")
+            actor.streams[f"{kind}:{self.names.renamed(kind, name_of_stream)}"] = stream.whole()
+        blow = saved.field("blow")
+        actor.blow = blow.optional(lambda _: self.filled(Blow(actor, None, NO_TAGS), blow, layout.BLOW))
+
+    def fill_numbers(self, actor: ActorState, saved: Stored, user: str | None) -> None:
+        """A stat or pool that is gone is missed only if the actor had something of its own in it."""
+        for entry in saved.field("stats").entries():
+            is_own = not entry.field("is_inherited").value or entry.field("bonus").value
+            if stat := self.names.find("stat", str(entry.key), user if is_own else None):
+                self.fill(actor.stats[stat.slot], entry, layout.STAT)
+        unfilled = set(actor.pools)
+        for entry in saved.field("pools").entries():
+            is_full_or_empty = entry.field("stored").value in (None, entry.field("stored_high").value)
+            if pool := self.names.find("pool", str(entry.key), None if is_full_or_empty else user):
+                self.fill(actor.pools[pool.slot], entry, layout.POOL)
+                unfilled.discard(actor.pools[pool.slot])
+        in_order = (actor.pools[pool.slot] for pool in self.state.library.pool_order)
+        self.new_pools += [(actor, held) for held in in_order if held in unfilled]
+
+    def delay(self, saved: Stored) -> Delay | None:
+        sender = self.sender(saved.field("sender"))
+        later = None if sender is None else self.names.later(sender.definition, saved.field("after"))
+        event = self.value(saved.field("event"))
+        if sender is None or later is None or (saved.field("event").value and not isinstance(event, Event)):
+            return None
+        locals: list[object] = [UNSET] * later.locals
+        for local in saved.field("locals").entries():
+            if local.key in later.names:
+                locals[later.names[str(local.key)]] = self.value(local)
+        cause = None
+        for key, name in map(_parts(2), saved.field("causes").items()):
+            buff = self.sender(key)
+            if buff is not None and (handler := indexing.handler_named(buff, name.text())):
+                cause = Cause(buff, handler, cause, 0)
+        return Delay(
+            later, sender, event if isinstance(event, Event) else None, locals, cause, saved.field("linked").flag()
+        )
+
+
+def _by_key(section: Stored) -> dict[int, Stored]:
+    if section.value is None:
+        raise section.wrong("a map")
+    entries = {}
+    for entry in section.entries():
+        if not str(entry.key).removeprefix("-").isdecimal() or len(str(entry.key)) > 20:
+            raise entry.error("this key is not a whole number")
+        entries[int(entry.key)] = entry
+    return dict(sorted(entries.items()))
+
+
+def _parts(count: int) -> Callable[[Stored], list[Stored]]:
+    def split(saved: Stored) -> list[Stored]:
+        if len(saved.items()) != count:
+            raise saved.wrong(f"a list of {count}")
+        return saved.items()
+
+    return split
+
+
+def _deadlines(saved: Stored) -> dict[str, int]:
+    return {str(entry.key): entry.whole() for entry in saved.entries()} if saved.value is not None else {}
+
+
+def _actor_called(saved: Stored) -> str:
+    return f"{saved.field('name').value} (actor {saved.key})"
+
+
+def _new_sender(definition: SenderDef, anyone: ActorState) -> Sender:
+    if isinstance(definition, EffectDef):
+        return BuffState(definition, anyone, anyone, 1, 1.0)
+    if isinstance(definition, AbilityDef):
+        return CastState(definition, anyone, 1, None)
+    if isinstance(definition, ProjectileDef):
+        return records.ProjectileState(definition, anyone, 1, None)
+    if isinstance(definition, AreaDef):
+        return records.AreaState(definition, anyone, 1, 0.0, 0.0)
+    return Sender(definition, anyone, 1)

@@ -1,0 +1,196 @@
+"""A world to plain data. Equal worlds give equal data, whatever has been asked of them or listened to."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from buffkit.definitions.senders import EffectDef
+from buffkit.rules.actors import aura_source
+from buffkit.snapshots import layout
+from buffkit.snapshots.indexing import living_senders
+from buffkit.snapshots.layout import Layout
+from buffkit.snapshots.stored import Json, write_number, write_whole
+from buffkit.state.records import ActorState, AreaState, BuffState, ProjectileState, Recharge, Sender
+from buffkit.state.schedule import Timer
+from buffkit.state.work import Delay, Event
+from buffkit.state.world import UNSET, WorldState
+from buffkit.tags import written
+
+_KIND_NAMES = {kind: name for name, kind in layout.TIMER_KINDS.items()}
+
+# Gives the host's part of a sender or an actor (its script, its `meta`) as data, or `None`.
+HostPart = Callable[["Saver", Any], object]
+
+
+class Saver:
+    """Saves what is in the world, and whatever has left it but is still referred to.
+
+    A sender's key is its id. One that never had an id, such as a merge's newcomer, gets a negative key.
+    """
+
+    def __init__(self, state: WorldState, host_part: HostPart) -> None:
+        self.state = state
+        self.host_part = host_part
+        self.actors: dict[int, ActorState] = {}
+        self.senders: dict[int, Sender] = {}
+        self.keys: dict[Sender | Event, int] = {}
+        self.unsaved: list[ActorState | Sender | Event] = []
+        self.events: list[Json] = []
+        self.writers: dict[str, Callable[[Any], object]] = {
+            "number": write_number,
+            "whole": write_whole,
+            "flag": bool,
+            "text": str,
+            "actor": self.actor_key,
+            "sender": self.sender_key,
+            "value": self.value,
+            "tags": written,
+        }
+
+    def save(self, extra: list[object] | None = None) -> Json:
+        """The sections of a save. `extra` are further values to bring along, such as a scenario's locals."""
+        state = self.state
+        for actor in [state.environment, *state.actors.values()]:
+            self.actor_key(actor)
+        for sender in living_senders(state):
+            self.sender_key(sender)
+        world = {"seed": write_whole(state.seed), "rolls": list(state.rolls), **self.plain(state, layout.WORLD)}
+        timers = [self.timer(timer) for timer in sorted(state.schedule.pending())]
+        data: Json = {"world": world, "actors": {}, "senders": {}, "events": self.events, "timers": timers}
+        if extra is not None:
+            data["extra"] = [{"unset": True} if value is UNSET else self.value(value) for value in extra]
+        # The list grows as it is gone through.
+        for record in self.unsaved:
+            if isinstance(record, ActorState):
+                data["actors"][str(record.id)] = self.actor(record)
+            elif isinstance(record, Sender):
+                data["senders"][str(self.keys[record])] = self.sender(record)
+            else:
+                self.events[self.keys[record]] = self.event(record)
+        return data
+
+    def last_looks(self) -> Json:
+        """How the buffs of the dead were when last looked at. That is only known if someone has been listening."""
+        dead = [actor for actor in self.state.actors.values() if actor.dead and self.state.looks]
+        return {str(buff.id): buff.was_active for actor in dead for buff in actor.buffs if buff.effect.may_sleep}
+
+    def actor_key(self, actor: ActorState) -> int:
+        if actor.id not in self.actors:
+            self.actors[actor.id] = actor
+            self.unsaved.append(actor)
+        return actor.id
+
+    def sender_key(self, sender: Sender) -> int:
+        if sender not in self.keys:
+            self.keys[sender] = sender.id or -len(self.keys) - 1
+            self.senders[self.keys[sender]] = sender
+            self.unsaved.append(sender)
+        return self.keys[sender]
+
+    def value(self, value: object) -> object:
+        if isinstance(value, float):
+            return value if math.isfinite(value) else {"number": str(value)}
+        if isinstance(value, list):
+            return [self.value(item) for item in value]
+        if isinstance(value, ActorState):
+            return {"actor": self.actor_key(value)}
+        if isinstance(value, Sender):
+            return {"sender": self.sender_key(value)}
+        if isinstance(value, EffectDef):
+            return {"effect": value.name}
+        if not isinstance(value, Event):
+            return value
+        if value not in self.keys:
+            self.keys[value] = len(self.events)
+            self.events.append({})
+            self.unsaved.append(value)
+        return {"event": self.keys[value]}
+
+    def values(self, named: dict[str, object]) -> Json:
+        return {name: self.value(named[name]) for name in sorted(named) if named[name] is not UNSET}
+
+    def plain(self, record: object, fields: Layout) -> Json:
+        writers = self.writers
+        return {
+            name: writers[type](value) for name, type, default in fields if (value := getattr(record, name)) != default
+        }
+
+    def deadlines(self, times: dict[str, int] | None) -> Json:
+        return {name: write_whole(time) for name, time in (times or {}).items() if time > self.state.time}
+
+    def actor(self, actor: ActorState) -> Json:
+        listed = actor.definition.listed()
+        is_kept_alive = actor.blow is not None and actor.health.stored <= 0.0
+        parts = {
+            "definition": listed and listed.name,
+            "host": self.host_part(self, actor),
+            "left": actor.id != 0 and actor.id not in self.state.actors,
+            "stats": {
+                held.stat.name: self.plain(held, layout.STAT) for held in actor.stats if held.has_base or held.bonus
+            },
+            "pools": {held.pool.name: self.plain(held, layout.POOL) for held in actor.pools},
+            "abilities": [[ability.name, level] for ability, level in actor.abilities.items()],
+            "innate": [
+                [innate.effect.name, innate.level, None if innate.buff is None or innate.buff.ended else innate.buff.id]
+                for innate in actor.innate
+            ],
+            "recharges": [
+                {"cast": self.sender_key(recharge.cast), **self.plain(recharge, layout.RECHARGE)}
+                for recharge in actor.recharges.values()
+            ],
+            "locks": self.deadlines(actor.locks),
+            "streams": {name: hex(position) for name, position in actor.streams.items()},
+            "blow": is_kept_alive and self.plain(actor.blow, layout.BLOW),
+        }
+        return self.plain(actor, layout.ACTOR) | {name: part for name, part in parts.items() if part}
+
+    def sender(self, sender: Sender) -> Json:
+        definition = sender.definition
+        parts: Json = {}
+        if sender.vars:
+            parts["vars"] = self.values(dict(zip(definition.var_names, sender.vars, strict=True)))
+        if sender.cooldowns:
+            parts["cooldowns"] = self.deadlines(sender.cooldowns)
+        if sender.script is not None and not sender.ended:
+            parts["host"] = self.host_part(self, sender)
+        if isinstance(sender, BuffState):
+            parts["doses"] = [self.plain(dose, layout.DOSE) for dose in sender.doses or ()]
+            parts["aura"] = aura_source(sender) is not None
+        elif isinstance(sender, ProjectileState):
+            parts["passed"] = sorted(sender.passed)
+        elif isinstance(sender, AreaState):
+            parts["shape"] = self.plain(sender.shape, layout.SHAPE)
+            parts["members"] = sorted(self.actor_key(member) for member in sender.members.values())
+        data = {"kind": definition.kind, "name": definition.name, **self.plain(sender, layout.SENDERS[definition.kind])}
+        return data | {name: part for name, part in parts.items() if part}
+
+    def event(self, event: Event) -> Json:
+        return {"name": event.type.name, **self.plain(event, layout.EVENT), "fields": self.values(event.fields)}
+
+    def timer(self, timer: Timer) -> Json:
+        data = {"kind": _KIND_NAMES[timer.kind()], "age": timer.age(), **self.plain(timer, layout.TIMER)}
+        subject = timer.subject
+        if isinstance(subject, Delay):
+            return data | {"delay": self.delay(subject)}
+        if isinstance(subject, Recharge):
+            return data | {"recharge": self.sender_key(subject.cast)}
+        return data | {"of": self.value(subject)}
+
+    def delay(self, delay: Delay) -> Json:
+        later = delay.later
+        causes = []
+        cause = delay.cause
+        while cause is not None:
+            if cause.sender is not None and cause.handler is not None and not cause.sender.ended:
+                causes.append([self.sender_key(cause.sender), cause.handler.key])
+            cause = cause.parent
+        return {
+            "sender": self.sender_key(delay.sender),
+            "after": {"handler": later.key, "index": later.index, "of": later.siblings, "code": later.code},
+            "event": self.value(delay.event),
+            "locals": self.values({name: delay.locals[slot] for name, slot in later.names.items()}),
+            "linked": delay.linked,
+            "causes": causes[::-1],
+        }

@@ -1,0 +1,1 @@
+"""Saves and recordings as files. It needs only the standard library."""

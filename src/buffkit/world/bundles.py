@@ -1,0 +1,74 @@
+"""A bundle: validated content as one piece of strict JSON, which loads with no parser but the standard library's."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from buffkit.content.source import Document, Path
+from buffkit.snapshots.stored import Json, Stored, check_heading, seal
+
+BUNDLE_FORMAT = 1
+
+
+def _paths(value: object, path: Path = ()) -> Iterator[Path]:
+    yield path
+    if isinstance(value, (dict, list)):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _paths(item, (*path, key))
+
+
+def to_bundle(documents: list[Document], rename: Callable[[str], str]) -> Json:
+    """`rename` gives each file the name that errors in a shipped game are to show."""
+    parts = [_part(document, rename(document.file)) for document in documents]
+    return {
+        "buffkit": "bundle",
+        "format": BUNDLE_FORMAT,
+        "documents": [{**part, "seal": _seal(part)} for part in parts],
+    }
+
+
+def _seal(part: Json) -> str:
+    return seal([part.get(key) for key in ("file", "data", "marks", "endless")], in_order=True)
+
+
+def _part(document: Document, file: str) -> Json:
+    endless: list[object] = []
+
+    def strict(value: object, path: Path) -> object:
+        if isinstance(value, dict):
+            return {key: strict(item, (*path, key)) for key, item in value.items()}
+        if isinstance(value, list):
+            return [strict(item, (*path, index)) for index, item in enumerate(value)]
+        if isinstance(value, float) and not math.isfinite(value):
+            endless.append([list(path), str(value)])
+            return None
+        return value
+
+    marks = [number for path in _paths(document.data) for number in document.marks.get(path, (0, 0))]
+    return {"file": file, "data": strict(document.data, ()), "marks": marks, "endless": endless}
+
+
+def from_bundle(data: object) -> list[Document]:
+    """Raises `SaveError` for anything but a bundle just as it was built."""
+    check_heading(data, "bundle", BUNDLE_FORMAT)
+    parts = Stored(data, "").field("documents")
+    if parts.value is None:
+        raise parts.wrong("a list")
+    return [_document(part) for part in parts.items()]
+
+
+def _document(part: Stored) -> Document:
+    file = part.field("file").text()
+    if part.field("seal").text() != _seal(part.value):
+        raise part.error(f"the part built from {file} has been changed since; edit that file and build again")
+    data = part.field("data").value
+    for path, number in part.field("endless").value:
+        holder: Any = data
+        for step in path[:-1]:
+            holder = holder[step]
+        holder[path[-1]] = float(number)
+    marks = part.field("marks").value
+    positions = zip(marks[::2], marks[1::2], strict=True)
+    return Document(file, data, dict(zip(_paths(data), positions, strict=True)), is_validated=True)
