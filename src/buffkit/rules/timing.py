@@ -15,10 +15,11 @@ from buffkit.state.records import (
     IN_TICK,
     ActorState,
     BuffState,
+    Recharge,
     Sender,
     Timed,
 )
-from buffkit.state.schedule import EXPIRY, TICK, Timer, order_of
+from buffkit.state.schedule import EXPIRY, RECHARGE, TICK, Timer, order_of
 from buffkit.state.world import Frame, WorldState, frame_of
 
 _HASTY: Final = int(limits.HASTY_SECONDS * SECOND)
@@ -148,7 +149,9 @@ def retime(state: WorldState, thing: Timed) -> None:
     """Make a thing's timers agree with its deadlines. One on a clock has none."""
     if thing.counter is None:
         thing.tick_timer = _timer_for(state, thing, thing.tick_timer, TICK, tick_due(thing))
-        thing.expiry_timer = _timer_for(state, thing, thing.expiry_timer, EXPIRY, expiry_due(thing))
+        # A recharge has the age of its cast, whose channel may end at the same instant.
+        kind = RECHARGE if isinstance(thing, Recharge) else EXPIRY
+        thing.expiry_timer = _timer_for(state, thing, thing.expiry_timer, kind, expiry_due(thing))
 
 
 def _timer_for(state: WorldState, thing: Timed, timer: Timer | None, kind: int, due: float) -> Timer | None:

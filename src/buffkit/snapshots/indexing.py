@@ -66,7 +66,7 @@ def index_timer(state: WorldState, timer: Timer) -> None:
     elif isinstance(subject, BuffState) and kind == LINGER:
         subject.linger = timer
     elif isinstance(subject, Timed):
-        if kind == EXPIRY:
+        if kind >= EXPIRY:
             subject.expiry_timer = timer
         else:
             subject.tick_timer = timer

@@ -110,6 +110,7 @@ TIMER_KINDS = {
     "completion": schedule.COMPLETION,
     "expiry": schedule.EXPIRY,
     "linger": schedule.LINGER,
+    "recharge": schedule.RECHARGE,
 }
 
 SECTIONS = {

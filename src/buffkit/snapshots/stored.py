@@ -87,7 +87,7 @@ class Stored:
             isinstance(self.value, dict) and all(isinstance(key, str) for key in self.value)
         ):
             raise self.wrong("a map")
-        return [Stored(self.value[key], key, self) for key in sorted(self.value or ())]
+        return [self.field(key) for key in sorted(self.value or ())]
 
     def items(self) -> list[Stored]:
         if self.value is not None and not isinstance(self.value, list):

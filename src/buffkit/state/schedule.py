@@ -16,6 +16,7 @@ DELAY: Final = 2
 COMPLETION: Final = 3
 EXPIRY: Final = 4
 LINGER: Final = 5
+RECHARGE: Final = 6
 
 _KIND_BITS: Final = 3
 _KIND_MASK: Final = 7
