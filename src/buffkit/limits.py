@@ -1,32 +1,54 @@
-"""The bounds on content and on what it may make a world do. `docs/limits.md` states each of them."""
+"""The bounds on content and on what it may make a world do. The manual's table is made from these comments."""
 
 from typing import Final
 
+# Bytes in a YAML or JSON file.
 FILE_BYTES: Final = 16 * 1024 * 1024
+# Bytes in a bundle.
 BUNDLE_BYTES: Final = 256 * 1024 * 1024
+# Depth of maps and lists within each other, in content and in a script's attributes.
 NESTING: Final = 64
+# Values that the aliases of one YAML file expand to.
 ALIAS_VALUES: Final = 200_000
+# Values in a dict passed to `load`.
 DICT_VALUES: Final = 5_000_000
 
+# Characters in a formula.
 FORMULA_LENGTH: Final = 4_000
+# Depth of a formula, in which each further term of a sum counts as one.
 FORMULA_DEPTH: Final = 100
+# Size of an exponent. The result must also fit a float.
 EXPONENT: Final = 1_000_000
+# Length of a `range`, list or string that a formula makes, inner lists included; and dice in a `roll`.
 ITEMS: Final = 100_000
+# Depth of lists within each other in a formula's value.
 LIST_DEPTH: Final = 16
+# Length of a chain of live values, each of which reads the next.
 LIVE_DEPTH: Final = 100
 
+# Depth of a chain of handlers, each caused by the one before.
 CHAIN_DEPTH: Final = 32
+# Chains that one settling cuts at that depth. More than this is a runaway that branches.
 CUTS_AT_FULL_DEPTH: Final = 100
+# Depth of a chain for the rest of such a settling.
 DEPTH_AFTER_CUTS: Final = 4
+# Handlers in one settling.
 SETTLING_HANDLERS: Final = 1_000_000
+# Calls to the host's subscribers in one settling.
 SETTLING_CALLBACKS: Final = 2_000_000
+# Turns of loops in one settling: items of `for`, ticks of a clock's count, and checks of an actor's buffs past 1,000.
 SETTLING_LOOP_TURNS: Final = 2_000_000
 
-# A timer is "hasty" when another timer sets it for less than this many seconds ahead.
+# Seconds ahead below which a timer that another timer sets, such as the next tick, is "hasty".
 HASTY_SECONDS: Final = 0.0001
+# Hasty timers in a row, each set by the one before.
 HASTY_IN_A_ROW: Final = 100_000
+# The same, where no time passes between them, as with `after: 0`.
 INSTANT_IN_A_ROW: Final = 1_000
+# Hasty timers at one instant.
 HASTY_AT_ONE_INSTANT: Final = 200_000
 
+# Seconds in one `world.tick` or `wait`.
 LONGEST_TICK: Final = 1e9
+# Frames in one `wait`.
 WAIT_FRAMES: Final = 10_000_000

@@ -22,11 +22,7 @@ def _paths(value: object, path: Path = ()) -> Iterator[Path]:
 def to_bundle(documents: list[Document], rename: Callable[[str], str]) -> Json:
     """`rename` gives each file the name that errors in a shipped game are to show."""
     parts = [_part(document, rename(document.file)) for document in documents]
-    return {
-        "buffkit": "bundle",
-        "format": BUNDLE_FORMAT,
-        "documents": [{**part, "seal": _seal(part)} for part in parts],
-    }
+    return {"buffkit": "bundle", "format": BUNDLE_FORMAT, "documents": parts, "seals": list(map(_seal, parts))}
 
 
 def _seal(part: Json) -> str:
@@ -53,15 +49,16 @@ def _part(document: Document, file: str) -> Json:
 def from_bundle(data: object) -> list[Document]:
     """Raises `SaveError` for anything but a bundle just as it was built."""
     check_heading(data, "bundle", BUNDLE_FORMAT)
-    parts = Stored(data, "").field("documents")
-    if parts.value is None:
-        raise parts.wrong("a list")
-    return [_document(part) for part in parts.items()]
+    bundle = Stored(data, "")
+    parts, seals = bundle.field("documents").items(), bundle.field("seals").items()
+    if len(parts) != len(seals):
+        raise bundle.field("documents").error("a part has been added or taken out since the bundle was built")
+    return [_document(part, expected.text()) for part, expected in zip(parts, seals, strict=True)]
 
 
-def _document(part: Stored) -> Document:
+def _document(part: Stored, expected: str) -> Document:
     file = part.field("file").text()
-    if part.field("seal").text() != _seal(part.value):
+    if _seal(part.value) != expected:
         raise part.error(f"the part built from {file} has been changed since; edit that file and build again")
     data = part.field("data").value
     for path, number in part.field("endless").value:

@@ -1,0 +1,67 @@
+"""The manual's examples run. A page's YAML blocks are the folder `game`, and its Python blocks one program."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+import buffkit
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def text_of(page):
+    return page.read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE)
+
+
+def pages_with(language):
+    return pytest.mark.parametrize(
+        "page", [page for page in PAGES if blocks(page, language)], ids=lambda page: page.name
+    )
+
+
+@pages_with("yaml")
+def test_the_content_on_a_page_loads_and_passes_its_scenarios(page, write, command):
+    files = [write(block, f"game/part{number:02}.yaml") for number, block in enumerate(blocks(page, "yaml"))]
+    result = command("test", *(files if page.name == "cookbook.md" else [files[0].parent]))
+    assert result.code == 0, result.text
+
+
+@pages_with("python")
+def test_the_python_on_a_page_runs(page, write, tmp_path, monkeypatch):
+    for number, block in enumerate(blocks(page, "yaml")):
+        write(block, f"game/part{number:02}.yaml")
+    monkeypatch.chdir(tmp_path)
+    program = "\n".join(blocks(page, "python"))
+    assert "assert " in program
+    runpy.run_path(str(write(program, "example.py")))
+
+
+def test_the_generated_parts_are_up_to_date():
+    refreshed = runpy.run_path(str(ROOT / "tools" / "make_docs.py"))["refreshed"]
+    stale = [page.name for page in PAGES if refreshed(text_of(page)) != text_of(page)]
+    assert stale == [], "run tools/make_docs.py"
+
+
+def test_every_link_leads_somewhere():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.+)", text_of(page), re.MULTILINE)
+        return {re.sub(r"[^\w\- ]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+    for page in PAGES:
+        prose = re.sub(r"```.*?```", "", text_of(page), flags=re.DOTALL)
+        for file, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", prose):
+            target = page.parent / file if file else page
+            assert target.exists(), (page.name, file)
+            assert not anchor or anchor in anchors(target), (page.name, file, anchor)
+
+
+def test_the_manual_names_all_that_is_exported():
+    manual = "".join(map(text_of, PAGES))
+    assert [name for name in buffkit.__all__ if not re.search(rf"\b{name}\b", manual)] == []
