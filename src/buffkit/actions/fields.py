@@ -10,7 +10,7 @@ from buffkit.errors import HandlerError
 from buffkit.formula.nodes import ANY, LIST, NUMBER, TEXT, TRUTH, Node, NumberNode
 from buffkit.formula.values import as_number, defined, mismatch, plus, show
 from buffkit.rules import actors, buffs, making, pools, space, stats, timing
-from buffkit.state.live import follow, touch
+from buffkit.state.live import follow, note, touch
 from buffkit.state.records import ActorState, AreaState, BuffState, ProjectileState, Sender
 from buffkit.state.work import Event
 from buffkit.state.world import Frame, WorldState
@@ -182,6 +182,7 @@ def write_field(frame: Frame, subject: object, name: str, value: object, adding:
 
 def write_var(state: WorldState, sender: Sender, name: str, value: object) -> None:
     sender.vars[sender.definition.var_slots[name]] = value
+    note(state, sender)
     touch(state, sender.owner)
 
 

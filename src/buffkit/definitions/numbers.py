@@ -30,6 +30,7 @@ class StatDef(Definition):
         self.low: Formula | None = None
         self.high: Formula | None = None
         self.rounding = 0
+        self.visible = "all"
 
     def fill(self, values: Values) -> None:
         super().fill(values)
@@ -37,6 +38,7 @@ class StatDef(Definition):
         self.low = values["min"]
         self.high = values["max"]
         self.rounding = _ROUNDINGS.index(values["round"])
+        self.visible = values["visible"]
 
 
 class PoolDef(Definition):
@@ -51,6 +53,7 @@ class PoolDef(Definition):
         self.start: Formula | None = None
         self.resize = "clamp"
         self.rounding = 0
+        self.visible = "all"
 
     def fill(self, values: Values) -> None:
         super().fill(values)
@@ -59,6 +62,7 @@ class PoolDef(Definition):
         self.start = values["start"]
         self.resize = values["resize"]
         self.rounding = _ROUNDINGS.index(values["round"])
+        self.visible = values["visible"]
 
 
 class Curve(Definition):

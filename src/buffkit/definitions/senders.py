@@ -119,6 +119,7 @@ class EffectDef(SenderDef):
         self.grants: list[AbilityDef] = values["grants"]
         self.undying: bool = values["undying"]
         self.survives_death: bool = values["survives_death"]
+        self.visible: str = values["visible"]
 
 
 class ProjectileDef(SenderDef):

@@ -14,7 +14,7 @@ from buffkit.geometry import EPSILON
 from buffkit.rules import charges, making, pools, space, timing
 from buffkit.rules.ending import FINISHED, end
 from buffkit.rules.stats import has_any_tag
-from buffkit.state.live import touch
+from buffkit.state.live import note, touch
 from buffkit.state.records import ActorState, CastState, PoolState
 from buffkit.state.schedule import COMPLETION
 from buffkit.state.streams import Bookmark
@@ -196,6 +196,7 @@ def _begin_channel(state: WorldState, cast: CastState) -> None:
         _abandon(state, cast, error)
         return
     cast.channelling = True
+    note(state, cast)
     cast.origin = state.time
     cast.expires = to_units(max(0.0, seconds))
     timing.read_period(state, cast)

@@ -11,6 +11,7 @@ from buffkit.formula.nodes import Formula
 from buffkit.rules import making, space, timing
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end, make_room, release_aura
+from buffkit.state.live import note
 from buffkit.state.records import ActorState, AreaState, Sender
 from buffkit.state.work import Application
 from buffkit.state.world import Frame, WorldState, frame_of
@@ -51,6 +52,7 @@ def place(
     making.admit(state, area, parent)
     if not definition.instant:
         state.areas[area.id] = area
+        note(state, area)
         if definition.follows and isinstance(at, ActorState):
             area.anchor = at
         timing.start(state, area, definition.clock, caster)
@@ -80,6 +82,7 @@ def shift(state: WorldState, area: AreaState) -> None:
 
 def enter_area(state: WorldState, area: AreaState, actor: ActorState) -> None:
     area.members[actor.id] = actor
+    note(state, area)
     aura = area.area.aura
     kept = area.auras.get(actor.id)
     if kept is not None:

@@ -7,7 +7,7 @@ from buffkit.definitions.senders import AbilityDef
 from buffkit.dispatch.dormancy import is_active
 from buffkit.formula.values import round_down
 from buffkit.rules import timing
-from buffkit.state.live import number_or, touch
+from buffkit.state.live import note, number_or, touch
 from buffkit.state.records import ActorState, CastState, Recharge
 from buffkit.state.world import Frame, WorldState, frame_of
 
@@ -123,6 +123,7 @@ def hasten(state: WorldState, actor: ActorState, tag: str, seconds: float) -> No
             discard(state, recharge)
             continue
         recharge.expires -= to_units(seconds)
+        note(state, recharge)
         if recharge.expires <= timing.own_time(state, recharge):
             restore(state, recharge)
         else:

@@ -10,6 +10,7 @@ from buffkit.dispatch.delivery import can_hear, raise_own
 from buffkit.rules import buffs, charges, projectiles, timing
 from buffkit.rules.checks import run_checks
 from buffkit.rules.ending import FINISHED, end
+from buffkit.state.live import note
 from buffkit.state.records import BuffState, CastState, ProjectileState, Recharge, Sender, Timed, age
 from buffkit.state.work import Event
 from buffkit.state.world import Referee, WorldState
@@ -51,6 +52,7 @@ class Clocks(Referee):
                 thing.skips = False
             else:
                 thing.elapsed += SECOND
+                note(state, thing)
                 counting.append(thing)
         for thing in counting:
             _pay_ticks(state, thing)

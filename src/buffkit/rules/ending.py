@@ -6,7 +6,7 @@ from buffkit import events
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_later, raise_own
 from buffkit.rules import making, membership, space, timing
-from buffkit.state.live import number_or, touch
+from buffkit.state.live import note, number_or, touch
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, Sender
 from buffkit.state.schedule import LINGER
 from buffkit.state.world import WorldState, frame_of
@@ -74,6 +74,7 @@ def _leave(state: WorldState, sender: Sender, reason: str, source: ActorState | 
         sender.speed = 0.0
         sender.victim = None
         del state.projectiles[sender.id]
+        note(state, sender)
         _detach(state, sender)
         raise_own(state, sender, events.PROJECTILE_DESTROYED, sender.aim, {"reason": reason})
     elif isinstance(sender, AreaState):
@@ -109,6 +110,7 @@ def _leave_area(state: WorldState, area: AreaState, reason: str) -> None:
     area.y = y
     area.anchor = None
     del state.areas[area.id]
+    note(state, area)
     _detach(state, area)
     for actor in space.nearest_first(list(area.members.values()), x, y):
         exit_area(state, area, actor)
@@ -117,6 +119,7 @@ def _leave_area(state: WorldState, area: AreaState, reason: str) -> None:
 
 def exit_area(state: WorldState, area: AreaState, actor: ActorState) -> None:
     del area.members[actor.id]
+    note(state, area)
     raise_own(state, area, events.AREA_EXIT, actor)
     if actor.id not in area.members and not actor.dead:
         release_aura(state, area, actor)

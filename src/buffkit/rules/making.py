@@ -6,7 +6,7 @@ from typing import Final
 
 from buffkit.errors import HandlerError, unknown
 from buffkit.formula.values import round_down
-from buffkit.state.live import touch
+from buffkit.state.live import note, touch
 from buffkit.state.records import ActorState, Sender, age
 from buffkit.state.world import WorldState, frame_of
 
@@ -73,6 +73,7 @@ def change_caster(sender: Sender, caster: ActorState) -> None:
 
 def set_level(state: WorldState, sender: Sender, level: float) -> None:
     sender.level = at_least_one(level)
+    note(state, sender)
     touch(state, sender.owner)
 
 

@@ -78,6 +78,8 @@ def changed(state: WorldState, buff: BuffState) -> None:
     owner = buff.owner
     if owner.observed:
         owner.buffs_changed = True
+    if state.feed is not None:
+        state.feed.note_restack(buff)
     touch(state, owner)
 
 

@@ -67,6 +67,8 @@ def store(state: WorldState, actor: ActorState, held: PoolState, value: float) -
     held.value = value
     if changed and (held.pool.followed or actor.observed):
         touch(state, actor)
+    elif state.feed is not None and changed:
+        state.feed.actors[actor.id] = actor
 
 
 def set_pool(state: WorldState, actor: ActorState, held: PoolState, value: float, source: ActorState) -> None:

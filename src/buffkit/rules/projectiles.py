@@ -10,7 +10,7 @@ from buffkit.errors import HandlerError
 from buffkit.formula.values import finite, round_down, show
 from buffkit.rules import making, space, timing
 from buffkit.rules.ending import end, make_room
-from buffkit.state.live import touch
+from buffkit.state.live import note, touch
 from buffkit.state.records import ActorState, ProjectileState
 from buffkit.state.schedule import EXPIRY, HIT
 from buffkit.state.world import WorldState, frame_of
@@ -46,6 +46,7 @@ def launch(state: WorldState, shot: ProjectileState, start: object, angle: float
 
 def _set_course(state: WorldState, shot: ProjectileState, angle: float) -> None:
     """Begin a flight from (x, y), now."""
+    note(state, shot)
     definition = shot.projectile
     aim = shot.aim
     x, y = space.locate(state, aim)

@@ -55,6 +55,8 @@ def settle(state: WorldState) -> None:
                 state.host.settled(actor)
         else:
             break
+    if state.feed is not None:
+        state.feed.end_settling()
     state.handler_budget = limits.SETTLING_HANDLERS
     state.subscriber_budget = limits.SETTLING_CALLBACKS
     state.cuts = 0
@@ -105,6 +107,8 @@ def _follow_changes(state: WorldState) -> None:
             rates.follow_rate(state, thing)
         if actor.observed:
             state.noticed[actor.id] = actor
+        if state.feed is not None:
+            state.feed.actors[actor.id] = actor
 
 
 def advance(state: WorldState, time: int, late: bool = True) -> None:

@@ -40,6 +40,13 @@ ABOUT = (
     Field("meta", Anything(), "Free-form data for the host, such as an icon."),
 )
 
+VISIBLE = Field(
+    "visible",
+    Choice(("all", "owner", "server")),
+    "Which clients are told of it: `all`, only those that control its `owner`, or none, as it stays on the `server`.",
+    "all",
+)
+
 SENDER = (
     *ABOUT,
     Field("tags", GIVEN_TAGS, "Its tags. Its name counts as one too."),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from buffkit.schema.common import ABOUT, GIVEN_TAGS, LIVE, NUMBER, PLACE, WORD
+from buffkit.schema.common import ABOUT, GIVEN_TAGS, LIVE, NUMBER, PLACE, VISIBLE, WORD
 from buffkit.schema.kinds import (
     Anything,
     Choice,
@@ -29,6 +29,7 @@ STAT = Record(
         Field("min", LIVE, "Its least value."),
         Field("max", LIVE, "Its greatest value."),
         Field("round", _ROUND, "How it is rounded, before `min` and `max`."),
+        VISIBLE,
     ),
     "A number that is computed from its base and the modifiers in force.",
     short="base",
@@ -48,6 +49,7 @@ POOL = Record(
             "clamp",
         ),
         Field("round", _ROUND, "How it is rounded at each write."),
+        VISIBLE,
     ),
     "A number that is stored, such as health or mana. It takes no modifiers.",
 )

@@ -13,6 +13,7 @@ from buffkit.schema.common import (
     POSITIVE,
     SENDER,
     TESTED_TAGS,
+    VISIBLE,
     WORD,
 )
 from buffkit.schema.kinds import Actions, Choice, Expr, Field, Many, MapOf, Number, Record, Ref
@@ -113,6 +114,7 @@ EFFECT = Record(
     "effect",
     (
         *SENDER,
+        VISIBLE,
         Field("id", Number(whole=True), "Its integer id. By default, the CRC-32 of its UTF-8 name."),
         Field("requires", Expr("condition", hides=_TIMERS), "A condition for applying it."),
         Field("do", Actions(event="created"), "Makes it instant: these run as its `created`, and no buff is made."),

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
-from buffkit.state.records import ActorState
+from buffkit.state.records import ActorState, Timed
 from buffkit.state.world import Frame, WorldState
 
 
@@ -44,9 +44,17 @@ def follow(reader: ActorState, actor: ActorState) -> None:
 
 def displace(state: WorldState, actor: ActorState) -> None:
     """Note that areas and projectiles may now find an actor where they did not, or the reverse."""
+    if state.feed is not None:
+        state.feed.moved[actor.id] = actor
     if state.areas or state.projectiles:
         state.displaced[actor.id] = actor
         state.alarm = True
+
+
+def note(state: WorldState, thing: Timed) -> None:
+    """Something that clients see of a sender or a recharge has changed, and no `touch` says so."""
+    if state.feed is not None:
+        state.feed.note(thing)
 
 
 def number_or(formula: Formula, frame: Frame, fallback: float) -> float:

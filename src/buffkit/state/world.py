@@ -9,6 +9,7 @@ from buffkit import limits
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.library import Library
 from buffkit.errors import HandlerError
+from buffkit.state.feed import Feed
 from buffkit.state.records import (
     ActorState,
     AreaState,
@@ -94,6 +95,8 @@ class WorldState:
         self.channels = [Channel() for _ in library.events.types]
         # Sees each event as it is raised, before any handler: what a log needs.
         self.tap: Callable[[Event], object] | None = None
+        # Set by a server while it has clients. It is no part of a save or a fork.
+        self.feed: Feed | None = None
         self.departures = 0
         self.acting: ActorState | None = None
         # Dormancy is looked at after each action only once someone wants `slept` or `woke`.

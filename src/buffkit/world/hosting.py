@@ -94,6 +94,8 @@ class Hosting(Bridge):
         self.scripting.attach(sender)
 
     def cue(self, cue: work.Cue) -> None:
+        if self.state.feed is not None:
+            self.state.feed.cues.append((self.state.time, cue))
         self.cue_callbacks.tell(
             self.state,
             lambda: Cue(
