@@ -156,6 +156,46 @@ def replay(
 
 
 @app.command()
+def serve(
+    path: Annotated[Path | None, typer.Argument(metavar="[PATH]", help="One content. By default, the demo.")] = None,
+    scenario: Annotated[str | None, typer.Option(metavar="NAME", help="By default, the first.")] = None,
+    bind: Annotated[str, typer.Option(metavar="ADDRESS", help="Whoever can reach it can join.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")] = 8765,
+    origin: Annotated[list[str] | None, typer.Option(metavar="URL", help="A site whose pages may join.")] = None,
+    control: Annotated[list[str] | None, typer.Option(metavar="ACTOR", help="One that every client controls.")] = None,
+    speed: Annotated[float, typer.Option(metavar="N", help="Seconds of the scenario to a real one.")] = 1,
+    seed: Seed = None,
+    host: Host = None,
+) -> None:
+    """Play a scenario in real time for clients on WebSockets, with a page to see it in."""
+    from buffkit.cli.playing import choose_scenario
+    from buffkit.cli.serving import serve_scenario
+
+    with resources.as_file(resources.files("buffkit") / "samples" / "demo.yaml") as demo_path:
+        require_paths(path or demo_path)
+        content = try_load(path or demo_path, host_parts(host), to_stderr=True)
+    if content is not None:
+        name = choose_scenario(content, scenario)
+        serve_scenario(
+            content, name, seed=seed, speed=speed, address=(bind, port), origins=origin or [], controls=control or []
+        )
+    _finish(content is not None)
+
+
+@app.command()
+def watch(
+    url: Annotated[str, typer.Argument(metavar="URL", help="A server, such as ws://127.0.0.1:8765.")],
+    token: Annotated[str | None, typer.Option(envvar="BUFFKIT_TOKEN", help="For a server that asks for one.")] = None,
+    once: Annotated[bool, typer.Option("--once", help="Print how things stand, and leave.")] = False,
+    host: Host = None,
+) -> None:
+    """Show a server's actors live: their health, buffs and timers."""
+    from buffkit.cli.watching import watch_server
+
+    _finish(watch_server(url, token, once))
+
+
+@app.command()
 def schema(host: Host = None) -> None:
     """Print the JSON Schema of content, for completion in text editors."""
     from buffkit.cli.starter import schema_text

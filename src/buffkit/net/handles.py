@@ -1,0 +1,96 @@
+"""A replica's handles are the server's own classes, behind a bridge that lets no change through."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from buffkit.errors import HandlerError, UnknownNameError, UsageError
+from buffkit.net.predicting import Guess
+from buffkit.rules import space
+from buffkit.state.records import ActorState, AreaState
+from buffkit.world import checking
+from buffkit.world.actor import Actor, Place
+from buffkit.world.content import Content
+from buffkit.world.hosting import Hosting
+from buffkit.world.results import UseResult
+from buffkit.world.senders import Area
+
+if TYPE_CHECKING:
+    from buffkit.net.replica import Replica
+
+
+def refuse_change(*arguments: object, **keywords: object) -> NoReturn:
+    raise UsageError("a replica is read-only: only the server changes the world. A client asks it with actor.use(...)")
+
+
+class ReplicaBridge(Hosting):
+    def __init__(self, replica: Any, content: Content, on_error: Callable[[HandlerError], object] | None) -> None:
+        super().__init__(replica, content, 0, on_error)
+        self.replica: Replica = replica
+
+    def __enter__(self) -> None:
+        refuse_change()
+
+    def wrap(self, value: object) -> Any:
+        if isinstance(value, ActorState) and value.handle is None:
+            value.handle = ReplicaActor(self, value)
+        return ReplicaArea(self, value) if isinstance(value, AreaState) else super().wrap(value)
+
+
+class ReplicaArea(Area):
+    __slots__ = ()
+
+    @property
+    def inside(self) -> list[Actor]:
+        # As the server says: whom it affects goes by its caster, who may be out of sight.
+        members = space.nearest_first(list(self._record.members.values()), *self.position)
+        return [self._bridge.actor(actor) for actor in members]
+
+
+class ReplicaActor(Actor):
+    __slots__ = ()
+    _bridge: ReplicaBridge
+
+    def _is_hidden(self, name: str) -> bool:
+        library = self._bridge.state.library
+        definition = library.stats.get(name) or library.pools.get(name)
+        if definition is None or definition.visible == "all":
+            return False
+        return definition.visible == "server" or self.id not in self._bridge.replica._picture.tables["own"]
+
+    def _require_visible(self, name: str) -> None:
+        if self._is_hidden(name):
+            raise UnknownNameError(f"the '{name}' of {self.name} is hidden from this client by its 'visible'")
+
+    def __getitem__(self, name: str) -> float:
+        self._require_visible(name)
+        return super().__getitem__(name)
+
+    def base(self, stat: str) -> float:
+        self._require_visible(stat)
+        return super().base(stat)
+
+    def watch(self, name: str, callback: Callable[[float, float], object]) -> Callable[[], None]:
+        last = self[name]
+
+        def read() -> float:
+            # While it is hidden it keeps the value that it was last seen to have.
+            nonlocal last
+            last = last if self._is_hidden(name) else self[name]
+            return last
+
+        return self._observers.add_for_number(read, checking.callback(callback))
+
+    def _guess(self, ability: str, target: Place | None) -> Guess:
+        state = self._bridge.state
+        aim = self._target(target)
+        return Guess(self._record, self._ability(ability), aim and space.actor_or_point(state, aim), state.time)
+
+    def use(self, ability: str, target: Place | None = None) -> UseResult:
+        """Ask the server, and show the predicted result at once. `Replica.on_answer` gets the real one."""
+        return self._bridge.replica._use(self._guess(ability, target))
+
+    def can_use(self, ability: str, target: Place | None = None) -> UseResult:
+        """What `use` would predict. It sends nothing."""
+        return UseResult(reason=self._bridge.replica._predictor.refusal(self._guess(ability, target)))

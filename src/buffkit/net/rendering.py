@@ -1,0 +1,241 @@
+"""The server's records as the JSON that one audience may see. All hiding happens here."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any
+
+from buffkit.clock import INF
+from buffkit.definitions.actors import ActorDef
+from buffkit.definitions.senders import EffectDef
+from buffkit.dispatch.dormancy import is_active
+from buffkit.errors import HandlerError
+from buffkit.net.wire import Json, number, seconds
+from buffkit.rules import buffs, pools, stats
+from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, Sender, Timed
+from buffkit.state.work import Cue
+from buffkit.state.world import WorldState
+from buffkit.tags import written
+
+_BUFF_DEFAULTS = (None, 1, None, "inf", 0, 1, None, False)
+_POOL_DEFAULTS = (None, "inf", 0)
+
+
+def _trimmed(row: list[Any], defaults: tuple[object, ...]) -> list[Any]:
+    while len(row) > 1 and row[-1] == defaults[len(row) - 1]:
+        row.pop()
+    return row
+
+
+def _present(record: Json) -> Json:
+    return {name: value for name, value in record.items() if value is not None}
+
+
+def point(x: float, y: float) -> list[object]:
+    return [number(x), number(y)]
+
+
+def _timer(thing: Timed) -> object:
+    """Nothing in it changes as time passes."""
+    if thing.expires == INF:
+        return None
+    left = thing.expires - thing.elapsed
+    if thing.rate == 1.0:
+        return seconds(thing.origin + left)
+    return [seconds(left), seconds(thing.origin) if thing.rate else 0, number(thing.rate)]
+
+
+def _plain(meta: object) -> object:
+    if isinstance(meta, dict):
+        return {str(key): _plain(item) for key, item in meta.items()}
+    if isinstance(meta, (list, tuple)):
+        return [_plain(item) for item in meta]
+    return number(meta) if isinstance(meta, float) else meta if meta is None or isinstance(meta, int) else str(meta)
+
+
+def describe(effect: EffectDef) -> Json:
+    """For a client that has no content."""
+    about = {"name": effect.name, "title": effect.title, "description": effect.description, "tags": effect.own_tags}
+    return {**about, "clock": effect.clock is not None, "meta": _plain(effect.meta)}
+
+
+class Renderer:
+    """`sees` holds actors' ids, or is `None` for all. `departed` gathers those mentioned that have left the world."""
+
+    def __init__(self, state: WorldState, sees: frozenset[int] | None) -> None:
+        self.state = state
+        self.sees = sees
+        self.departed: Json = {}
+
+    def may_know(self, actor: ActorState) -> bool:
+        return self.sees is None or actor.id == 0 or actor.id in self.sees
+
+    def shows(self, actor: ActorState) -> bool:
+        return self.may_know(actor) and (actor.id == 0 or actor.id in self.state.actors)
+
+    def mention(self, actor: ActorState) -> int:
+        """The environment stands in for an actor that is not seen."""
+        if not self.may_know(actor):
+            return 0
+        if not self.shows(actor):
+            self.departed[str(actor.id)] = self._identity(actor)
+        return actor.id
+
+    def _aim(self, target: Any) -> object:
+        return self.mention(target) if isinstance(target, ActorState) else point(*target)
+
+    def _identity(self, actor: ActorState) -> Json:
+        definition: ActorDef | None = actor.definition
+        while definition is not None and self.state.library.actors.get(definition.name) is not definition:
+            definition = definition.parent
+        title = actor.title()
+        return _present(
+            {
+                "name": actor.name,
+                "title": None if title == actor.name else title,
+                "definition": definition and definition.name,
+                "team": actor.team,
+            }
+        )
+
+    def actor(self, actor: ActorState) -> Json:
+        acting = self.state.acting if actor.id == 0 else None
+        cooldowns = {ability.name: [held.spent, _timer(held)] for ability, held in actor.recharges.items()}
+        rest = {
+            "tags": written(actor.tags) or None,
+            "position": point(actor.x, actor.y),
+            "radius": None if actor.radius == 0.5 else number(actor.radius),
+            "summoner": actor.summoner and (self.mention(actor.summoner) or None),
+            "dead": actor.dead or None,
+            "abilities": {ability.name: level for ability, level in actor.abilities.items()} or None,
+            "cooldowns": cooldowns or None,
+            "locks": {group: seconds(until) for group, until in actor.locks.items()} or None,
+            "cast": actor.cast and self._cast(actor.cast),
+            "acting": acting and (self.mention(acting) or None),
+        }
+        return self._identity(actor) | _present(rest) | self.holdings(actor, "all")
+
+    def holdings(self, actor: ActorState, visible: str) -> Json:
+        """Those of its stats, pools and buffs that have this `visible`."""
+        library = self.state.library
+        held: Json = {
+            "stats": {name: self._stat(actor, s.slot) for name, s in library.stats.items() if s.visible == visible},
+            "pools": {name: self._pool(actor, p.slot) for name, p in library.pools.items() if p.visible == visible},
+            "buffs": {str(buff.id): self._buff(buff) for buff in actor.buffs if buff.effect.visible == visible},
+        }
+        return {name: entries for name, entries in held.items() if entries}
+
+    def _stat(self, actor: ActorState, slot: int) -> object:
+        try:
+            value = stats.stat_value(self.state, actor, slot)
+            base = stats.base_value(self.state, actor, slot)
+        except HandlerError:
+            # The host hears of it when it reads the stat. Clients go on with the last value that there was.
+            value = base = actor.stats[slot].value
+        return number(value) if value == base else [number(value), number(base)]
+
+    def _pool(self, actor: ActorState, slot: int) -> list[object]:
+        held = actor.pools[slot]
+        value = pools.pool_value(self.state, actor, held)
+        return _trimmed([number(value), number(held.high), number(held.low)], _POOL_DEFAULTS)
+
+    def _buff(self, buff: BuffState) -> list[object]:
+        row = [buff.effect.id, number(buff.stacks), _timer(buff), number(buffs.duration_of(buff))]
+        more = [self.mention(buff.caster), buff.level, self._vars(buff), not is_active(self.state, buff)]
+        return _trimmed([*row, *more], _BUFF_DEFAULTS)
+
+    def _cast(self, cast: CastState) -> list[object]:
+        row = [cast.id, cast.ability.name, seconds(cast.origin), seconds(cast.expires), self._aim(cast.target)]
+        return [*row, cast.level, self._vars(cast), cast.channelling]
+
+    def _vars(self, sender: Sender) -> list[object] | None:
+        return [self._value(value, ()) for value in sender.vars] or None
+
+    def _value(self, value: object, controls: Collection[int]) -> object:
+        if isinstance(value, float):
+            sent = number(value)
+            return {"number": sent} if isinstance(sent, str) else sent
+        if isinstance(value, list):
+            return [self._value(item, controls) for item in value]
+        if isinstance(value, ActorState):
+            return {"actor": self.mention(value)} if self.may_know(value) else None
+        if isinstance(value, Sender):
+            return self._sender(value, controls)
+        return value if isinstance(value, (bool, str)) else None
+
+    def _sender(self, sender: Sender, controls: Collection[int]) -> Json | None:
+        """Only what never changes, as nothing would send a var again for its sake."""
+        if not isinstance(sender, (BuffState, CastState, ProjectileState, AreaState)):
+            return None
+        if not self.may_know(sender.owner):
+            return None
+        if isinstance(sender, BuffState) and not is_shown(sender.effect, sender.owner.id in controls):
+            return None
+        definition = sender.definition
+        return {"kind": definition.kind, "name": definition.name, "id": sender.id, "owner": self.mention(sender.owner)}
+
+    def _concerns_it(self, sender: Sender, others: Collection[object]) -> bool:
+        return self.may_know(sender.caster) or any(isinstance(o, ActorState) and self.may_know(o) for o in others)
+
+    def placed(self, sender: Sender) -> Json | None:
+        """A projectile or area; `None` if it has ended, or has nothing to do with anyone who is seen."""
+        if sender.ended:
+            return None
+        if isinstance(sender, ProjectileState):
+            record = self._projectile(sender) if self._concerns_it(sender, [sender.aim]) else None
+        else:
+            assert isinstance(sender, AreaState)
+            betrays = sender.anchor is not None and not self.may_know(sender.anchor)
+            record = self._area(sender) if not betrays and self._concerns_it(sender, sender.members.values()) else None
+        if record is None:
+            return None
+        common = {"name": sender.definition.name, "caster": self.mention(sender.caster), "level": sender.level}
+        return _present({**common, "vars": self._vars(sender), **record})
+
+    def _projectile(self, shot: ProjectileState) -> Json:
+        return {
+            "start": point(shot.x, shot.y),
+            "since": seconds(shot.origin),
+            "direction": point(shot.dx, shot.dy),
+            "speed": number(shot.speed),
+            "range": number(shot.range),
+            "radius": number(shot.radius),
+            "target": self._aim(shot.aim),
+        }
+
+    def _area(self, area: AreaState) -> Json:
+        shape = area.shape
+        sizes = (
+            {"length": shape.length, "width": shape.width}
+            if shape.is_strip
+            else {"radius": shape.radius, "arc": shape.arc}
+        )
+        return {
+            **{name: number(size) for name, size in sizes.items()},
+            "at": point(area.x, area.y) if area.anchor is None else self.mention(area.anchor),
+            "direction": point(shape.dx, shape.dy),
+            "timer": _timer(area),
+            "inside": sorted(actor.id for actor in area.members.values() if self.shows(actor)) or None,
+        }
+
+    def cue(self, time: int, cue: Cue, controls: Collection[int]) -> Json | None:
+        """It is heard where the actor that it is about is seen: its target if that is one, or else its source."""
+        if not self.may_know(cue.target if isinstance(cue.target, ActorState) else cue.source):
+            return None
+        sender = None if cue.sender is None else self._sender(cue.sender, controls)
+        if sender is not None and cue.sender is not None:
+            sender |= {"caster": self.mention(cue.sender.caster), "level": cue.sender.level}
+        return _present(
+            {
+                "name": cue.name,
+                "time": seconds(time),
+                "source": self.mention(cue.source),
+                "target": self._value(cue.target, controls),
+                "sender": sender,
+                "values": {name: self._value(value, controls) for name, value in cue.values.items()} or None,
+            }
+        )
+
+
+def is_shown(effect: EffectDef, to_owner: bool) -> bool:
+    return effect.visible == "all" or (to_owner and effect.visible == "owner")

@@ -1,0 +1,221 @@
+"""`Replica`: one client's copy of a world."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NoReturn
+
+from buffkit import limits
+from buffkit.clock import SECOND, to_units
+from buffkit.errors import HandlerError, UnknownNameError, UsageError, brief
+from buffkit.net.handles import ReplicaBridge, refuse_change
+from buffkit.net.mirror import Mirror
+from buffkit.net.picture import News, Picture
+from buffkit.net.predicting import Answer, Guess, Predictor
+from buffkit.net.wire import FARTHEST, Json, LinkError
+from buffkit.rules.settling import settle
+from buffkit.state.records import ActorState
+from buffkit.world import checking
+from buffkit.world.actor import Actor
+from buffkit.world.buffs import BuffManager
+from buffkit.world.content import Content
+from buffkit.world.observers import Callbacks
+from buffkit.world.results import Cue, UseResult
+from buffkit.world.senders import Area, Cast, Projectile, as_point
+
+
+class Replica:
+    """Reads as the server's world does, as far as this client may see it. It runs no handlers.
+
+    If a callback fails, the message is still taken whole, and then the call raises, unless `on_error` takes the error.
+    """
+
+    def __init__(self, content: Content, *, on_error: Callable[[HandlerError], object] | None = None) -> None:
+        if not isinstance(content, Content):
+            raise UsageError(f"a replica needs what buffkit.load returns, but got {brief(content)}")
+        self._content = content
+        self._bridge = ReplicaBridge(self, content, on_error and checking.callback(on_error))
+        self._state = self._bridge.state
+        settle(self._state)
+        self._picture = Picture(content)
+        self._mirror = Mirror(self._bridge, self._picture)
+        self._predictor = Predictor(self._mirror)
+        self._on_answer: Callbacks[Answer] = Callbacks()
+
+    @property
+    def content(self) -> Content:
+        return self._content
+
+    @property
+    def time(self) -> float:
+        """The server's time at its latest message, plus the ticks since."""
+        return self._state.time / SECOND
+
+    @property
+    def connected(self) -> bool:
+        """True from a snapshot until that connection is over."""
+        return self._picture.live
+
+    @property
+    def buffs(self) -> BuffManager:
+        return BuffManager(self._bridge)
+
+    @property
+    def environment(self) -> Actor:
+        return self.actor(0)
+
+    @property
+    def acting(self) -> Actor | None:
+        actor: Actor | None = self._bridge.wrap(self._state.acting)
+        return actor
+
+    @property
+    def actors(self) -> list[Actor]:
+        """Those that this client sees, in spawn order."""
+        return list(map(self._bridge.actor, self._state.actors.values()))
+
+    @property
+    def controls(self) -> list[Actor]:
+        """Those whose abilities this client may use."""
+        return [self.actor(id) for id in sorted(self._picture.tables["own"]) if id in self._state.actors]
+
+    @property
+    def projectiles(self) -> list[Projectile]:
+        return list(map(self._bridge.wrap, self._state.projectiles.values()))
+
+    @property
+    def areas(self) -> list[Area]:
+        return list(map(self._bridge.wrap, self._state.areas.values()))
+
+    def actor(self, id: int) -> Actor:
+        found = self._mirror.present(id) if isinstance(id, int) else None
+        if found is None:
+            raise UnknownNameError(f"no actor that this client sees has the id {brief(id)}")
+        return self._bridge.actor(found)
+
+    def on_cue(self, callback: Callable[[Cue], object]) -> Callable[[], None]:
+        """Call `callback(cue)` for every cue that this client hears, in the server's order. Returns how to stop."""
+        return self._bridge.cue_callbacks.add(checking.callback(callback))
+
+    def on_answer(self, callback: Callable[[Answer], object]) -> Callable[[], None]:
+        """Call `callback(answer)` once for each `use` that was sent, in order. Returns how to stop."""
+        return self._on_answer.add(checking.callback(callback))
+
+    def tick(self, dt: float) -> None:
+        """Move the clock, so that timers count down and projectiles fly. Nothing ends until the server says so."""
+        self._state.time += int(to_units(min(checking.number(dt, "dt", 0), limits.LONGEST_TICK)))
+
+    def outgoing(self) -> list[bytes]:
+        """The messages to send to the server."""
+        return self._picture.outgoing()
+
+    def receive(self, message: bytes) -> None:
+        """Take one of the server's messages. A snapshot is welcome at any time, and begins a new connection.
+
+        Raises `LinkError` if the message is bad or closes the connection. What was last seen stays readable.
+        """
+        if self._bridge.depth:
+            raise UsageError("receive cannot be called from one of the replica's callbacks")
+        try:
+            news = self._picture.receive(message)
+        except LinkError:
+            self.disconnect()
+            raise
+        self._follow(news)
+
+    def disconnect(self) -> None:
+        """The transport has lost the server. Predictions are taken back, and answered as `disconnected`."""
+        self._picture.disconnect()
+        lost = self._predictor.give_up()
+        self._announce(self._predictor.replay([], lost), [], [], lost)
+
+    def _follow(self, news: News) -> None:
+        predictor, mirror = self._predictor, self._mirror
+        answered = predictor.give_up() if news.is_snapshot else predictor.take_answered(news.rest["answers"])
+        actors, restacked = mirror.follow(news)
+        actors += mirror.name_departed(news)
+        actors += predictor.replay(actors, answered)
+        notices: list[Json] = news.rest["changed"]
+        # Buffs also come and go with sight, control and reconnection, which are no changes on the server.
+        unexplained = restacked.difference(notice["actor"] for notice in notices)
+        notices += [{"actor": id, "ids": None} for id in sorted(unexplained)]
+        self._announce(actors, notices, news.rest["cues"], answered)
+
+    def _use(self, guess: Guess) -> UseResult:
+        target = guess.target
+        if isinstance(target, list):
+            for coordinate in target:
+                if abs(coordinate) > FARTHEST:
+                    raise UsageError(f"a target's coordinates must be within {FARTHEST:g}, but one is {coordinate:g}")
+        reason = self._predictor.play(guess)
+        guess.predicted = UseResult(reason=reason, cast=None if reason else Cast(self._bridge, guess.cast))
+        if self.connected:
+            aim = target.id if isinstance(target, ActorState) else target
+            command = {"id": self._predictor.add(guess), "actor": guess.actor.id, "ability": guess.ability.name}
+            self._picture.send({"type": "use", **command, "target": aim})
+        self._announce([guess.actor], [], [], [])
+        return guess.predicted
+
+    def _announce(
+        self,
+        actors: Iterable[ActorState],
+        notices: list[Json],
+        cues: list[Json],
+        answered: list[tuple[Guess, str | None]],
+    ) -> None:
+        """Run the client's callbacks, now that all of the state is in place."""
+        bridge, state = self._bridge, self._state
+        # A formula may fail here only for want of what is hidden, and the server has the last word.
+        if not bridge.depth:
+            state.errors.clear()
+        bridge.depth += 1
+        try:
+            for notice in notices:
+                actor = bridge.actor(self._mirror.actor(notice["actor"]))
+                ids = actor.buffs.ids if notice["ids"] is None else notice["ids"]
+                actor._observers._of_buffs.tell(state, ids.copy)
+            for record in actors:
+                if record.observed:
+                    bridge.settled(record)
+            for cue in cues:
+                bridge.cue_callbacks.tell(state, partial(self._cue, cue))
+            for guess, reason in answered:
+                self._on_answer.tell(state, partial(self._answer, guess, reason))
+        finally:
+            bridge.depth -= 1
+        if not bridge.depth:
+            # Nothing is waiting, so this only renews the limit on callbacks.
+            settle(state)
+            if state.errors:
+                bridge.hand_over_errors()
+
+    def _cue(self, cue: Json) -> Cue:
+        def wrap(value: object) -> Any:
+            return self._bridge.wrap(self._mirror.value(value))
+
+        return Cue(
+            name=cue["name"],
+            values={name: wrap(value) for name, value in cue["values"].items()},
+            source=wrap({"actor": cue["source"]}),
+            target=as_point(wrap(cue["target"])),
+            sender=wrap(cue["sender"]),
+            time=to_units(cue["time"]) / SECOND,
+        )
+
+    def _answer(self, guess: Guess, reason: str | None) -> Answer:
+        return Answer(
+            actor=self._bridge.actor(guess.actor),
+            ability=guess.ability.name,
+            target=as_point(self._bridge.wrap(guess.target)),
+            predicted=guess.predicted,
+            reason=reason,
+        )
+
+    spawn = damage = heal = emit = cue = launch = place_area = refuse_change
+
+    def subscribe(self, event: object, callback: object) -> NoReturn:
+        raise UsageError("a replica runs no handlers and hears no events; use on_cue, buffs.on_changed or actor.watch")
+
+    def __repr__(self) -> str:
+        return f"<Replica at {self.time:g} s, {len(self._state.actors)} actors>"

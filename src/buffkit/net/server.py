@@ -1,0 +1,51 @@
+"""`Server`: lets clients into a world."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from buffkit.errors import UsageError, brief
+from buffkit.net.link import Link, actor_ids
+from buffkit.world import checking
+from buffkit.world.actor import Actor
+from buffkit.world.facade import World
+
+
+class Server:
+    """The host goes on ticking and changing its world as before; each `Link` tells one client what it may see.
+
+    A client is dropped once it leaves more than `backlog` bytes unread, or sends more than `rate` messages a second.
+    """
+
+    def __init__(self, world: World, *, backlog: int = 4 * 1024 * 1024, rate: float = 200) -> None:
+        if not isinstance(world, World):
+            raise UsageError(f"a server needs a World, but got {brief(world)}")
+        self._world = world
+        self._backlog = int(checking.number(backlog, "backlog", 1))
+        self._rate = checking.number(rate, "rate", 1)
+        self._links: list[Link] = []
+
+    @property
+    def world(self) -> World:
+        return self._world
+
+    @property
+    def links(self) -> list[Link]:
+        """Those that are open, oldest first."""
+        return [link for link in self._links if not link.closed]
+
+    def join(self, controls: Iterable[Actor] = (), sees: Iterable[Actor] | None = None) -> Link:
+        """Let a client in. It may use the abilities of `controls`, and sees those and `sees`: by default, everyone."""
+        controlled = actor_ids(self._world, controls, "controls")
+        seen = None if sees is None else actor_ids(self._world, sees, "sees")
+        link = Link(self._world, controlled, seen, self._backlog, self._rate)
+        self._links = [*self.links, link]
+        return link
+
+    def close(self, reason: str = "the server is shutting down") -> None:
+        """Close every link. A world without open links pays nothing for its server."""
+        for link in self.links:
+            link._end("shutdown", checking.word(reason, "reason"))
+
+    def __repr__(self) -> str:
+        return f"<Server with {len(self.links)} links>"

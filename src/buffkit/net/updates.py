@@ -1,0 +1,187 @@
+"""The shapes of what a server sends. With content, each name is checked and becomes its definition."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from buffkit import limits
+from buffkit.definitions.library import Library
+from buffkit.net.shapes import (
+    REQUIRED,
+    Fields,
+    MisfitError,
+    Shape,
+    amount,
+    array,
+    between,
+    finite,
+    flag,
+    id_key,
+    many,
+    optional,
+    pair,
+    record,
+    row,
+    table,
+    text,
+    whole,
+)
+
+_POINT = pair(finite)
+_TIME = between(0, 1e60)
+_PACED = row({"left": (amount, REQUIRED), "since": (_TIME, 0), "rate": (finite, 0)})
+_STAT = row({"value": (amount, REQUIRED), "base": (amount, REQUIRED)})
+_POOL = row({"value": (amount, REQUIRED), "max": (amount, "inf"), "min": (amount, 0)})
+_SECTIONS = {"effect": "effects", "ability": "abilities", "projectile": "projectiles", "area": "areas"}
+
+
+def _timer(value: Any) -> Any:
+    if isinstance(value, list):
+        return _PACED(value)
+    return {"left": amount("inf" if value is None else value), "since": 0.0, "rate": 1.0}
+
+
+def _stat(value: Any) -> Any:
+    return _STAT(value if isinstance(value, list) else [value, value])
+
+
+def _aim(value: Any) -> Any:
+    return _POINT(value) if isinstance(value, list) else whole(value)
+
+
+def _integer(value: object) -> int:
+    if type(value) is not int:
+        raise MisfitError("a whole number", value)
+    return value
+
+
+def _one_of(known: Mapping[Any, Any], wanted: str, key: Shape = text) -> Shape:
+    def check(value: Any) -> Any:
+        if key(value) not in known:
+            raise MisfitError(wanted, value)
+        return known[value]
+
+    return check
+
+
+class Updates:
+    """`tables` has the fields of each table's records, and `rest` checks the other fields of a message."""
+
+    def __init__(self, library: Library | None) -> None:
+        self.library = library
+        caused: Fields = {"caster": (whole, 0), "level": (whole, 1)}
+        self._reference = record(
+            {
+                "kind": (_one_of(_SECTIONS, "a kind of sender"), REQUIRED),
+                "name": (text, REQUIRED),
+                "id": (whole, REQUIRED),
+                "owner": (whole, REQUIRED),
+                **caused,
+            }
+        )
+        effect = _integer if library is None else _one_of(library.effects_by_id, "an effect's id", _integer)
+        timed: Fields = {"stacks": (amount, 1), "timer": (_timer, None), "duration": (amount, "inf")}
+        listed: Fields = {"vars": (lambda value: many(self._value)([] if value is None else value), None)}
+        buff = row({"effect": (effect, REQUIRED), **timed, **caused, **listed, "dormant": (flag, False)})
+        cast = row(
+            {
+                "id": (whole, REQUIRED),
+                "ability": (self._named("abilities"), REQUIRED),
+                "since": (_TIME, REQUIRED),
+                "duration": (amount, REQUIRED),
+                "target": (_aim, REQUIRED),
+                "level": (whole, 1),
+                **listed,
+                "channelling": (flag, False),
+            }
+        )
+        identity: Fields = {
+            "name": (text, REQUIRED),
+            "title": (optional(text), None),
+            "definition": (optional(self._named("actors")), None),
+            "team": (optional(text), None),
+        }
+        holdings: Fields = {
+            "stats": (table(self._named("stats"), _stat), {}),
+            "pools": (table(self._named("pools"), _POOL), {}),
+            "buffs": (table(id_key, buff), {}),
+        }
+        cooldown = row({"spent": (whole, REQUIRED), "timer": (_timer, None)})
+        actor: Fields = {
+            **identity,
+            **holdings,
+            "tags": (many(text), []),
+            "position": (_POINT, REQUIRED),
+            "radius": (amount, 0.5),
+            "summoner": (optional(whole), None),
+            "dead": (flag, False),
+            "abilities": (table(self._named("abilities"), whole), {}),
+            "cooldowns": (table(self._named("abilities"), cooldown), {}),
+            "locks": (table(text, _TIME), {}),
+            "cast": (optional(cast), None),
+            "acting": (optional(whole), None),
+        }
+        placed: Fields = {**caused, **listed, "direction": (_POINT, REQUIRED), "radius": (amount, 0)}
+        projectile: Fields = {
+            "name": (self._named("projectiles"), REQUIRED),
+            **placed,
+            "start": (_POINT, REQUIRED),
+            "since": (_TIME, REQUIRED),
+            "speed": (finite, REQUIRED),
+            "range": (amount, REQUIRED),
+            "target": (_aim, REQUIRED),
+        }
+        area: Fields = {
+            "name": (self._named("areas"), REQUIRED),
+            **placed,
+            "at": (_aim, REQUIRED),
+            "arc": (amount, 360),
+            "length": (optional(amount), None),
+            "width": (amount, 0),
+            "timer": (_timer, None),
+            "inside": (many(whole), []),
+        }
+        self.tables = {"actors": actor, "own": holdings, "projectiles": projectile, "areas": area}
+        cue: Fields = {
+            "name": (text, REQUIRED),
+            "time": (_TIME, REQUIRED),
+            "source": (whole, REQUIRED),
+            "target": (self._value, None),
+            "sender": (optional(self._sender), None),
+            "values": (table(text, self._value), {}),
+        }
+        answer = {"id": (whole, REQUIRED), "reason": (optional(text), None), "cast": (optional(whole), None)}
+        notice = row({"actor": (whole, REQUIRED), "ids": (optional(many(_integer)), None)})
+        about = {"title": (text, REQUIRED), "tags": (many(text), []), "clock": (flag, False)}
+        self.rest = record(
+            {
+                "time": (_TIME, REQUIRED),
+                "departed": (table(id_key, record(identity)), {}),
+                "changed": (many(lambda item: notice(item if isinstance(item, list) else [item])), []),
+                "cues": (many(record(cue)), []),
+                "answers": (many(record(answer)), []),
+                "effects": (table(text, record(about)), {}),
+            }
+        )
+
+    def _named(self, section: str) -> Shape:
+        if self.library is None:
+            return text
+        return _one_of(getattr(self.library, section), f"one of the content's {section}")
+
+    def _sender(self, value: Any) -> Any:
+        sender = self._reference(value)
+        return {**sender, "definition": self._named(sender["kind"])(sender["name"])}
+
+    def _value(self, value: Any, depth: int = 0) -> Any:
+        """An actor or a sender stays a dict, for the mirror to look up."""
+        if value is None or isinstance(value, (bool, str)):
+            return value
+        if isinstance(value, list) and depth <= limits.LIST_DEPTH:
+            return [self._value(item, depth + 1) for item in array(value)]
+        if not isinstance(value, dict):
+            return finite(value)
+        if "number" in value:
+            return amount(value["number"])
+        return {"actor": whole(value["actor"])} if "actor" in value else self._sender(value)
