@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -81,7 +82,11 @@ class Updates:
             }
         )
         effect = _integer if library is None else _one_of(library.effects_by_id, "an effect's id", _integer)
-        timed: Fields = {"stacks": (amount, 1), "timer": (_timer, None), "duration": (amount, "inf")}
+        timed: Fields = {
+            "stacks": (between(0, sys.float_info.max), 1),
+            "timer": (_timer, None),
+            "duration": (amount, "inf"),
+        }
         listed: Fields = {"vars": (lambda value: many(self._value)([] if value is None else value), None)}
         buff = row({"effect": (effect, REQUIRED), **timed, **caused, **listed, "dormant": (flag, False)})
         cast = row(
