@@ -370,6 +370,62 @@ def test_it_is_dropped_even_if_nobody_ever_asks_for_messages(game):
     assert link.error.code == "backlog"
 
 
+def test_a_reload_of_the_same_content_goes_unnoticed(game, write):
+    world, server, mage, orc = game
+    client = Client(server, controls=[mage]).sync()
+    client[mage].use("zap", client[orc])
+    world.cue("before")
+    world.reload(buffkit.load(write(f"# Only a comment is new.\n{GAME}")))
+    world.buffs.commit(orc, "burn")
+    assert (len(client.sync()[orc].buffs), client[orc]["health"], client[mage]["mana"]) == (1, 90, 70)
+    assert [cue.name for cue in client.cues] == ["before"] and client.answers[0]
+
+
+def test_a_reload_of_other_content_closes_replicas_but_not_clients_without_content(game, write):
+    world, server, _, orc = game
+    burn = world.buffs.commit(orc, "burn")
+    client, viewer = Client(server).sync(), server.join()
+    viewer.receive(message(type="hello", protocol=1))
+    viewer.outgoing()
+    world.reload(buffkit.load(write(GAME.replace("-10% * stacks}}", "-50%}}\n    title: Blaze"))))
+    with pytest.raises(LinkError, match="reloaded with different content"):
+        client.sync()
+    update = json.loads(*viewer.outgoing())
+    assert update["actors"][str(orc.id)] == {"stats": {"speed": [150, 300]}}
+    assert update["effects"][str(burn.effect_id)]["title"] == "Blaze"
+    assert Client(server).sync()[orc]["speed"] == 150
+
+
+def test_a_fork_or_a_save_takes_no_clients_along(game):
+    world, server, _, orc = game
+    checksum = world.checksum()
+    client = Client(server).sync()
+    assert world.checksum() == checksum
+    for copy in (world.fork(), buffkit.World.restore(world.content, world.save())):
+        copy.buffs.commit(copy.actor(orc.id), "burn")
+        copy.cue("elsewhere")
+        assert client.link.outgoing() == []
+        assert len(Client(Server(copy)).sync()[orc].buffs) == 1
+
+
+def test_a_recording_holds_the_clients_uses(game, tmp_path):
+    world, server, mage, orc = game
+    client = Client(server, controls=[mage]).sync()
+    with buffkit.record(world, tmp_path / "fight.jsonl"):
+        client[mage].use("zap", client[orc])
+        client[mage].use("meteor", (1, 2))
+        client.sync()
+    assert orc["health"] == 90 and mage.casting
+    assert buffkit.replay(world.content, tmp_path / "fight.jsonl").checksum() == world.checksum()
+
+
+def test_an_actors_own_title_and_meta_travel(game):
+    world, server, _, _ = game
+    boss = world.spawn("mage", title="Archmage", meta={"aura": None, "size": [2, 3]})
+    seen = Client(server).sync()[boss]
+    assert (seen.title, seen.meta) == ("Archmage", {"icon": "hat", "aura": None, "size": [2, 3]})
+
+
 def test_servers_of_one_world_do_not_disturb_each_other(game):
     world, server, _, orc = game
     first, second = Client(server).sync(), Client(Server(world)).sync()

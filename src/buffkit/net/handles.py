@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from buffkit.errors import HandlerError, UnknownNameError, UsageError
 from buffkit.net.predicting import Guess
 from buffkit.rules import space
+from buffkit.rules.settling import new_world
 from buffkit.state.records import ActorState, AreaState
 from buffkit.world import checking
 from buffkit.world.actor import Actor, Place
@@ -26,7 +27,8 @@ def refuse_change(*arguments: object, **keywords: object) -> NoReturn:
 
 class ReplicaBridge(Hosting):
     def __init__(self, replica: Any, content: Content, on_error: Callable[[HandlerError], object] | None) -> None:
-        super().__init__(replica, content, 0, on_error)
+        super().__init__(replica, content, on_error)
+        self.state = new_world(content._library, 0, self)
         self.replica: Replica = replica
 
     def __enter__(self) -> None:

@@ -161,8 +161,10 @@ class Link:
             return
         world = self._world
         target: Any = world.actor(command["target"]) if isinstance(command["target"], int) else command["target"]
-        with world._bridge:
-            result = world.actor(command["actor"]).use(command["ability"], target)
+        actor = world.actor(command["actor"])
+        # One host call with the use, so that the answer is complete before the world settles.
+        with world._bridge.noting(actor, "actor.use", command["ability"], actor._target(target)):
+            result = actor.use(command["ability"], target)
             answer["reason"] = result.reason
             if result.cast is not None:
                 answer["cast"] = result.cast.id

@@ -113,7 +113,9 @@ class Mirror:
         actor.team = record["team"]
         actor.definition = ActorDef("")
         actor.definition.title = record["title"] or ""
-        if record["definition"] is not None:
+        if record["meta"]:
+            actor.definition.meta = record["meta"][0]
+        elif record["definition"] is not None:
             actor.definition.meta = record["definition"].meta
 
     def load(self, actor: ActorState, fields: set[str] | frozenset[str]) -> None:
@@ -130,7 +132,7 @@ class Mirror:
         actor.radius = record["radius"]
         actor.abilities = record["abilities"]
         actor.summoner = None if record["summoner"] is None else self.actor(record["summoner"])
-        if not fields.isdisjoint(("name", "title", "definition", "team")):
+        if not fields.isdisjoint(("name", "title", "definition", "meta", "team")):
             self._identify(actor, record)
         if "tags" in fields:
             actor.tags = expand(record["tags"])

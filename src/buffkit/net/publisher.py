@@ -19,6 +19,7 @@ class Publisher:
     def __init__(self, world: World) -> None:
         self.world = world
         self.bridge = world._bridge
+        self.state = self.bridge.state
         self.digest = world.content.digest
         self.outboxes: list[Outbox] = []
         self.views: dict[frozenset[int] | None, View] = {}
@@ -61,7 +62,10 @@ class Publisher:
             self()
 
     def __call__(self) -> None:
-        state = self.bridge.state
+        state = self.state
+        if state is not self.bridge.state:
+            # A reload is under way.
+            return
         feed = self.feed
         self.feed = state.feed = Feed(self)
         self.is_owing = False
@@ -91,7 +95,7 @@ class Publisher:
                 outbox.post(its_view.update)
             any_dropped = any_dropped or outbox.error is not None
         for sees, outboxes in waiting.items():
-            view = self.views.setdefault(sees, View(self.bridge.state, sees))
+            view = self.views.setdefault(sees, View(self.state, sees))
             view.render_all()
             for outbox in outboxes:
                 outbox.enter_view(view, feed, self.digest)
@@ -101,12 +105,10 @@ class Publisher:
 
     def _after_reload(self) -> None:
         old, self.digest = self.digest, self.world.content.digest
-        # Of the old feed only the cues matter, as each client is now compared with the whole world.
-        cues = self.feed.cues
-        self.feed = self.bridge.state.feed = Feed(self)
-        self.feed.cues = cues
+        self.state = self.bridge.state
         self.is_owing = True
         for outbox in self.outboxes:
+            # It will be compared with the whole world, as anything may have changed.
             outbox.leave_view()
             if outbox.described is not None:
                 outbox.described = set()

@@ -6,7 +6,6 @@ from collections.abc import Collection
 from typing import Any
 
 from buffkit.clock import INF
-from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.senders import EffectDef
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
@@ -85,15 +84,16 @@ class Renderer:
         return self.mention(target) if isinstance(target, ActorState) else point(*target)
 
     def _identity(self, actor: ActorState) -> Json:
-        definition: ActorDef | None = actor.definition
-        while definition is not None and self.state.library.actors.get(definition.name) is not definition:
-            definition = definition.parent
+        definition = actor.definition.listed()
+        meta = actor.definition.meta
         title = actor.title()
         return _present(
             {
                 "name": actor.name,
                 "title": None if title == actor.name else title,
                 "definition": definition and definition.name,
+                # In an array, which a patch leaves whole.
+                "meta": None if meta == (definition and definition.meta) else [_plain(meta)],
                 "team": actor.team,
             }
         )

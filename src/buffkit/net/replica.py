@@ -37,7 +37,6 @@ class Replica:
         self._content = content
         self._bridge = ReplicaBridge(self, content, on_error and checking.callback(on_error))
         self._state = self._bridge.state
-        settle(self._state)
         self._picture = Picture(content)
         self._mirror = Mirror(self._bridge, self._picture)
         self._predictor = Predictor(self._mirror)

@@ -57,6 +57,15 @@ def _integer(value: object) -> int:
     return value
 
 
+def _free_form(value: object, depth: int = 0) -> object:
+    if isinstance(value, (dict, list)):
+        if depth > limits.NESTING:
+            raise MisfitError(f"nested no more than {limits.NESTING} deep", "deeper")
+        for item in value.values() if isinstance(value, dict) else value:
+            _free_form(item, depth + 1)
+    return value
+
+
 def _one_of(known: Mapping[Any, Any], wanted: str, key: Shape = text) -> Shape:
     def check(value: Any) -> Any:
         if key(value) not in known:
@@ -105,6 +114,7 @@ class Updates:
             "name": (text, REQUIRED),
             "title": (optional(text), None),
             "definition": (optional(self._named("actors")), None),
+            "meta": (many(_free_form), []),
             "team": (optional(text), None),
         }
         holdings: Fields = {

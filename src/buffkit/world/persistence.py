@@ -215,6 +215,7 @@ def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: boo
     bridge.world._content = content
     bridge.scripting = Scripting(bridge, bridge.world, content._extensions.scripts)
     state.tap = old.tap
+    state.feed = old.feed
     state.looks = state.looks or old.looks
     restorer = Restorer(state, saved, Names(library, renames), saver)
     restorer.begin()
