@@ -12,6 +12,7 @@ rules: [combat]
 
 effects:
   combat:
+    visible: server
     description: Anyone's blows may be critical, and anyone's armour softens weapons.
     on:
       damage.out:
@@ -47,6 +48,7 @@ effects:
     title: Rallied
     modify: {armour: {add: 25}}
   standard_bearer:
+    visible: server
     on:
       created: {area: banner, at: owner, link: true}
   thorns:
@@ -61,6 +63,7 @@ effects:
 
   # Tactics. `cast` is free of cost and cooldown, so a buff's period and its conditions set the pace.
   knight_tactics:
+    visible: server
     tags: [tactics]
     period: 2
     while: not has(owner, 'stun')
@@ -72,12 +75,14 @@ effects:
           do: {cast: shield_bash, to: first(enemies(owner))}
           else: {cast: slash, to: first(enemies(owner))}
   mage_tactics:
+    visible: server
     tags: [tactics]
     period: 2.5
     while: not has(owner, 'stun')
     on:
       period: {if: owner.mana >= 10, do: [{add: {owner.mana: -10}}, {cast: fireball, to: pick(enemies(owner))}]}
   cleric_tactics:
+    visible: server
     tags: [tactics]
     period: 3
     while: not has(owner, 'stun')
@@ -92,12 +97,14 @@ effects:
           do: {cast: mend, to: it}
           else: {cast: ward, to: it}
   ogre_tactics:
+    visible: server
     tags: [tactics]
     period: 2.75
     while: not has(owner, 'stun')
     on:
       period: {cast: smash, to: first(enemies(owner))}
   archer_tactics:
+    visible: server
     tags: [tactics]
     period: 2.25
     while: not has(owner, 'stun')
