@@ -33,10 +33,11 @@ from buffkit.world.args import (
     StackOverflow,
     Ticked,
 )
-from buffkit.world.buffs import BuffComponent, BuffManager
+from buffkit.world.buffs import BuffComponent
 from buffkit.world.content import Content, Info
 from buffkit.world.event_tags import Events
 from buffkit.world.facade import World
+from buffkit.world.manager import BuffManager
 from buffkit.world.results import ActionContext, Cue, HitResult, UseResult
 from buffkit.world.scripts import BuffBase, Script, on
 from buffkit.world.senders import Area, Buff, Cast, Projectile, Sender

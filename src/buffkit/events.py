@@ -9,6 +9,7 @@ from buffkit.tags import fold, is_below, lineage
 
 SENDER_KINDS: Final = ("effect", "ability", "projectile", "area")
 COMMON_FIELDS: Final = ("source", "target", "sender")
+_BITS: Final = 60
 
 OWN: Final = "own"
 CANCELLABLE: Final = "at once; may be cancelled"
@@ -31,6 +32,8 @@ class EventType:
         tag: str = "",
     ) -> None:
         self.index = index
+        # Events past the built-in ones may get none, so that a set of events stays one small number.
+        self.bit = 1 << index if index < _BITS else 0
         self.name = name
         self.delivery = delivery
         self.description = description
@@ -211,3 +214,7 @@ class EventCatalogue:
         names.update([event.tag for event in self.types])
         names.update([event.name.partition(".")[2] for event in self.types if event.own and event.family == kind])
         return sorted(names)
+
+
+def bits(*types: EventType) -> int:
+    return sum([type.bit for type in types])

@@ -20,7 +20,8 @@ class Function:
     """A function, declared by its usage, such as `buffs(actor, 'tag'?)`.
 
     A quoted parameter is a literal that is resolved at load, `?` marks one as optional, and `...` takes any number.
-    `unstable` says why a live formula may not call it. `reads` is the kind of live value that its literal names.
+    `unstable` says why a live formula may not call it. `reads` is the kind of live value that its literal names,
+    or "buffs".
     """
 
     def __init__(self, usage: str, result: str, description: str, item: str, unstable: str, reads: str) -> None:

@@ -63,18 +63,20 @@ def _matching(arguments: list[object]) -> list[BuffState]:
     return actor.buffs[:] if len(arguments) == 1 else buffs.matching(actor, cast(str, arguments[1]))
 
 
-@FUNCTIONS.worldly("buffs(actor, 'tag'?)", LIST, "Its buffs that match, oldest first, dormant ones included.", BUFF)
+@FUNCTIONS.worldly(
+    "buffs(actor, 'tag'?)", LIST, "Its buffs that match, oldest first, dormant ones included.", BUFF, reads="buffs"
+)
 def _buffs(frame: Frame, arguments: list[object]) -> object:
     return _matching(arguments)
 
 
-@FUNCTIONS.worldly("buff(actor, 'tag')", BUFF, "The first of those, or `none`.")
+@FUNCTIONS.worldly("buff(actor, 'tag')", BUFF, "The first of those, or `none`.", reads="buffs")
 def _buff(frame: Frame, arguments: list[object]) -> object:
     found = _matching(arguments)
     return found[0] if found else None
 
 
-@FUNCTIONS.worldly("stacks_of(actor, 'tag')", NUMBER, "Their summed stacks.")
+@FUNCTIONS.worldly("stacks_of(actor, 'tag')", NUMBER, "Their summed stacks.", reads="buffs")
 def _stacks_of(frame: Frame, arguments: list[object]) -> object:
     total = 0.0
     for buff in _matching(arguments):

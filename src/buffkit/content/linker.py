@@ -11,6 +11,7 @@ from buffkit.content.extensions import Extensions
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.lint import lint
 from buffkit.content.records import RecordLinker, link_roster
+from buffkit.content.shortcuts import mark_shortcuts
 from buffkit.content.source import Document, Written
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.base import Definition, Values
@@ -62,6 +63,7 @@ def link(documents: list[Document], extensions: Extensions) -> tuple[Library, li
     library.counted_events = [event for event in library.events.types if event in counted]
     library.heard_events = [event for event in library.events.types if event in heard]
     if not linking.errors:
+        mark_shortcuts(linking)
         lint(linking, sections)
     return library, linking.problems
 

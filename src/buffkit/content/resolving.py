@@ -31,6 +31,8 @@ class Resolver(Compiler):
         self.place = place
         self.tracked = kind.live or kind.followed
         self.events = self.library.events.find(kind.event) if kind.event else scope.events
+        # "kind:name" for each live value; "level"; "buffs", for any buff's coming, going or fields; and "passing", for
+        # what only holds at one moment of a handler, or must not be evaluated twice.
         self.reads: set[str] = set()
 
     def warn(self, message: str) -> None:
@@ -112,6 +114,8 @@ class Resolver(Compiler):
         return message if "did you mean" in message else f"unknown name {brief(name)} (text needs quotes: \"'{name}'\")"
 
     def check_stable(self, what: str, unstable: str) -> None:
+        if unstable or what in ("event", "recipient"):
+            self.reads.add("passing")
         if unstable == fields.TIMERS and self.kind.live and self.place.path.endswith(".rate"):
             raise FormulaError(f"'{what}' cannot be read here: a rate drives timers, so reading one makes a circle")
         if unstable and self.kind.live:
@@ -135,6 +139,8 @@ class Resolver(Compiler):
         built_in = self.check_field(subject.result, name)
         if subject.result == THIS and name == "level":
             self.reads.add("level")
+        if subject.result not in (ACTOR, THIS, LIST) and name not in self.library.stats:
+            self.reads.add("buffs")
         subject = self.followed(subject)
         if subject.result in (ACTOR, ANY):
             stat = self.library.stats.get(name)
@@ -207,11 +213,15 @@ class Resolver(Compiler):
         if self.scope.inside == "constant" and function.pure is None:
             raise FormulaError(f"{name}() cannot be called here: this must be a constant")
         nodes = [self.argument(function, index, argument) for index, argument in enumerate(arguments)]
+        if function.hosted is not None:
+            self.reads.add("passing")
+        if function.reads == "buffs":
+            self.reads.add("buffs")
         if function.pure is not None:
             return self.fold(call_node(function, nodes), nodes)
         if function.hosted is not None and self.kind.live and any(node.result in (ACTOR, *SENDERS) for node in nodes):
             raise FormulaError(f"in a live formula, give the host's {name}() numbers: what it reads cannot be followed")
-        if function.reads and nodes[0].result not in (*SENDERS, EVENT):
+        if function.reads not in ("", "buffs") and nodes[0].result not in (*SENDERS, EVENT):
             literal = arguments[1].text
             self.reads.add(f"{function.reads}:{fold(literal) if function.literals[1] == 'tag' else literal}")
         followed = [node if index in function.literals else self.followed(node) for index, node in enumerate(nodes)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Final
 
 from buffkit.errors import Place
-from buffkit.events import EventType
+from buffkit.events import EventType, bits
 from buffkit.formula.nodes import Constant, Formula, Scope
 
 NOWHERE: Final = Place()
@@ -86,6 +86,24 @@ HEAR_ALL: Final = 2
 HEARING: Final = ("self", "owner", "all")
 
 
+class PlainHit:
+    """All that a handler does, when that is one `damage` or `heal`: to its owner, or back at the event's source.
+
+    The `of_` fields are the events, as bits, that would have to be raised for a listener there.
+    """
+
+    def __init__(
+        self, amount: Formula, heals: bool, strikes_back: bool, rounding: int, family: list[EventType]
+    ) -> None:
+        self.amount = amount
+        self.sign = 1.0 if heals else -1.0
+        self.strikes_back = strikes_back
+        self.rounding = rounding
+        self.of_source = bits(*[event for event in family if event.about_source])
+        self.of_anyone = bits(*family)
+        self.of_target = self.of_anyone & ~self.of_source
+
+
 class Handler:
     """What a sender does at some events. `key` names it within its definition; `rank` breaks ties there."""
 
@@ -102,6 +120,7 @@ class Handler:
         self.locals = 0
         # A shield is heard in turn like a handler, but is no link in a chain of causes.
         self.is_cause = True
+        self.plain_hit: PlainHit | None = None
 
 
 def _running_order(handler: Handler) -> tuple[float, int]:

@@ -55,6 +55,8 @@ class Library:
         self.events = EventCatalogue()
         self.rules = Roster([], False)
         self.effects_by_id: dict[int, EffectDef] = {}
+        # By name and by id, as a host may say either.
+        self.effects_by_key: dict[object, EffectDef] = {}
         # Each pool comes after those that its bounds and start read.
         self.pool_order: list[PoolDef] = []
         # The events that some clock counts, and those that some handler or clock is there for.

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from buffkit.definitions.base import ClockDef, Definition, Handler, HandlerTable, Later, Values
+from buffkit.clock import INF
+from buffkit.definitions.base import ClockDef, Definition, Handler, HandlerTable, Later, PlainHit, Values
 from buffkit.definitions.numbers import PoolDef, StatDef
 from buffkit.formula.nodes import Formula
 from buffkit.tags import expand
@@ -119,6 +120,13 @@ class EffectDef(SenderDef):
         self.grants: list[AbilityDef] = values["grants"]
         self.undying: bool = values["undying"]
         self.survives_death: bool = values["survives_death"]
+        # For the fast paths: see `content.shortcuts`. The fixed time is a plain tick's period, or else the duration.
+        self.plain_instant: PlainHit | None = None
+        self.plain_tick: PlainHit | None = None
+        self.is_inert = False
+        self.fixed_seconds = INF
+        self.fixed_units = INF
+        self.fixed_delay = 0
         self.visible: str = values["visible"]
 
 

@@ -14,6 +14,7 @@ def is_wanted(state: WorldState, type: EventType, about: ActorState) -> bool:
 
 def review(state: WorldState, channel: Channel) -> None:
     channel.open = channel.counted or bool(channel.listeners) or bool(channel.subscriptions) or state.tap is not None
+    state.audible = state.audible | channel.bit if channel.open else state.audible & ~channel.bit
 
 
 def running_order(listener: Listener) -> tuple[float, int, int]:
@@ -41,7 +42,10 @@ def enlist(state: WorldState, buff: BuffState, table: HandlerTable) -> None:
                 channel.listeners if handler.hear == HEAR_ALL else buff.owner.listeners.setdefault(type.index, [])
             )
             listeners.insert(_position(listeners, buff, handler), listener)
-            review(state, channel)
+            if handler.hear == HEAR_ALL:
+                review(state, channel)
+            else:
+                buff.owner.hearing |= channel.bit
 
 
 def discharge(state: WorldState, buff: BuffState, table: HandlerTable) -> None:
@@ -54,6 +58,7 @@ def discharge(state: WorldState, buff: BuffState, table: HandlerTable) -> None:
                 review(state, channel)
             elif not listeners:
                 del buff.owner.listeners[type.index]
+                buff.owner.hearing &= ~channel.bit
 
 
 def subscribe(state: WorldState, types: list[EventType], subscription: Subscription) -> None:

@@ -28,7 +28,7 @@ def refuse_change(*arguments: object, **keywords: object) -> NoReturn:
 class ReplicaBridge(Hosting):
     def __init__(self, replica: Any, content: Content, on_error: Callable[[HandlerError], object] | None) -> None:
         super().__init__(replica, content, on_error)
-        self.state = new_world(content._library, 0, self)
+        self.use(new_world(content._library, 0, self))
         self.replica: Replica = replica
 
     def __enter__(self) -> None:

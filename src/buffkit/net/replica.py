@@ -18,8 +18,8 @@ from buffkit.rules.settling import settle
 from buffkit.state.records import ActorState
 from buffkit.world import checking
 from buffkit.world.actor import Actor
-from buffkit.world.buffs import BuffManager
 from buffkit.world.content import Content
+from buffkit.world.manager import BuffManager
 from buffkit.world.observers import Callbacks
 from buffkit.world.results import Cue, UseResult
 from buffkit.world.senders import Area, Cast, Projectile, as_point
@@ -58,7 +58,7 @@ class Replica:
 
     @property
     def buffs(self) -> BuffManager:
-        return BuffManager(self._bridge)
+        return self._bridge.manager
 
     @property
     def environment(self) -> Actor:

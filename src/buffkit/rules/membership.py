@@ -38,24 +38,26 @@ def index(state: WorldState, buff: BuffState) -> None:
         owner.rated.append(buff)
     if _is_guarded(state, buff):
         owner.guarded.append(buff)
-    enlist(state, buff, effect.table)
+    if effect.table.listening:
+        enlist(state, buff, effect.table)
 
 
 def leave(state: WorldState, buff: BuffState) -> None:
     effect = buff.effect
     owner = buff.owner
-    _drop(owner.buffs, buff)
+    drop(owner.buffs, buff)
     for stat in effect.modified:
-        _drop(owner.stats[stat.slot].buffs, buff)
+        drop(owner.stats[stat.slot].buffs, buff)
     if effect.immune:
-        _drop(owner.immunities, buff)
+        drop(owner.immunities, buff)
     if effect.undying:
-        _drop(owner.undying, buff)
+        drop(owner.undying, buff)
     if effect.rate is not None:
         owner.rated.remove(buff)
     if _is_guarded(state, buff):
-        _drop(owner.guarded, buff)
-    discharge(state, buff, effect.table)
+        drop(owner.guarded, buff)
+    if effect.table.listening:
+        discharge(state, buff, effect.table)
     if buff.script is not None:
         discharge(state, buff, buff.script.table)
     if buff.linger is not None:
@@ -105,11 +107,11 @@ def counter_of(buff: BuffState) -> ActorState:
     return buff.caster if clock is not None and clock.of_caster else buff.owner
 
 
-def _drop(buffs: list[BuffState] | None, buff: BuffState) -> None:
+def drop(buffs: list[BuffState] | None, buff: BuffState) -> None:
     """Take a buff out of a list that is in order of age."""
     assert buffs is not None
     low = 0
-    high = len(buffs) - 1
+    high = 0 if buffs[0] is buff else len(buffs) - 1
     while low < high:
         middle = (low + high) // 2
         if buffs[middle].id < buff.id:

@@ -9,7 +9,7 @@ from buffkit.dispatch.audience import review
 from buffkit.dispatch.delivery import deliver
 from buffkit.dispatch.running import run_actions
 from buffkit.errors import HandlerError
-from buffkit.rules import abilities, actors, deadlines, membership, pools, projectiles, rates
+from buffkit.rules import abilities, actors, deadlines, membership, pools, projectiles, rates, shortcuts
 from buffkit.rules.applying import apply
 from buffkit.rules.checks import run_checks
 from buffkit.rules.emitting import deliver_emitted
@@ -114,13 +114,15 @@ def _follow_changes(state: WorldState) -> None:
 def advance(state: WorldState, time: int, late: bool = True) -> None:
     """Fire every timer due by `time`, settling after each. Without `late`, leave that instant's expiries."""
     hasty = 0
+    instant = -1
     try:
-        while True:
-            timer = state.schedule.take(time, late)
-            if timer is None:
-                break
-            if timer.time != state.time:
-                state.time = timer.time
+        while state.schedule.is_due(time, late):
+            if shortcuts.fire_run(state, time, late):
+                continue
+            timer = state.schedule.take()
+            state.time = timer.time
+            if instant != timer.time:
+                instant = timer.time
                 hasty = 0
             subject = timer.subject
             timer.subject = None

@@ -101,6 +101,8 @@ class ActorState:
         "guarded",
         "handle",
         "health",
+        "hearing",
+        "home",
         "id",
         "immunities",
         "innate",
@@ -164,6 +166,8 @@ class ActorState:
 
         # Indexes, which follow from the fields above.
         self.listeners: dict[int, list[Listener]] = {}
+        # The built-in events among the keys of `listeners`, as bits.
+        self.hearing = 0
         self.guarded: list[BuffState] = []
         self.immunities: list[BuffState] = []
         self.undying: list[BuffState] = []
@@ -178,6 +182,8 @@ class ActorState:
 
         # The host's side.
         self.handle: object = None
+        # What stands for its world in the handle, by which one from another world is told.
+        self.home: object = None
         self.observed = False
         self.buffs_changed = False
 
@@ -189,6 +195,7 @@ class ActorState:
         self.health = blank.health
         self.lifetime = None
         self.cast = None
+        self.hearing = 0
         self.epoch += 1
         for held in (self.buffs, self.innate, self.guarded, self.immunities, self.undying, self.rated):
             held.clear()
@@ -262,7 +269,8 @@ class Sender(Timed):
     __slots__ = ("caster", "cooldowns", "definition", "ended", "level", "links", "owner", "parent", "script", "vars")
 
     def __init__(self, definition: SenderDef, caster: ActorState, level: int) -> None:
-        super().__init__()
+        # Not `super()`, here and in a buff: uncompiled, that is a fifth of the cost of making one.
+        Timed.__init__(self)
         self.definition = definition
         self.caster = caster
         self.owner = caster
@@ -314,7 +322,7 @@ class BuffState(Sender):
     )
 
     def __init__(self, effect: EffectDef, owner: ActorState, caster: ActorState, level: int, stacks: float) -> None:
-        super().__init__(effect, caster, level)
+        Sender.__init__(self, effect, caster, level)
         self.effect = effect
         self.owner = owner
         self.stacks = stacks

@@ -18,10 +18,11 @@ EXPIRY: Final = 4
 LINGER: Final = 5
 RECHARGE: Final = 6
 
-_KIND_BITS: Final = 3
-_KIND_MASK: Final = 7
+KIND_BITS: Final = 3
+KIND_MASK: Final = 7
 LATE: Final = 1 << 56
 _SWEEP_FLOOR: Final = 64
+_NEVER: Final = 1 << 61
 
 
 class Timer:
@@ -38,12 +39,15 @@ class Timer:
         self.next: Timer | None = None
 
     def kind(self) -> int:
-        return self.order & _KIND_MASK
+        return self.order & KIND_MASK
 
     def age(self) -> int:
-        return (self.order % LATE) >> _KIND_BITS
+        return (self.order % LATE) >> KIND_BITS
 
     def __lt__(self, other: Timer) -> bool:
+        return self.precedes(other)
+
+    def precedes(self, other: Timer) -> bool:
         if self.time != other.time:
             return self.time < other.time
         if self.order != other.order:
@@ -52,7 +56,7 @@ class Timer:
 
 
 def order_of(kind: int, age: int) -> int:
-    return (LATE if kind >= EXPIRY else 0) + (age << _KIND_BITS) + kind
+    return (LATE if kind >= EXPIRY else 0) + (age << KIND_BITS) + kind
 
 
 class Schedule:
@@ -66,14 +70,45 @@ class Schedule:
 
     def add(self, timer: Timer, delay: int) -> None:
         self.size += 1
+        self._append(timer, timer, delay)
+
+    def _append(self, first: Timer, last: Timer, delay: int) -> None:
         tail = self.tails.get(delay)
-        if tail is not None and tail.subject is not None and tail < timer:
-            tail.next = timer
+        # A timer that has fired or been cancelled has no subject, and one that was queued again has left its place.
+        if (
+            tail is not None
+            and tail.subject is not None
+            and tail.next is None
+            and tail is not last
+            and tail.precedes(first)
+        ):
+            tail.next = first
         else:
-            heappush(self.heads, timer)
+            heappush(self.heads, first)
             if len(self.tails) > _SWEEP_FLOOR + 2 * len(self.heads):
                 self.tails.clear()
-        self.tails[delay] = timer
+        self.tails[delay] = last
+
+    def second_time(self) -> int:
+        """When the head of the run after the first is due."""
+        heads = self.heads
+        if len(heads) > 2:
+            return min(heads[1].time, heads[2].time)
+        return heads[1].time if len(heads) == 2 else _NEVER
+
+    def skip_to(self, following: Timer | None, count: int) -> None:
+        """The first `count` timers of the first run have been fired, and `following` is what is left of it."""
+        self.size -= count
+        if following is None:
+            heappop(self.heads)
+        else:
+            heapreplace(self.heads, following)
+
+    def requeue(self, first: Timer, last: Timer, delay: int) -> None:
+        """The first run has been fired from `first` to `last`, and those timers have been set `delay` later."""
+        self.skip_to(last.next, 0)
+        last.next = None
+        self._append(first, last, delay)
 
     def cancel(self, timer: Timer | None) -> None:
         if timer is None or timer.subject is None:
@@ -83,27 +118,25 @@ class Schedule:
         if self.cancelled > _SWEEP_FLOOR and 2 * self.cancelled > self.size:
             self._sweep()
 
-    def take(self, time: int, late: bool) -> Timer | None:
-        """Remove the first timer due by `time`; at `time` itself, late ones only if `late`.
-
-        The caller clears its `subject` before it adds any timer.
-        """
+    def is_due(self, time: int, late: bool) -> bool:
+        """Whether the first timer is due by `time`; at `time` itself, a late one only if `late`."""
         heads = self.heads
         while heads:
             timer = heads[0]
             if timer.time > time or (timer.time == time and not late and timer.order >= LATE):
-                return None
-            following = timer.next
-            if following is None:
-                heappop(heads)
-            else:
-                timer.next = None
-                heapreplace(heads, following)
-            self.size -= 1
+                return False
             if timer.subject is not None:
-                return timer
+                return True
+            self.take()
             self.cancelled -= 1
-        return None
+        return False
+
+    def take(self) -> Timer:
+        """Remove the first timer. The caller clears its `subject` before it adds any."""
+        timer = self.heads[0]
+        self.skip_to(timer.next, 1)
+        timer.next = None
+        return timer
 
     def pending(self) -> list[Timer]:
         """Every timer that is still to fire, in no particular order."""

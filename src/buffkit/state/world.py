@@ -39,9 +39,10 @@ class Subscription:
 class Channel:
     """Who may hear one type of event, whomever it is about. It is `open` if there is anyone."""
 
-    __slots__ = ("counted", "listeners", "open", "subscriptions")
+    __slots__ = ("bit", "counted", "listeners", "open", "subscriptions")
 
-    def __init__(self) -> None:
+    def __init__(self, bit: int) -> None:
+        self.bit = bit
         self.listeners: list[Listener] = []
         self.subscriptions: list[Subscription] = []
         self.counted = False
@@ -92,7 +93,11 @@ class WorldState:
         self.areas: dict[int, AreaState] = {}
         self.clocked: dict[int, Timed] = {}
         self.schedule = Schedule()
-        self.channels = [Channel() for _ in library.events.types]
+        self.channels = [Channel(type.bit) for type in library.events.types]
+        # The built-in events whose channel is open, as bits.
+        self.audible = 0
+        # True between the host's calls, unless they are being recorded: a call may then take a fast path.
+        self.idle = False
         # Sees each event as it is raised, before any handler: what a log needs.
         self.tap: Callable[[Event], object] | None = None
         # Set by a server while it has clients. It is no part of a save or a fork.

@@ -13,8 +13,9 @@ from buffkit.rules import abilities, actors, charges, pools, space, stats
 from buffkit.state.records import ActorState
 from buffkit.world import checking
 from buffkit.world.bridge import Bridge, Handle
-from buffkit.world.buffs import BuffComponent, given_vars
+from buffkit.world.buffs import BuffComponent
 from buffkit.world.checking import TagLike
+from buffkit.world.manager import given_vars
 from buffkit.world.observers import Observers
 from buffkit.world.results import UseResult
 from buffkit.world.senders import Area, Cast, Point, Projectile, own_copy
@@ -23,14 +24,14 @@ from buffkit.world.senders import Area, Cast, Point, Projectile, own_copy
 class Actor(Handle):
     """Something that has stats, pools, abilities and buffs. `user_data` is the host's own."""
 
-    __slots__ = ("__weakref__", "_buffs", "_observers", "user_data")
+    __slots__ = ("__weakref__", "_component", "user_data")
     _record: ActorState
 
     def __init__(self, bridge: Bridge, record: ActorState) -> None:
         super().__init__(bridge, record)
+        record.home = bridge
         self.user_data: Any = None
-        self._observers = Observers(bridge, record)
-        self._buffs = BuffComponent(bridge, record, self._observers)
+        self._component: BuffComponent | None = None
 
     @property
     def id(self) -> int:
@@ -91,7 +92,13 @@ class Actor(Handle):
 
     @property
     def buffs(self) -> BuffComponent:
-        return self._buffs
+        if self._component is None:
+            self._component = BuffComponent(self._bridge, self._record, Observers(self._bridge, self._record))
+        return self._component
+
+    @property
+    def _observers(self) -> Observers:
+        return self.buffs._observers
 
     def has(self, tag: TagLike) -> bool:
         """Whether it has a tag, or one below it: its own, or an active buff's."""

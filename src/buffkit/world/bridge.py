@@ -19,6 +19,7 @@ from buffkit.world.tags import GameplayTag
 
 if TYPE_CHECKING:
     from buffkit.world.actor import Actor
+    from buffkit.world.manager import BuffManager
 
 
 class Handle:
@@ -74,6 +75,7 @@ class Bridge:
     """
 
     state: WorldState
+    manager: BuffManager
 
     def __init__(self, on_error: Callable[[HandlerError], object] | None) -> None:
         self.on_error = on_error
@@ -134,6 +136,7 @@ class Bridge:
 
     def __enter__(self) -> None:
         self.depth += 1
+        self.state.idle = False
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
@@ -150,7 +153,9 @@ class Bridge:
             elif error is not None:
                 return False
             settle(state)
-            advance(state, state.time)
+            if state.schedule.is_due(state.time, True):
+                advance(state, state.time)
+            state.idle = self.recorder is None
         finally:
             self.depth = 0
         if self.recorder is not None:

@@ -22,6 +22,8 @@ def is_number(value: object) -> bool:
 
 
 def number(value: Any, what: str, least: float = -math.inf, endless: bool = False) -> float:
+    if type(value) is float and least <= value < math.inf and value > -math.inf:
+        return value
     if not is_number(value):
         raise UsageError(f"{what} must be a number, but is {brief(value)}")
     try:

@@ -24,10 +24,10 @@ from buffkit.tags import written
 from buffkit.world import checking, persistence
 from buffkit.world.actor import Actor, Place
 from buffkit.world.args import EventArgs
-from buffkit.world.buffs import BuffManager, given_vars
 from buffkit.world.checking import TagLike
 from buffkit.world.content import Content
 from buffkit.world.hosting import Hosting
+from buffkit.world.manager import BuffManager, given_vars
 from buffkit.world.results import Cue, HitResult
 from buffkit.world.senders import Area, Projectile
 from buffkit.world.spawning import define_actor
@@ -52,12 +52,11 @@ class World:
     def __init__(self, content: Content, seed: int | None = None, *, on_error: OnError = None) -> None:
         chosen = secrets.randbits(48) if seed is None else checking.seed(seed)
         self._wire(content, on_error)
-        self._bridge.state = new_world(content._library, chosen, self._bridge)
+        self._bridge.use(new_world(content._library, chosen, self._bridge))
 
     def _wire(self, content: Content, on_error: OnError) -> None:
         self._content = _checked(content)
         self._bridge = Hosting(self, content, None if on_error is None else checking.callback(on_error))
-        self._buffs = BuffManager(self._bridge)
 
     @property
     def content(self) -> Content:
@@ -74,7 +73,7 @@ class World:
 
     @property
     def buffs(self) -> BuffManager:
-        return self._buffs
+        return self._bridge.manager
 
     @property
     def environment(self) -> Actor:
@@ -359,7 +358,7 @@ class World:
     ) -> tuple[Self, list[object]]:
         world = cls.__new__(cls)
         world._wire(content, on_error)
-        world._bridge.state = empty_world(content._library, 0, world._bridge)
+        world._bridge.use(empty_world(content._library, 0, world._bridge))
         return world, persistence.restore(world._bridge, content, data, renames, drop)
 
     def fork(self, seed: int | None = None, *, on_error: OnError = None) -> Self:

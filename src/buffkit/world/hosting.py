@@ -14,12 +14,13 @@ from buffkit.rules import membership
 from buffkit.snapshots.adapting import refit
 from buffkit.snapshots.indexing import living_senders
 from buffkit.state import records, work
-from buffkit.state.world import Frame, Subscription
+from buffkit.state.world import Frame, Subscription, WorldState
 from buffkit.world.actor import Actor
 from buffkit.world.args import EventArgs
 from buffkit.world.bridge import Bridge, Handle
 from buffkit.world.content import Content
 from buffkit.world.event_tags import ARGS_BY_EVENT, events_named
+from buffkit.world.manager import BuffManager
 from buffkit.world.observers import Callbacks
 from buffkit.world.results import ActionContext, Cue
 from buffkit.world.scripting import Scripting
@@ -37,7 +38,7 @@ _HANDLES: dict[type, type[Handle]] = {
 
 
 class Hosting(Bridge):
-    """Whoever makes one gives it its `state`."""
+    """Whoever makes one gives it its state with `use`."""
 
     def __init__(self, world: World, content: Content, on_error: Callable[[HandlerError], object] | None) -> None:
         super().__init__(on_error)
@@ -49,6 +50,13 @@ class Hosting(Bridge):
         # For the layers above: each is called after `World.reload`, which keeps this bridge and its handles, but
         # replaces `state` and fills every record in it anew.
         self.after_reload: list[Callable[[], None]] = []
+
+    def use(self, state: WorldState) -> None:
+        self.state = state
+        if hasattr(self, "manager"):
+            self.manager._follow()
+        else:
+            self.manager = BuffManager(self)
 
     def departed(self) -> list[Actor]:
         """The actors that have left the world, but that the host may still hold."""

@@ -157,7 +157,7 @@ def fork(old: Hosting, new: Hosting, seed: int | None, extra: list[object]) -> l
     """Make `new` a copy of `old`, and give back the copies of the `extra` values."""
     _require_rest(old, "forked")
     cloner = Cloner(old.state, new)
-    new.state = cloner.new
+    new.use(cloner.new)
     cloner.begin()
     for sender in cloner.living:
         if sender.script is not None:
@@ -211,7 +211,8 @@ def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: boo
     scripts = {
         sender: sender.script.instance for sender in saver.senders.values() if sender.script and not sender.ended
     }
-    state = bridge.state = empty_world(library, old.seed, bridge)
+    state = empty_world(library, old.seed, bridge)
+    bridge.use(state)
     bridge.world._content = content
     bridge.scripting = Scripting(bridge, bridge.world, content._extensions.scripts)
     state.tap = old.tap

@@ -44,6 +44,7 @@ class CallRecorder(Recorder):
         for listener in sorted(bridge.listeners, key=lambda listener: listener.id):
             self.listen(listener)
         bridge.recorder = self
+        bridge.state.idle = False
 
     def is_recordable(self) -> bool:
         bridge = self.bridge

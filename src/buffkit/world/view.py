@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Protocol, runtime_checkable
 
 from buffkit.world.actor import Actor
-from buffkit.world.buffs import BuffManager
 from buffkit.world.content import Content
+from buffkit.world.manager import BuffManager
 from buffkit.world.results import Cue
 from buffkit.world.senders import Area, Projectile
 

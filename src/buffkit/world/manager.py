@@ -1,0 +1,147 @@
+"""`BuffManager`. Alone among the public classes it is compiled, as `commit` is the call that hosts make most."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, cast
+
+from buffkit.definitions.senders import EffectDef, SenderDef
+from buffkit.rules.applying import apply
+from buffkit.rules.ending import end
+from buffkit.rules.shortcuts import apply_inert, apply_instant
+from buffkit.state.records import BuffState
+from buffkit.state.work import Application
+from buffkit.state.world import WorldState
+from buffkit.world import checking
+from buffkit.world.bridge import Bridge
+from buffkit.world.checking import TagLike
+from buffkit.world.senders import Buff
+
+if TYPE_CHECKING:
+    from buffkit.world.actor import Actor
+
+
+def given_vars(bridge: Bridge, definition: SenderDef, values: Mapping[str, Any] | None) -> dict[str, object]:
+    given = checking.entries(values, f"var of {definition.name}", definition.var_slots)
+    return {name: bridge.unwrap(value, name) for name, value in given.items()}
+
+
+class BuffManager:
+    """Commits, finds and removes the buffs of a world's actors. An effect is named by its name or its integer id."""
+
+    __slots__ = ("_bridge", "_effects", "_state")
+
+    def __init__(self, bridge: Bridge) -> None:
+        self._bridge = bridge
+        self._follow()
+
+    def _follow(self) -> None:
+        """Take the world's state anew. Reading it from here is quicker than from the bridge, which is not compiled."""
+        self._state: WorldState = self._bridge.state
+        self._effects: dict[object, EffectDef] = self._state.library.effects_by_key
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getattr, (cast(Any, self._bridge).world, "buffs")
+
+    def commit(
+        self,
+        owner: Actor,
+        effect: str | int,
+        caster: Actor | None = None,
+        level: float = 1.0,
+        stacks: float = 1.0,
+        *,
+        duration: float | None = None,
+        vars: Mapping[str, Any] | None = None,
+    ) -> Buff | None:
+        """Apply an effect at once. Returns the buff (on a merge, the old one), or `None` if refused or instant."""
+        state = self._state
+        definition = self._effects.get(effect)
+        if state.idle and definition is not None and stacks == 1.0 and duration is None and vars is None:
+            try:
+                whom = owner._record
+                who = state.environment if caster is None else caster._record
+                is_ours = whom.home is self._bridge and (caster is None or who.home is self._bridge)
+            except (AttributeError, TypeError):
+                is_ours = False
+            if is_ours and 1.0 <= level < 1e9 and state.feed is None:
+                if definition.plain_instant is not None:
+                    if apply_instant(state, definition.plain_instant, whom, who):
+                        return None
+                elif (
+                    definition.is_inert and (made := apply_inert(state, definition, whom, who, int(level))) is not None
+                ):
+                    return Buff(self._bridge, made)
+        return self._commit(owner, effect, caster, level, stacks, duration, vars)
+
+    def _commit(
+        self,
+        owner: Actor,
+        effect: str | int,
+        caster: Actor | None,
+        level: float,
+        stacks: float,
+        duration: float | None,
+        vars: Mapping[str, Any] | None,
+    ) -> Buff | None:
+        bridge = self._bridge
+        definition = checking.effect(bridge.state.library, effect)
+        application = Application(
+            definition,
+            bridge.actor_record(owner, "owner"),
+            bridge.source_record(caster, "caster"),
+            checking.level(level),
+            checking.number(stacks, "stacks", 0),
+        )
+        if duration is not None:
+            application.duration = checking.number(duration, "duration", 0, endless=True)
+        if vars is not None:
+            application.given = given_vars(bridge, definition, vars)
+        if bridge.recorder is not None:
+            amounts = (application.level, application.stacks)
+            options = {"duration": application.duration, "vars": application.given}
+            bridge.noting(None, "buffs.commit", owner, definition.name, caster, *amounts, **options)
+        buff = None
+        with bridge:
+            buff = apply(bridge.state, application)
+        return None if buff is None else Buff(bridge, buff)
+
+    def query(self, owner: Actor, effect: str | int | None = None, *, tag: TagLike | None = None) -> list[Buff]:
+        """An actor's buffs, oldest first: all, or those of one effect, or those that have a tag."""
+        return [Buff(self._bridge, buff) for buff in self._matching(owner, effect, tag)]
+
+    def remove(
+        self,
+        owner: Actor,
+        effect: Buff | str | int | None = None,
+        *,
+        tag: TagLike | None = None,
+        reason: str = "removed",
+    ) -> int:
+        """Remove one buff, or all of an effect, or all that have a tag, newest first. Returns how many."""
+        if effect is None and tag is None:
+            checking.effect(self._bridge.state.library, effect)
+        reason = checking.word(reason, "reason")
+        doomed = self._matching(owner, effect, tag)
+        if not doomed:
+            return 0
+        effect = effect if effect is None or isinstance(effect, Buff) else doomed[0].effect.name
+        tag = None if tag is None else checking.tag(tag)
+        removed = 0
+        with self._bridge.noting(None, "buffs.remove", owner, effect, tag=tag, reason=reason):
+            for buff in reversed(doomed):
+                removed += not buff.ended
+                end(self._bridge.state, buff, reason)
+        return removed
+
+    def _matching(self, owner: Actor, effect: Buff | str | int | None, tag: TagLike | None) -> list[BuffState]:
+        actor = self._bridge.actor_record(owner, "owner")
+        found = actor.buffs
+        if isinstance(effect, Buff):
+            buff: BuffState = self._bridge.record(effect)
+            found = [buff] if buff.owner is actor and not buff.ended else []
+        elif effect is not None:
+            definition = checking.effect(self._bridge.state.library, effect)
+            found = [buff for buff in found if buff.effect is definition]
+        folded = None if tag is None else checking.tag(tag)
+        return [buff for buff in found if folded is None or folded in buff.effect.tags]
