@@ -110,8 +110,11 @@ def counter_of(buff: BuffState) -> ActorState:
 def drop(buffs: list[BuffState] | None, buff: BuffState) -> None:
     """Take a buff out of a list that is in order of age."""
     assert buffs is not None
+    if buffs[0] is buff:
+        del buffs[0]
+        return
     low = 0
-    high = 0 if buffs[0] is buff else len(buffs) - 1
+    high = len(buffs) - 1
     while low < high:
         middle = (low + high) // 2
         if buffs[middle].id < buff.id:

@@ -45,9 +45,6 @@ class Timer:
         return (self.order % LATE) >> KIND_BITS
 
     def __lt__(self, other: Timer) -> bool:
-        return self.precedes(other)
-
-    def precedes(self, other: Timer) -> bool:
         if self.time != other.time:
             return self.time < other.time
         if self.order != other.order:
@@ -70,18 +67,18 @@ class Schedule:
 
     def add(self, timer: Timer, delay: int) -> None:
         self.size += 1
-        self._append(timer, timer, delay)
+        tail = self.tails.get(delay)
+        # The common case of `_append`, spelt out: uncompiled, the calls would double the cost of a timer.
+        if tail is None or tail.next or tail.subject is None or tail.time > timer.time or tail.order >= timer.order:
+            self._append(timer, timer, delay)
+        else:
+            tail.next = timer
+            self.tails[delay] = timer
 
     def _append(self, first: Timer, last: Timer, delay: int) -> None:
         tail = self.tails.get(delay)
         # A timer that has fired or been cancelled has no subject, and one that was queued again has left its place.
-        if (
-            tail is not None
-            and tail.subject is not None
-            and tail.next is None
-            and tail is not last
-            and tail.precedes(first)
-        ):
+        if tail is not None and tail.subject is not None and tail.next is None and tail is not last and tail < first:
             tail.next = first
         else:
             heappush(self.heads, first)
