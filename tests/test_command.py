@@ -98,9 +98,9 @@ def test_host_gives_any_command_the_hosts_additions(command, write, monkeypatch)
 
 
 def test_users_text_stays_text(command, write):
-    path = write('scenarios: {s: {title: "[red]a\\e[2J", steps: {cue: "b\\nforged"}}}')
+    path = write('scenarios: {s: {title: "[red]a\\e[2J 👨‍🔬", steps: {cue: "b\\nforged"}}}')
     out = command("run", path).out
-    assert "[red]a\\x1b[2J" in out
+    assert "[red]a\\x1b[2J 👨‍🔬" in out
     assert "b\\nforged" in out
 
 

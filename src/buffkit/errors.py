@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+
+# Control codes, line breaks, the marks that reorder text, and halves of surrogate pairs.
+_STEERING = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +145,4 @@ def brief(value: object) -> str:
 
 def printable(text: str) -> str:
     """Escape control characters, so that users' text cannot steer a terminal or forge a line."""
-    if text.isprintable():
-        return text
-    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+    return _STEERING.sub(lambda match: match[0].encode("unicode_escape").decode(), text)

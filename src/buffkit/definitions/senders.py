@@ -106,6 +106,7 @@ class EffectDef(SenderDef):
         modify: dict[StatDef, Values] = values["modify"]
         self.modifiers = {stat.slot: Modifier(modifier) for stat, modifier in modify.items()}
         self.modified = list(modify)
+        self.modified_slots = list(self.modifiers)
         self.condition: Formula | None = values["while"]
         strongest: Values | None = values["strongest"]
         self.group: str | None = None if strongest is None else strongest["group"]

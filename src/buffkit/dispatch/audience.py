@@ -2,19 +2,41 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from buffkit.definitions.base import HEAR_ALL, Handler, HandlerTable
 from buffkit.events import EventType
 from buffkit.state.records import ActorState, BuffState, Listener
-from buffkit.state.world import Channel, Subscription, WorldState
+from buffkit.state.work import Event
+from buffkit.state.world import UNUSED_CHANNEL, Channel, Subscription, WorldState
 
 
 def is_wanted(state: WorldState, type: EventType, about: ActorState) -> bool:
     return state.channels[type.index].open or type.index in about.listeners
 
 
-def review(state: WorldState, channel: Channel) -> None:
+def _channel(state: WorldState, type: EventType) -> Channel:
+    if state.channels[type.index] is UNUSED_CHANNEL:
+        state.channels[type.index] = Channel()
+    return state.channels[type.index]
+
+
+def _review(state: WorldState, type: EventType) -> None:
+    channel = _channel(state, type)
     channel.open = channel.counted or bool(channel.listeners) or bool(channel.subscriptions) or state.tap is not None
-    state.audible = state.audible | channel.bit if channel.open else state.audible & ~channel.bit
+    state.audible = state.audible | type.bit if channel.open else state.audible & ~type.bit
+
+
+def count(state: WorldState, type: EventType) -> None:
+    """Some clock counts this event."""
+    _channel(state, type).counted = True
+    _review(state, type)
+
+
+def set_tap(state: WorldState, tap: Callable[[Event], object]) -> None:
+    state.tap = tap
+    for type in state.library.events.types:
+        _review(state, type)
 
 
 def running_order(listener: Listener) -> tuple[float, int, int]:
@@ -37,41 +59,41 @@ def enlist(state: WorldState, buff: BuffState, table: HandlerTable) -> None:
     for handler in table.listening:
         listener = Listener(buff, handler)
         for type in handler.events:
-            channel = state.channels[type.index]
+            channel = _channel(state, type)
             listeners = (
                 channel.listeners if handler.hear == HEAR_ALL else buff.owner.listeners.setdefault(type.index, [])
             )
             listeners.insert(_position(listeners, buff, handler), listener)
             if handler.hear == HEAR_ALL:
-                review(state, channel)
+                _review(state, type)
             else:
-                buff.owner.hearing |= channel.bit
+                buff.owner.hearing |= type.bit
 
 
 def discharge(state: WorldState, buff: BuffState, table: HandlerTable) -> None:
     for handler in table.listening:
         for type in handler.events:
-            channel = state.channels[type.index]
+            channel = _channel(state, type)
             listeners = channel.listeners if handler.hear == HEAR_ALL else buff.owner.listeners[type.index]
             del listeners[_position(listeners, buff, handler)]
             if handler.hear == HEAR_ALL:
-                review(state, channel)
+                _review(state, type)
             elif not listeners:
                 del buff.owner.listeners[type.index]
-                buff.owner.hearing &= ~channel.bit
+                buff.owner.hearing &= ~type.bit
 
 
 def subscribe(state: WorldState, types: list[EventType], subscription: Subscription) -> None:
     for type in types:
-        channel = state.channels[type.index]
+        channel = _channel(state, type)
         # A new list, as a delivery may be going through the old one.
         channel.subscriptions = [*channel.subscriptions, subscription]
-        review(state, channel)
+        _review(state, type)
 
 
 def unsubscribe(state: WorldState, types: list[EventType], subscription: Subscription) -> None:
     subscription.active = False
     for type in types:
-        channel = state.channels[type.index]
+        channel = _channel(state, type)
         channel.subscriptions = [other for other in channel.subscriptions if other is not subscription]
-        review(state, channel)
+        _review(state, type)

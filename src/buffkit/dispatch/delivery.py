@@ -32,7 +32,8 @@ def raise_own(
     if script is not None:
         _run_own(state, sender, script.table, event)
     _run_own(state, sender, definition.table, event)
-    deliver(state, event)
+    if is_wanted(state, type, caster):
+        deliver(state, event)
 
 
 def _run_own(state: WorldState, sender: Sender, table: HandlerTable, event: Event) -> None:

@@ -8,7 +8,7 @@ from buffkit.dispatch.dormancy import is_active
 from buffkit.formula.values import round_down
 from buffkit.rules import timing
 from buffkit.state.live import note, number_or, touch
-from buffkit.state.records import ActorState, CastState, Recharge
+from buffkit.state.records import ActorState, CastState, Recharge, appended
 from buffkit.state.world import Frame, WorldState, frame_of
 
 
@@ -80,7 +80,7 @@ def spend(state: WorldState, cast: CastState) -> None:
     if recharge.expires > 0.0:
         actor.recharges[ability] = recharge
         if ability.rate is not None:
-            actor.rated.append(recharge)
+            actor.rated = appended(actor.rated, recharge)
         timing.start(state, recharge, ability.clock, actor)
         timing.judge_skip(recharge, ability.clock, frame_of(state, cast))
         timing.retime(state, recharge)

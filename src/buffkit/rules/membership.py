@@ -7,7 +7,7 @@ from buffkit.dispatch.dormancy import is_active
 from buffkit.events import DORMANCY, EventType
 from buffkit.rules import making, timing
 from buffkit.state.live import touch
-from buffkit.state.records import ActorState, AreaState, BuffState
+from buffkit.state.records import ActorState, AreaState, BuffState, appended
 from buffkit.state.world import WorldState
 
 
@@ -31,13 +31,13 @@ def index(state: WorldState, buff: BuffState) -> None:
         else:
             held.buffs.append(buff)
     if effect.immune:
-        owner.immunities.append(buff)
+        owner.immunities = appended(owner.immunities, buff)
     if effect.undying:
-        owner.undying.append(buff)
+        owner.undying = appended(owner.undying, buff)
     if effect.rate is not None:
-        owner.rated.append(buff)
+        owner.rated = appended(owner.rated, buff)
     if _is_guarded(state, buff):
-        owner.guarded.append(buff)
+        owner.guarded = appended(owner.guarded, buff)
     if effect.table.listening:
         enlist(state, buff, effect.table)
 

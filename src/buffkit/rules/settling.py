@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from buffkit import limits
 from buffkit.definitions.library import Library
-from buffkit.dispatch import causes
-from buffkit.dispatch.audience import review
+from buffkit.dispatch import audience, causes
 from buffkit.dispatch.delivery import deliver
 from buffkit.dispatch.running import run_actions
 from buffkit.errors import HandlerError
@@ -30,8 +29,7 @@ def new_world(library: Library, seed: int, host: Host) -> WorldState:
 def empty_world(library: Library, seed: int, host: Host) -> WorldState:
     state = WorldState(library, seed, host, deadlines.Clocks())
     for type in library.counted_events:
-        state.channels[type.index].counted = True
-        review(state, state.channels[type.index])
+        audience.count(state, type)
     membership.look_for(state, library.heard_events)
     return state
 

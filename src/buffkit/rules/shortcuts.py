@@ -98,7 +98,7 @@ def apply_inert(
     buff.origin = state.time
     buff.ended = False
     owner.buffs.append(buff)
-    for slot in effect.modifiers:
+    for slot in effect.modified_slots:
         held = owner.stats[slot]
         held.stamp = -1
         if held.buffs is None:
@@ -196,7 +196,7 @@ def _expire_run(state: WorldState, first: Timer, last_time: int) -> bool:
         buff.rate = 0.0
         buff.expiry_timer = None
         drop(owner.buffs, buff)
-        for slot in buff.effect.modifiers:
+        for slot in buff.effect.modified_slots:
             held = owner.stats[slot]
             held.stamp = -1
             drop(held.buffs, buff)

@@ -12,7 +12,7 @@ from typing import Any
 
 from buffkit.clock import SECOND
 from buffkit.definitions.senders import EffectDef
-from buffkit.dispatch.audience import review
+from buffkit.dispatch.audience import set_tap
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import printable
 from buffkit.rules import membership, pools, timing
@@ -65,9 +65,7 @@ class CombatLog:
         self.bridge = world._bridge
         self.on_entry = on_entry
         self.has_titles = any(effect.title != effect.name for effect in self.state.library.effects.values())
-        self.state.tap = self.hear
-        for channel in self.state.channels:
-            review(self.state, channel)
+        set_tap(self.state, self.hear)
         membership.look_for(self.state, self.state.library.events.types)
         world.on_cue(self.hear_cue)
 

@@ -48,18 +48,23 @@ class Cloner:
         new.looks = old.looks
         new.acting = self.maybe_actor(old.acting)
         new.actors = {id: self.actor(actor) for id, actor in old.actors.items()}
-        senders = [self.sender(sender) for sender in self.living]
-        self.fill()
-        for index, sender in enumerate(self.living):
+        for sender in self.living:
+            # The living are filled here, oldest first, and never wait in `unfilled`.
+            copy = cast(Sender, self.copies.get(sender) or self.bare(sender))
+            self.copies[sender] = copy
+            self.fill_sender(sender, copy)
             is_aura = sender.parent is not None and isinstance(sender, BuffState) and aura_source(sender) is not None
-            indexing.index_sender(new, senders[index], is_aura)
+            indexing.index_sender(new, copy, is_aura)
+        self.fill()
+
+    def scripted(self) -> list[Sender]:
+        return [sender for sender in self.living if sender.script is not None]
 
     def finish(self) -> None:
         for timer in self.old.schedule.pending():
             subject = timer.subject
-            copy = Timer(
-                timer.time, timer.order, self.delay(subject) if isinstance(subject, Delay) else self.of(subject)
-            )
+            again = self.delay(subject) if isinstance(subject, Delay) else self.copies.get(subject) or self.of(subject)
+            copy = Timer(timer.time, timer.order, again)
             copy.serial = timer.serial
             copy.streak = timer.streak
             indexing.index_timer(self.new, copy)
@@ -76,7 +81,8 @@ class Cloner:
         if copy is None:
             copy = self.bare(value)
             self.copies[value] = copy
-            self.unfilled.append(value)
+            if not isinstance(value, Sender) or value.ended or value.definition.kind == "scenario":
+                self.unfilled.append(value)
         return copy
 
     def actor(self, actor: ActorState) -> ActorState:
@@ -92,10 +98,10 @@ class Cloner:
         return None if sender is None else self.sender(sender)
 
     def bare(self, old: object) -> object:
-        if isinstance(old, ActorState):
-            return self.new.make_actor(old.id, old.name, old.definition)
         if isinstance(old, BuffState):
             return BuffState(old.effect, self.actor(old.owner), self.actor(old.caster), old.level, old.stacks)
+        if isinstance(old, ActorState):
+            return self.new.make_actor(old.id, old.name, old.definition)
         if isinstance(old, Event):
             return Event(old.type, self.actor(old.source), None, self.maybe_actor(old.about), None, old.tags, {})
         if isinstance(old, Recharge):
@@ -131,9 +137,9 @@ class Cloner:
         new.dead = old.dead
         new.departed = old.departed
         new.gone = old.gone
-        new.abilities = old.abilities.copy()
-        new.streams = old.streams.copy()
-        new.locks = old.locks.copy()
+        new.abilities.update(old.abilities)
+        new.streams.update(old.streams)
+        new.locks.update(old.locks)
         if old.blow is not None:
             new.blow = Blow(self.actor(old.blow.source), self.maybe_sender(old.blow.sender), old.blow.tags)
         for slot, stat in enumerate(old.stats):

@@ -16,6 +16,7 @@ from buffkit.state.records import (
     Sender,
     Timed,
     age,
+    appended,
 )
 from buffkit.state.schedule import EXPIRY, LINGER, Timer
 from buffkit.state.world import WorldState
@@ -53,7 +54,7 @@ def index_recharge(state: WorldState, recharge: Recharge) -> None:
     actor = recharge.cast.caster
     actor.recharges[ability] = recharge
     if ability.rate is not None:
-        actor.rated.append(recharge)
+        actor.rated = appended(actor.rated, recharge)
     if ability.clock is not None:
         timing.count_by(state, recharge, actor)
 

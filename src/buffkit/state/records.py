@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, cast
+from typing import Any, Final, TypeVar, cast
 
 from buffkit.clock import INF
 from buffkit.definitions.actors import ActorDef
@@ -15,6 +15,20 @@ from buffkit.tags import NO_TAGS
 
 # Shared by every sender that has no vars; nothing is ever written to it.
 NO_VARS: Final[list[object]] = []
+
+# Shared by every actor for the lists that most never use, which the garbage collector would have to go through.
+NONE_YET: Final[list[Any]] = []
+
+T = TypeVar("T")
+
+
+def appended(items: list[T], item: T) -> list[T]:
+    """The only way to add to a list that may be `NONE_YET`."""
+    if not items:
+        return [item]
+    items.append(item)
+    return items
+
 
 BETWEEN_TICKS: Final = 0
 IN_TICK: Final = 1
@@ -137,7 +151,21 @@ class ActorState:
         pools: list[PoolState],
         health: PoolState,
     ) -> None:
+        # What the fast paths read comes first: compiled, it then lies in one or two lines of the cache.
         self.id = id
+        self.health = health
+        self.epoch = 0
+        # The built-in events among the keys of `listeners`, as bits.
+        self.hearing = 0
+        # What stands for its world in the handle, by which one from another world is told.
+        self.home: object = None
+        self.immunities: list[BuffState] = NONE_YET
+        self.dead = False
+        self.observed = False
+        self.cast: CastState | None = None
+        self.buffs: list[BuffState] = []
+        self.stats = stats
+
         self.name = name
         self.definition = definition
         self.team: str | None = None
@@ -147,44 +175,32 @@ class ActorState:
         self.radius = 0.5
         self.summoner: ActorState | None = None
         self.lifetime: Timer | None = None
-        self.dead = False
         # Its death has been dealt with; `gone` means despawned.
         self.departed = False
         self.gone = False
-        self.stats = stats
         self.pools = pools
-        self.health = health
-        self.buffs: list[BuffState] = []
         self.innate: list[Innate] = []
         self.abilities: dict[AbilityDef, int] = {}
         self.recharges: dict[AbilityDef, Recharge] = {}
         self.locks: dict[str, int] = {}
-        self.cast: CastState | None = None
         # What took its health to 0, while a buff keeps it alive there.
         self.blow: Blow | None = None
         self.streams: dict[str, int] = {}
 
         # Indexes, which follow from the fields above.
         self.listeners: dict[int, list[Listener]] = {}
-        # The built-in events among the keys of `listeners`, as bits.
-        self.hearing = 0
-        self.guarded: list[BuffState] = []
-        self.immunities: list[BuffState] = []
-        self.undying: list[BuffState] = []
-        self.rated: list[Timed] = []
+        self.guarded: list[BuffState] = NONE_YET
+        self.undying: list[BuffState] = NONE_YET
+        self.rated: list[Timed] = NONE_YET
         self.clocked: dict[int, Timed] = {}
         self.limited: dict[SenderDef, list[Sender]] = {}
 
         # Live values: see `state.live`.
-        self.epoch = 0
         self.readers: dict[int, ActorState] = {}
         self.unsettled = False
 
         # The host's side.
         self.handle: object = None
-        # What stands for its world in the handle, by which one from another world is told.
-        self.home: object = None
-        self.observed = False
         self.buffs_changed = False
 
     def start_over(self, blank: ActorState) -> None:

@@ -39,14 +39,17 @@ class Subscription:
 class Channel:
     """Who may hear one type of event, whomever it is about. It is `open` if there is anyone."""
 
-    __slots__ = ("bit", "counted", "listeners", "open", "subscriptions")
+    __slots__ = ("counted", "listeners", "open", "subscriptions")
 
-    def __init__(self, bit: int) -> None:
-        self.bit = bit
+    def __init__(self) -> None:
         self.listeners: list[Listener] = []
         self.subscriptions: list[Subscription] = []
         self.counted = False
         self.open = False
+
+
+# Shared by every event that nobody has asked for yet; `audience` gives an event its own before it changes one.
+UNUSED_CHANNEL: Final = Channel()
 
 
 class Host(Protocol):
@@ -93,7 +96,7 @@ class WorldState:
         self.areas: dict[int, AreaState] = {}
         self.clocked: dict[int, Timed] = {}
         self.schedule = Schedule()
-        self.channels = [Channel(type.bit) for type in library.events.types]
+        self.channels = [UNUSED_CHANNEL] * len(library.events.types)
         # The built-in events whose channel is open, as bits.
         self.audible = 0
         # True between the host's calls, unless they are being recorded: a call may then take a fast path.

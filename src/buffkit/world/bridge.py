@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Protocol
 from weakref import WeakSet
@@ -81,13 +82,16 @@ class Bridge:
         self.on_error = on_error
         self.depth = 0
         self.recorder: Recorder | None = None
-        # Weakly, as one that watches an actor is kept by that actor, and goes when it does.
-        self.listeners: WeakSet[Listener] = WeakSet()
         self.listeners_made = 0
         # The callback that is running, which of its turns this is, and how deep in calls it began.
         self.calling: Listener | None = None
         self.calling_turn = 0
         self.calling_depth = 0
+
+    @cached_property
+    def listeners(self) -> WeakSet[Listener]:
+        """Held weakly, as one that watches an actor is kept by that actor, and goes when it does."""
+        return WeakSet()
 
     def noting(self, subject: object, name: str, /, *arguments: object, **keywords: object) -> Bridge:
         """`with bridge.noting(...)` is `with bridge`, for a call that a recording has to hold."""

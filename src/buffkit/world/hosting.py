@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
@@ -46,10 +47,13 @@ class Hosting(Bridge):
         self.scripting = Scripting(self, world, content._extensions.scripts)
         self.cue_callbacks: Callbacks[Cue] = Callbacks()
         self.subscriptions: dict[Subscription, str] = {}
-        self.handles: WeakSet[Actor] = WeakSet()
         # For the layers above: each is called after `World.reload`, which keeps this bridge and its handles, but
         # replaces `state` and fills every record in it anew.
         self.after_reload: list[Callable[[], None]] = []
+
+    @cached_property
+    def handles(self) -> WeakSet[Actor]:
+        return WeakSet()
 
     def use(self, state: WorldState) -> None:
         self.state = state

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Final, cast
 
 from buffkit.definitions.senders import EffectDef, SenderDef
 from buffkit.rules.applying import apply
@@ -19,6 +19,9 @@ from buffkit.world.senders import Buff
 
 if TYPE_CHECKING:
     from buffkit.world.actor import Actor
+
+
+_new: Final = object.__new__
 
 
 def given_vars(bridge: Bridge, definition: SenderDef, values: Mapping[str, Any] | None) -> dict[str, object]:
@@ -71,7 +74,11 @@ class BuffManager:
                 elif (
                     definition.is_inert and (made := apply_inert(state, definition, whom, who, int(level))) is not None
                 ):
-                    return Buff(self._bridge, made)
+                    # Without `__init__`, which is not compiled.
+                    handle = _new(Buff)
+                    handle._bridge = self._bridge
+                    handle._record = made
+                    return handle
         return self._commit(owner, effect, caster, level, stacks, duration, vars)
 
     def _commit(

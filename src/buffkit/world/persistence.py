@@ -159,9 +159,8 @@ def fork(old: Hosting, new: Hosting, seed: int | None, extra: list[object]) -> l
     cloner = Cloner(old.state, new)
     new.use(cloner.new)
     cloner.begin()
-    for sender in cloner.living:
-        if sender.script is not None:
-            _fork_script(old, new, cloner, sender)
+    for sender in cloner.scripted():
+        _fork_script(old, new, cloner, sender)
     copies = [cloner.of(value) for value in extra]
     cloner.finish()
     if seed is not None:
@@ -215,7 +214,6 @@ def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: boo
     bridge.use(state)
     bridge.world._content = content
     bridge.scripting = Scripting(bridge, bridge.world, content._extensions.scripts)
-    state.tap = old.tap
     state.feed = old.feed
     state.looks = state.looks or old.looks
     restorer = Restorer(state, saved, Names(library, renames), saver)
@@ -232,8 +230,8 @@ def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: boo
             sender.owner.buffs_changed = sender.owner.observed and isinstance(sender, BuffState)
     for subscription, event in bridge.subscriptions.items():
         audience.subscribe(state, library.events.find(event), subscription)
-    for channel in state.channels:
-        audience.review(state, channel)
+    if old.tap is not None:
+        audience.set_tap(state, old.tap)
     try:
         _start(bridge, restorer, looks, True)
     finally:
