@@ -39,8 +39,14 @@ def as_git_url(project):
     return f"git+{project.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [as_wheel, as_git_url])
-def test_an_installed_copy_runs_the_demo_and_init(package, tmp_path):
+# `.ci/run` makes the ordinary, compiled install, which takes minutes. These are the two ways to the pure one.
+@pytest.mark.parametrize(
+    ("package", "setting"), [(as_wheel, ("CC", "no-such-compiler")), (as_git_url, ("BUFFKIT_PURE", "1"))]
+)
+def test_an_installed_copy_runs_the_demo_and_init(package, setting, tmp_path, monkeypatch):
+    if os.name == "nt":
+        setting = ("BUFFKIT_PURE", "1")
+    monkeypatch.setenv(*setting)
     project, site = tmp_path / "project", tmp_path / "site"
     shutil.copytree(ROOT / "src", project / "src", ignore=shutil.ignore_patterns("__pycache__", "*.egg-info"))
     for name in ("pyproject.toml", "setup.py", "README.md", "LICENSE"):
@@ -49,6 +55,7 @@ def test_an_installed_copy_runs_the_demo_and_init(package, tmp_path):
 
     there = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(site)}}
     assert str(site) in run(sys.executable, "-c", "import buffkit; print(buffkit.__file__)", **there)
+    assert "(pure)" in run(sys.executable, "-m", "buffkit", "--version", **there)
     assert "Ogre dies" in run(sys.executable, "-m", "buffkit", "demo", **there)
     assert "game.yaml" in run(sys.executable, "-m", "buffkit", "init", "game", **there)
     assert (site / "buffkit" / "py.typed").exists()
