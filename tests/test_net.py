@@ -118,6 +118,18 @@ def test_on_changed_fires_for_each_settling_even_between_two_messages(game):
     assert calls == [[burn], [burn], [], (100, 95)]
 
 
+def test_many_changes_to_one_actor_between_two_messages_cost_no_more_each(game):
+    world, server, _, orc = game
+    client, there, here = Client(server).sync(), [], []
+    orc.buffs.on_changed(there.append)
+    client[orc].buffs.on_changed(here.append)
+    hexes = [world.buffs.commit(orc, "burn" if turn == 50 else "hex") for turn in range(100)]
+    for buff in hexes[::10]:
+        buff.end()
+    assert len(client.sync().heard[-1]) < 100 * len(there)
+    assert here == there
+
+
 def test_cues_arrive_in_order_and_a_late_joiner_hears_no_old_ones(game):
     world, server, mage, orc = game
     early = Client(server).sync()

@@ -135,11 +135,19 @@ class Replica:
         actors, restacked = mirror.follow(news)
         actors += mirror.name_departed(news)
         actors += predictor.replay(actors, answered)
-        notices: list[Json] = news.rest["changed"]
+        self._announce(actors, self._notices(news.rest["changed"], restacked), news.rest["cues"], answered)
+
+    def _notices(self, edits: list[Json], restacked: set[int]) -> list[tuple[Actor, list[int]]]:
+        """The calls of `on_changed` to make. They are worked out backwards from how the buffs now stand."""
+        actors = {id: self._bridge.actor(self._mirror.actor(id)) for id in restacked.union(e["actor"] for e in edits)}
+        later = {id: actor.buffs.ids for id, actor in actors.items()}
         # Buffs also come and go with sight, control and reconnection, which are no changes on the server.
-        unexplained = restacked.difference(notice["actor"] for notice in notices)
-        notices += [{"actor": id, "ids": None} for id in sorted(unexplained)]
-        self._announce(actors, notices, news.rest["cues"], answered)
+        notices = [(actors[id], later[id]) for id in sorted(restacked - {e["actor"] for e in edits}, reverse=True)]
+        for edit in reversed(edits):
+            id, start = edit["actor"], edit["start"]
+            later[id] = later[id][:start] + edit["ids"] + later[id][start + edit["count"] :]
+            notices.append((actors[id], later[id]))
+        return notices[::-1]
 
     def _use(self, guess: Guess) -> UseResult:
         target = guess.target
@@ -159,7 +167,7 @@ class Replica:
     def _announce(
         self,
         actors: Iterable[ActorState],
-        notices: list[Json],
+        notices: list[tuple[Actor, list[int]]],
         cues: list[Json],
         answered: list[tuple[Guess, str | None]],
     ) -> None:
@@ -170,9 +178,7 @@ class Replica:
             state.errors.clear()
         bridge.depth += 1
         try:
-            for notice in notices:
-                actor = bridge.actor(self._mirror.actor(notice["actor"]))
-                ids = actor.buffs.ids if notice["ids"] is None else notice["ids"]
+            for actor, ids in notices:
                 actor._observers._of_buffs.tell(state, ids.copy)
             for record in actors:
                 if record.observed:

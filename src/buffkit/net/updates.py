@@ -167,7 +167,9 @@ class Updates:
             "values": (table(text, self._value), {}),
         }
         answer = {"id": (whole, REQUIRED), "reason": (optional(text), None), "cast": (optional(whole), None)}
-        notice = row({"actor": (whole, REQUIRED), "ids": (optional(many(_integer)), None)})
+        notice = row(
+            {"actor": (whole, REQUIRED), "start": (whole, 0), "count": (whole, 0), "ids": (many(_integer), [])}
+        )
         about = {"title": (text, REQUIRED), "tags": (many(text), []), "clock": (flag, False)}
         self.rest = record(
             {

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from typing import Any
 
 from buffkit.net.rendering import Renderer, is_shown, point
 from buffkit.net.wire import Json, difference, encode, seconds
@@ -100,13 +99,31 @@ class View:
     def news(self, feed: Feed, controls: Collection[int], first_cue: int) -> Json:
         """What happened, as against what now is: the calls of `on_changed`, and the cues."""
         renderer = self.renderer
-        changed: list[Any] = []
-        for notice in feed.notices:
-            actor = notice.actor
-            owned = actor.id in controls
-            if (notice.public or owned) and renderer.may_know(actor):
-                then = [effect.id for effect in notice.effects if is_shown(effect, owned)]
-                now = [buff.effect.id for buff in actor.buffs if is_shown(buff.effect, owned)]
-                changed.append(actor.id if then == now else [actor.id, then])
+        changed = self._changed(feed, controls)
         cues = [cue for time, raised in feed.cues[first_cue:] if (cue := renderer.cue(time, raised, controls))]
         return {name: items for name, items in (("changed", changed), ("cues", cues)) if items}
+
+    def _changed(self, feed: Feed, controls: Collection[int]) -> list[object]:
+        """Each list of ids is told as an edit of the one after it, and the last as an edit of the present one."""
+        changed: list[object] = []
+        later: dict[int, list[int]] = {}
+        for notice in reversed(feed.notices):
+            actor = notice.actor
+            owned = actor.id in controls
+            if not (notice.public or owned) or not self.renderer.may_know(actor):
+                continue
+            if actor.id not in later:
+                present = actor.buffs if self.renderer.shows(actor) else []
+                later[actor.id] = [buff.effect.id for buff in present if is_shown(buff.effect, owned)]
+            then = [effect.id for effect in notice.effects if is_shown(effect, owned)]
+            changed.append(actor.id if then == later[actor.id] else [actor.id, *_splice(later[actor.id], then)])
+            later[actor.id] = then
+        return changed[::-1]
+
+
+def _splice(old: list[int], new: list[int]) -> tuple[int, int, list[int]]:
+    """Where to cut into `old`, how many to take out, and what to put in, to get `new`."""
+    shorter = min(len(old), len(new))
+    start = next((index for index in range(shorter) if old[index] != new[index]), shorter)
+    kept = next((count for count in range(shorter - start) if old[~count] != new[~count]), shorter - start)
+    return start, len(old) - start - kept, new[start : len(new) - kept]
