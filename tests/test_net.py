@@ -19,6 +19,8 @@ effects:
     duration: 4
     merge: {max_stacks: 3}
     modify: {speed: {increase: -10% * stacks}}
+  plain: {duration: 1}
+  jolt: {do: {damage: 1}}
   hex: {duration: 2, clock: turn.end}
   plot: {visible: owner, tags: [scheming], on: {created: {cue: whisper}}}
   watched: {visible: server, modify: {speed: {add: 1}}}
@@ -85,6 +87,8 @@ def test_nothing_ends_on_a_replica_until_the_server_says_so(game):
     "change",
     [
         lambda replica, actor: replica.buffs.commit(actor, "burn"),
+        lambda replica, actor: replica.buffs.commit(actor, "plain"),
+        lambda replica, actor: replica.buffs.commit(actor, "jolt"),
         lambda replica, actor: replica.buffs.remove(actor, "burn"),
         lambda replica, actor: replica.damage(actor, 1),
         lambda replica, actor: replica.spawn(),
@@ -98,10 +102,10 @@ def test_changing_a_replica_is_an_error(game, change):
     world, server, _, orc = game
     world.buffs.commit(orc, "burn")
     client = Client(server).sync()
-    before = Sight({"luck": "server", "greed": "owner", "gold": "owner"})
+    sight = Sight({"luck": "server", "greed": "owner", "gold": "owner"})
     with pytest.raises(UsageError, match="replica is read-only"):
         change(client.replica, client[orc])
-    assert_alike(before.of(client.replica), before.of(world))
+    assert_alike(sight.of(client.replica), sight.of(world))
 
 
 def test_on_changed_fires_for_each_settling_even_between_two_messages(game):

@@ -187,7 +187,6 @@ def watch(
     url: Annotated[str, typer.Argument(metavar="URL", help="A server, such as ws://127.0.0.1:8765.")],
     token: Annotated[str | None, typer.Option(envvar="BUFFKIT_TOKEN", help="For a server that asks for one.")] = None,
     once: Annotated[bool, typer.Option("--once", help="Print how things stand, and leave.")] = False,
-    host: Host = None,
 ) -> None:
     """Show a server's actors live: their health, buffs and timers."""
     from buffkit.cli.watching import watch_server
