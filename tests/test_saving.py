@@ -89,6 +89,25 @@ def test_handles_copied_with_their_world_point_into_the_copy(game, duplicate):
     assert orc != game.actor(2)
 
 
+class Game(World):
+    def __init__(self, content):
+        super().__init__(content)
+        self.party = [self.spawn()]
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, COPIES["pickle"]])
+def test_a_subclass_keeps_its_own_attributes_in_a_copy(duplicate):
+    again = duplicate(Game(buffkit.load()))
+    assert again.party == again.actors
+
+
+def test_whatever_numbers_a_world_holds_its_save_opens(arena):
+    world, orc = arena("stats: {a: inf}\neffects: {e: {vars: {v: '[owner.a - owner.a, -inf]'}}}")
+    orc.buffs.add("e")
+    orc.position = (1.7e308, 5e-324)
+    assert through_json(world).checksum() == world.checksum()
+
+
 def test_a_fork_with_a_seed_rerolls_the_future(game):
     def bites(world):
         return [world.actor(2).buffs.add("venom", world.actor(1)).vars["bite"] for _ in range(12)]

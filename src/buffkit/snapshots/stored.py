@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import math
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -96,7 +97,7 @@ class Stored:
 
     def number(self) -> float:
         value = self.value
-        if value in ("inf", "-inf") or (type(value) in (int, float) and abs(value) < 1e308):
+        if value in ("inf", "-inf", "nan") or (type(value) in (int, float) and abs(value) <= sys.float_info.max):
             return float(value)
         raise self.wrong("a number")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import secrets
 from collections.abc import Callable, Iterable, Mapping
@@ -389,14 +390,22 @@ class World:
             raise UsageError(f"expected a world, but got {brief(other)}")
         return first_difference(*(persistence.state_of(world._bridge, "compared") for world in (self, other)))
 
+    def _own_attributes(self) -> dict[str, Any]:
+        """Those that a subclass, or the host, has added."""
+        return {name: value for name, value in vars(self).items() if name not in ("_bridge", "_content")}
+
     def __copy__(self) -> Self:
-        return self.fork()
+        world = self.fork()
+        vars(world).update(self._own_attributes())
+        return world
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
-        return self.fork()
+        world = memo[id(self)] = self.fork()
+        vars(world).update(copy.deepcopy(self._own_attributes(), memo))
+        return world
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self).restore, (self._content, self.save())
+        return type(self).restore, (self._content, self.save()), self._own_attributes()
 
     def __repr__(self) -> str:
         return f"<World at {self.time:g} s, {len(self._bridge.state.actors)} actors>"

@@ -70,7 +70,7 @@ def decode(saved: Stored, resolve: Callable[[Stored], object], depth: int = 0) -
     try:
         match inner.key:
             case "number":
-                return math.nan if inner.value == "nan" else inner.number()
+                return inner.number()
             case "whole":
                 return inner.whole()
             case "tag":
