@@ -24,6 +24,7 @@ from buffkit.state.world import WorldState, frame_of
 _OF_APPLYING: Final = events.bits(events.BUFF_OUT, events.BUFF_IN, events.BUFF_GAINED, events.EFFECT_CREATED)
 _OF_ENDING: Final = events.bits(events.EFFECT_DESTROYED, events.BUFF_LOST)
 _OF_TICKING: Final = events.bits(events.EFFECT_PERIOD)
+_EXPIRING: Final = LATE + EXPIRY
 _TAKEN: Final = events.bits(events.DAMAGE_TAKEN)
 
 
@@ -109,9 +110,7 @@ def apply_inert(
         buff.duration = effect.fixed_seconds
         buff.expires = effect.fixed_units
         delay = effect.fixed_delay
-        timer = Timer(state.time + delay, LATE + (age << KIND_BITS) + EXPIRY, buff)
-        buff.expiry_timer = timer
-        state.schedule.add(timer, delay)
+        buff.expiry_timer = state.schedule.set(state.time + delay, (age << KIND_BITS) + _EXPIRING, buff, delay)
     return buff
 
 
@@ -177,6 +176,7 @@ def _expire_run(state: WorldState, first: Timer, last_time: int) -> bool:
     if state.audible & _OF_ENDING:
         return False
     count = 0
+    last: Timer | None = None
     timer: Timer | None = first
     while timer is not None and timer.time <= last_time:
         buff = timer.subject
@@ -201,11 +201,11 @@ def _expire_run(state: WorldState, first: Timer, last_time: int) -> bool:
             held.stamp = -1
             drop(held.buffs, buff)
         count += 1
-        state.time = timer.time
-        following = timer.next
         timer.subject = None
-        timer.next = None
-        timer = following
-    if count:
-        state.schedule.skip_to(timer, count)
-    return count > 0
+        last = timer
+        timer = timer.next
+    if last is None:
+        return False
+    state.time = last.time
+    state.schedule.retire(first, last, count)
+    return True

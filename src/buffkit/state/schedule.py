@@ -57,11 +57,13 @@ def order_of(kind: int, age: int) -> int:
 
 
 class Schedule:
-    __slots__ = ("cancelled", "heads", "size", "tails")
+    __slots__ = ("cancelled", "heads", "size", "spare", "tails")
 
     def __init__(self) -> None:
         self.heads: list[Timer] = []
         self.tails: dict[int, Timer] = {}
+        # A chain of fired timers to use again: each new object that lives a while costs the garbage collector dear.
+        self.spare: Timer | None = None
         self.size = 0
         self.cancelled = 0
 
@@ -74,6 +76,26 @@ class Schedule:
         else:
             tail.next = timer
             self.tails[delay] = timer
+
+    def set(self, time: int, order: int, subject: object, delay: int) -> Timer:
+        timer = self.spare
+        if timer is None:
+            timer = Timer(time, order, subject)
+        else:
+            self.spare = timer.next
+            timer.next = None
+            timer.time = time
+            timer.order = order
+            timer.subject = subject
+            timer.streak = 0
+        self.add(timer, delay)
+        return timer
+
+    def retire(self, first: Timer, last: Timer, count: int) -> None:
+        """The first run has been fired from `first` to `last`, and nothing refers to those timers any more."""
+        self._skip_to(last.next, count)
+        last.next = self.spare
+        self.spare = first
 
     def _append(self, first: Timer, last: Timer, delay: int) -> None:
         tail = self.tails.get(delay)
@@ -93,7 +115,7 @@ class Schedule:
             return min(heads[1].time, heads[2].time)
         return heads[1].time if len(heads) == 2 else _NEVER
 
-    def skip_to(self, following: Timer | None, count: int) -> None:
+    def _skip_to(self, following: Timer | None, count: int) -> None:
         """The first `count` timers of the first run have been fired, and `following` is what is left of it."""
         self.size -= count
         if following is None:
@@ -103,7 +125,7 @@ class Schedule:
 
     def requeue(self, first: Timer, last: Timer, delay: int) -> None:
         """The first run has been fired from `first` to `last`, and those timers have been set `delay` later."""
-        self.skip_to(last.next, 0)
+        self._skip_to(last.next, 0)
         last.next = None
         self._append(first, last, delay)
 
@@ -131,7 +153,7 @@ class Schedule:
     def take(self) -> Timer:
         """Remove the first timer. The caller clears its `subject` before it adds any."""
         timer = self.heads[0]
-        self.skip_to(timer.next, 1)
+        self._skip_to(timer.next, 1)
         timer.next = None
         return timer
 

@@ -9,7 +9,7 @@ from buffkit.definitions.senders import EffectDef, SenderDef
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end
 from buffkit.rules.shortcuts import apply_inert, apply_instant
-from buffkit.state.records import BuffState
+from buffkit.state.records import ActorState, BuffState
 from buffkit.state.work import Application
 from buffkit.state.world import WorldState
 from buffkit.world import checking
@@ -32,7 +32,7 @@ def given_vars(bridge: Bridge, definition: SenderDef, values: Mapping[str, Any] 
 class BuffManager:
     """Commits, finds and removes the buffs of a world's actors. An effect is named by its name or its integer id."""
 
-    __slots__ = ("_bridge", "_effects", "_state")
+    __slots__ = ("_bridge", "_caster", "_caster_key", "_effect", "_effect_key", "_state")
 
     def __init__(self, bridge: Bridge) -> None:
         self._bridge = bridge
@@ -41,7 +41,10 @@ class BuffManager:
     def _follow(self) -> None:
         """Take the world's state anew. Reading it from here is quicker than from the bridge, which is not compiled."""
         self._state: WorldState = self._bridge.state
-        self._effects: dict[object, EffectDef] = self._state.library.effects_by_key
+        self._effect_key: object = None
+        self._caster_key: object = None
+        self._effect: EffectDef | None = None
+        self._caster: ActorState | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return getattr, (cast(Any, self._bridge).world, "buffs")
@@ -59,15 +62,17 @@ class BuffManager:
     ) -> Buff | None:
         """Apply an effect at once. Returns the buff (on a merge, the old one), or `None` if refused or instant."""
         state = self._state
-        definition = self._effects.get(effect)
-        if state.idle and definition is not None and stacks == 1.0 and duration is None and vars is None:
+        if state.idle and stacks == 1.0 and duration is None and vars is None and state.feed is None:
+            if effect is not self._effect_key or caster is not self._caster_key:
+                self._look_up(effect, caster)
+            definition = self._effect
+            who = self._caster
             try:
                 whom = owner._record
-                who = state.environment if caster is None else caster._record
-                is_ours = whom.home is self._bridge and (caster is None or who.home is self._bridge)
+                is_ours = whom.home is self._bridge
             except (AttributeError, TypeError):
                 is_ours = False
-            if is_ours and 1.0 <= level < 1e9 and state.feed is None:
+            if is_ours and definition is not None and who is not None and 1.0 <= level < 1e9:
                 if definition.plain_instant is not None:
                     if apply_instant(state, definition.plain_instant, whom, who):
                         return None
@@ -80,6 +85,15 @@ class BuffManager:
                     handle._record = made
                     return handle
         return self._commit(owner, effect, caster, level, stacks, duration, vars)
+
+    def _look_up(self, effect: object, caster: object) -> None:
+        """Hosts apply one effect from one caster to many. What is wrong is left as `None`, for `_commit` to explain."""
+        self._effect_key = effect
+        self._caster_key = caster
+        self._effect = self._state.library.effects_by_key.get(effect) if type(effect) in (str, int) else None
+        record = self._state.environment if caster is None else getattr(caster, "_record", None)
+        is_ours = isinstance(record, ActorState) and (caster is None or record.home is self._bridge)
+        self._caster = record if is_ours else None
 
     def _commit(
         self,
