@@ -43,6 +43,13 @@ def test_the_python_on_a_page_runs(page, write, tmp_path, monkeypatch):
     runpy.run_path(str(write(program, "example.py")))
 
 
+def test_the_contributors_examples_are_the_real_code():
+    source = "".join(map(text_of, ROOT.glob("src/**/*.py")))
+    lines = [line.strip() for block in blocks(ROOT / "docs" / "contributing.md", "text") for line in block.splitlines()]
+    assert lines
+    assert [line for line in lines if line not in source] == []
+
+
 def test_the_generated_parts_are_up_to_date():
     refreshed = runpy.run_path(str(ROOT / "tools" / "make_docs.py"))["refreshed"]
     stale = [page.name for page in PAGES if refreshed(text_of(page)) != text_of(page)]

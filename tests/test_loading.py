@@ -100,6 +100,7 @@ MISTAKES = {
     "stats: {a: 10 % 3}": "mod(a, b)",
     "curves: {c: {}}": "at least one point",
     "curves: {c: {far: 1}}": "must be a number",
+    "events: {a: {x: {y: 1}}}": "got a map",
     "events: {buff: {x: 1}}": "built in",
     "events: {damage: {amount: 1}}": "built-in field",
     "lookups: {l: {rows: {a: [1]}}}": "a lookup's answer",
@@ -145,7 +146,7 @@ MISTAKES = {
     "actors: {a: {position: [1]}}": "a point",
     "actors: {a: {limit: time}}": "constant",
     "scenarios: {s: {steps: {damage: 1}}}": "needs 'to'",
-    "scenarios: {s: {rolls: [1]}}": "below 1",
+    "scenarios: {s: {rolls: [6]}}": "from 0 to 1",
     "scenarios: {s: {actors: {orc: }, steps: {expect: {ork.health: 1}}}}": "did you mean 'orc'",
 }
 
@@ -178,6 +179,15 @@ def test_merge_keys_and_integer_names_work(write):
     orc = buffkit.World(buffkit.load(write(text))).spawn()
     assert orc.buffs.add("b").remaining == 4
     assert orc.buffs.ids == [8, 7]
+
+
+def test_curves_and_events_may_be_described_like_any_definition(write):
+    text = """
+        curves: {falloff: {title: Falloff, meta: {a: 1}, 0: 100%}}
+        events: {blow: {description: "A blow, landing.", kind: heavy.blunt, crit: no, share: 5%}}
+    """
+    blow = buffkit.World(buffkit.load(write(text))).emit("blow")
+    assert (blow["kind"], blow["crit"], blow["share"]) == ("heavy.blunt", False, 0.05)
 
 
 def test_probable_slips_are_warnings(write):

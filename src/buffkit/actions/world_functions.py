@@ -29,7 +29,7 @@ def _fixed_tags(thing: object) -> frozenset[str]:
         return thing.definition.tags
     if isinstance(thing, Event):
         return thing.tags
-    if thing is None:
+    if thing is None or space.is_point(thing):
         return frozenset()
     raise mismatch("an actor, a sender or an event", thing)
 

@@ -16,16 +16,16 @@ from buffkit.tags import fold
 
 def fill_curve(linking: Linking, curve: Curve, written: Written) -> None:
     points: dict[float, float] = {}
-    for entry in written.entries():
+    for entry in written.entries_but_about():
         x = spelt_number(entry.key)
         y = link_formula(linking, Scope("constant"), Expr(constant=True), entry)
         if x is None or x in points:
             linking.error(entry, f"{brief(entry.key)} must be a number, and one that the curve has only once")
-        elif not y.fixed or abs(x) + abs(y.amount) == math.inf:
+        elif not y.fixed or not math.isfinite(abs(x) + abs(y.amount)):
             linking.error(entry, "a curve's points must be finite numbers")
         else:
             points[x] = y.amount
-    if not written.value:
+    if not written.entries_but_about() and not written.broken:
         linking.error(written, "a curve needs at least one point, written as {x: y}")
     curve.place = written.place
     curve.xs = sorted(points) or [0.0]

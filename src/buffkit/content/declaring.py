@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import zlib
 
 from buffkit.actions.fields import OF_ACTORS, properties_of
@@ -26,6 +27,7 @@ from buffkit.tags import fold, is_well_formed, lineage
 Sections = dict[str, dict[str, Written]]
 
 _RESERVED = {*NAMES, *LITERALS, "it", "name"}
+_BARE_WORDS = re.compile(r"|[^\W\d][\w. ]*")
 _HEALTH = Document("", {"pools": {"health": {"max": "max_health"}}, "stats": {"max_health": 100}})
 
 
@@ -125,7 +127,7 @@ def _declare_event(linking: Linking, name: str, entry: Written) -> None:
         return
     taken = {*COMMON_FIELDS, *(field for event in catalogue.find(name) for field in event.fields)}
     defaults: dict[str, object] = {}
-    for field in entry.entries():
+    for field in entry.entries_but_about():
         if field.key in taken or not is_name(field.key):
             linking.error(field, f"{brief(field.key)} is a built-in field of the event, or not a name")
         defaults[field.key] = _default(linking, field)
@@ -133,9 +135,9 @@ def _declare_event(linking: Linking, name: str, entry: Written) -> None:
 
 
 def _default(linking: Linking, field: Written) -> object:
-    """A constant formula; a bare word, which could be nothing else, is that text."""
+    """A constant formula; bare words, which could be nothing else, are that text."""
     value = field.value
-    if isinstance(value, str) and is_name(value) and value not in LITERALS:
+    if isinstance(value, str) and _BARE_WORDS.fullmatch(value) and value not in LITERALS:
         return value if as_flag(value) is None else as_flag(value)
     node = link_formula(linking, Scope("constant"), Expr("list", constant=True), field).node
     return node.held if isinstance(node, Constant) else None

@@ -89,6 +89,8 @@ def _node(resolver: Resolver, written: Written) -> Node:
         return resolver.fold(ListOf(items), items)
     if written.broken:
         return Constant(1.0)
+    if isinstance(value, dict):
+        raise FormulaError("expected a number or a formula, but got a map")
     if not isinstance(value, str):
         return Constant(float(value) if isinstance(value, int) and not isinstance(value, bool) else value)
     if resolver.kind.wants != "number" and as_flag(value) is not None and value not in resolver.visible():

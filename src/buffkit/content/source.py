@@ -64,6 +64,10 @@ class Written:
     def entries(self) -> list[Written]:
         return [self.field(key) for key in self.value] if isinstance(self.value, dict) else []
 
+    def entries_but_about(self) -> list[Written]:
+        """For a definition whose keys are the designer's own, as a curve's or an event's are."""
+        return [entry for entry in self.entries() if entry.key not in ("title", "description", "meta")]
+
     def items(self) -> list[Written]:
         """A list's items, where a single item will do."""
         if isinstance(self.value, list):

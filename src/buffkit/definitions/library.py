@@ -34,8 +34,8 @@ class ScenarioDef(SenderDef):
         self.seed = values["seed"]
         self.rolls = values["rolls"]
         self.steps = values["steps"]
-        if not all(0.0 <= roll < 1.0 for roll in self.rolls):
-            values.complain("rolls", "each roll must be at least 0 and below 1")
+        if not all(0.0 <= roll <= 1.0 for roll in self.rolls):
+            values.complain("rolls", "each roll must be from 0 to 1")
 
 
 class Library:

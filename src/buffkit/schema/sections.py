@@ -112,7 +112,7 @@ CONTENT = Record(
         Field("format", Number(whole=True), "The version of the content format.", 1),
         Field("stats", MapOf(STAT), "Numbers that buffs modify."),
         Field("pools", MapOf(POOL), "Numbers that are spent and restored."),
-        Field("curves", MapOf(MapOf(Expr(constant=True))), "Points `{x: y}`: linear between them and flat outside."),
+        Field("curves", MapOf(MapOf(Anything())), "Points `{x: y}`: linear between them and flat outside."),
         Field("lookups", MapOf(LOOKUP), "Tables, such as a type chart."),
         Field("teams", MapOf(TEAM), "Alliances and neutrality between teams."),
         Field("events", MapOf(MapOf(Anything())), "Events of the game's own, each with its fields' defaults."),

@@ -36,6 +36,7 @@ scenarios:
           12.5% * 8: 1
           "first([]) == none": true
           "point(3, 4).y": 4
+          "has(point(3, 4), 'type')": false
   a_modifier_follows_its_caster:
     actors: {knight: {}, squire: {}}
     steps:
