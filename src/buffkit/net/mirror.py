@@ -82,6 +82,8 @@ class Mirror:
                 restacked.add(actor.id)
         self._place(news, "projectiles", state.projectiles)
         self._place(news, "areas", state.areas)
+        # Things are put in place here without the rules, which would have kept it right.
+        state.grid = None
         self.resolve_vars()
         return actors, restacked
 

@@ -18,6 +18,7 @@ from buffkit.state.live import note, touch
 from buffkit.state.records import ActorState, CastState, PoolState
 from buffkit.state.schedule import COMPLETION
 from buffkit.state.streams import Bookmark
+from buffkit.state.ties import retie
 from buffkit.state.work import NO_FIELDS
 from buffkit.state.world import WorldState, frame_of
 
@@ -55,6 +56,7 @@ def use(state: WorldState, actor: ActorState, ability: AbilityDef, target: objec
     cast.expires = 0.0
     actor.cast = cast
     state.casts[cast.id] = cast
+    retie(cast, cast.target)
     touch(state, actor)
     making.attach_script(state, cast)
     _raise(state, cast, events.ABILITY_STARTED)
@@ -183,7 +185,10 @@ def _announce(state: WorldState, cast: CastState, type: EventType) -> None:
     event = actor_event(type, cast.caster, target, cast, cast.ability.tags)
     raise_now(state, event)
     if event.target is not target:
+        former = cast.target
         cast.target = cast.caster if event.target is None else _aim(state, cast.ability, event.target)
+        retie(cast, former)
+        retie(cast, cast.target)
     if event.cancelled:
         end(state, cast, "cancelled")
 

@@ -16,9 +16,10 @@ from buffkit.rules.abilities import interrupt
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end, release_aura
 from buffkit.state.live import displace, touch
-from buffkit.state.records import ActorState, AreaState, Blow, BuffState, Innate, Sender, age
+from buffkit.state.records import ActorState, AreaState, Blow, BuffState, CastState, Innate, ProjectileState
 from buffkit.state.schedule import EXPIRY
 from buffkit.state.streams import Bookmark
+from buffkit.state.ties import tied_to
 from buffkit.state.work import Application, Death
 from buffkit.state.world import WorldState, actor_frame
 from buffkit.tags import NO_TAGS, expand
@@ -77,6 +78,8 @@ def enter(state: WorldState, actor: ActorState, lifetime: float) -> None:
     state.spawned += 1
     actor.id = state.spawned
     state.actors[actor.id] = actor
+    if state.grid is not None:
+        state.grid.add(actor)
     actor.lifetime = timing.timer_after(state, EXPIRY, state.next_serial(), actor, lifetime)
     for innate in actor.innate:
         # Pools start from their maximum with every spawn effect in force; until then each effect finds them full.
@@ -152,18 +155,22 @@ def despawn(state: WorldState, actor: ActorState) -> None:
 def _clear_up(state: WorldState, actor: ActorState, reason: str) -> None:
     actor.departed = True
     interrupt(state, actor, reason)
-    for cast in [cast for cast in state.casts.values() if cast.target is actor]:
+    for cast in [cast for cast in tied_to(actor) if isinstance(cast, CastState)]:
         end(state, cast, "target")
     for buff in actor.buffs[::-1]:
         if not actor.dead:
             return
         if actor.gone or not buff.effect.survives_death or aura_source(buff) is not None:
             end(state, buff, reason)
-    followers: list[Sender] = [shot for shot in state.projectiles.values() if shot.quarry is actor]
-    followers.extend([area for area in state.areas.values() if area.anchor is actor])
-    for follower in sorted(followers, key=age):
+    for follower in [sender for sender in tied_to(actor) if _follows(sender, actor)]:
         if actor.dead:
             end(state, follower, "lost")
+
+
+def _follows(sender: object, actor: ActorState) -> bool:
+    if isinstance(sender, ProjectileState):
+        return sender.quarry is actor
+    return isinstance(sender, AreaState) and sender.anchor is actor
 
 
 def aura_source(buff: BuffState) -> AreaState | None:
@@ -174,6 +181,8 @@ def aura_source(buff: BuffState) -> AreaState | None:
 def _strike_off(state: WorldState, actor: ActorState) -> None:
     if state.actors.pop(actor.id, None) is None:
         return
+    if state.grid is not None:
+        state.grid.remove(actor)
     state.departures += 1
     if state.departures > len(state.actors) + _FORGET_FLOOR:
         # Those who have left would stay on as readers of any actor that never changes.
@@ -197,6 +206,8 @@ def revive(state: WorldState, actor: ActorState, health: float) -> None:
     maximum = held.high
     if actor.id not in state.actors:
         state.actors = dict(sorted([*state.actors.items(), (actor.id, actor)]))
+        if state.grid is not None:
+            state.grid.add(actor)
     touch(state, actor)
     for buff in actor.buffs[:]:
         area = aura_source(buff)

@@ -13,6 +13,7 @@ from buffkit.rules.applying import apply
 from buffkit.rules.ending import end, make_room, release_aura
 from buffkit.state.live import note
 from buffkit.state.records import ActorState, AreaState, Sender
+from buffkit.state.ties import retie
 from buffkit.state.work import Application
 from buffkit.state.world import Frame, WorldState, frame_of
 
@@ -55,6 +56,7 @@ def place(
         note(state, area)
         if definition.follows and isinstance(at, ActorState):
             area.anchor = at
+            retie(area, at)
         timing.start(state, area, definition.clock, caster)
         timing.judge_skip(area, definition.clock, frame)
         timing.read_period(state, area)
@@ -74,7 +76,7 @@ def _size(formula: Formula | None, frame: Frame, default: float) -> float:
 
 
 def shift(state: WorldState, area: AreaState) -> None:
-    """Have the next checks look at every actor for this area."""
+    """Have the next checks look afresh at who is inside this area."""
     if not area.ended:
         state.shifted[area.id] = area
         state.alarm = True
@@ -82,6 +84,7 @@ def shift(state: WorldState, area: AreaState) -> None:
 
 def enter_area(state: WorldState, area: AreaState, actor: ActorState) -> None:
     area.members[actor.id] = actor
+    retie(area, actor)
     note(state, area)
     aura = area.area.aura
     kept = area.auras.get(actor.id)

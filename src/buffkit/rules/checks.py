@@ -15,7 +15,7 @@ from buffkit.dispatch.causes import spend_loop_turns
 from buffkit.dispatch.delivery import raise_own
 from buffkit.dispatch.dormancy import is_active
 from buffkit.formula.values import FORGIVEN
-from buffkit.rules import buffs, pools, projectiles, space
+from buffkit.rules import buffs, crossings, pools, space
 from buffkit.rules.areas import enter_area
 from buffkit.rules.ending import end, exit_area
 from buffkit.rules.stats import has_any_tag
@@ -67,9 +67,10 @@ def _claim(state: WorldState, agenda: list[Finding], stage: int, sender: Sender,
 
 
 def _gather(state: WorldState, agenda: list[Finding]) -> None:
-    state.alarm = False
     if state.displaced or state.shifted:
-        _gather_crossings(state, agenda)
+        for area, actor in crossings.find(state):
+            _claim(state, agenda, _EXIT if actor.id in area.members else _ENTER, area, actor)
+    state.alarm = False
     if not state.alerted:
         return
     alerted = list(state.alerted.values())
@@ -91,26 +92,6 @@ def _gather_actor(state: WorldState, agenda: list[Finding], actor: ActorState) -
             _claim(state, agenda, _STIRRED, buff, actor)
     if actor.blow is not None and _has_fallen(state, actor):
         _claim(state, agenda, _FALLEN, state.nobody, actor)
-
-
-def _gather_crossings(state: WorldState, agenda: list[Finding]) -> None:
-    displaced = state.displaced
-    shifted = state.shifted
-    state.displaced = {}
-    state.shifted = {}
-    if displaced:
-        for shot in state.projectiles.values():
-            projectiles.notice(state, shot, displaced)
-    for area in state.areas.values() if displaced else shifted.values():
-        if area.ended or not area.open:
-            continue
-        suspects = displaced
-        if area.id in shifted or (area.anchor is not None and area.anchor.id in displaced):
-            suspects = {**state.actors, **area.members}
-        for actor in suspects.values():
-            covered = space.covers(state, area, actor)
-            if covered != (actor.id in area.members):
-                _claim(state, agenda, _ENTER if covered else _EXIT, area, actor)
 
 
 def _act(state: WorldState, stage: int, sender: Sender, actor: ActorState) -> None:

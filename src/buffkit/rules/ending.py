@@ -9,6 +9,7 @@ from buffkit.rules import making, membership, space, timing
 from buffkit.state.live import note, number_or, touch
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, Sender
 from buffkit.state.schedule import LINGER
+from buffkit.state.ties import retie, retie_all
 from buffkit.state.world import WorldState, frame_of
 
 FINISHED = ""
@@ -72,6 +73,7 @@ def _leave(state: WorldState, sender: Sender, reason: str, source: ActorState | 
     elif isinstance(sender, ProjectileState):
         sender.x, sender.y = space.locate(state, sender)
         sender.speed = 0.0
+        _vacate(state, sender)
         sender.victim = None
         del state.projectiles[sender.id]
         note(state, sender)
@@ -79,6 +81,12 @@ def _leave(state: WorldState, sender: Sender, reason: str, source: ActorState | 
         raise_own(state, sender, events.PROJECTILE_DESTROYED, sender.aim, {"reason": reason})
     elif isinstance(sender, AreaState):
         _leave_area(state, sender, reason)
+
+
+def _vacate(state: WorldState, sender: Sender) -> None:
+    retie_all(sender)
+    if state.grid is not None:
+        state.grid.forget(sender)
 
 
 def _detach(state: WorldState, sender: Sender) -> None:
@@ -97,6 +105,7 @@ def _leave_cast(state: WorldState, cast: CastState, reason: str) -> None:
     if cast.caster.cast is cast:
         cast.caster.cast = None
         del state.casts[cast.id]
+        retie_all(cast)
         touch(state, cast.caster)
     if reason == FINISHED:
         raise_own(state, cast, events.ABILITY_FINISHED, cast.target)
@@ -108,6 +117,7 @@ def _leave_area(state: WorldState, area: AreaState, reason: str) -> None:
     x, y = space.locate(state, area)
     area.x = x
     area.y = y
+    _vacate(state, area)
     area.anchor = None
     del state.areas[area.id]
     note(state, area)
@@ -119,6 +129,7 @@ def _leave_area(state: WorldState, area: AreaState, reason: str) -> None:
 
 def exit_area(state: WorldState, area: AreaState, actor: ActorState) -> None:
     del area.members[actor.id]
+    retie(area, actor)
     note(state, area)
     raise_own(state, area, events.AREA_EXIT, actor)
     if actor.id not in area.members and not actor.dead:

@@ -8,11 +8,12 @@ from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_now, raise_own
 from buffkit.errors import HandlerError
 from buffkit.formula.values import finite, round_down, show
-from buffkit.rules import making, space, timing
+from buffkit.rules import making, nearby, space, timing
 from buffkit.rules.ending import end, make_room
 from buffkit.state.live import note, touch
 from buffkit.state.records import ActorState, ProjectileState
 from buffkit.state.schedule import EXPIRY, HIT
+from buffkit.state.ties import retie
 from buffkit.state.world import WorldState, frame_of
 
 
@@ -53,7 +54,11 @@ def _set_course(state: WorldState, shot: ProjectileState, angle: float) -> None:
     dx, dy = geometry.heading(shot.x, shot.y, x, y)
     shot.dx, shot.dy = geometry.turn(dx, dy, 0.0 if definition.homing else angle)
     shot.origin = state.time
+    former = shot.quarry
     shot.quarry = aim if definition.homing and isinstance(aim, ActorState) and aim is not state.environment else None
+    if shot.quarry is not former:
+        retie(shot, former)
+        retie(shot, shot.quarry)
     if shot.quarry is not None:
         shot.range = INF
     elif definition.range is None or definition.homing:
@@ -102,11 +107,17 @@ def _delay_to_touch(state: WorldState, shot: ProjectileState, actor: ActorState)
 
 def plan(state: WorldState, shot: ProjectileState) -> None:
     """Find the next actor that it touches. Ties go to the one spawned first."""
-    victim: ActorState | None = None
-    soonest = -1
-    for actor in state.actors.values():
-        delay = _delay_to_touch(state, shot, actor)
-        if delay >= 0 and (victim is None or delay < soonest):
+    # Nobody beyond the last victim or the quarry can come first, so the search ends there.
+    victim = shot.victim
+    soonest = -1 if victim is None else _delay_to_touch(state, shot, victim)
+    if soonest < 0:
+        victim = shot.quarry
+        soonest = -1 if victim is None else _delay_to_touch(state, shot, victim)
+    if soonest < 0:
+        victim = None
+    for actor in nearby.ahead(state, shot, INF if victim is None else float(soonest)):
+        delay = -1 if actor is victim else _delay_to_touch(state, shot, actor)
+        if delay >= 0 and (victim is None or delay < soonest or (delay == soonest and actor.id < victim.id)):
             victim = actor
             soonest = delay
     _expect(state, shot, victim, soonest)
@@ -114,30 +125,39 @@ def plan(state: WorldState, shot: ProjectileState) -> None:
 
 def _expect(state: WorldState, shot: ProjectileState, victim: ActorState | None, delay: int) -> None:
     state.schedule.cancel(shot.tick_timer)
+    former = shot.victim
     shot.victim = victim
+    if victim is not former:
+        retie(shot, former)
+        retie(shot, victim)
     shot.tick_timer = None
     if victim is not None:
         shot.tick_timer = timing.set_timer(state, HIT, shot.id, shot, delay)
+        if delay == 0:
+            # A move that causes a hit at once is not a quiet one.
+            state.alarm = True
 
 
 def notice(state: WorldState, shot: ProjectileState, displaced: dict[int, ActorState]) -> None:
-    """Some actors have moved, come, gone or changed sides."""
+    """Its quarry or its victim has moved, gone or changed sides."""
     quarry = shot.quarry
     if quarry is not None and quarry.id in displaced and not quarry.dead:
         shot.x, shot.y = space.locate(state, shot)
         _set_course(state, shot, 0.0)
-        return
-    if shot.victim is not None and shot.victim.id in displaced:
+    elif shot.victim is not None and shot.victim.id in displaced:
         plan(state, shot)
+
+
+def consider(state: WorldState, shot: ProjectileState, actor: ActorState) -> None:
+    """An actor has moved, come or changed sides, and may now be the first in its way."""
+    victim = shot.victim
+    delay = -1 if actor is victim else _delay_to_touch(state, shot, actor)
+    if delay < 0:
         return
-    for actor in displaced.values():
-        delay = _delay_to_touch(state, shot, actor)
-        if delay < 0:
-            continue
-        timer = shot.tick_timer
-        victim = shot.victim
-        if timer is None or victim is None or (state.time + delay, actor.id) < (timer.time, victim.id):
-            _expect(state, shot, actor, delay)
+    timer = shot.tick_timer
+    due = state.time + delay
+    if timer is None or victim is None or due < timer.time or (due == timer.time and actor.id < victim.id):
+        _expect(state, shot, actor, delay)
 
 
 def strike(state: WorldState, shot: ProjectileState) -> None:
@@ -145,6 +165,7 @@ def strike(state: WorldState, shot: ProjectileState) -> None:
     victim = shot.victim
     assert victim is not None
     shot.victim = None
+    retie(shot, victim)
     shot.passed.add(victim.id)
     shot.touching = victim
     shot.turned = False

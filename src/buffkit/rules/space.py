@@ -5,6 +5,7 @@ from __future__ import annotations
 from buffkit import geometry
 from buffkit.clock import SECOND
 from buffkit.formula.values import finite, mismatch
+from buffkit.rules import nearby
 from buffkit.state.live import displace
 from buffkit.state.records import ActorState, AreaState, ProjectileState
 from buffkit.state.world import WorldState
@@ -52,6 +53,8 @@ def move(state: WorldState, actor: ActorState, x: float, y: float) -> None:
     if actor is not state.environment and (actor.x != x or actor.y != y):
         actor.x = x
         actor.y = y
+        if state.grid is not None:
+            state.grid.follow(actor)
         displace(state, actor)
 
 
@@ -87,7 +90,7 @@ def select(state: WorldState, side: str, actor: ActorState, x: float, y: float, 
     reach = radius + geometry.EPSILON
     found = [
         other
-        for other in state.actors.values()
+        for other in nearby.around(state, x, y, radius)
         if not other.dead
         and geometry.distance(x, y, other.x, other.y) <= reach
         and is_on_side(state, side, actor, other)
@@ -105,4 +108,4 @@ def covers(state: WorldState, area: AreaState, actor: ActorState) -> bool:
 
 def inside(state: WorldState, area: AreaState) -> list[ActorState]:
     x, y = locate(state, area)
-    return nearest_first([actor for actor in state.actors.values() if covers(state, area, actor)], x, y)
+    return nearest_first([actor for actor in nearby.under(state, area) if covers(state, area, actor)], x, y)

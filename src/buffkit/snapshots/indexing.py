@@ -19,6 +19,7 @@ from buffkit.state.records import (
     appended,
 )
 from buffkit.state.schedule import EXPIRY, LINGER, Timer
+from buffkit.state.ties import retie_all
 from buffkit.state.world import WorldState
 
 # Timers that are added in order under one key form one run, whatever their delays were.
@@ -39,12 +40,15 @@ def index_sender(state: WorldState, sender: Sender, is_aura: bool) -> None:
         # An ability's clock is that of its cooldown.
         sender.caster.cast = sender
         state.casts[sender.id] = sender
+        retie_all(sender)
         return
     elif isinstance(sender, ProjectileState):
         state.projectiles[sender.id] = sender
+        retie_all(sender)
     elif isinstance(sender, AreaState):
         sender.open = True
         state.areas[sender.id] = sender
+        retie_all(sender)
     if sender.definition.clock is not None:
         timing.count_by(state, sender, counter)
 

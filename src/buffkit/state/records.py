@@ -136,6 +136,7 @@ class ActorState:
         "summoner",
         "tags",
         "team",
+        "ties",
         "undying",
         "unsettled",
         "x",
@@ -194,6 +195,7 @@ class ActorState:
         self.rated: list[Timed] = NONE_YET
         self.clocked: dict[int, Timed] = {}
         self.limited: dict[SenderDef, list[Sender]] = {}
+        self.ties: dict[int, Sender] | None = None
 
         # Live values: see `state.live`.
         self.readers: dict[int, ActorState] = {}
@@ -212,6 +214,7 @@ class ActorState:
         self.lifetime = None
         self.cast = None
         self.hearing = 0
+        self.ties = None
         self.epoch += 1
         for held in (self.buffs, self.innate, self.guarded, self.immunities, self.undying, self.rated):
             held.clear()

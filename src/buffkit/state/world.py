@@ -10,6 +10,7 @@ from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.library import Library
 from buffkit.errors import HandlerError
 from buffkit.state.feed import Feed
+from buffkit.state.grid import Grid
 from buffkit.state.records import (
     ActorState,
     AreaState,
@@ -94,6 +95,8 @@ class WorldState:
         self.casts: dict[int, CastState] = {}
         self.projectiles: dict[int, ProjectileState] = {}
         self.areas: dict[int, AreaState] = {}
+        # Built when it is first wanted: see `rules.nearby`.
+        self.grid: Grid | None = None
         self.clocked: dict[int, Timed] = {}
         self.schedule = Schedule()
         self.channels = [UNUSED_CHANNEL] * len(library.events.types)

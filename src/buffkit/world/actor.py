@@ -9,7 +9,7 @@ from typing import Any
 
 from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, unknown
-from buffkit.rules import abilities, actors, charges, pools, space, stats
+from buffkit.rules import abilities, actors, charges, crossings, pools, space, stats
 from buffkit.state.records import ActorState
 from buffkit.world import checking
 from buffkit.world.bridge import Bridge, Handle
@@ -85,9 +85,12 @@ class Actor(Handle):
 
     @position.setter
     def position(self, place: Place) -> None:
-        state = self._bridge.state
-        x, y = space.locate(state, self._bridge.place(place, "position"))
-        with self._bridge.noting(self, "actor.position=", [x, y]):
+        bridge = self._bridge
+        state = bridge.state
+        if crossings.move_quietly(state, self._record, place):
+            return
+        x, y = space.locate(state, bridge.place(place, "position"))
+        with bridge.noting(self, "actor.position=", [x, y]):
             space.move(state, self._record, x, y)
 
     @property

@@ -1,0 +1,209 @@
+"""A uniform grid of the actors, and of the ground that projectiles and areas watch.
+
+It only narrows a search: every answer may hold too much, in any order, and the rules then judge each candidate
+exactly. So no result depends on the size of the cells, and a grid can be thrown away and built again at any time.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Final
+
+from buffkit.geometry import EPSILON
+from buffkit.state.records import ActorState, Sender
+
+# Beyond this many cells from the origin, rounding errors could exceed the slack.
+_FARTHEST: Final = 1e9
+_STRIDE: Final = 4_000_000_001
+_SLACK: Final = 1e-3
+# An actor is filed by its centre alone if its radius is at most this share of a cell.
+GIRTH: Final = 0.25
+
+
+class Lane:
+    """The ground within `reach` of a line through (x, y), from `start` to `end` along (dx, dy). It may be a disc."""
+
+    __slots__ = ("dx", "dy", "end", "reach", "start", "x", "y")
+
+    def __init__(self, x: float, y: float, dx: float, dy: float, start: float, end: float, reach: float) -> None:
+        self.x = x
+        self.y = y
+        self.dx = dx
+        self.dy = dy
+        self.start = start
+        self.end = end
+        self.reach = reach
+
+    def includes(self, other: Lane) -> bool:
+        same_line = self.x == other.x and self.y == other.y and self.dx == other.dx and self.dy == other.dy
+        return same_line and self.start <= other.start and other.end <= self.end and other.reach <= self.reach
+
+    def nears(self, actor: ActorState, slack: float) -> bool:
+        x = actor.x - self.x
+        y = actor.y - self.y
+        reach = self.reach + actor.radius + slack
+        if not -reach <= x * self.dy - y * self.dx <= reach:
+            return False
+        return self.start - reach <= x * self.dx + y * self.dy <= self.end + reach
+
+
+class Watch:
+    """A projectile or area, and the cells of its lane: `None` if those are too many."""
+
+    __slots__ = ("keys", "lane", "sender")
+
+    def __init__(self, sender: Sender, lane: Lane, keys: list[int] | None) -> None:
+        self.sender = sender
+        self.lane = lane
+        self.keys = keys
+
+
+class Grid:
+    """What does not fit in cells, as it is too large or too far out, is `loose` and is part of every answer."""
+
+    __slots__ = (
+        "actors",
+        "credit",
+        "homes",
+        "loose_actors",
+        "loose_watches",
+        "most_cells",
+        "size",
+        "slack",
+        "watched",
+        "watches",
+    )
+
+    def __init__(self, size: float) -> None:
+        self.size = size
+        self.slack = size * _SLACK + 4 * EPSILON
+        self.most_cells = 0
+        # Spent by each change; when it runs out, the size of the cells is reviewed.
+        self.credit = 0
+        self.actors: dict[int, list[ActorState]] = {}
+        self.homes: dict[int, int] = {}
+        self.loose_actors: dict[int, ActorState] = {}
+        self.watched: dict[int, list[Watch]] = {}
+        self.watches: dict[int, Watch] = {}
+        self.loose_watches: dict[int, Watch] = {}
+
+    def _key_of(self, actor: ActorState) -> int | None:
+        x = actor.x / self.size
+        y = actor.y / self.size
+        if -_FARTHEST < x < _FARTHEST and -_FARTHEST < y < _FARTHEST and actor.radius <= self.size * GIRTH:
+            return math.floor(x) * _STRIDE + math.floor(y)
+        return None
+
+    def add(self, actor: ActorState) -> None:
+        self.credit -= 4
+        key = self._key_of(actor)
+        if key is None:
+            self.loose_actors[actor.id] = actor
+        else:
+            self.homes[actor.id] = key
+            self.actors.setdefault(key, []).append(actor)
+
+    def remove(self, actor: ActorState) -> bool:
+        """Say whether it was there."""
+        key = self.homes.pop(actor.id, None)
+        if key is None:
+            return self.loose_actors.pop(actor.id, None) is not None
+        cell = self.actors[key]
+        cell.remove(actor)
+        if not cell:
+            del self.actors[key]
+        return True
+
+    def follow(self, actor: ActorState) -> None:
+        """An actor has moved."""
+        self.credit -= 1
+        key = self._key_of(actor)
+        if (key is None or key != self.homes.get(actor.id)) and self.remove(actor):
+            self.add(actor)
+
+    def _keys(self, lane: Lane) -> list[int] | None:
+        """The cells in which the centre of an actor that touches the lane can be."""
+        size = self.size
+        x, y, dx, dy = lane.x / size, lane.y / size, lane.dx, lane.dy
+        start, end = lane.start / size, lane.end / size
+        margin = (lane.reach + self.slack) / size + GIRTH
+        # Written so that `nan`, and the heading that an overflow leaves, fail too.
+        if not (
+            abs(x) + abs(y) + abs(start) + abs(end) + margin < _FARTHEST
+            and (abs(end - start) + 2 * margin + 1) * (2 * margin + 1) <= self.most_cells
+            and abs(dx * dx + dy * dy - 1.0) < EPSILON
+        ):
+            return None
+        # It is cut into slices across the axis that it runs more nearly along.
+        slice_stride, cell_stride = _STRIDE, 1
+        if abs(dy) > abs(dx):
+            x, y, dx, dy = y, x, dy, dx
+            slice_stride, cell_stride = 1, _STRIDE
+        slope = dy / dx
+        least = min(dx * start, dx * end)
+        most = max(dx * start, dx * end)
+        keys: list[int] = []
+        for column in range(math.floor(x + least - margin), math.floor(x + most + margin) + 1):
+            left = y + slope * max(least, column - margin - x)
+            right = y + slope * min(most, column + 1 + margin - x)
+            for row in range(math.floor(min(left, right) - margin), math.floor(max(left, right) + margin) + 1):
+                keys.append(column * slice_stride + row * cell_stride)
+        return keys
+
+    def actors_near(self, lane: Lane) -> list[ActorState] | None:
+        """`None` if it could be anyone."""
+        keys = self._keys(lane)
+        if keys is None:
+            return None
+        found = list(self.loose_actors.values()) if self.loose_actors else []
+        for key in keys:
+            cell = self.actors.get(key)
+            if cell is not None:
+                for actor in cell:
+                    if lane.nears(actor, self.slack):
+                        found.append(actor)
+        return found
+
+    def watch(self, sender: Sender, lane: Lane) -> None:
+        """Have a sender watch at least this lane, in place of its last."""
+        old = self.watches.get(sender.id)
+        if old is not None and old.keys is not None and old.lane.includes(lane):
+            return
+        keys = self._keys(lane)
+        if old is not None and old.keys == keys:
+            old.lane = lane
+            return
+        self.forget(sender)
+        self.credit -= 4
+        watch = self.watches[sender.id] = Watch(sender, lane, keys)
+        if keys is None:
+            self.loose_watches[sender.id] = watch
+            return
+        for key in keys:
+            self.watched.setdefault(key, []).append(watch)
+
+    def forget(self, sender: Sender) -> None:
+        watch = self.watches.pop(sender.id, None)
+        if watch is None:
+            return
+        if watch.keys is None:
+            del self.loose_watches[sender.id]
+            return
+        for key in watch.keys:
+            cell = self.watched[key]
+            cell.remove(watch)
+            if not cell:
+                del self.watched[key]
+
+    def watchers_of(self, actor: ActorState) -> list[Sender] | None:
+        """`None` if it could be any."""
+        key = self.homes.get(actor.id)
+        if key is None:
+            return None
+        found = [watch.sender for watch in self.loose_watches.values()] if self.loose_watches else []
+        cell = self.watched.get(key)
+        if cell is not None:
+            for watch in cell:
+                if watch.lane.nears(actor, self.slack):
+                    found.append(watch.sender)
+        return found

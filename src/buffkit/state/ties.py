@@ -1,0 +1,48 @@
+"""Each actor's index of the casts, projectiles and areas that its moving or dying concerns, wherever it is."""
+
+from __future__ import annotations
+
+from buffkit.state.records import ActorState, AreaState, CastState, ProjectileState, Sender
+
+
+def _is_tied(sender: Sender, actor: ActorState) -> bool:
+    if isinstance(sender, ProjectileState):
+        return sender.victim is actor or sender.quarry is actor
+    if isinstance(sender, AreaState):
+        return sender.anchor is actor or actor.id in sender.members
+    return isinstance(sender, CastState) and sender.target is actor and sender.caster.cast is sender
+
+
+def retie(sender: Sender, actor: object) -> None:
+    """An actor has become, or has ceased to be, a sender's target, victim, quarry, anchor or member."""
+    if not isinstance(actor, ActorState):
+        return
+    ties = actor.ties
+    if not sender.ended and _is_tied(sender, actor):
+        if ties is None:
+            actor.ties = {sender.id: sender}
+        else:
+            ties[sender.id] = sender
+    elif ties is not None:
+        ties.pop(sender.id, None)
+        if not ties:
+            actor.ties = None
+
+
+def retie_all(sender: Sender) -> None:
+    """A sender has been restored, or has ended."""
+    if isinstance(sender, CastState):
+        retie(sender, sender.target)
+    elif isinstance(sender, ProjectileState):
+        retie(sender, sender.victim)
+        retie(sender, sender.quarry)
+    elif isinstance(sender, AreaState):
+        retie(sender, sender.anchor)
+        for member in sender.members.values():
+            retie(sender, member)
+
+
+def tied_to(actor: ActorState) -> list[Sender]:
+    """Oldest first."""
+    ties = actor.ties
+    return [] if ties is None else [ties[id] for id in sorted(ties)]
