@@ -1,4 +1,5 @@
 import math
+import random
 import zlib
 
 import pytest
@@ -134,3 +135,21 @@ def test_an_unknown_name_suggests_the_nearest(arena):
         orc["sped"]
     with pytest.raises(buffkit.UnknownNameError, match="did you mean 'heat'"):
         orc.buffs.add("burn", vars={"haet": 1})
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_actor_with_very_many_buffs_is_asked_like_any_other(seed):
+    chance = random.Random(seed)
+    effects = {f"plain{n}": {"tags": [f"kind.k{n}"], "duration": n + 1} for n in range(6)}
+    effects |= {f"merging{n}": {"merge": {"max_stacks": 9}, "duration": 2, "grants": f"a{n}"} for n in range(6)}
+    world = buffkit.World(buffkit.load({"effects": effects, "abilities": {f"a{n}": {} for n in range(6)}}))
+    actor = world.spawn()
+    for _ in range(200):
+        for _ in range(chance.choice([0, 1, 1, 12])):
+            world.buffs.commit(actor, chance.choice(list(effects)))
+        world.buffs.remove(actor, chance.choice(list(effects)))
+        world.tick(chance.choice([0, 0, 0.1, 0.3]))
+        names = [buff.name for buff in actor.buffs]
+        for n in range(6):
+            assert actor.has(f"kind.k{n}") == (f"plain{n}" in names)
+            assert names.count(f"merging{n}") == (f"a{n}" in actor.abilities)

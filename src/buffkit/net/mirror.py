@@ -179,6 +179,7 @@ class Mirror:
                 self.end(buff)
         kept = {buff.id: buff for buff in actor.buffs if not buff.ended}
         actor.buffs = []
+        actor.catalogue = None
         for id, record in sorted(sent.items()):
             buff = kept.get(id) or BuffState(record["effect"], actor, actor, 1, 1.0)
             self._enliven(buff, id, record)

@@ -12,6 +12,7 @@ from buffkit.errors import HandlerError
 from buffkit.formula.values import FORGIVEN, round_down
 from buffkit.rules import membership, timing
 from buffkit.rules.ending import end
+from buffkit.state.catalogue import candidates
 from buffkit.state.live import touch
 from buffkit.state.records import BETWEEN_TICKS, IN_PARTIAL_TICK, IN_TICK, ActorState, BuffState, Dose, Sender
 from buffkit.state.work import Event
@@ -21,7 +22,7 @@ WHOLE_PERIOD: Final[dict[str, object]] = {"fraction": 1.0}
 
 
 def matching(actor: ActorState, tag: str) -> list[BuffState]:
-    return [buff for buff in actor.buffs if tag in buff.effect.tags]
+    return [buff for buff in candidates(actor, tag) if tag in buff.effect.tags]
 
 
 def duration_of(buff: BuffState) -> float:

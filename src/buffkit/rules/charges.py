@@ -7,6 +7,7 @@ from buffkit.definitions.senders import AbilityDef
 from buffkit.dispatch.dormancy import is_active
 from buffkit.formula.values import round_down
 from buffkit.rules import timing
+from buffkit.state.catalogue import candidates
 from buffkit.state.live import note, number_or, touch
 from buffkit.state.records import ActorState, CastState, Recharge, appended
 from buffkit.state.world import Frame, WorldState, frame_of
@@ -15,7 +16,7 @@ from buffkit.state.world import Frame, WorldState, frame_of
 def level_of(state: WorldState, actor: ActorState, ability: AbilityDef) -> int:
     """The highest level at which the actor has the ability; 0 if it does not have it."""
     level = actor.abilities.get(ability, 0)
-    for buff in actor.buffs:
+    for buff in candidates(actor, ability):
         if buff.level > level and ability in buff.effect.grants and is_active(state, buff):
             level = buff.level
     return level

@@ -9,13 +9,14 @@ from buffkit.dispatch.delivery import raise_own
 from buffkit.events import EventType
 from buffkit.rules import buffs, membership, timing
 from buffkit.rules.ending import end
+from buffkit.state.catalogue import candidates
 from buffkit.state.records import BuffState
 from buffkit.state.work import NO_FIELDS
 from buffkit.state.world import WorldState, frame_of
 
 
 def find_partner(newcomer: BuffState, merge: Merge) -> BuffState | None:
-    for buff in newcomer.owner.buffs:
+    for buff in candidates(newcomer.owner, newcomer.effect):
         same_effect = buff.effect is newcomer.effect and buff.parent is None
         if same_effect and (buff.caster is newcomer.caster or not merge.per_caster):
             return buff

@@ -8,6 +8,7 @@ from buffkit.definitions.numbers import rounded
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
+from buffkit.state.catalogue import candidates
 from buffkit.state.live import touch
 from buffkit.state.records import ActorState, BuffState, StatState
 from buffkit.state.world import WorldState, actor_frame, frame_of
@@ -104,8 +105,13 @@ def add_to_base(state: WorldState, actor: ActorState, slot: int, amount: float) 
 
 
 def has_tag(state: WorldState, actor: ActorState, tag: str) -> bool:
+    if tag in actor.tags:
+        return True
     # Only buffs that carry the tag are judged: that is what the load-time search for circles assumes.
-    return tag in actor.tags or any(tag in buff.effect.tags and is_active(state, buff) for buff in actor.buffs)
+    for buff in candidates(actor, tag):  # noqa: SIM110 - a generator would double the cost
+        if tag in buff.effect.tags and is_active(state, buff):
+            return True
+    return False
 
 
 def has_any_tag(state: WorldState, actor: ActorState, tags: list[str]) -> bool:
@@ -114,7 +120,7 @@ def has_any_tag(state: WorldState, actor: ActorState, tags: list[str]) -> bool:
 
 def tags_below(state: WorldState, actor: ActorState, parent: str) -> list[str]:
     found = set(written_below(actor.tags, parent))
-    for buff in actor.buffs:
+    for buff in candidates(actor, parent):
         given = written_below(buff.effect.tags, parent)
         if given and is_active(state, buff):
             found.update(given)

@@ -97,6 +97,18 @@ class Listener:
         self.handler = handler
 
 
+class Catalogue:
+    """See `state.catalogue`. `weeded` says how many of the `filed` buffs had ended when a shelf was last cleared."""
+
+    __slots__ = ("filed", "newest", "shelves", "weeded")
+
+    def __init__(self) -> None:
+        self.shelves: dict[object, list[BuffState]] = {}
+        self.weeded: dict[object, int] = {}
+        self.filed = 0
+        self.newest = 0
+
+
 class ActorState:
     """`id` is its place in spawn order; the environment's is 0."""
 
@@ -106,6 +118,7 @@ class ActorState:
         "buffs",
         "buffs_changed",
         "cast",
+        "catalogue",
         "clocked",
         "dead",
         "definition",
@@ -195,6 +208,7 @@ class ActorState:
         self.rated: list[Timed] = NONE_YET
         self.clocked: dict[int, Timed] = {}
         self.limited: dict[SenderDef, list[Sender]] = {}
+        self.catalogue: Catalogue | None = None
         self.ties: dict[int, Sender] | None = None
 
         # Live values: see `state.live`.
@@ -214,6 +228,7 @@ class ActorState:
         self.lifetime = None
         self.cast = None
         self.hearing = 0
+        self.catalogue = None
         self.ties = None
         self.epoch += 1
         for held in (self.buffs, self.innate, self.guarded, self.immunities, self.undying, self.rated):
