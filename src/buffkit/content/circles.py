@@ -36,7 +36,7 @@ def _depend(graph: Graph, key: str, formulas: Iterable[Formula | None]) -> None:
             edges.update({read: formula.place for read in sorted(formula.reads) if read not in edges and ":" in read})
 
 
-def _graph(library: Library) -> Graph:
+def live_graph(library: Library) -> Graph:
     graph: Graph = {}
     for stat in library.stats.values():
         _depend(graph, f"stat:{stat.name}", [stat.base, stat.low, stat.high])
@@ -85,8 +85,7 @@ def _say(key: str) -> str:
     return _WORDS[kind].format(name)
 
 
-def check_circles(linking: Linking) -> None:
-    graph = _graph(linking.library)
+def check_circles(linking: Linking, graph: Graph) -> None:
     depths: dict[str, int] = {}
     reported: set[str] = set()
     for keys, is_circle in _walk(graph):
@@ -106,9 +105,11 @@ def check_circles(linking: Linking) -> None:
             linking.error_at(places[-1], message)
 
 
-def pools_in_order(library: Library) -> list[PoolDef]:
-    """The order in which to fill pools at spawn, so that each finds those that it reads already filled."""
-    graph = _graph(library)
+def pools_in_order(library: Library, graph: Graph) -> list[PoolDef]:
+    """The order in which to fill pools at spawn, so that each finds those that it reads already filled.
+
+    It adds to the graph.
+    """
     for pool in library.pools.values():
         _depend(graph, f"pool:{pool.name}", [pool.start])
     graph = {f"pool:{name}": graph[f"pool:{name}"] for name in library.pools} | graph

@@ -31,6 +31,10 @@ _WANTED = {
 
 def link_formula(linking: Linking, scope: Scope, kind: Expr, written: Written) -> Formula:
     place = written.place
+    value = written.value
+    if (type(value) is int or type(value) is float) and kind.wants == "number" and _is_within(value, kind.bound):
+        # Most formulas are plain numbers, which need no resolver.
+        return Formula(Constant(float(value)), place)
     resolver = Resolver(linking, Scope("constant") if kind.constant else scope, kind, place)
     try:
         if isinstance(written.value, list) and kind.wants in _BY_LEVEL:
@@ -79,7 +83,7 @@ def _holds_only_points(value: list[object]) -> bool:
 
 
 def _is_within(value: float, bound: str) -> bool:
-    return {"": True, "above 0": value > 0, "at least 0": value >= 0, "at least 1": value >= 1}[bound]
+    return not bound or (value > 0 if bound == "above 0" else value >= (0 if bound == "at least 0" else 1))
 
 
 def _node(resolver: Resolver, written: Written) -> Node:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from buffkit.actions.results import ACTOR
 from buffkit.actions.shields import shield_handler
 from buffkit.content.charts import fill_curve, fill_lookup, relate_teams
-from buffkit.content.circles import check_circles, pools_in_order
+from buffkit.content.circles import check_circles, live_graph, pools_in_order
 from buffkit.content.declaring import Sections, declare, gather
 from buffkit.content.extensions import Extensions
 from buffkit.content.linking import Linking, Scope
@@ -53,8 +53,9 @@ def link(documents: list[Document], extensions: Extensions) -> tuple[Library, li
     for name, scenario in library.scenarios.items():
         _fill_scenario(linking, scenario, sections["scenarios"][name])
 
-    check_circles(linking)
-    library.pool_order = pools_in_order(library)
+    graph = live_graph(library)
+    check_circles(linking, graph)
+    library.pool_order = pools_in_order(library, graph)
     for pool in library.pools.values():
         pool.followed = f"pool:{pool.name}" in linking.live_reads
     senders = library.senders()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from buffkit.content.extensions import Extensions
 from buffkit.content.source import Written
@@ -28,6 +28,7 @@ class Linking:
         self.tags_tested: dict[str, Place] = {}
         self.emitted: set[str] = set()
         self._trees: dict[str, Syntax] = {}
+        self._events: dict[tuple[str, str], list[EventType]] = {}
 
     def error(self, written: Written, message: str) -> None:
         self.error_at(written.place, message)
@@ -44,6 +45,12 @@ class Linking:
         if tree is None:
             tree = self._trees[text] = parse(text)
         return tree
+
+    def events_named(self, spelling: str, kind: str = "") -> list[EventType]:
+        """Kept, as finding them goes through every event. Only for use once all are declared."""
+        if (spelling, kind) not in self._events:
+            self._events[spelling, kind] = self.library.events.find(spelling, kind)
+        return self._events[spelling, kind]
 
     def section(self, name: str) -> Mapping[str, object]:
         """The things that a reference into a section can name."""
@@ -90,7 +97,7 @@ class Scope:
     later: bool = False
 
     def for_handler(self, events: list[EventType]) -> Scope:
-        return replace(self, events=events, locals={}, slots=Slots())
+        return Scope(self.inside, self.sender, self.vars, events, {}, Slots(), self.recipient, self.later)
 
     def declare(self, name: str, result: str = ANY, fresh: bool = False) -> int:
         """Give a local a slot. A name keeps its slot, so that a `let` in a branch changes the one before it."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cache
 
 from buffkit import events
 from buffkit.actions.flow_verbs import Branch
@@ -31,6 +32,15 @@ from buffkit.tags import fold, lineage
 
 # Left out, these are empty; any other field is `None`.
 _COLLECTIONS = (kinds.Many, kinds.MapOf, kinds.Leveled, kinds.Vars, kinds.Handlers, kinds.Steps)
+_COMPOUNDS = (kinds.Actions, *_COLLECTIONS)
+
+
+@cache
+def _plan(record: Record) -> tuple[dict[str, object], frozenset[str]]:
+    """Most fields are left out, and most of those are simply `None`: the blank record, and the fields that are not."""
+    special = (*_COLLECTIONS, kinds.Recipients)
+    filled = [f.name for f in record.fields if f.required or f.default is not None or isinstance(f.kind, special)]
+    return dict.fromkeys(record.by_name), frozenset(filled)
 
 
 class RecordLinker:
@@ -47,15 +57,20 @@ class RecordLinker:
         self.intact = not written.broken
 
     def link(self) -> Values:
+        blank, always = _plan(self.record)
+        self.values.linked.update(blank)
+        given = self.written.value if isinstance(self.written.value, dict) else {}
         for field in self.record.fields:
+            if field.name not in given and field.name not in always:
+                continue
             written = self.written.field(field.name)
             if written.value is not None:
                 self.values.written.add(field.name)
-            if written.broken and not isinstance(field.kind, kinds.Expr):
-                written = written.instead(None)
-                self.intact = False
+                if written.broken and not isinstance(field.kind, kinds.Expr):
+                    written.value = None
+                    self.intact = False
             if written.value is None:
-                written = written.instead(kinds.BROKEN if field.required else field.default)
+                written.value = kinds.BROKEN if field.required else field.default
             self.values.linked[field.name] = self.field(field, written)
         return self.values
 
@@ -63,22 +78,27 @@ class RecordLinker:
         kind = field.kind
         if isinstance(kind, kinds.Recipients):
             return self.recipients(field.name, kind, written)
-        if written.broken and not isinstance(kind, kinds.Expr):
+        if written.value is None:
+            if isinstance(kind, kinds.Leveled):
+                return Roster([], False)
+            return {} if isinstance(kind, kinds.MapOf) else [] if isinstance(kind, _COLLECTIONS) else None
+        if written.value is kinds.BROKEN and not isinstance(kind, kinds.Expr):
             self.intact = False
-            return None
-        if written.value is None and not isinstance(kind, _COLLECTIONS):
             return None
         return self.value(kind, written)
 
     def value(self, kind: Kind, written: Written) -> object:
         value = written.value
+        # The commonest come first, as each `case` that fails is slow.
+        if isinstance(kind, kinds.Expr):
+            return value if value in kind.words else link_formula(self.linking, self.scope, kind, written)
+        if isinstance(kind, kinds.Flag):
+            return as_flag(value)
+        if isinstance(kind, _COMPOUNDS):
+            return self.collection(kind, written)
         match kind:
-            case kinds.Expr():
-                return value if value in kind.words else link_formula(self.linking, self.scope, kind, written)
             case kinds.Anything():
                 return value
-            case kinds.Flag():
-                return as_flag(value)
             case kinds.Number():
                 assert isinstance(value, (int, float))
                 return int(value) if kind.whole else float(value)
@@ -97,6 +117,11 @@ class RecordLinker:
     def collection(self, kind: Kind, written: Written) -> object:
         linking = self.linking
         match kind:
+            case kinds.Actions():
+                return self.actions(kind, written)
+            case kinds.Handlers():
+                handlers = [link_handler(linking, self.scope, entry, entry.key) for entry in written.entries()]
+                return [handler for handler in handlers if handler is not None]
             case kinds.Many():
                 items = [self.value(kind.item, item) for item in written.items() if not item.broken]
                 return [item for item in items if item is not None]
@@ -113,11 +138,6 @@ class RecordLinker:
                 return self.local(kind, written)
             case kinds.Writes():
                 return [link_write(linking, self.scope, entry) for entry in written.entries()]
-            case kinds.Actions():
-                return self.actions(kind, written)
-            case kinds.Handlers():
-                handlers = [link_handler(linking, self.scope, entry, entry.key) for entry in written.entries()]
-                return [handler for handler in handlers if handler is not None]
             case kinds.Steps():
                 return [link_step(linking, self.scope, item) for item in written.items() if not item.broken]
         raise AssertionError(kind)

@@ -43,7 +43,7 @@ def look_up(linking: Linking, section: str, name: str, written: Written) -> obje
 
 def find_events(linking: Linking, written: Written, name: str, kind: str = "") -> list[EventType]:
     catalogue = linking.library.events
-    found = catalogue.find(name, kind)
+    found = linking.events_named(name, kind)
     if not found:
         linking.error(written, unknown("event", name, catalogue.spellings(kind)))
     return found

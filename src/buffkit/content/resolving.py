@@ -30,7 +30,7 @@ class Resolver(Compiler):
         self.kind = kind
         self.place = place
         self.tracked = kind.live or kind.followed
-        self.events = self.library.events.find(kind.event) if kind.event else scope.events
+        self.events = linking.events_named(kind.event) if kind.event else scope.events
         # "kind:name" for each live value; "level"; "buffs", for any buff's coming, going or fields; and "passing", for
         # what only holds at one moment of a handler, or must not be evaluated twice.
         self.reads: set[str] = set()

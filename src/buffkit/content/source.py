@@ -21,29 +21,35 @@ class Document:
 
     def place(self, path: Path) -> Place:
         known = path
-        while known and known not in self.marks:
+        while (mark := self.marks.get(known)) is None and known:
             known = known[:-1]
-        line, column = self.marks.get(known, (0, 0))
+        line, column = mark or (0, 0)
         return Place(self.file, line, column, spell_path(path))
 
 
 def spell_path(path: Path) -> str:
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
+    spelt = ""
+    for step in path:
+        spelt += f"[{step}]" if isinstance(step, int) else f".{step}"
+    return spelt.removeprefix(".")
 
 
 class Written:
     """A value in a document."""
 
-    __slots__ = ("document", "path", "value")
+    __slots__ = ("_place", "document", "path", "value")
 
     def __init__(self, document: Document, path: Path, value: object) -> None:
         self.document = document
         self.path = path
         self.value = value
+        self._place: Place | None = None
 
     @property
     def place(self) -> Place:
-        return self.document.place(self.path)
+        if self._place is None:
+            self._place = self.document.place(self.path)
+        return self._place
 
     @property
     def key(self) -> str:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 from buffkit.content.source import Document, Path
 from buffkit.snapshots.stored import Json, Stored, check_heading, seal
@@ -12,11 +12,19 @@ from buffkit.snapshots.stored import Json, Stored, check_heading, seal
 BUNDLE_FORMAT = 1
 
 
-def _paths(value: object, path: Path = ()) -> Iterator[Path]:
-    yield path
+def _paths(value: object) -> list[Path]:
+    """Of the value and of all that is in it, depth first."""
+    found: list[Path] = [()]
+
+    def walk(holder: object, path: Path) -> None:
+        for key, item in holder.items() if isinstance(holder, dict) else enumerate(cast(list[object], holder)):
+            found.append((*path, key))
+            if isinstance(item, (dict, list)):
+                walk(item, found[-1])
+
     if isinstance(value, (dict, list)):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _paths(item, (*path, key))
+        walk(value, ())
+    return found
 
 
 def to_bundle(documents: list[Document], rename: Callable[[str], str]) -> Json:
