@@ -64,13 +64,27 @@ def summon(state: WorldState, actor: ActorState, summoner: ActorState, lifetime:
     limit = actor.definition.limit
     while limit is not None:
         kind = actor.definition.name
-        others = [
-            other for other in space.living(state) if other.summoner is summoner and other.definition.name == kind
-        ]
+        others = [other for other in _summons_of(state, summoner) if not other.dead and other.definition.name == kind]
         if len(others) < making.at_least_one(limit.amount):
             break
         despawn(state, others[0])
     enter(state, actor, lifetime)
+
+
+def _summons_of(state: WorldState, summoner: ActorState) -> list[ActorState]:
+    """Those in the world, in spawn order."""
+    if state.summons is None:
+        state.summons = {}
+        for actor in state.actors.values():
+            _file_summon(state, actor)
+    present = [actor for actor in state.summons.get(summoner.id, []) if actor.id in state.actors]
+    state.summons[summoner.id] = present
+    return present
+
+
+def _file_summon(state: WorldState, actor: ActorState) -> None:
+    if state.summons is not None and actor.summoner is not None:
+        state.summons.setdefault(actor.summoner.id, []).append(actor)
 
 
 def enter(state: WorldState, actor: ActorState, lifetime: float) -> None:
@@ -78,6 +92,7 @@ def enter(state: WorldState, actor: ActorState, lifetime: float) -> None:
     state.spawned += 1
     actor.id = state.spawned
     state.actors[actor.id] = actor
+    _file_summon(state, actor)
     if state.grid is not None:
         state.grid.add(actor)
     actor.lifetime = timing.timer_after(state, EXPIRY, state.next_serial(), actor, lifetime)
@@ -187,6 +202,7 @@ def _strike_off(state: WorldState, actor: ActorState) -> None:
     if state.departures > len(state.actors) + _FORGET_FLOOR:
         # Those who have left would stay on as readers of any actor that never changes.
         state.departures = 0
+        state.summons = None
         for other in [state.environment, *state.actors.values()]:
             if other.readers:
                 touch(state, other)
@@ -206,6 +222,7 @@ def revive(state: WorldState, actor: ActorState, health: float) -> None:
     maximum = held.high
     if actor.id not in state.actors:
         state.actors = dict(sorted([*state.actors.items(), (actor.id, actor)]))
+        state.summons = None
         if state.grid is not None:
             state.grid.add(actor)
     touch(state, actor)

@@ -107,6 +107,10 @@ def _delay_to_touch(state: WorldState, shot: ProjectileState, actor: ActorState)
 
 def plan(state: WorldState, shot: ProjectileState) -> None:
     """Find the next actor that it touches. Ties go to the one spawned first."""
+    if shot.quarry is not None and shot.quarry.dead:
+        # Before any time passes it is lost, or its quarry is revived and it sets a new course.
+        _expect(state, shot, None, -1)
+        return
     # Nobody beyond the last victim or the quarry can come first, so the search ends there.
     victim = shot.victim
     soonest = -1 if victim is None else _delay_to_touch(state, shot, victim)

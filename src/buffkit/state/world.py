@@ -97,6 +97,8 @@ class WorldState:
         self.areas: dict[int, AreaState] = {}
         # Built when it is first wanted: see `rules.nearby`.
         self.grid: Grid | None = None
+        # By summoner, from the first time that a limit on summons is judged. It may hold some that have left.
+        self.summons: dict[int, list[ActorState]] | None = None
         self.clocked: dict[int, Timed] = {}
         self.schedule = Schedule()
         self.channels = [UNUSED_CHANNEL] * len(library.events.types)
