@@ -17,8 +17,8 @@ from buffkit.state.world import WorldState
 
 _FEW: Final = 24
 _SAMPLE: Final = 24
-# A cell's side, in distances between nearest neighbours: about four things share a cell.
-_SPACINGS: Final = 4.0
+# A cell's side, in distances between nearest neighbours: about two things share a cell.
+_SPACINGS: Final = 3.0
 # Between these, neither the forgiveness nor the overflow of a square upsets the grid.
 _SMALLEST: Final = 1e-6
 _LARGEST: Final = 1e100
