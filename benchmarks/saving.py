@@ -40,9 +40,8 @@ def measure(count):
             seconds = [timed(deed)[0] for _ in range(30_000 // count)]
         report(f"  {name}", seconds)
         kept, peak = weighed(deed)
-        print(
-            f"    {sum(pauses) / sum(seconds):.0%} in the collector; keeps {kept / 1e6:.1f} MB, peak {peak / 1e6:.1f} MB"
-        )
+        share = sum(pauses) / sum(seconds)
+        print(f"    {share:.0%} in the collector; keeps {kept / 1e6:.1f} MB, peak {peak / 1e6:.1f} MB")
         figures[name] = statistics.mean(seconds) / count, peak / count
     return figures
 

@@ -7,6 +7,7 @@ import random
 import pytest
 
 import buffkit
+from buffkit.net import Replica, Server
 
 FORGIVEN = 1e-9
 # Scale, and distance from the origin.
@@ -222,9 +223,36 @@ def test_a_move_into_a_projectile_or_an_area_is_settled_before_it_returns():
     assert actor.has("marked")
 
 
-@pytest.mark.parametrize("place", [(math.nan, 0.0), (0.0, math.inf), (1.0, 2.0, 3.0), ("1", 2.0)])
+@pytest.mark.parametrize("place", [(math.nan, 0.0), (0.0, math.inf), (1.0, 2.0, 3.0), ("1", 2.0), (True, 2.0)])
 def test_a_bad_position_is_refused(place):
     actor = buffkit.World(CONTENT).spawn()
     with pytest.raises(buffkit.UsageError):
         actor.position = place
     assert actor.position == (0, 0)
+
+
+def test_a_missile_whose_quarry_dies_and_is_revived_at_once_still_arrives():
+    crowd = Crowd(0)
+    quarry = crowd.world.spawn(position=(510, 500))
+    crowd.world.subscribe("died", lambda sender, args: args.target.revive(50))
+    crowd.world.launch("seeker", quarry, at=(500, 500), vars={"pace": 10})
+    crowd.world.damage(quarry, 1000)
+    crowd.world.tick(1)
+    assert [victim for _, victim, _ in crowd.hits] == [quarry.id]
+
+
+def test_a_replica_of_a_crowd_selects_from_where_actors_are_now():
+    ability = {"requires": "len(enemies(caster, 2)) > 0"}
+    content = buffkit.load({"abilities": {"sweep": ability}})
+    world = buffkit.World(content)
+    hero = world.spawn(abilities="sweep")
+    others = [world.spawn(position=(10 * number, 50)) for number in range(1, 40)]
+    server, replica = Server(world), Replica(content)
+    link = server.join([hero])
+    for spot, is_near in [((300, 9), False), ((1, 0), True), ((300, 9), False)]:
+        others[0].position = spot
+        for message in link.outgoing():
+            replica.receive(message)
+        assert bool(replica.actor(hero.id).can_use("sweep")) == is_near
+    with pytest.raises(buffkit.UsageError):
+        replica.actor(hero.id).position = (1.0, 1.0)
