@@ -45,7 +45,8 @@ def _grid(state: WorldState) -> Grid | None:
 
 def _cell_size(state: WorldState, count: int) -> float:
     """Judged by nearest neighbours in a sample, which a few strays or far-apart crowds do not mislead."""
-    step = count // _SAMPLE
+    # A larger world gets a larger sample, for as long as all of its pairs are no more than the things themselves.
+    step = min(count // _SAMPLE, math.isqrt(count))
     actors = list(state.actors.values())[::step]
     lanes = [_flight(state, shot, 0.0) for shot in list(state.projectiles.values())[::step]]
     lanes += [_ground(area) for area in list(state.areas.values())[::step]]

@@ -47,15 +47,21 @@ class Lane:
         return self.start - reach <= x * self.dx + y * self.dy <= self.end + reach
 
 
-class Watch:
-    """A projectile or area, and the cells of its lane: `None` if those are too many."""
+class Watch(Lane):
+    """The lane of a projectile or area, and its cells: `None` if those are too many.
 
-    __slots__ = ("keys", "lane", "sender")
+    It is a lane, rather than having one, as going through a cell's watches is bound by the reads from memory.
+    """
+
+    __slots__ = ("keys", "sender")
 
     def __init__(self, sender: Sender, lane: Lane, keys: list[int] | None) -> None:
         self.sender = sender
-        self.lane = lane
         self.keys = keys
+        self.become(lane)
+
+    def become(self, lane: Lane) -> None:
+        Lane.__init__(self, lane.x, lane.y, lane.dx, lane.dy, lane.start, lane.end, lane.reach)
 
 
 class Grid:
@@ -167,11 +173,11 @@ class Grid:
     def watch(self, sender: Sender, lane: Lane) -> None:
         """Have a sender watch at least this lane, in place of its last."""
         old = self.watches.get(sender.id)
-        if old is not None and old.keys is not None and old.lane.includes(lane):
+        if old is not None and old.keys is not None and old.includes(lane):
             return
         keys = self._keys(lane)
         if old is not None and old.keys == keys:
-            old.lane = lane
+            old.become(lane)
             return
         self.forget(sender)
         self.credit -= 4
@@ -204,6 +210,6 @@ class Grid:
         cell = self.watched.get(key)
         if cell is not None:
             for watch in cell:
-                if watch.lane.nears(actor, self.slack):
+                if watch.nears(actor, self.slack):
                     found.append(watch.sender)
         return found
