@@ -239,7 +239,7 @@ def mutations(value, junk):
 
 def digest(seeds):
     fights = (Fight(seed).play() for seed in seeds)
-    return zlib.crc32(repr([(fight.trace, fight.picture()) for fight in fights]).encode())
+    return zlib.crc32(repr([(fight.trace, fight.picture(), fight.world.checksum()) for fight in fights]).encode())
 
 
 if __name__ == "__main__":

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 _STEERING = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, only because that makes one three times dearer to build, and loading builds one for each field.
+@dataclass(unsafe_hash=True, slots=True)
 class Place:
     """Where something is written. `path` names the definition and the field; `line` is 0 in a dict."""
 

@@ -21,11 +21,11 @@ from buffkit.schema.kinds import Expr, as_flag
 
 _BY_LEVEL = ("number", "condition", "value")
 # For what a field wants: the words for it, and the results that can never be it.
-_WANTED = {
-    "number": ("a number", (TEXT, LIST, ACTOR, EVENT, *SENDERS)),
-    "actor": ("an actor", (NUMBER, TRUTH, TEXT, LIST, EVENT, *SENDERS)),
-    "place": ("an actor or a point", (NUMBER, TRUTH, TEXT, EVENT)),
-    "senders": ("buffs, projectiles or areas", (NUMBER, TRUTH, TEXT, ACTOR, EVENT)),
+_WANTED: dict[str, tuple[str, list[str]]] = {
+    "number": ("a number", [TEXT, LIST, ACTOR, EVENT, *SENDERS]),
+    "actor": ("an actor", [NUMBER, TRUTH, TEXT, LIST, EVENT, *SENDERS]),
+    "place": ("an actor or a point", [NUMBER, TRUTH, TEXT, EVENT]),
+    "senders": ("buffs, projectiles or areas", [NUMBER, TRUTH, TEXT, ACTOR, EVENT]),
 }
 
 
@@ -64,7 +64,7 @@ def _checked(resolver: Resolver, written: Written) -> Node:
     if written.broken:
         return node
     kind = resolver.kind
-    words, never = _WANTED.get(kind.wants, ("", ()))
+    words, never = _WANTED.get(kind.wants, ("", []))
     if not isinstance(node, Constant):
         if node.result in never:
             resolver.warn(f"this gives {node.result} where {words} is wanted, and fails whenever it is evaluated")

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-
 from buffkit.errors import Place
 from buffkit.schema.kinds import BROKEN
 
 Path = tuple[str | int, ...]
+Marks = dict[Path, tuple[int, int]]
 
 
-@dataclass(slots=True)
 class Document:
     """One file or dict. Keys are strings; `marks` gives the line and column of each key and list item."""
 
-    file: str
-    data: object
-    marks: dict[Path, tuple[int, int]] = field(default_factory=dict)
-    is_validated: bool = False
+    __slots__ = ("data", "file", "is_validated", "marks")
+
+    def __init__(self, file: str, data: object, marks: Marks | None = None, is_validated: bool = False) -> None:
+        self.file = file
+        self.data = data
+        self.marks = {} if marks is None else marks
+        self.is_validated = is_validated
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Document, (self.file, self.data, self.marks, self.is_validated)
 
     def place(self, path: Path) -> Place:
         known = path

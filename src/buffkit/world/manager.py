@@ -9,6 +9,7 @@ from buffkit.definitions.senders import EffectDef, SenderDef
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end
 from buffkit.rules.shortcuts import apply_inert, apply_instant
+from buffkit.state.catalogue import candidates
 from buffkit.state.records import ActorState, BuffState
 from buffkit.state.work import Application
 from buffkit.state.world import WorldState
@@ -163,6 +164,6 @@ class BuffManager:
             found = [buff] if buff.owner is actor and not buff.ended else []
         elif effect is not None:
             definition = checking.effect(self._bridge.state.library, effect)
-            found = [buff for buff in found if buff.effect is definition]
+            found = [buff for buff in candidates(actor, definition) if buff.effect is definition]
         folded = None if tag is None else checking.tag(tag)
         return [buff for buff in found if folded is None or folded in buff.effect.tags]

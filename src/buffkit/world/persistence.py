@@ -19,6 +19,7 @@ from buffkit.snapshots.restoring import Restorer
 from buffkit.snapshots.saving import Saver
 from buffkit.snapshots.stored import Json, Stored, check_heading, seal
 from buffkit.state.records import ActorState, BuffState, Sender
+from buffkit.world.bulk import in_bulk
 from buffkit.world.content import Content
 from buffkit.world.hosting import Hosting
 from buffkit.world.plain import decode, encode
@@ -59,22 +60,26 @@ def _own_description(bridge: Hosting, saver: Saver, actor: ActorState) -> Json:
     return own
 
 
+@in_bulk
 def state_of(bridge: Hosting, deed: str, extra: list[object] | None = None) -> Json:
     _require_rest(bridge, deed)
     saver = Saver(bridge.state, lambda saver, record: _host_part(bridge, saver, record))
     return {**saver.save(extra), "looks": saver.last_looks()}
 
 
+@in_bulk
 def checksum(bridge: Hosting) -> str:
     state = state_of(bridge, "summed up")
     return seal([state[section] for section in _STATE])
 
 
+@in_bulk
 def save(bridge: Hosting, content: Content, extra: list[object] | None = None) -> Json:
     data = {"buffkit": "save", "format": SAVE_FORMAT, "content": content.digest, **state_of(bridge, "saved", extra)}
     return {**data, "seals": {section: seal(data[section]) for section in _SEALED if section in data}}
 
 
+@in_bulk
 def restore(bridge: Hosting, content: Content, data: object, renames: Renames | None, drop: bool) -> list[object]:
     """Fill a new world from a save, and give back the save's `extra` values."""
     check_heading(data, "save", SAVE_FORMAT)
@@ -153,6 +158,7 @@ def _remember_looks(restorer: Restorer, looks: dict[Any, bool]) -> None:
             buff.was_active = looks.get(str(buff.id), is_active(state, buff))
 
 
+@in_bulk
 def fork(old: Hosting, new: Hosting, seed: int | None, extra: list[object]) -> list[object]:
     """Make `new` a copy of `old`, and give back the copies of the `extra` values."""
     _require_rest(old, "forked")
@@ -188,6 +194,7 @@ def _fork_script(old: Hosting, new: Hosting, cloner: Cloner, sender: Sender) -> 
     new.scripting.follow_event_map(copy)
 
 
+@in_bulk
 def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: bool) -> None:
     """Restore the world into its own records, so that handles stay good. A trial on other records comes first."""
     _require_rest(bridge, "reloaded")
