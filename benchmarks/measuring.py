@@ -11,11 +11,11 @@ from contextlib import contextmanager
 from buffkit.rules import settling
 
 FRAME = 1 / 60
+BUILD = "pure" if settling.__file__.endswith(".py") else "compiled"
 
 
 def announce(title):
-    build = "pure" if settling.__file__.endswith(".py") else "compiled"
-    print(f"{title} ({build}, Python {platform.python_version()} on {platform.machine()})")
+    print(f"{title} ({BUILD}, Python {platform.python_version()} on {platform.machine()})")
 
 
 def timed(work):
