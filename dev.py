@@ -23,7 +23,9 @@ def install(what):
     if done.exists():
         return
     print("Setting up .venv ...", file=sys.stderr)
-    venv.create(ENVIRONMENT, with_pip=True)
+    # Making it again from another Python would leave a mixture of the two.
+    if not (PYTHON.exists() and PYTHON.with_stem("pip").exists()):
+        venv.create(ENVIRONMENT, with_pip=True)
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--constraint", "constraints.txt", "--editable", what], cwd=ROOT):
         sys.exit("The installation failed; pip says why above.")
