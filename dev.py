@@ -25,7 +25,7 @@ def install(what):
     print("Setting up .venv ...", file=sys.stderr)
     # Making it again from another Python would leave a mixture of the two.
     if not (PYTHON.exists() and PYTHON.with_stem("pip").exists()):
-        venv.create(ENVIRONMENT, with_pip=True)
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--constraint", "constraints.txt", "--editable", what], cwd=ROOT):
         sys.exit("The installation failed; pip says why above.")
