@@ -120,12 +120,15 @@ def fire_run(state: WorldState, time: int, late: bool) -> bool:
     buff = first.subject
     if not isinstance(buff, BuffState) or state.feed is not None:
         return False
+    effect = buff.effect
+    hit = effect.plain_tick
+    if hit is None and not effect.is_inert:
+        return False
     # Only within one run, and before the head of any other, is the order known without the heap.
     last_time = min(time, state.schedule.second_time() - 1)
     if first.order & KIND_MASK == TICK:
-        hit = buff.effect.plain_tick
-        return hit is not None and _tick_run(state, first, buff.effect, hit, last_time)
-    return buff.effect.is_inert and _expire_run(state, first, last_time if late else min(last_time, time - 1))
+        return hit is not None and _tick_run(state, first, effect, hit, last_time)
+    return effect.is_inert and _expire_run(state, first, last_time if late else min(last_time, time - 1))
 
 
 def _tick_run(state: WorldState, first: Timer, effect: EffectDef, hit: PlainHit, last_time: int) -> bool:
