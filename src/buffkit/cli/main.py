@@ -2,7 +2,6 @@
 
 import io
 import sys
-from importlib import resources
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +10,7 @@ import typer
 import buffkit
 from buffkit.cli.console import counted, say
 from buffkit.cli.host import host_parts, require_paths, try_load
+from buffkit.cli.options import Host, OnePath, PathOrDemo, Paths, Scenario, Seed, demo_path, finish
 from buffkit.errors import printable
 
 app = typer.Typer(
@@ -20,19 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Each is one content: a file or a folder.")]
-OnePath = Annotated[Path, typer.Argument(metavar="PATH", help="One content: a file or a folder.")]
-Host = Annotated[
-    str | None,
-    typer.Option(metavar="MODULE", help="A module or .py file with dicts named scripts, calls, functions or verbs."),
-]
-Seed = Annotated[int | None, typer.Option(metavar="N", help="In place of the scenario's own seed.")]
-
 _DEMO_SPEED = 2.0
-
-
-def _finish(succeeded: bool) -> None:
-    raise typer.Exit(0 if succeeded else 1)
 
 
 def _show_version(wanted: bool) -> None:
@@ -65,10 +53,10 @@ def demo(
     """Play a party fight that is defined entirely in data."""
     from buffkit.cli.playing import run_aloud
 
-    with resources.as_file(resources.files("buffkit") / "samples" / "demo.yaml") as path:
+    with demo_path() as path:
         content = try_load(path, host_parts(host))
     speed = _DEMO_SPEED if sys.stdout.isatty() and not fast else 0
-    _finish(content is not None and run_aloud(content, content.names("scenarios")[0], seed, speed))
+    finish(content is not None and run_aloud(content, content.names("scenarios")[0], seed, speed))
 
 
 @app.command()
@@ -76,7 +64,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], host: Host = No
     """Write starter content with a passing scenario. It never overwrites."""
     from buffkit.cli.starter import write_starter
 
-    _finish(write_starter(folder, host_parts(host)))
+    finish(write_starter(folder, host_parts(host)))
 
 
 @app.command()
@@ -91,7 +79,7 @@ def check(paths: Paths, host: Host = None) -> None:
             loaded += 1
             warnings = f", {counted(len(content.warnings), 'warning')}" if content.warnings else ""
             say(f"{printable(str(path))}: ok{warnings}", "green")
-    _finish(loaded == len(paths))
+    finish(loaded == len(paths))
 
 
 @app.command()
@@ -107,13 +95,13 @@ def test(
     from buffkit.cli.playing import test_paths
 
     require_paths(*paths)
-    _finish(test_paths(paths, host_parts(host), sync))
+    finish(test_paths(paths, host_parts(host), sync))
 
 
 @app.command()
 def run(
     path: OnePath,
-    scenario: Annotated[str | None, typer.Option(metavar="NAME", help="By default, the first.")] = None,
+    scenario: Scenario = None,
     seed: Seed = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     host: Host = None,
@@ -124,7 +112,7 @@ def run(
     require_paths(path)
     content = try_load(path, host_parts(host), to_stderr=True)
     play = run_as_json if as_json else run_aloud
-    _finish(content is not None and play(content, choose_scenario(content, scenario), seed))
+    finish(content is not None and play(content, choose_scenario(content, scenario), seed))
 
 
 @app.command()
@@ -138,7 +126,7 @@ def build(
 
     require_paths(path)
     content = try_load(path, host_parts(host))
-    _finish(content is not None and build_bundle(content, path, output))
+    finish(content is not None and build_bundle(content, path, output))
 
 
 @app.command()
@@ -152,13 +140,13 @@ def replay(
 
     require_paths(path, recording)
     content = try_load(path, host_parts(host), to_stderr=True)
-    _finish(content is not None and replay_aloud(content, recording))
+    finish(content is not None and replay_aloud(content, recording))
 
 
 @app.command()
 def serve(
-    path: Annotated[Path | None, typer.Argument(metavar="[PATH]", help="One content. By default, the demo.")] = None,
-    scenario: Annotated[str | None, typer.Option(metavar="NAME", help="By default, the first.")] = None,
+    path: PathOrDemo = None,
+    scenario: Scenario = None,
     bind: Annotated[str, typer.Option(metavar="ADDRESS", help="Whoever can reach it can join.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")] = 8765,
     origin: Annotated[list[str] | None, typer.Option(metavar="URL", help="A site whose pages may join.")] = None,
@@ -171,15 +159,15 @@ def serve(
     from buffkit.cli.playing import choose_scenario
     from buffkit.cli.serving import serve_scenario
 
-    with resources.as_file(resources.files("buffkit") / "samples" / "demo.yaml") as demo_path:
-        require_paths(path or demo_path)
-        content = try_load(path or demo_path, host_parts(host), to_stderr=True)
+    with demo_path() as sample:
+        require_paths(path or sample)
+        content = try_load(path or sample, host_parts(host), to_stderr=True)
     if content is not None:
         name = choose_scenario(content, scenario)
         serve_scenario(
             content, name, seed=seed, speed=speed, address=(bind, port), origins=origin or [], controls=control or []
         )
-    _finish(content is not None)
+    finish(content is not None)
 
 
 @app.command()
@@ -191,7 +179,7 @@ def watch(
     """Show a server's actors live: their health, buffs and timers."""
     from buffkit.cli.watching import watch_server
 
-    _finish(watch_server(url, token, once))
+    finish(watch_server(url, token, once))
 
 
 @app.command()
