@@ -14,15 +14,27 @@ _STEERING = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udf
 # Not frozen, only because that makes one three times dearer to build, and loading builds one for each field.
 @dataclass(unsafe_hash=True, slots=True)
 class Place:
-    """Where something is written. `path` names the definition and the field; `line` is 0 in a dict."""
+    """Where something is written. `path` names the definition and the field; `line` is 0 in a dict.
+
+    In a table, `line` is the row and `sheet` is the sheet's name, or "" in a CSV file. Elsewhere `sheet` is `None`.
+    """
 
     file: str = ""
     line: int = 0
     column: int = 0
     path: str = ""
+    sheet: str | None = None
+
+    @property
+    def cell(self) -> str:
+        """In a table, the cell, such as "E4"."""
+        return f"{column_letters(self.column)}{self.line}" if self.sheet is not None and self.line else ""
 
     @property
     def position(self) -> str:
+        if self.sheet is not None:
+            within = "!".join(part for part in (self.sheet, self.cell) if part)
+            return f"{self.file}:{within}" if within else self.file
         return f"{self.file}:{self.line}:{self.column}" if self.line else self.file
 
     def __str__(self) -> str:
@@ -31,7 +43,10 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """One thing that is wrong with content, or, as a warning, probably a slip."""
+    """One thing that is wrong with content, or, as a warning, probably a slip.
+
+    In a table, `line` is the row and `sheet` is the sheet's name, or "" in a CSV file. Elsewhere `sheet` is `None`.
+    """
 
     message: str
     file: str = ""
@@ -39,14 +54,23 @@ class Problem:
     column: int = 0
     path: str = ""
     warning: bool = False
+    sheet: str | None = None
 
     @classmethod
     def at(cls, place: Place, message: str, warning: bool = False) -> Problem:
-        return cls(message, place.file, place.line, place.column, place.path, warning)
+        return cls(message, place.file, place.line, place.column, place.path, warning, place.sheet)
+
+    @property
+    def place(self) -> Place:
+        return Place(self.file, self.line, self.column, self.path, self.sheet)
+
+    @property
+    def cell(self) -> str:
+        """In a table, the cell, such as "E4"."""
+        return self.place.cell
 
     def __str__(self) -> str:
-        position = Place(self.file, self.line, self.column).position
-        parts = (position, "warning" if self.warning else "", self.path, self.message)
+        parts = (self.place.position, "warning" if self.warning else "", self.path, self.message)
         return printable(": ".join(part for part in parts if part))
 
 
@@ -117,6 +141,15 @@ class MissingContentError(SaveError):
     def __str__(self) -> str:
         lines = [printable(f"  {line}") for line in self.missing]
         return "\n".join(["the content no longer has what the world is using; pass renames= or drop=True:", *lines])
+
+
+def column_letters(column: int) -> str:
+    """A spreadsheet's name for a column: 1 is A, and 27 is AA."""
+    letters = ""
+    while column > 0:
+        column, letter = divmod(column - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return letters
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:

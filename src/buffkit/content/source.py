@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from buffkit.errors import Place
 from buffkit.schema.kinds import BROKEN
 
@@ -10,25 +12,43 @@ Marks = dict[Path, tuple[int, int]]
 
 
 class Document:
-    """One file or dict. Keys are strings; `marks` gives the line and column of each key and list item."""
+    """One file, dict or table. Keys are strings; `marks` gives the line and column of each key and list item.
 
-    __slots__ = ("data", "file", "is_validated", "marks")
+    `sheet` is as in a `Place`. `borrowed` has the places of the parts that a table's rows take from a template.
+    """
 
-    def __init__(self, file: str, data: object, marks: Marks | None = None, is_validated: bool = False) -> None:
+    __slots__ = ("borrowed", "data", "file", "is_validated", "marks", "sheet")
+
+    def __init__(
+        self,
+        file: str,
+        data: object,
+        marks: Marks | None = None,
+        is_validated: bool = False,
+        sheet: str | None = None,
+        borrowed: dict[Path, Place] | None = None,
+    ) -> None:
         self.file = file
         self.data = data
         self.marks = {} if marks is None else marks
         self.is_validated = is_validated
+        self.sheet = sheet
+        self.borrowed = {} if borrowed is None else borrowed
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Document, (self.file, self.data, self.marks, self.is_validated)
+        return Document, (self.file, self.data, self.marks, self.is_validated, self.sheet, self.borrowed)
 
     def place(self, path: Path) -> Place:
-        known = path
-        while (mark := self.marks.get(known)) is None and known:
-            known = known[:-1]
-        line, column = mark or (0, 0)
-        return Place(self.file, line, column, spell_path(path))
+        if self.borrowed and path in self.borrowed:
+            return replace(self.borrowed[path], path=spell_path(path))
+        line, column = self.mark(path)
+        return Place(self.file, line, column, spell_path(path), self.sheet)
+
+    def mark(self, path: Path) -> tuple[int, int]:
+        """Of the path itself, or else of the nearest thing around it."""
+        while (mark := self.marks.get(path)) is None and path:
+            path = path[:-1]
+        return mark or (0, 0)
 
 
 def spell_path(path: Path) -> str:

@@ -34,7 +34,8 @@ def to_bundle(documents: list[Document], rename: Callable[[str], str]) -> Json:
 
 
 def _seal(part: Json) -> str:
-    return seal([part.get(key) for key in ("file", "data", "marks", "endless")], in_order=True)
+    keys = ["file", "data", "marks", "endless", *(["sheet"] if "sheet" in part else [])]
+    return seal([part.get(key) for key in keys], in_order=True)
 
 
 def _part(document: Document, file: str) -> Json:
@@ -50,8 +51,9 @@ def _part(document: Document, file: str) -> Json:
             return None
         return value
 
-    marks = [number for path in _paths(document.data) for number in document.marks.get(path, (0, 0))]
-    return {"file": file, "data": strict(document.data, ()), "marks": marks, "endless": endless}
+    marks = [number for path in _paths(document.data) for number in document.mark(path)]
+    part = {"file": file, "data": strict(document.data, ()), "marks": marks, "endless": endless}
+    return part if document.sheet is None else {**part, "sheet": document.sheet}
 
 
 def from_bundle(data: object) -> list[Document]:
@@ -76,4 +78,5 @@ def _document(part: Stored, expected: str) -> Document:
         holder[path[-1]] = float(number)
     marks = part.field("marks").value
     positions = zip(marks[::2], marks[1::2], strict=True)
-    return Document(file, data, dict(zip(_paths(data), positions, strict=True)), is_validated=True)
+    sheet = part.field("sheet").text() if "sheet" in part.value else None
+    return Document(file, data, dict(zip(_paths(data), positions, strict=True)), is_validated=True, sheet=sheet)

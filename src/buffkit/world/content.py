@@ -113,8 +113,11 @@ def in_reading_order(problems: list[Problem]) -> list[Problem]:
     """Each problem once: one in a YAML anchor would come back for each alias."""
     distinct: dict[object, Problem] = {}
     for problem in problems:
-        distinct.setdefault((problem.file, problem.line or problem.path, problem.column, problem.message), problem)
-    return sorted(distinct.values(), key=lambda problem: (problem.file, problem.line, problem.column))
+        where = (problem.file, problem.sheet, problem.line or problem.path, problem.column)
+        distinct.setdefault((*where, problem.message), problem)
+    return sorted(
+        distinct.values(), key=lambda problem: (problem.file, problem.sheet or "", problem.line, problem.column)
+    )
 
 
 def _script_problems(library: Library, scripts: dict[str, type[Script]]) -> Iterator[Problem]:
