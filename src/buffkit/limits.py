@@ -48,7 +48,16 @@ INSTANT_IN_A_ROW: Final = 1_000
 # Hasty timers at one instant.
 HASTY_AT_ONE_INSTANT: Final = 200_000
 
-# Seconds in one `world.tick` or `wait`.
+# Seconds in one `world.tick`, `wait` or `fight`.
 LONGEST_TICK: Final = 1e9
-# Frames in one `wait`.
+# Frames in one `wait` or `fight`.
 WAIT_FRAMES: Final = 10_000_000
+
+# Seconds in a beat of a `fight`: the pace of a plan that nothing else paces.
+PLAN_BEAT: Final = 0.1
+# Uses by one actor's plan in one beat, or in one turn.
+PLAN_USES: Final = 1_000
+# Rounds in one `rounds` step.
+ROUNDS: Final = 1_000_000
+# Seconds that a turn waits for its cast and its projectiles.
+TURN_SECONDS: Final = 60

@@ -17,7 +17,7 @@ from buffkit.formula.nodes import ANY
 from buffkit.formula.syntax import is_name
 from buffkit.schema.common import CONDITION, NUMBER, VALUE, WORD
 from buffkit.schema.kinds import Choice, Expr, Field, Kind, Recipients
-from buffkit.schema.steps import STEPS
+from buffkit.schema.steps import STEPS, YIELDING_STEPS, steps_beside
 
 Callables = Mapping[str, Callable[..., object]]
 
@@ -56,15 +56,17 @@ class Extensions:
                 raise UsageError(f"functions: {brief(name)} is a built-in function, or cannot be written in a formula")
             self.functions[name] = _function(name, function)
         hosted = {name: _verb(name, function) for name, function in self.given["verbs"].items()}
-        records = [*STEPS.values(), *(verb.record for verb in VERBS.values())]
+        steps = {name: step for name, step in STEPS.items() if name not in YIELDING_STEPS}
+        records = [*steps.values(), *(verb.record for verb in VERBS.values())]
         taken = {key for record in records for key in record.by_name}
         taken.update(field.name for verb in hosted.values() for field in verb.fields)
         for name, verb in hosted.items():
-            clashes = [field.name for field in verb.fields if field.name in (*VERBS, *STEPS, *_COMMON_KEYS)]
+            clashes = [field.name for field in verb.fields if field.name in (*VERBS, *steps, *_COMMON_KEYS)]
             if name in taken or clashes:
                 word = name if name in taken else clashes[0]
                 raise UsageError(f"verbs: in {brief(name)}, {brief(word)} is already a verb or a key of another action")
         self.verbs.update(hosted)
+        self.steps = steps_beside([verb.record for verb in hosted.values()])
 
 
 def _checked(what: str, given: Mapping[str, typing.Any] | None) -> dict[str, typing.Any]:

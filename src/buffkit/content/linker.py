@@ -10,6 +10,7 @@ from buffkit.content.declaring import Sections, declare, gather
 from buffkit.content.extensions import Extensions
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.lint import lint
+from buffkit.content.plans import link_bounds, link_plan
 from buffkit.content.records import RecordLinker, link_roster
 from buffkit.content.shortcuts import mark_shortcuts
 from buffkit.content.source import Document, Written
@@ -25,7 +26,15 @@ from buffkit.schema.senders import ABILITY, AREA, EFFECT, LASTING_AREA, LASTING_
 _SENDERS = {"effect": EFFECT, "ability": ABILITY, "projectile": PROJECTILE, "area": AREA}
 _SECTIONS = {"effect": "effects", "ability": "abilities", "projectile": "projectiles", "area": "areas"}
 _LASTING: dict[str, tuple[Field, ...]] = {"effect": LASTING_EFFECT, "area": LASTING_AREA}
-_SCENARIO_BUT_ACTORS = Record("scenario", tuple(field for field in schema.SCENARIO.fields if field.name != "actors"))
+
+
+def _without(record: Record, *names: str) -> Record:
+    """For fields that are linked apart, as their formulas see other names."""
+    return Record(record.name, tuple(field for field in record.fields if field.name not in names))
+
+
+_ACTOR = _without(schema.ACTOR, "plan")
+_SCENARIO = _without(schema.SCENARIO, "actors", "balance")
 
 
 def link(documents: list[Document], extensions: Extensions) -> tuple[Library, list[Problem]]:
@@ -93,7 +102,8 @@ def _fill_sender(linking: Linking, sender: SenderDef, written: Written) -> None:
 def _fill_actors(linking: Linking, sections: Sections) -> None:
     actors = linking.library.actors
     for name, actor in actors.items():
-        _fill(linking, actor, Scope("actor"), schema.ACTOR, sections["actors"][name])
+        _fill(linking, actor, Scope("actor"), _ACTOR, sections["actors"][name])
+        actor.plan = link_plan(linking, sections["actors"][name])
     resolved: set[ActorDef] = set()
     for actor in actors.values():
         line: dict[ActorDef, None] = {}
@@ -114,12 +124,16 @@ def _fill_actors(linking: Linking, sections: Sections) -> None:
 
 def _fill_scenario(linking: Linking, scenario: ScenarioDef, written: Written) -> None:
     scope = Scope("scenario", scenario)
-    for entry in written.field("actors").entries():
+    entries = written.field("actors").entries()
+    names = [entry.key for entry in entries]
+    for entry in entries:
         actor = ActorDef(entry.key)
-        _fill(linking, actor, Scope("actor"), schema.ACTOR, entry)
+        _fill(linking, actor, Scope("actor"), _ACTOR, entry)
+        actor.plan = link_plan(linking, entry, names)
         if actor.parent is not None:
             actor.inherit(actor.parent)
         scenario.actors.append(actor)
         scope.declare(entry.key, ACTOR)
-    _fill(linking, scenario, scope, _SCENARIO_BUT_ACTORS, written)
+    _fill(linking, scenario, scope, _SCENARIO, written)
+    link_bounds(linking, scenario, written)
     scenario.locals = scope.slots.close(scenario, "steps")

@@ -27,6 +27,19 @@ def lint(linking: Linking, sections: Sections) -> None:
             linking.warn(sections["events"][event.name].place, message)
     for sender in linking.library.senders():
         _check_ticks(linking, sender)
+    _check_plans(linking)
+
+
+def _check_plans(linking: Linking) -> None:
+    """Only a scenario's actors are whole: a definition may leave its abilities to those that inherit from it."""
+    library = linking.library
+    granted = {ability for effect in library.effects.values() for ability in effect.grants}
+    for actor in (actor for scenario in library.scenarios.values() for actor in scenario.actors):
+        own = dict(actor.abilities.entries)
+        for tactic in actor.plan:
+            if tactic.ability is not None and tactic.ability not in own and tactic.ability not in granted:
+                message = f"this is always refused: {brief(actor.name)} does not have {brief(tactic.ability.name)}"
+                linking.warn(tactic.place, f"{message} among its 'abilities'")
 
 
 def _check_ticks(linking: Linking, sender: SenderDef) -> None:

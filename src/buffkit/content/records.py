@@ -27,7 +27,6 @@ from buffkit.formula.syntax import is_name
 from buffkit.schema import kinds
 from buffkit.schema.common import HANDLER, PLACE, VALUE, is_long_handler
 from buffkit.schema.kinds import Field, Kind, Record, as_flag, verbs_in
-from buffkit.schema.steps import STEPS
 from buffkit.tags import fold, lineage
 
 # Left out, these are empty; any other field is `None`.
@@ -294,9 +293,10 @@ def _review(linking: Linking, scope: Scope, verb: str, values: Values) -> None:
 
 def link_step(linking: Linking, scope: Scope, written: Written) -> Step:
     keys = written.value if isinstance(written.value, dict) else {}
+    steps = linking.extensions.steps
     for key in keys:
-        if key in STEPS:
-            return Step(key, RecordLinker(linking, scope, STEPS[key], written).link(), None)
+        if key in steps:
+            return Step(key, RecordLinker(linking, scope, steps[key], written).link(), None)
     action = link_action(linking, scope, written)
     return Step("", Values(written.place, scope.inside, []), Block([] if action is None else [action]))
 

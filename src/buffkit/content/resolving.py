@@ -19,6 +19,7 @@ from buffkit.tags import fold, is_well_formed
 
 _PLAIN = (NUMBER, TEXT, TRUTH)
 _TIMER_NAMES = ("duration", "remaining", "ticks_left")
+_DRIFTING = ("time", "randomness", fields.TIMERS)
 _EVENT_FIELDS = {"source": ACTOR, "sender": SENDER}
 
 
@@ -32,7 +33,8 @@ class Resolver(Compiler):
         self.tracked = kind.live or kind.followed
         self.events = linking.events_named(kind.event) if kind.event else scope.events
         # "kind:name" for each live value; "level"; "buffs", for any buff's coming, going or fields; and "passing", for
-        # what only holds at one moment of a handler, or must not be evaluated twice.
+        # what only holds at one moment of a handler, or must not be evaluated twice; and "drifting", for what
+        # can change although nothing has happened.
         self.reads: set[str] = set()
 
     def warn(self, message: str) -> None:
@@ -116,6 +118,8 @@ class Resolver(Compiler):
     def check_stable(self, what: str, unstable: str) -> None:
         if unstable or what in ("event", "recipient"):
             self.reads.add("passing")
+        if unstable in _DRIFTING or what == "projectiles()":
+            self.reads.add("drifting")
         if unstable == fields.TIMERS and self.kind.live and self.place.path.endswith(".rate"):
             raise FormulaError(f"'{what}' cannot be read here: a rate drives timers, so reading one makes a circle")
         if unstable and self.kind.live:
@@ -214,7 +218,7 @@ class Resolver(Compiler):
             raise FormulaError(f"{name}() cannot be called here: this must be a constant")
         nodes = [self.argument(function, index, argument) for index, argument in enumerate(arguments)]
         if function.hosted is not None:
-            self.reads.add("passing")
+            self.reads.update(("passing", "drifting"))
         if function.reads == "buffs":
             self.reads.add("buffs")
         if function.pure is not None:

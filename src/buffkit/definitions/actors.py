@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from buffkit.definitions.base import Definition, Values
 from buffkit.definitions.numbers import PoolDef, StatDef
-from buffkit.definitions.senders import SenderDef
+from buffkit.definitions.senders import AbilityDef, SenderDef
 from buffkit.formula.nodes import Formula
 
 
@@ -24,6 +24,43 @@ class Roster:
         return Roster(kept + [(item, level) for item, level in self.entries if item not in inherited], False)
 
 
+class Tactic:
+    """An entry of a plan: a use of `ability`, or else an approach. `slot` is that of `it`, after the actors' names."""
+
+    def __init__(self, values: Values, slot: int) -> None:
+        self.place = values.place
+        self.slot = slot
+        self.ability: AbilityDef | None = values["use"]
+        self.aim: Formula | None = values["to"] or values["approach"]
+        self.speed: Formula | None = values["speed"]
+        self.within: Formula | None = values["within"]
+        self.condition: Formula | None = values["if"]
+        self.where: Formula | None = values["where"]
+        self.sort: Formula | None = values["sort"]
+        formulas = [self.aim, self.speed, self.within, self.condition, self.where, self.sort]
+        if self.ability is not None:
+            formulas += [self.ability.range, self.ability.requires, *self.ability.cost.values()]
+        # Whether it may come to be carried out although nothing has happened, as with `if: time > 5`.
+        self.drifts = any(formula is not None and "drifting" in formula.reads for formula in formulas)
+        _review_tactic(values)
+
+
+def _review_tactic(values: Values) -> None:
+    written = values.written
+    if ("use" in written) == ("approach" in written):
+        values.complain("", "an entry of a plan has either 'use' or 'approach'")
+        return
+    verb, strangers = ("use", ["speed", "within"]) if "use" in written else ("approach", ["to"])
+    for field in strangers:
+        if field in written:
+            values.complain(field, f"'{field}' does not go with '{verb}'")
+    if verb == "approach" and "speed" not in written:
+        values.complain("approach", "'approach' needs a 'speed'")
+    for field in ("where", "sort"):
+        if values[field] is not None and verb == "use" and "to" not in written:
+            values.complain(field, f"'{field}' needs a 'to' to choose from")
+
+
 class ActorDef(Definition):
     """One that `is_listed` is in the content's `actors`; others are a scenario's, or made of a host's keywords."""
 
@@ -40,6 +77,7 @@ class ActorDef(Definition):
         self.abilities = Roster([], False)
         self.effects = Roster([], False)
         self.limit: Formula | None = None
+        self.plan: list[Tactic] = []
 
     def fill(self, values: Values) -> None:
         super().fill(values)
@@ -80,3 +118,5 @@ class ActorDef(Definition):
         self.abilities = self.abilities.after(parent.abilities)
         self.effects = self.effects.after(parent.effects)
         self.limit = self.limit or parent.limit
+        # A plan is tried from the top, so what is said of this one alone has to come first.
+        self.plan = self.plan + parent.plan

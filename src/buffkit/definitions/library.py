@@ -18,6 +18,15 @@ class Step:
         self.action = action
 
 
+class Bounds:
+    """What the mean of one figure of a balance run must stay within."""
+
+    def __init__(self, values: Values) -> None:
+        self.place = values.place
+        self.low: float | None = None if values["min"] is None else values["min"].amount
+        self.high: float | None = None if values["max"] is None else values["max"].amount
+
+
 class ScenarioDef(SenderDef):
     """Its actors are the first of its `locals`."""
 
@@ -28,6 +37,7 @@ class ScenarioDef(SenderDef):
         self.actors: list[ActorDef] = []
         self.steps: list[Step] = []
         self.locals = 0
+        self.balance: dict[tuple[str, ...], Bounds] = {}
 
     def fill(self, values: Values) -> None:
         Definition.fill(self, values)
@@ -36,6 +46,16 @@ class ScenarioDef(SenderDef):
         self.steps = values["steps"]
         if not all(0.0 <= roll <= 1.0 for roll in self.rolls):
             values.complain("rolls", "each roll must be from 0 to 1")
+
+    def bound(self, figure: tuple[str, ...], values: Values) -> None:
+        bounds = self.balance[figure] = Bounds(values)
+        given = [limit for limit in (bounds.low, bounds.high) if limit is not None]
+        if not given:
+            values.complain("", "a limit needs a 'min', a 'max' or both")
+        elif given[0] > given[-1]:
+            values.complain("min", "'min' is above 'max'")
+        elif (figure[0].endswith("_rate") or figure[0] == "uptime") and given[-1] > 1.0:
+            values.complain("", f"this is a share from 0 to 1; write {given[-1]:g}% for a percentage")
 
 
 class Library:
@@ -67,6 +87,8 @@ class Library:
         # Stand-ins for formulas that no sender owns, and for actors spawned with no definition.
         self.nothing = SenderDef("", "", [], False)
         self.blank_actor = ActorDef("")
+        # What plans and initiative are evaluated as, so that their rolls have a stream of their own.
+        self.planner = SenderDef("plan", "plan", [], False)
 
     def senders(self) -> list[SenderDef]:
         return [*self.effects.values(), *self.abilities.values(), *self.projectiles.values(), *self.areas.values()]

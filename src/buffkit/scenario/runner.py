@@ -3,32 +3,45 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 
 from buffkit import limits
 from buffkit.actions.results import as_actor
 from buffkit.clock import SECOND, to_units
+from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.base import Values
 from buffkit.definitions.library import ScenarioDef, Step
 from buffkit.dispatch.running import run_actions
 from buffkit.errors import HandlerError, Place, Problem
 from buffkit.formula.nodes import Formula
-from buffkit.formula.values import show
+from buffkit.formula.values import round_down, show
 from buffkit.rules import abilities, actors
-from buffkit.scenario.log import CombatLog, Entry, plain
+from buffkit.scenario.fights import Fight, Outcome
+from buffkit.scenario.log import CombatLog, Entry, figure, plain
+from buffkit.scenario.plans import HostedMind, Mind, PlanFunction
 from buffkit.state.records import ActorState, Sender
 from buffkit.state.world import UNSET, Frame
 from buffkit.world.content import Content
 from buffkit.world.facade import World
 
 _TOLERANCE = 1e-6
+_NOBODY = {"source": None, "target": None, "sender": None}
 
 
 class ScenarioRun:
-    """`failures` is empty if it passed. It stops at the first step that fails."""
+    """`failures` is empty if it passed. It stops at the first step that fails.
+
+    `plans` stand in for those of the actors that have these names, or else definitions of these names.
+    """
 
     def __init__(
-        self, content: Content, name: str, on_entry: Callable[[Entry], object], seed: int | None = None
+        self,
+        content: Content,
+        name: str,
+        on_entry: Callable[[Entry], object],
+        seed: int | None = None,
+        plans: Mapping[str, PlanFunction] | None = None,
     ) -> None:
         self.scenario: ScenarioDef = content._library.scenarios[name]
         self.failures: list[Problem] = []
@@ -36,21 +49,35 @@ class ScenarioRun:
         self.locals: list[object] = [UNSET] * self.scenario.locals
         self.cues: list[str] = []
         self.on_entry = on_entry
+        self.plans = plans or {}
+        # By id, as a restored actor keeps only the part of its definition that a world needs.
+        self.cast: dict[int, ActorDef] = {}
+        self.outcomes: list[Outcome] = []
         self.enter(World(content, self.scenario.seed if seed is None else seed, on_error=self.take_error))
         self.state.rolls = list(self.scenario.rolls)
 
     def enter(self, world: World) -> None:
         self.world = world
         self.state = world._bridge.state
-        self.log = CombatLog(world, self.on_entry)
+        self.observe()
         world.on_cue(lambda cue: self.cues.append(cue.name))
+
+    def observe(self) -> None:
+        self.log = CombatLog(self.world, self.on_entry)
+
+    def tell(self, event: str, text: str, fields: dict[str, object]) -> None:
+        self.log.add(event, text, fields)
+
+    def prepare(self, definition: ActorDef) -> ActorState:
+        return actors.prepare(self.state, definition, definition.name)
 
     def play(self) -> list[Problem]:
         for slot, definition in enumerate(self.scenario.actors):
             self.place = definition.place
             with self.world._bridge:
-                actor = actors.prepare(self.state, definition, definition.name)
+                actor = self.prepare(definition)
                 self.locals[slot] = actor
+                self.cast[actor.id] = definition
                 actors.enter(self.state, actor, math.inf)
             if self.failures:
                 return self.failures
@@ -85,25 +112,63 @@ class ScenarioRun:
         if step.action is not None:
             with self.world._bridge:
                 run_actions(self.state, step.action, frame, None)
-        elif step.verb == "wait":
-            self.wait(step.values, frame)
+        elif step.verb in ("wait", "fight", "rounds"):
+            getattr(self, step.verb)(step.values, frame)
         else:
             with self.world._bridge:
                 getattr(self, step.verb)(step.values, frame)
 
     def wait(self, values: Values, frame: Frame) -> None:
-        seconds = values["wait"].number(frame)
-        if not 0 <= seconds <= limits.LONGEST_TICK:
-            raise HandlerError(f"a wait must be from 0 to {limits.LONGEST_TICK:g} seconds, but is {show(seconds)}")
-        left = int(to_units(seconds))
-        length = float(left) if values["step"] is None else to_units(values["step"].number(frame))
-        if left and not left <= length * limits.WAIT_FRAMES:
-            raise HandlerError(f"'step' cuts this wait into more than the limit of {limits.WAIT_FRAMES:,} frames")
+        units = _span(values["wait"].number(frame), "a wait")
+        self.pass_frames(units, _frame_length(values, frame, units, "wait"))
+
+    def fight(self, values: Values, frame: Frame) -> None:
+        units = _span(values["fight"].number(frame), "a fight")
+        length = _frame_length(values, frame, units, "fight")
+        with self.fighting(lambda units: self.pass_frames(units, length)) as fight:
+            fight.in_real_time(units)
+
+    def rounds(self, values: Values, frame: Frame) -> None:
+        most = round_down(values["rounds"].number(frame))
+        if not 0 <= most <= limits.ROUNDS:
+            raise HandlerError(f"'rounds' must be from 0 to {limits.ROUNDS:,}, but is {show(most)}")
+        pause = _span(values["seconds"].number(frame), "the time after a round")
+        with self.fighting(self.pass_time) as fight:
+            fight.in_rounds(int(most), values["initiative"], values["actions"], pause, self.locals)
+
+    @contextmanager
+    def fighting(self, pass_time: Callable[[int], None]) -> Iterator[Fight]:
+        fight = Fight(self.world, self.make_mind, pass_time, lambda: bool(self.failures))
+        try:
+            yield fight
+        except HandlerError as error:
+            self.take_error(error)
+        self.outcomes.append(fight.outcome())
+        if not self.failures:
+            self.tell_outcome(self.outcomes[-1])
+
+    def make_mind(self, actor: ActorState, rest: int) -> Mind | None:
+        kind = actor.definition.listed()
+        function = self.plans.get(actor.name) or (None if kind is None else self.plans.get(kind.name))
+        if function is not None:
+            return HostedMind(self.world, actor, function, rest)
+        definition = self.cast.get(actor.id, kind)
+        if definition is None or not definition.plan:
+            return None
+        return Mind(self.world, actor, definition.plan, self.locals, rest)
+
+    def tell_outcome(self, outcome: Outcome) -> None:
+        result = f"won by {' and '.join(outcome.winners)}" if outcome.winners else "a draw"
+        length = f"in round {outcome.rounds}" if outcome.rounds else f"after {figure(outcome.seconds)} s"
+        fields = {"winners": list(outcome.winners), "seconds": outcome.seconds, "rounds": outcome.rounds}
+        self.tell("fight.end", f"The fight is {result} {length}", {**_NOBODY, **fields})
+
+    def pass_frames(self, units: int, length: float) -> None:
         while not self.failures:
-            units = int(min(left, length))
-            self.pass_time(units)
-            left -= units
-            if left <= 0:
+            frame = int(min(units, length))
+            self.pass_time(frame)
+            units -= frame
+            if units <= 0:
                 break
 
     def pass_time(self, units: int) -> None:
@@ -116,7 +181,7 @@ class ScenarioRun:
         refusal = abilities.use(self.state, actor, ability, target).refusal
         if refusal:
             fields = {"source": actor.name, "target": plain(target), "sender": ability.name, "reason": refusal}
-            self.log.add("refused", f"{actor.title()} cannot use {ability.title} ({refusal})", fields)
+            self.tell("refused", f"{actor.title()} cannot use {ability.title} ({refusal})", fields)
         expected = values["refused"] or ""
         if refusal != expected:
             outcomes = [f"refused as '{reason}'" if reason else "used" for reason in (expected, refusal)]
@@ -138,6 +203,19 @@ class ScenarioRun:
 
     def actors(self) -> list[ActorState]:
         return list(self.state.actors.values())
+
+
+def _span(seconds: float, what: str) -> int:
+    if not 0 <= seconds <= limits.LONGEST_TICK:
+        raise HandlerError(f"{what} must be from 0 to {limits.LONGEST_TICK:g} seconds, but is {show(seconds)}")
+    return int(to_units(seconds))
+
+
+def _frame_length(values: Values, frame: Frame, units: int, what: str) -> float:
+    length = math.inf if values["step"] is None else to_units(values["step"].number(frame))
+    if units and not units <= length * limits.WAIT_FRAMES:
+        raise HandlerError(f"'step' cuts this {what} into more than the limit of {limits.WAIT_FRAMES:,} frames")
+    return length
 
 
 def _agree(actual: object, expected: object) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from buffkit.schema.common import ABOUT, GIVEN_TAGS, LIVE, NUMBER, PLACE, VISIBLE, WORD
+from buffkit.schema.common import ABOUT, CONDITION, GIVEN_TAGS, LIVE, NOT_NEGATIVE, NUMBER, PLACE, VISIBLE, WORD
 from buffkit.schema.kinds import (
     Anything,
     Choice,
@@ -54,6 +54,31 @@ POOL = Record(
     "A number that is stored, such as health or mana. It takes no modifiers.",
 )
 
+TACTIC = Record(
+    "tactic",
+    (
+        Field("use", Ref("abilities"), "The ability to use."),
+        Field(
+            "to",
+            PLACE,
+            "Its target; of a list, the first that is not refused. By default the nearest enemy that will do for an "
+            "`enemy` or `point` ability, the actor itself for an `ally` one, and otherwise nobody.",
+        ),
+        Field("approach", PLACE, "In place of `use`: whom or where to close in on; of a list, the first."),
+        Field("speed", NOT_NEGATIVE, "How far it approaches in a second, or in a turn."),
+        Field(
+            "within",
+            NOT_NEGATIVE,
+            "How near is near enough. By default, for an actor, the shortest `range` in the plan, or else touching.",
+        ),
+        Field("if", CONDITION, "The entry is passed over unless this holds."),
+        Field("where", CONDITION, "Which of `to` or `approach` count, each as `it`."),
+        Field("sort", NUMBER, "The order in which they are tried, low first, each as `it`."),
+    ),
+    "One entry of a plan. In its formulas `caster` is the actor whose plan it is.",
+    short="use",
+)
+
 ACTOR = Record(
     "actor",
     (
@@ -67,6 +92,7 @@ ACTOR = Record(
         Field("pools", MapOf(NUMBER, keys="pools"), "Starting values."),
         Field("abilities", Leveled("abilities"), "What it can use."),
         Field("effects", Leveled("effects"), "What it applies to itself at spawn, after those in `rules`."),
+        Field("plan", Many(TACTIC), "What it does in `fight` and `rounds`, best first, before any that it inherits."),
         Field(
             "limit", Expr(constant=True), "The most living ones that one summoner may have; the oldest is despawned."
         ),
@@ -94,6 +120,15 @@ LOOKUP = Record(
     "A table for `lookup()`. Keys ignore case, and text that spells a number or a percentage is that number.",
 )
 
+BOUNDS = Record(
+    "bounds",
+    (
+        Field("min", Expr(constant=True), "The least that its mean may be."),
+        Field("max", Expr(constant=True), "The most that its mean may be."),
+    ),
+    "The limits on one figure of a balance run.",
+)
+
 SCENARIO = Record(
     "scenario",
     (
@@ -102,6 +137,7 @@ SCENARIO = Record(
         Field("rolls", Many(Number()), "What `random()` returns first, across all streams."),
         Field("actors", MapOf(ACTOR), "Spawned in order. Their keys are names in the steps' formulas."),
         Field("steps", Steps(), "What happens, and what is expected."),
+        Field("balance", MapOf(BOUNDS), "Limits that `buffkit sim` checks, by figure, such as `win_rate.blue`."),
     ),
     "A test or a demonstration.",
 )

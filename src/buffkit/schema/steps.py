@@ -2,19 +2,38 @@
 
 from __future__ import annotations
 
-from buffkit.schema.common import NOT_NEGATIVE, PLACE, POSITIVE, WORD
+from collections.abc import Collection
+
+from buffkit.schema.common import NOT_NEGATIVE, NUMBER, PLACE, POSITIVE, WORD
 from buffkit.schema.kinds import Choice, Expr, Field, Many, MapOf, Record, Ref
 
 REFUSALS = ("unknown", "dead", "busy", "blocked", "cooldown", "target", "range", "requires", "cost")
+
+_FRAME = Field("step", POSITIVE, "The length of a frame. The last one may be shorter.")
 
 _STEPS = (
     Record(
         "wait",
         (
             Field("wait", NOT_NEGATIVE, "Seconds.", required=True),
-            Field("step", POSITIVE, "The length of a frame. The last one may be shorter."),
+            _FRAME,
         ),
         "Lets time pass.",
+    ),
+    Record(
+        "fight",
+        (Field("fight", NOT_NEGATIVE, "The most seconds that it may last.", required=True), _FRAME),
+        "Lets actors follow their plans until no enemies are left alive, or the time is up, which is a draw.",
+    ),
+    Record(
+        "rounds",
+        (
+            Field("rounds", NOT_NEGATIVE, "The most rounds that it may last.", required=True),
+            Field("initiative", NUMBER, "For each `caster`, each round: high goes first, ties in spawn order.", 0),
+            Field("actions", NOT_NEGATIVE, "How many entries of its plan `caster` may carry out in a turn.", 1),
+            Field("seconds", NOT_NEGATIVE, "The time that passes after each round.", 0),
+        ),
+        "A fight in turns, with the round events for everyone and each actor's turn events.",
     ),
     Record(
         "use",
@@ -46,3 +65,10 @@ _STEPS = (
 )
 
 STEPS = {step.name: step for step in _STEPS}
+# Added after the format was released, so these give way to a host's verb or key of the same name.
+YIELDING_STEPS = ("fight", "rounds")
+
+
+def steps_beside(verbs: Collection[Record]) -> dict[str, Record]:
+    taken = {key for verb in verbs for key in verb.by_name}
+    return {name: step for name, step in STEPS.items() if name not in YIELDING_STEPS or name not in taken}

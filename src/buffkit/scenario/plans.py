@@ -1,0 +1,221 @@
+"""One actor following its plan: what it does when it is asked to act, and when it is worth asking again."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from buffkit.actions.results import as_items
+from buffkit.clock import SECOND
+from buffkit.definitions.actors import Tactic
+from buffkit.definitions.senders import AbilityDef
+from buffkit.dispatch.running import host_failure
+from buffkit.errors import HandlerError, Place, brief
+from buffkit.formula.values import show
+from buffkit.geometry import EPSILON
+from buffkit.rules import abilities, charges, pools, space
+from buffkit.state.records import ActorState, Sender
+from buffkit.state.world import UNSET, Frame, WorldState
+from buffkit.world import checking
+from buffkit.world.actor import Actor
+from buffkit.world.facade import World
+
+# It gives an ability's name, a pair of that and a target, `None`, or a list or generator of these, best first.
+PlanFunction = Callable[[World, Actor], Any]
+
+
+def frame_for(state: WorldState, actor: ActorState, locals: list[object]) -> Frame:
+    """For a formula in which `caster` is an actor that is deciding what to do."""
+    frame = Frame(state, Sender(state.library.planner, actor, 1), actor)
+    frame.locals = locals
+    return frame
+
+
+class Stride:
+    """A wish to close in on `goal`, to `within` of it."""
+
+    def __init__(self, actor: ActorState, goal: object, speed: float, within: float) -> None:
+        self.actor = actor
+        self.goal = goal
+        self.speed = speed
+        self.within = within
+
+    def gap(self, state: WorldState) -> float:
+        return space.distance_between(state, self.actor, self.goal) - self.within
+
+    def take(self, state: WorldState, seconds: float) -> None:
+        gap = self.gap(state)
+        if gap <= 0.0 or self.actor.dead:
+            return
+        share = min(gap, self.speed * seconds) / (gap + self.within)
+        (x, y), (far_x, far_y) = space.locate(state, self.actor), space.locate(state, self.goal)
+        space.move(state, self.actor, x + (far_x - x) * share, y + (far_y - y) * share)
+
+
+class Mind:
+    """After `act` has found nothing to use, `stride` is where it would rather go, and `is_restless` says whether the
+    mere passing of time may change its answer."""
+
+    def __init__(self, world: World, actor: ActorState, plan: list[Tactic], named: list[object], rest: int) -> None:
+        self.world = world
+        self.state = world._bridge.state
+        self.actor = actor
+        self.plan = plan
+        self.named = named
+        # An ability that took no time and spent nothing is left alone for `rest` units, or it would be used for ever.
+        self.rest = rest
+        self.resting: dict[AbilityDef, int] = {}
+        self.stride: Stride | None = None
+        self.is_restless = False
+        self.place: Place = actor.definition.place
+
+    def act(self) -> bool:
+        """Use the first entry that is not refused, and say whether there was one. This is one host call."""
+        self.stride = None
+        self.is_restless = False
+        if self.actor.dead or self.actor.cast is not None:
+            return False
+        used = None
+        before = self.means()
+        with self.world._bridge:
+            used = self.choose()
+        if used is not None and self.rest and self.actor.cast is None and not self.has_spent(used, before):
+            self.resting[used] = self.state.time + self.rest
+        return used is not None
+
+    def choose(self) -> AbilityDef | None:
+        for tactic in self.plan:
+            ability = tactic.ability
+            # Asked first, so that an entry that could not be used anyway draws no roll.
+            if ability is not None and not self.is_ready(ability):
+                self.is_restless |= "drifting" in ability.charges.reads
+                continue
+            self.place = tactic.place
+            self.is_restless |= tactic.drifts
+            frame = frame_for(self.state, self.actor, [*self.named[: tactic.slot], UNSET])
+            if tactic.condition is not None and not tactic.condition.truth(frame):
+                continue
+            try:
+                for target in self.targets(tactic, frame):
+                    if ability is None:
+                        self.stride = self.stride_to(target, tactic, frame)
+                        break
+                    if not abilities.use(self.state, self.actor, ability, target).refusal:
+                        return ability
+            except HandlerError as error:
+                error.locate(tactic.place)
+                raise
+            if self.stride is not None:
+                break
+        return None
+
+    def is_ready(self, ability: AbilityDef) -> bool:
+        state, actor = self.state, self.actor
+        if self.resting.get(ability, 0) > state.time or not charges.level_of(state, actor, ability):
+            return False
+        return charges.in_hand(state, actor, ability) >= 1.0 and not charges.lock_left(state, actor, ability)
+
+    def targets(self, tactic: Tactic, frame: Frame) -> list[object]:
+        if tactic.aim is None:
+            assert tactic.ability is not None
+            return self.usual_targets(tactic.ability)
+        aim = tactic.aim.value(frame)
+        found = [aim] if space.is_point(aim) else [item for item in as_items(aim) if item is not None]
+
+        def about(item: object) -> Frame:
+            frame.locals[tactic.slot] = item
+            return frame
+
+        where, sort = tactic.where, tactic.sort
+        found = found if where is None else [item for item in found if where.truth(about(item))]
+        return found if sort is None else sorted(found, key=lambda item: sort.number(about(item)))
+
+    def usual_targets(self, ability: AbilityDef) -> list[object]:
+        actor = self.actor
+        if ability.target in ("enemy", "point"):
+            return [*space.select(self.state, "enemies", actor, actor.x, actor.y, math.inf)]
+        return [actor if ability.target == "ally" else None]
+
+    def stride_to(self, goal: object, tactic: Tactic, frame: Frame) -> Stride | None:
+        assert tactic.speed is not None
+        speed = tactic.speed.number(frame)
+        within = self.reach(goal) if tactic.within is None else tactic.within.number(frame)
+        if within < 0.0:
+            raise HandlerError(f"'within' must be at least 0, but is {show(within)}")
+        stride = Stride(self.actor, space.actor_or_point(self.state, goal), speed, within)
+        return stride if speed > 0.0 and stride.gap(self.state) > EPSILON else None
+
+    def reach(self, goal: object) -> float:
+        if not isinstance(goal, ActorState):
+            return 0.0
+        ranges = [
+            max(0.0, ability.range.number(charges.idle_frame(self.state, self.actor, ability)))
+            for ability in (tactic.ability for tactic in self.plan)
+            if ability is not None and ability.range is not None and charges.level_of(self.state, self.actor, ability)
+        ]
+        return min(ranges, default=self.actor.radius + goal.radius)
+
+    def means(self) -> tuple[list[float], dict[AbilityDef, int]]:
+        """What the actor has to pay with, and the charges that it has spent."""
+        actor = self.actor
+        held = [pools.pool_value(self.state, actor, pool) for pool in actor.pools]
+        return held, {ability: recharge.spent for ability, recharge in actor.recharges.items()}
+
+    def has_spent(self, ability: AbilityDef, before: tuple[list[float], dict[AbilityDef, int]]) -> bool:
+        if charges.lock_left(self.state, self.actor, ability):
+            return True
+        (had, was_spent), (has, is_spent) = before, self.means()
+        paid = any(has[pool.slot] < had[pool.slot] for pool in ability.cost)
+        return paid or is_spent.get(ability, 0) > was_spent.get(ability, 0)
+
+    def next_chance(self, beat: int) -> float:
+        """When it may come to act differently although no timer has fired. `beat` is the next regular look."""
+        now = self.state.time
+        if self.actor.dead or self.actor.cast is not None:
+            return math.inf
+        times = [*self.actor.locks.values(), *self.resting.values(), beat if self.is_restless else now]
+        return min((time for time in times if time > now), default=math.inf)
+
+    def time_to_arrive(self, others: list[Stride]) -> int:
+        """In units, and sooner if its goal is coming to meet it."""
+        stride = self.stride
+        assert stride is not None
+        oncoming = sum(other.speed for other in others if other.actor is stride.goal and other.goal is self.actor)
+        seconds = min(1.0, stride.gap(self.state) / (stride.speed + oncoming))
+        # Rounded up, but not for the last bits of a float.
+        return max(1, math.ceil(seconds * SECOND - 1e-3))
+
+
+class HostedMind(Mind):
+    """One whose plan is a function of the host's."""
+
+    def __init__(self, world: World, actor: ActorState, function: PlanFunction, rest: int) -> None:
+        super().__init__(world, actor, [], [], rest)
+        self.function = function
+
+    def choose(self) -> AbilityDef | None:
+        self.is_restless = True
+        try:
+            for ability, target in self.wishes():
+                if self.is_ready(ability):
+                    for whom in self.usual_targets(ability) if target is None else [target]:
+                        if not abilities.use(self.state, self.actor, ability, whom).refusal:
+                            return ability
+        except Exception as error:
+            failure = host_failure(f"the plan of {self.actor.name}", error)
+            failure.locate(self.place)
+            raise failure from failure.__cause__
+        return None
+
+    def wishes(self) -> Iterator[tuple[AbilityDef, object]]:
+        bridge = self.world._bridge
+        answer = self.function(self.world, bridge.actor(self.actor))
+        for wish in answer if isinstance(answer, (list, Iterator)) else [answer]:
+            if wish is None:
+                continue
+            if not (isinstance(wish, str) or (isinstance(wish, tuple) and len(wish) == 2)):
+                raise TypeError(f"a plan gives an ability's name, or a pair of that and a target, not {brief(wish)}")
+            name, target = (wish, None) if isinstance(wish, str) else wish
+            ability = checking.named(self.state.library.abilities, name, "ability")
+            yield ability, None if target is None else bridge.place(target, "target")
