@@ -19,7 +19,7 @@ from buffkit.schema import kinds
 from buffkit.schema.common import HANDLER, is_long_handler
 from buffkit.schema.kinds import BROKEN, Field, Kind, Record, as_flag, verbs_in
 from buffkit.schema.sections import CONTENT
-from buffkit.schema.steps import STEPS
+from buffkit.schema.steps import STEPS, steps_beside
 from buffkit.tags import is_well_formed
 
 Json = dict[str, Any]
@@ -122,7 +122,7 @@ class Shapes:
         formula = _leaf(_check_formula, {"type": ["number", "string", "boolean", "null"]})
         self.define("formula", _by_shape(formula, cs.list_schema(_ref("formula"))))
         self.define_actions("action", {})
-        self.define_actions("step", STEPS)
+        self.define_actions("step", steps_beside([verb.record for verb in verbs.values()]))
         root = self.of(CONTENT)
         self.schema = cs.definitions_schema(root, list(self.definitions.values()))
 
