@@ -168,7 +168,10 @@ def write_field(frame: Frame, subject: object, name: str, value: object, adding:
     if isinstance(subject, Event):
         write_event(state, subject, name, value)
     elif isinstance(subject, ActorState) and name in state.library.pools:
-        pools.set_pool(state, subject, subject.pools[state.library.pools[name].slot], as_number(value), source)
+        held = subject.pools[state.library.pools[name].slot]
+        if adding and state.spill is not None and as_number(value) > held.high:
+            state.spill(subject, name, as_number(value) - held.high)
+        pools.set_pool(state, subject, held, as_number(value), source)
     elif isinstance(subject, Sender) and name in subject.definition.var_slots:
         write_var(state, subject, name, value)
     else:

@@ -108,6 +108,8 @@ class WorldState:
         self.idle = False
         # Sees each event as it is raised, before any handler: what a log needs.
         self.tap: Callable[[Event], object] | None = None
+        # Told of the actor, the pool and the amount when `add` would overfill a pool: what a balance run calls waste.
+        self.spill: Callable[[ActorState, str, float], object] | None = None
         # Set by a server while it has clients. It is no part of a save or a fork.
         self.feed: Feed | None = None
         self.departures = 0
