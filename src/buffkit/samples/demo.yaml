@@ -1,4 +1,4 @@
-# The fight that `buffkit demo` plays. Nobody is steered from Python: each actor's tactics are a buff that ticks.
+# The fight that `buffkit demo` plays once and `buffkit sim` a thousand times. Each actor follows its `plan`.
 
 stats:
   power: 10
@@ -21,9 +21,12 @@ effects:
       damage.in:
         if: has(event, 'weapon')
         do: {set: {event.amount: round(event.amount * 100 / (100 + owner.armour))}}
-      killed:
-        if: len(enemies(owner)) == 0
-        do: {remove: tactics, to: actors()}
+  focus:
+    visible: server
+    description: Mana comes back slowly.
+    period: 2
+    on:
+      period: {add: {owner.mana: 5}}
 
   burn:
     title: Burn
@@ -61,68 +64,47 @@ effects:
     while: owner.health < owner.max_health / 2
     modify: {power: {increase: 50%}}
 
-  # Tactics. `cast` is free of cost and cooldown, so a buff's period and its conditions set the pace.
-  knight_tactics:
-    visible: server
-    tags: [tactics]
-    period: 2
-    while: not has(owner, 'stun')
-    vars: {turn: 0}
-    on:
-      period:
-        - add: {turn: 1}
-        - if: mod(turn, 3) == 0
-          do: {cast: shield_bash, to: first(enemies(owner))}
-          else: {cast: slash, to: first(enemies(owner))}
-  mage_tactics:
-    visible: server
-    tags: [tactics]
-    period: 2.5
-    while: not has(owner, 'stun')
-    on:
-      period: {if: owner.mana >= 10, do: [{add: {owner.mana: -10}}, {cast: fireball, to: pick(enemies(owner))}]}
-  cleric_tactics:
-    visible: server
-    tags: [tactics]
-    period: 3
-    while: not has(owner, 'stun')
-    on:
-      period:
-        for: allies(owner)
-        where: it.health < it.max_health
-        sort: it.health / it.max_health
-        take: 1
-        do:
-          if: it.health < it.max_health / 2
-          do: {cast: mend, to: it}
-          else: {cast: ward, to: it}
-  ogre_tactics:
-    visible: server
-    tags: [tactics]
-    period: 2.75
-    while: not has(owner, 'stun')
-    on:
-      period: {cast: smash, to: first(enemies(owner))}
-  archer_tactics:
-    visible: server
-    tags: [tactics]
-    period: 2.25
-    while: not has(owner, 'stun')
-    on:
-      period: {cast: shoot, to: pick(enemies(owner))}
-
 abilities:
-  slash: {title: Slash, target: enemy, do: {damage: caster.power + roll(6), tags: [blow, weapon, melee]}}
+  slash:
+    title: Slash
+    target: enemy
+    range: 2
+    lockout: {action: 2}
+    blocked_by: stun
+    do: {damage: caster.power + roll(6), tags: [blow, weapon, melee]}
   shield_bash:
     title: Shield Bash
     target: enemy
+    range: 2
+    cooldown: 8
+    lockout: {action: 2}
+    blocked_by: stun
     do: [{damage: caster.power, tags: [blow, weapon, melee]}, {apply: stun}]
-  fireball: {title: Fireball, target: enemy, do: {launch: fireball}}
+  fireball:
+    title: Fireball
+    target: enemy
+    cost: {mana: 15}
+    cast_time: 2.5
+    blocked_by: stun
+    do: {launch: fireball}
   meteor: {title: Meteor, target: point, cost: {mana: 40}, cast_time: 1.5, cooldown: 30, do: {area: meteor}}
-  mend: {title: Mend, target: ally, do: {heal: 2 * caster.power + roll(8)}}
-  ward: {title: Ward, target: ally, do: {apply: ward}}
-  smash: {title: Smash, target: enemy, do: {damage: "caster.power + roll(2, 6)", tags: [blow, weapon, melee]}}
-  shoot: {title: Shoot, target: enemy, do: {launch: arrow}}
+  mend:
+    title: Mend
+    target: ally
+    cost: {mana: 20}
+    cast_time: 1
+    lockout: {action: 3}
+    blocked_by: stun
+    do: {heal: 2 * caster.power + roll(8)}
+  ward: {title: Ward, target: ally, cost: {mana: 15}, lockout: {action: 3}, blocked_by: stun, do: {apply: ward}}
+  smash:
+    title: Smash
+    target: enemy
+    range: 2
+    lockout: {action: 2.75}
+    blocked_by: stun
+    do: {damage: "caster.power + roll(2, 6)", tags: [blow, weapon, melee]}
+  shoot: {title: Shoot, target: enemy, cooldown: 2.25, blocked_by: stun, do: {launch: arrow}}
 
 projectiles:
   fireball:
@@ -152,38 +134,56 @@ actors:
     team: party
     position: [2, 0]
     stats: {max_health: 120, power: 12, armour: 25}
-    effects: [standard_bearer, knight_tactics]
+    abilities: [slash, shield_bash]
+    effects: [standard_bearer]
+    plan:
+      - shield_bash
+      - slash
+      - {approach: enemies(caster), speed: 3}
   mage:
     title: Mage
     team: party
     position: [-4, 3]
     stats: {max_health: 60, power: 14}
-    abilities: [meteor]
-    effects: [mage_tactics]
+    abilities: [meteor, fireball]
+    effects: [focus]
+    plan:
+      - meteor
+      - {use: fireball, to: pick(enemies(caster))}
   cleric:
     title: Cleric
     team: party
     position: [-1, -2]
     stats: {max_health: 75}
-    effects: [cleric_tactics]
+    abilities: [mend, ward]
+    effects: [focus]
+    plan:
+      - {use: mend, to: allies(caster), where: it.health < it.max_health / 2, sort: it.health}
+      - {use: ward, to: allies(caster), where: "it.health < it.max_health and not has(it, 'ward')", sort: it.health}
   ogre:
     title: Ogre
     team: raiders
-    position: [4, 0]
-    stats: {max_health: 190, power: 22}
-    effects: [thorns, frenzy, ogre_tactics]
+    position: [7, 0]
+    stats: {max_health: 340, power: 33}
+    abilities: [smash]
+    effects: [thorns, frenzy]
+    plan:
+      - smash
+      - {approach: enemies(caster), speed: 2, if: "not has(caster, 'stun')"}
   archer:
     title: Goblin Archer
     team: raiders
-    position: [8, 3]
-    stats: {max_health: 55, power: 11}
-    effects: [archer_tactics]
+    position: [10, 3]
+    stats: {max_health: 70, power: 12}
+    abilities: [shoot]
+    plan:
+      - {use: shoot, to: pick(enemies(caster))}
 
 scenarios:
   ambush:
     title: Ambush at the ford
     description: A knight, a mage and a cleric against an ogre and a goblin archer.
-    seed: 1
+    seed: 4
     actors:
       knight: {is: knight}
       mage: {is: mage}
@@ -191,5 +191,7 @@ scenarios:
       ogre: {is: ogre}
       archer: {is: archer}
     steps:
-      - {use: meteor, from: mage, to: ogre}
-      - wait: 45
+      - fight: 90
+    balance:
+      win_rate.party: {min: 45%, max: 70%}
+      draw_rate: {max: 2%}
