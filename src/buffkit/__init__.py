@@ -15,6 +15,9 @@ from buffkit.errors import (
     UnknownNameError,
     UsageError,
 )
+from buffkit.scenario.causes import Cause
+from buffkit.scenario.combat_log import CombatLog
+from buffkit.scenario.log import LogEntry
 from buffkit.storage.recordings import Recording, record, replay
 from buffkit.storage.saves import restore_file, save_file
 from buffkit.world.actor import Actor
@@ -36,9 +39,12 @@ from buffkit.world.args import (
 from buffkit.world.buffs import BuffComponent
 from buffkit.world.content import Content, Info
 from buffkit.world.event_tags import Events
+from buffkit.world.explaining import Explanation, Modifier
 from buffkit.world.facade import World
+from buffkit.world.hits import HitResult, HitStep
 from buffkit.world.manager import BuffManager
-from buffkit.world.results import ActionContext, Cue, HitResult, UseResult
+from buffkit.world.refusals import Refusal
+from buffkit.world.results import ActionContext, CommitResult, Cue, UseResult
 from buffkit.world.scripts import BuffBase, Script, on
 from buffkit.world.senders import Area, Buff, Cast, Projectile, Sender
 from buffkit.world.tags import GameplayTag
@@ -57,19 +63,26 @@ __all__ = [
     "BuffManager",
     "BuffkitError",
     "Cast",
+    "Cause",
+    "CombatLog",
+    "CommitResult",
     "Content",
     "ContentError",
     "Cue",
     "Ended",
     "EventArgs",
     "Events",
+    "Explanation",
     "GameplayTag",
     "HandlerError",
     "HitLanded",
     "HitResult",
+    "HitStep",
     "Info",
+    "LogEntry",
     "Merged",
     "MissingContentError",
+    "Modifier",
     "Pending",
     "PendingBuff",
     "PendingCast",
@@ -77,6 +90,7 @@ __all__ = [
     "Problem",
     "Projectile",
     "Recording",
+    "Refusal",
     "RunawayError",
     "SaveError",
     "Script",

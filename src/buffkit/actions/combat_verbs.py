@@ -83,6 +83,7 @@ class Apply(OnActors):
             application.parent = frame.sender
         if self.queued:
             application.cause = state.cause
+            application.why = state.why
             state.queue.append(application)
         else:
             apply(state, application)

@@ -6,9 +6,9 @@ from typing import Final
 
 from buffkit.actions.fields import add_values, event_of, write_field
 from buffkit.actions.results import as_items
-from buffkit.actions.verb import Served, Verb
+from buffkit.actions.verb import Served, Verb, run_traced
 from buffkit.definitions.base import Action, Later, Values
-from buffkit.dispatch import causes
+from buffkit.dispatch import causes, tracing
 from buffkit.formula.nodes import Formula, Node
 from buffkit.formula.values import as_number, round_down
 from buffkit.rules.timing import timer_after
@@ -29,7 +29,11 @@ class Branch(Action):
 
     def run(self, frame: Frame) -> None:
         chosen = self.then if self.condition is None or self.condition.truth(frame) else self.otherwise
-        if chosen is not None:
+        if chosen is None:
+            return
+        if frame.state.trace is not None and chosen.verb:
+            run_traced(chosen, frame)
+        else:
             chosen.run(frame)
 
 
@@ -91,6 +95,7 @@ class After(Action):
         if not (self.link and sender.ended):
             delay = Delay(self.later, sender, frame.event, frame.locals[:], causes.carry(state.cause), self.link)
             timer_after(state, DELAY, sender.id, delay, seconds, state.next_serial())
+            tracing.deed(state, "after", delay)
 
 
 class Let(Action):

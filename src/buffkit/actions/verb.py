@@ -7,6 +7,7 @@ from typing import Final
 
 from buffkit.actions.results import as_actor, as_items
 from buffkit.definitions.base import Action, Values
+from buffkit.dispatch import tracing
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
 from buffkit.rules import space
@@ -14,6 +15,7 @@ from buffkit.rules.checks import run_checks
 from buffkit.schema.common import CONDITION
 from buffkit.schema.kinds import Expr, Field, Flag, Kind, Recipients, Record
 from buffkit.state.records import ActorState
+from buffkit.state.trace import ACTION
 from buffkit.state.work import NO_FIELDS
 from buffkit.state.world import Frame
 
@@ -58,12 +60,29 @@ class Block(Action):
         state = frame.state
         for action in self.actions:
             try:
+                if state.trace is not None:
+                    run_traced(action, frame)
+                    continue
                 action.run(frame)
             except HandlerError as error:
                 error.locate(action.place)
                 raise
             if state.alarm:
                 run_checks(state)
+
+
+def run_traced(action: Action, frame: Frame) -> None:
+    """Run an action, and the checks after it, as the cause of whatever comes of them."""
+    state = frame.state
+    outer = state.why
+    if action.verb:
+        tracing.begin(state, ACTION, action.verb, frame.sender, action.place, outer)
+    try:
+        action.run(frame)
+        if state.alarm:
+            run_checks(state)
+    finally:
+        state.why = outer
 
 
 def source_of(formula: Formula | None, frame: Frame) -> ActorState:

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -103,7 +104,8 @@ def run(
     path: OnePath,
     scenario: Scenario = None,
     seed: Seed = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, with the causes.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Print each line below its causes.")] = False,
     host: Host = None,
 ) -> None:
     """Print one scenario's combat log."""
@@ -111,7 +113,7 @@ def run(
 
     require_paths(path)
     content = try_load(path, host_parts(host), to_stderr=True)
-    play = run_as_json if as_json else run_aloud
+    play = run_as_json if as_json else partial(run_aloud, explain=explain)
     finish(content is not None and play(content, choose_scenario(content, scenario), seed))
 
 

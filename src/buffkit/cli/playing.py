@@ -12,9 +12,11 @@ from buffkit import Content
 from buffkit.cli.console import counted, say, say_problems
 from buffkit.cli.host import try_load, wrong_call
 from buffkit.errors import printable, unknown
-from buffkit.scenario.log import Entry, plain
+from buffkit.scenario.causes import CauseTable
+from buffkit.scenario.log import Entry, entry_as_json, plain
 from buffkit.scenario.runner import ScenarioRun
 from buffkit.scenario.syncing import find_desyncs
+from buffkit.scenario.tree import tree_lines
 
 _LOG_TAIL = 200
 _STYLES = {
@@ -84,15 +86,13 @@ def run_as_json(content: Content, name: str, seed: int | None) -> bool:
         for actor in run.world.actors
     ]
     report = {"scenario": name, "seed": run.world.seed, "passed": not failures, "failures": list(map(str, failures))}
-    say(
-        json.dumps(
-            {**report, "log": [entry.as_json() for entry in entries], "actors": actors}, indent=2, allow_nan=False
-        )
-    )
+    causes = CauseTable()
+    log = [entry_as_json(entry, causes) for entry in entries]
+    say(json.dumps({**report, "log": log, "causes": causes.as_json(), "actors": actors}, indent=2, allow_nan=False))
     return not failures
 
 
-def run_aloud(content: Content, name: str, seed: int | None, speed: float = 0) -> bool:
+def run_aloud(content: Content, name: str, seed: int | None, speed: float = 0, explain: bool = False) -> bool:
     """With a `speed`, the log is printed as the fight goes: that many seconds of it to a real one."""
     shown = 0.0
 
@@ -103,12 +103,15 @@ def run_aloud(content: Content, name: str, seed: int | None, speed: float = 0) -
             shown = entry.time
         say_entry(entry)
 
-    run = ScenarioRun(content, name, show, seed)
+    entries: list[Entry] = []
+    run = ScenarioRun(content, name, entries.append if explain else show, seed)
     say(f"{printable(run.scenario.title)} (seed {run.world.seed})", "bold")
     for line in run.scenario.description.splitlines():
         say(printable(line))
     say()
     failures = run.play()
+    for text, entry in tree_lines(entries):
+        say(text, "dim" if entry is None else _STYLES.get(entry.event, ""))
     say(f"\nAfter {run.world.time:g} s:", "bold")
     for actor in run.actors():
         team = "" if actor.team is None else f" ({actor.team})"

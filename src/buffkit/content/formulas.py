@@ -46,7 +46,7 @@ def link_formula(linking: Linking, scope: Scope, kind: Expr, written: Written) -
         node = Constant(1.0)
     if resolver.tracked:
         linking.live_reads |= resolver.reads
-    return Formula(node, place, frozenset(resolver.reads))
+    return Formula(node, place, frozenset(resolver.reads), value)
 
 
 def _by_level(resolver: Resolver, written: Written) -> Node:

@@ -182,6 +182,7 @@ class RecordLinker:
         block = Block([action for action in actions if action is not None])
         if not kind.later:
             return block
+        block.place = self.written.place
         names = {name: local.slot for name, local in self.scope.locals.items()}
         later = Later(block, fingerprint(written.value), names)
         self.scope.slots.laters.append(later)
@@ -271,6 +272,7 @@ def link_action(linking: Linking, scope: Scope, written: Written) -> Action | No
         return None
     action = verb.build(values)
     action.place = written.place
+    action.verb = verb.name
     _review(linking, scope, verb.name, values)
     linker.report_complaints()
     if verb.name == "if" or values["if"] is None:

@@ -9,7 +9,7 @@ from buffkit.definitions.base import Definition, Values, fixed
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import round_down, round_nearest, round_up
 
-_ROUNDINGS: Final = (None, "down", "up", "nearest")
+ROUNDINGS: Final = (None, "down", "up", "nearest")
 _DOWN: Final = 1
 _UP: Final = 2
 
@@ -37,7 +37,7 @@ class StatDef(Definition):
         self.base = values["base"]
         self.low = values["min"]
         self.high = values["max"]
-        self.rounding = _ROUNDINGS.index(values["round"])
+        self.rounding = ROUNDINGS.index(values["round"])
         self.visible = values["visible"]
 
 
@@ -61,7 +61,7 @@ class PoolDef(Definition):
         self.high = values["max"]
         self.start = values["start"]
         self.resize = values["resize"]
-        self.rounding = _ROUNDINGS.index(values["round"])
+        self.rounding = ROUNDINGS.index(values["round"])
         self.visible = values["visible"]
 
 

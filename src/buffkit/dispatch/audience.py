@@ -7,6 +7,7 @@ from collections.abc import Callable
 from buffkit.definitions.base import HEAR_ALL, Handler, HandlerTable
 from buffkit.events import EventType
 from buffkit.state.records import ActorState, BuffState, Listener
+from buffkit.state.trace import Trace
 from buffkit.state.work import Event
 from buffkit.state.world import UNUSED_CHANNEL, Channel, Subscription, WorldState
 
@@ -23,7 +24,8 @@ def _channel(state: WorldState, type: EventType) -> Channel:
 
 def _review(state: WorldState, type: EventType) -> None:
     channel = _channel(state, type)
-    channel.open = channel.counted or bool(channel.listeners) or bool(channel.subscriptions) or state.tap is not None
+    is_watched = state.tap is not None or state.trace is not None
+    channel.open = is_watched or channel.counted or bool(channel.listeners) or bool(channel.subscriptions)
     state.audible = state.audible | type.bit if channel.open else state.audible & ~type.bit
 
 
@@ -35,6 +37,13 @@ def count(state: WorldState, type: EventType) -> None:
 
 def set_tap(state: WorldState, tap: Callable[[Event], object]) -> None:
     state.tap = tap
+    for type in state.library.events.types:
+        _review(state, type)
+
+
+def set_trace(state: WorldState, trace: Trace | None) -> None:
+    state.trace = trace
+    state.why = None
     for type in state.library.events.types:
         _review(state, type)
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from buffkit import events
-from buffkit.definitions.base import HandlerTable
+from buffkit.definitions.base import NOWHERE, HandlerTable
+from buffkit.dispatch import tracing
 from buffkit.dispatch.audience import is_wanted, running_order
 from buffkit.dispatch.dormancy import is_active
 from buffkit.dispatch.running import run_callback, run_handler
 from buffkit.events import EventType
 from buffkit.state.records import ActorState, Listener, Sender
+from buffkit.state.trace import EVENT
 from buffkit.state.work import NO_FIELDS, Event
 from buffkit.state.world import WorldState
 
@@ -71,6 +73,8 @@ def stamp(state: WorldState, event: Event) -> None:
     event.horizon = state.serial
     if state.tap is not None:
         state.tap(event)
+    if state.trace is not None:
+        event.why = state.trace.add(EVENT, event.type.name, event.sender, NOWHERE, state.why, event)
 
 
 def deliver(state: WorldState, event: Event) -> None:
@@ -82,15 +86,22 @@ def deliver(state: WorldState, event: Event) -> None:
             continue
         if is_active(state, buff):
             run_handler(state, buff, listener.handler, event)
+            if event.ledger is not None:
+                tracing.enter_change(event.ledger, event, buff, listener.handler)
             if event.cancelled:
                 return
     for subscription in channel.subscriptions:
         if subscription.active:
-            run_callback(state, subscription.callback, event)
+            run_callback(state, subscription.callback, event, event.why)
+            if event.ledger is not None:
+                tracing.enter_change(event.ledger, event, None, None)
             if event.cancelled:
                 return
     if channel.counted:
+        outer = state.why
+        state.why = tracing.cause_of(state, event)
         state.referee.count(state, event)
+        state.why = outer
 
 
 def _listeners(state: WorldState, event: Event, hearing_all: list[Listener]) -> list[Listener]:

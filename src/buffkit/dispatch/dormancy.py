@@ -14,14 +14,14 @@ def is_active(state: WorldState, buff: BuffState) -> bool:
         return buff.active
     if buff.stamp != buff.owner.epoch:
         if effect.group is None:
-            buff.active = _is_willing(state, buff)
+            buff.active = is_willing(state, buff)
             buff.stamp = buff.owner.epoch
         else:
             _judge_group(state, buff)
     return buff.active
 
 
-def _is_willing(state: WorldState, buff: BuffState) -> bool:
+def is_willing(state: WorldState, buff: BuffState) -> bool:
     condition = buff.effect.condition
     return condition is None or holds(condition, frame_of(state, buff))
 
@@ -33,7 +33,7 @@ def _judge_group(state: WorldState, member: BuffState) -> None:
     greatest = -INF
     for rival in rivals:
         formula = rival.effect.strength
-        if formula is not None and _is_willing(state, rival):
+        if formula is not None and is_willing(state, rival):
             strength = number_or(formula, frame_of(state, rival), -INF)
             if strongest is None or strength > greatest:
                 strongest = rival

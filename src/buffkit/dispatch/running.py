@@ -6,10 +6,11 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from buffkit.clock import deadline
-from buffkit.definitions.base import Action, Handler
-from buffkit.dispatch import causes
+from buffkit.definitions.base import NOWHERE, Action, Handler
+from buffkit.dispatch import causes, tracing
 from buffkit.errors import HandlerError
 from buffkit.state.records import BuffState, Sender
+from buffkit.state.trace import HANDLER, SUBSCRIBER, Why
 from buffkit.state.work import Cause, Event
 from buffkit.state.world import UNSET, Frame, WorldState
 
@@ -33,12 +34,19 @@ def run_handler(state: WorldState, sender: Sender, handler: Handler, event: Even
     except HandlerError as error:
         state.report(error)
         return
-    if not handler.is_cause:
-        run_actions(state, handler.body, frame, state.cause)
-        return
-    cause = causes.extend(state, sender, handler)
-    if cause is not None:
+    cause = state.cause
+    if handler.is_cause:
+        cause = causes.extend(state, sender, handler)
+        if cause is None:
+            return
+    if state.trace is None:
         run_actions(state, handler.body, frame, cause)
+        return
+    outer = state.why
+    name = event.type.name if event is not None and handler.is_cause else handler.key
+    tracing.begin(state, HANDLER, name, sender, handler.place, tracing.cause_of(state, event))
+    run_actions(state, handler.body, frame, cause)
+    state.why = outer
 
 
 def _start_cooldown(state: WorldState, sender: Sender, key: str, seconds: float) -> None:
@@ -61,19 +69,23 @@ def run_actions(state: WorldState, body: Action, frame: Frame, cause: Cause | No
         state.cause = outer
 
 
-def run_callback(state: WorldState, callback: Callable[[T], object], argument: T) -> None:
+def run_callback(state: WorldState, callback: Callable[[T], object], argument: T, why: Why | None = None) -> None:
     """Call a subscriber. It is a link in the chain, so that one that sets itself off is cut too."""
     cause = causes.extend_by_subscriber(state)
     if cause is None:
         return
     outer = state.cause
+    outer_why = state.why
     state.cause = cause
+    if state.trace is not None:
+        tracing.begin(state, SUBSCRIBER, "", None, NOWHERE, outer_why if why is None else why)
     try:
         callback(argument)
     except Exception as error:
         state.report(host_failure("a subscriber", error))
     finally:
         state.cause = outer
+        state.why = outer_why
 
 
 def host_failure(what: str, error: Exception) -> HandlerError:

@@ -260,10 +260,12 @@ def _common(first: str, second: str) -> str:
 
 
 class Formula:
-    """A whole formula, which knows where it is written and what live values it reads."""
+    """A whole formula, which knows how and where it is written, and what live values it reads."""
 
-    def __init__(self, node: Node, place: Place, reads: frozenset[str] = frozenset()) -> None:
+    def __init__(self, node: Node, place: Place, reads: frozenset[str] = frozenset(), written: object = None) -> None:
         self.node = node
+        # Its text, or its list of values by level, for explanations. A plain number has none.
+        self.written = written
         self.place = place
         self.reads = reads
         self.fixed = isinstance(node, Constant) and node.is_number

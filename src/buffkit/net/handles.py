@@ -95,4 +95,4 @@ class ReplicaActor(Actor):
 
     def can_use(self, ability: str, target: Place | None = None) -> UseResult:
         """What `use` would predict. It sends nothing."""
-        return UseResult(reason=self._bridge.replica._predictor.refusal(self._guess(ability, target)))
+        return UseResult(refusal=self._bridge.replica._predictor.refusal(self._guess(ability, target)))

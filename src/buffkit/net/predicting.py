@@ -18,6 +18,7 @@ from buffkit.state.records import ActorState, CastState, Recharge
 from buffkit.state.work import NO_FIELDS
 from buffkit.state.world import WorldState, frame_of
 from buffkit.world.actor import Actor
+from buffkit.world.refusals import Refusal, of_use, untold
 from buffkit.world.results import UseResult
 from buffkit.world.senders import Point
 
@@ -55,24 +56,24 @@ class Predictor:
         self.pending: dict[int, Guess] = {}
         self.last_id = 0
 
-    def refusal(self, guess: Guess) -> str | None:
+    def refusal(self, guess: Guess) -> Refusal | None:
         """The server's own checks, on what the client sees."""
         mirror = self.mirror
         if not mirror.picture.live:
-            return "disconnected"
+            return untold("disconnected")
         if guess.actor.id not in mirror.picture.tables["own"]:
-            return "control"
+            return untold("control")
         if isinstance(guess.target, ActorState) and mirror.present(guess.target.id) is None:
-            return "target"
+            return untold("target")
         try:
             attempt = abilities.ask(self.state, guess.actor, guess.ability, guess.target)
         except HandlerError:
-            return "error"
+            return untold("error")
         guess.cast.level = attempt.cast.level
         guess.cast.target = attempt.cast.target
-        return attempt.refusal or None
+        return of_use(mirror.bridge, attempt)
 
-    def play(self, guess: Guess) -> str | None:
+    def play(self, guess: Guess) -> Refusal | None:
         state = self.state
         now = state.time
         state.time = min(now, guess.time)
@@ -82,7 +83,7 @@ class Predictor:
                 _begin(state, guess.cast)
             return refusal
         except HandlerError:
-            return "error"
+            return untold("error")
         finally:
             state.time = now
 

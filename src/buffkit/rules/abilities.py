@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from buffkit import events
 from buffkit.clock import INF, to_units
+from buffkit.definitions.numbers import PoolDef
 from buffkit.definitions.senders import AbilityDef
+from buffkit.dispatch import tracing
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_now, raise_own
 from buffkit.errors import HandlerError
@@ -22,17 +24,22 @@ from buffkit.state.ties import retie
 from buffkit.state.work import NO_FIELDS
 from buffkit.state.world import WorldState, frame_of
 
-Bill = list[tuple[PoolState, float]]
-
 
 class Attempt:
-    """A use: `refusal` is why it was refused, or else empty, and then `cast` is what was started."""
+    """A use: `refusal` is why it was refused, or else empty, and then `cast` is what was started.
 
-    __slots__ = ("cast", "refusal")
+    `needed` and `available` are the numbers of the last check made, and `bill` is what is to be paid.
+    """
 
-    def __init__(self, cast: CastState, refusal: str) -> None:
+    __slots__ = ("available", "bill", "cast", "needed", "pool", "refusal")
+
+    def __init__(self, cast: CastState) -> None:
         self.cast = cast
-        self.refusal = refusal
+        self.refusal = ""
+        self.needed = 0.0
+        self.available = 0.0
+        self.pool: PoolDef | None = None
+        self.bill: list[tuple[PoolState, float]] = []
 
 
 def ask(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
@@ -45,6 +52,14 @@ def ask(state: WorldState, actor: ActorState, ability: AbilityDef, target: objec
 
 
 def use(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
+    attempt = try_use(state, actor, ability, target)
+    if attempt.refusal:
+        tracing.deed(state, "use", attempt)
+    return attempt
+
+
+def try_use(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
+    """For a caller to whom a refusal is routine, and no news for the log."""
     attempt = _judge(state, actor, ability, target)
     if attempt.refusal:
         return attempt
@@ -78,6 +93,7 @@ def use(state: WorldState, actor: ActorState, ability: AbilityDef, target: objec
 def _judge(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
     level = charges.level_of(state, actor, ability)
     cast = CastState(ability, actor, level, actor if target is None else _aim(state, ability, target))
+    attempt = Attempt(cast)
     if level == 0:
         refusal = "unknown"
     elif actor.dead:
@@ -86,39 +102,53 @@ def _judge(state: WorldState, actor: ActorState, ability: AbilityDef, target: ob
         refusal = "busy"
     elif has_any_tag(state, actor, ability.blocked_by):
         refusal = "blocked"
-    elif charges.in_hand(state, actor, ability) < 1.0 or (ability.lockout and charges.lock_left(state, actor, ability)):
+    elif _must_wait(state, attempt):
         refusal = "cooldown"
     elif target is None and ability.target not in ("any", "self"):
         refusal = "target"
     else:
-        refusal = _last_checks(state, cast, [])
-    return Attempt(cast, refusal)
+        refusal = _last_checks(state, attempt)
+    attempt.refusal = refusal
+    return attempt
+
+
+def _must_wait(state: WorldState, attempt: Attempt) -> bool:
+    ability = attempt.cast.ability
+    actor = attempt.cast.caster
+    attempt.available = charges.in_hand(state, actor, ability)
+    return attempt.available < 1.0 or (bool(ability.lockout) and charges.lock_left(state, actor, ability) > 0.0)
 
 
 def _aim(state: WorldState, ability: AbilityDef, target: object) -> object:
     return space.position(state, target) if ability.target == "point" else space.actor_or_point(state, target)
 
 
-def _last_checks(state: WorldState, cast: CastState, bill: Bill) -> str:
-    """The checks that run again after the cast time. They fill `bill` with what is to be paid."""
+def _last_checks(state: WorldState, attempt: Attempt) -> str:
+    """The checks that run again after the cast time."""
+    cast = attempt.cast
     ability = cast.ability
     caster = cast.caster
     frame = frame_of(state, cast)
     if not _is_fit_target(state, cast):
         return "target"
     if ability.range is not None:
-        reach = ability.range.number(frame)
-        if space.distance_between(state, caster, cast.target) > reach + EPSILON:
+        attempt.available = ability.range.number(frame)
+        attempt.needed = space.distance_between(state, caster, cast.target)
+        if attempt.needed > attempt.available + EPSILON:
             return "range"
     if ability.requires is not None and not ability.requires.truth(frame):
         return "requires"
     for pool, formula in ability.cost.items():
         held = caster.pools[pool.slot]
         amount = formula.number(frame)
-        left = pools.pool_value(state, caster, held) - amount
+        before = pools.pool_value(state, caster, held)
+        left = before - amount
         if not left >= held.low - FORGIVEN or (pool.is_health and amount > 0.0 and pools.fit(held, left) <= 0.0):
+            attempt.pool = pool
+            attempt.needed = amount
+            attempt.available = before - held.low
             return "cost"
-        bill.append((held, amount))
+        attempt.bill.append((held, amount))
     return ""
 
 
@@ -137,9 +167,9 @@ def _is_fit_target(state: WorldState, cast: CastState) -> bool:
 
 def complete(state: WorldState, cast: CastState) -> None:
     """The cast time is over."""
-    bill: Bill = []
+    attempt = Attempt(cast)
     try:
-        refusal = _last_checks(state, cast, bill)
+        refusal = _last_checks(state, attempt)
     except HandlerError as error:
         _abandon(state, cast, error)
         return
@@ -147,7 +177,7 @@ def complete(state: WorldState, cast: CastState) -> None:
         end(state, cast, refusal)
         return
     caster = cast.caster
-    for held, amount in bill:
+    for held, amount in attempt.bill:
         pools.set_pool(state, caster, held, pools.pool_value(state, caster, held) - amount, caster)
     charges.spend(state, cast)
     _take_effect(state, cast)

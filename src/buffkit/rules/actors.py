@@ -138,19 +138,23 @@ def run_out(state: WorldState, actor: ActorState) -> None:
 
 
 def bury(state: WorldState, batch: list[Death]) -> None:
+    outer = state.why
     for death in batch:
+        state.why = death.why
         blow = death.blow
         if is_wanted(state, events.DIED, death.actor):
             raise_now(state, actor_event(events.DIED, blow.source, death.actor, blow.sender, blow.tags))
         if is_wanted(state, events.KILLED, blow.source):
             raise_now(state, actor_event(events.KILLED, blow.source, death.actor, blow.sender, blow.tags))
     for death in batch:
+        state.why = death.why
         actor = death.actor
         if actor.dead and not actor.gone:
             _clear_up(state, actor, "death")
             if actor.dead and actor.summoner is not None and not actor.buffs:
                 # Nobody is there to despawn a dead summon, so it would be kept for ever.
                 _strike_off(state, actor)
+    state.why = outer
 
 
 def despawn(state: WorldState, actor: ActorState) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from buffkit import events
 from buffkit.clock import to_units
+from buffkit.dispatch import tracing
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_later, raise_now, raise_own
 from buffkit.events import EventType
@@ -11,14 +12,17 @@ from buffkit.formula.values import as_number, round_down
 from buffkit.rules import buffs, making, membership, timing
 from buffkit.rules.ending import make_room
 from buffkit.rules.merging import find_partner, merge_into
-from buffkit.rules.stats import is_immune
+from buffkit.rules.stats import immunity
 from buffkit.state.records import BETWEEN_TICKS, IN_TICK, AreaState, BuffState, Dose
+from buffkit.state.trace import Ledger
 from buffkit.state.work import Application
 from buffkit.state.world import WorldState, frame_of
 
 
 def apply(state: WorldState, application: Application, as_aura: bool = False) -> BuffState | None:
     """The buff that came of it: on a merge, the old one. `None` if it was refused or is instant."""
+    if state.trace is not None:
+        application.ledger = Ledger(0.0)
     buff = _offer(state, application)
     if buff is None:
         return None
@@ -36,6 +40,7 @@ def apply(state: WorldState, application: Application, as_aura: bool = False) ->
             partner = find_partner(buff, merge)
     if partner is not None and merge is not None:
         if not merge_into(state, partner, buff, merge):
+            _drop(state, application, "full")
             return None
         buff = partner
     elif not _create(state, application, buff, as_aura):
@@ -46,7 +51,13 @@ def apply(state: WorldState, application: Application, as_aura: bool = False) ->
 
 
 def _is_moot(application: Application) -> bool:
-    return application.owner.dead or (application.parent is not None and application.parent.ended)
+    if application.owner.dead:
+        application.refusal = "dead"
+    elif application.parent is not None and application.parent.ended:
+        application.refusal = "link"
+    else:
+        return False
+    return True
 
 
 def _offer(state: WorldState, application: Application) -> BuffState | None:
@@ -54,9 +65,15 @@ def _offer(state: WorldState, application: Application) -> BuffState | None:
     effect = application.effect
     owner = application.owner
     stacks = round_down(application.stacks)
-    if stacks < 1.0 or _is_moot(application):
+    if _is_moot(application):
         return None
-    if owner.immunities and is_immune(state, owner, effect.tags):
+    if stacks < 1.0:
+        _drop(state, application, "stacks")
+        return None
+    guard = immunity(state, owner, effect.tags) if owner.immunities else None
+    if guard is not None:
+        if application.ledger is not None:
+            tracing.enter_immunity(application.ledger, guard, effect.tags)
         _refuse(state, application, "immune")
         return None
     buff = BuffState(effect, owner, application.caster, application.level, stacks)
@@ -74,7 +91,10 @@ def _offer(state: WorldState, application: Application) -> BuffState | None:
     if is_wanted(state, events.BUFF_IN, owner) and not _negotiate(state, application, buff, events.BUFF_IN):
         return None
     buff.stacks = round_down(buff.stacks)
-    if buff.duration <= 0.0 or buff.stacks < 1.0 or _is_moot(application):
+    if _is_moot(application):
+        return None
+    if buff.duration <= 0.0 or buff.stacks < 1.0:
+        _drop(state, application, "stacks" if buff.stacks < 1.0 else "duration")
         return None
     buff.origin = state.time
     buff.expires = to_units(buff.duration)
@@ -84,6 +104,8 @@ def _offer(state: WorldState, application: Application) -> BuffState | None:
 def _negotiate(state: WorldState, application: Application, buff: BuffState, type: EventType) -> bool:
     fields: dict[str, object] = {"duration": buff.duration, "stacks": buff.stacks}
     event = actor_event(type, buff.caster, buff.owner, application.sender, buff.effect.tags, fields)
+    if application.ledger is not None:
+        tracing.open_stage(application.ledger, event)
     raise_now(state, event)
     buff.duration = as_number(fields["duration"])
     buff.stacks = as_number(fields["stacks"])
@@ -92,14 +114,24 @@ def _negotiate(state: WorldState, application: Application, buff: BuffState, typ
     return not event.cancelled
 
 
+def _drop(state: WorldState, application: Application, reason: str) -> None:
+    """It comes to nothing, in one of the ways that raise no `buff.refused`."""
+    application.refusal = reason
+    tracing.deed(state, "apply", application)
+
+
 def _refuse(state: WorldState, application: Application, reason: str) -> None:
+    application.refusal = reason
     if is_wanted(state, events.BUFF_REFUSED, application.owner):
         _announce(state, application, events.BUFF_REFUSED, {"reason": reason, "effect": application.effect})
 
 
 def _announce(state: WorldState, application: Application, type: EventType, fields: dict[str, object]) -> None:
-    tags = application.effect.tags
-    raise_later(state, actor_event(type, application.caster, application.owner, application.sender, tags, fields))
+    event = actor_event(
+        type, application.caster, application.owner, application.sender, application.effect.tags, fields
+    )
+    event.ledger = application.ledger
+    raise_later(state, event)
 
 
 def _create(state: WorldState, application: Application, buff: BuffState, as_aura: bool) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from buffkit.clock import INF
 from buffkit.definitions.numbers import rounded
+from buffkit.dispatch import tracing
 from buffkit.dispatch.dormancy import is_active
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import FORGIVEN, defined, round_up
@@ -77,6 +78,8 @@ def set_pool(state: WorldState, actor: ActorState, held: PoolState, value: float
     before = pool_value(state, actor, held)
     fitted = fit(held, defined(value))
     store(state, actor, held, fitted)
+    if state.trace is not None and fitted != before:
+        tracing.deed(state, "pool", [actor, held.pool, fitted - before])
     if fitted <= 0.0 and held.pool.is_health:
         fall(state, actor, Blow(source, None, NO_TAGS), before > 0.0)
 
@@ -124,7 +127,7 @@ def is_undying(state: WorldState, actor: ActorState) -> bool:
 def die(state: WorldState, actor: ActorState, blow: Blow) -> None:
     """The actor is dead from now on; the events and the clearing up wait for the settling."""
     mark_dead(state, actor)
-    state.deaths.append(Death(actor, blow))
+    state.deaths.append(Death(actor, blow, state.why))
 
 
 def mark_dead(state: WorldState, actor: ActorState) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from buffkit import limits
 from buffkit.definitions.library import Library
 from buffkit.dispatch import audience, causes
@@ -14,7 +16,8 @@ from buffkit.rules.checks import run_checks
 from buffkit.rules.emitting import deliver_emitted
 from buffkit.rules.ending import end
 from buffkit.state.records import ActorState, CastState, ProjectileState, Recharge, Sender, Timed
-from buffkit.state.schedule import COMPLETION, EXPIRY, HIT, TICK, Timer
+from buffkit.state.schedule import COMPLETION, EXPIRY, HIT, KIND_NAMES, TICK, Timer
+from buffkit.state.trace import TIMER, Trace, Why
 from buffkit.state.work import Application, Delay, Event
 from buffkit.state.world import Frame, Host, WorldState
 
@@ -63,11 +66,13 @@ def settle(state: WorldState) -> None:
 
 def _run_queue(state: WorldState) -> None:
     queue = state.queue
+    outer = state.why
     try:
         while state.queue_head < len(queue):
             item = queue[state.queue_head]
             state.queue_head += 1
             state.cause = item.cause
+            state.why = item.why
             if isinstance(item, Event):
                 if item.type.emitted:
                     deliver_emitted(state, item)
@@ -84,6 +89,7 @@ def _run_queue(state: WorldState) -> None:
                 run_checks(state)
     finally:
         state.cause = None
+        state.why = outer
     queue.clear()
     state.queue_head = 0
 
@@ -113,6 +119,7 @@ def advance(state: WorldState, time: int, late: bool = True) -> None:
     """Fire every timer due by `time`, settling after each. Without `late`, leave that instant's expiries."""
     hasty = 0
     instant = -1
+    outer = state.why
     try:
         while state.schedule.is_due(time, late):
             if shortcuts.fire_run(state, time, late):
@@ -125,6 +132,8 @@ def advance(state: WorldState, time: int, late: bool = True) -> None:
             subject = timer.subject
             timer.subject = None
             state.firing = timer
+            if state.trace is not None:
+                state.why = _trace_timer(state.trace, timer, subject)
             if timer.streak:
                 hasty += 1
             if timer.streak and (timer.streak > limits.HASTY_IN_A_ROW or hasty > limits.HASTY_AT_ONE_INSTANT):
@@ -134,7 +143,21 @@ def advance(state: WorldState, time: int, late: bool = True) -> None:
             settle(state)
     finally:
         state.firing = None
+        state.why = outer
     state.time = time
+
+
+def _trace_timer(trace: Trace, timer: Timer, subject: object) -> Why:
+    """A timer has no cause: it is where a chain starts."""
+    name = KIND_NAMES[timer.kind()]
+    if isinstance(subject, Delay):
+        return trace.add(TIMER, name, subject.sender, subject.later.body.place, None, subject)
+    if isinstance(subject, ActorState):
+        why = trace.add(TIMER, name, None, subject.definition.place, None, subject)
+        why.text = f"{subject.title()}'s time is up"
+        return why
+    sender = subject.cast if isinstance(subject, Recharge) else cast(Sender, subject)
+    return trace.add(TIMER, name, sender, sender.definition.place, None, subject)
 
 
 def _fire(state: WorldState, timer: Timer, subject: object) -> None:

@@ -81,6 +81,10 @@ def _modified(state: WorldState, base: float, slot: int, buffs: list[BuffState])
             override = modifier.override
     if overriding is not None and override is not None:
         return _amount(state, overriding, override)
+    return combine(base, added, increase, factor, added_last)
+
+
+def combine(base: float, added: float, increase: float, factor: float, added_last: float) -> float:
     return (base + added) * max(0.0, 1.0 + increase) * factor + added_last
 
 
@@ -127,5 +131,9 @@ def tags_below(state: WorldState, actor: ActorState, parent: str) -> list[str]:
     return sorted(found)
 
 
-def is_immune(state: WorldState, actor: ActorState, tags: frozenset[str]) -> bool:
-    return any(not buff.effect.immune.isdisjoint(tags) and is_active(state, buff) for buff in actor.immunities)
+def immunity(state: WorldState, actor: ActorState, tags: frozenset[str]) -> BuffState | None:
+    """The first active buff that makes an actor immune to one of these tags."""
+    for buff in actor.immunities:
+        if not buff.effect.immune.isdisjoint(tags) and is_active(state, buff):
+            return buff
+    return None

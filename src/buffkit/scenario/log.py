@@ -6,40 +6,85 @@ It sees each event as it is raised, before any handler, so a cause is always log
 from __future__ import annotations
 
 import math
+import textwrap
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from buffkit.clock import SECOND
 from buffkit.definitions.senders import EffectDef
-from buffkit.dispatch.audience import set_tap
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import printable
 from buffkit.rules import membership, pools, timing
+from buffkit.rules.abilities import Attempt
+from buffkit.rules.damage import Hit
+from buffkit.scenario.causes import Cause, CauseTable, ancestry, cause_of, place_as_json
 from buffkit.state.records import ActorState, BuffState, Sender
-from buffkit.state.work import Event
+from buffkit.state.trace import Why
+from buffkit.state.work import Application, Cue, Event
 from buffkit.state.world import WorldState
+from buffkit.world import refusals
 from buffkit.world.bridge import Handle
 from buffkit.world.facade import World
-from buffkit.world.results import Cue
+from buffkit.world.hits import HitResult, HitStep, result_of
+from buffkit.world.refusals import Refusal
+from buffkit.world.tracer import Tracer
+from buffkit.world.wording import at, figure, name_of
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LogEntry:
+    """One line. That of a hit has its `hit`, and that of something refused its `refusal`."""
+
     time: float
     event: str
     text: str
     fields: dict[str, Any]
+    hit: HitResult | None = field(default=None, repr=False, compare=False)
+    refusal: Refusal | None = field(default=None, repr=False, compare=False)
+    _why: Why | None = field(default=None, repr=False, compare=False)
+    _parent: Why | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def causes(self) -> tuple[Cause, ...]:
+        """What led to it, nearest first, back to the host's call or the timer."""
+        return tuple(map(cause_of, ancestry(self._parent)))
+
+    def explain(self) -> str:
+        """The line, how its number came about, and its causes."""
+        because = [f"  because {cause}" for cause in self.causes]
+        return "\n".join([printable(self.text), *(f"  | {line}" for line in self._details()), *because])
+
+    def _details(self) -> list[str]:
+        if self.refusal is not None:
+            return [f"{self.refusal}{printable(at(self.refusal.place))}"]
+        if self.hit is None or not self.hit.steps:
+            return []
+        return textwrap.dedent(str(self.hit).partition("\n")[2]).splitlines()
 
     def __str__(self) -> str:
         return f"{self.time:7.2f}s  {printable(self.text)}"
 
-    def as_json(self) -> dict[str, Any]:
-        return {"time": self.time, "event": self.event, "text": self.text, **self.fields}
+
+Entry = LogEntry
 
 
-def figure(number: object) -> str:
-    return f"{number:.2f}".rstrip("0").rstrip(".") if isinstance(number, float) else str(number)
+def entry_as_json(entry: LogEntry, causes: CauseTable) -> dict[str, Any]:
+    """Its `id` is there if it is an event, which later lines may have among their causes."""
+    data = {"time": entry.time, "event": entry.event, "text": entry.text, **entry.fields}
+    data |= {"id": None if entry._why is None else entry._why.id, "cause": causes.enter(entry._parent)}
+    if entry.hit is not None:
+        data["steps"] = [
+            _as_json(step, ("kind", "event", "buff", "before", "after", "cancelled", "text"))
+            for step in entry.hit.steps
+        ]
+    if entry.refusal is not None:
+        data["refusal"] = _as_json(entry.refusal, ("reason", "text", "buff", "tag", "pool", "missing"))
+    return data
+
+
+def _as_json(part: HitStep | Refusal, names: tuple[str, ...]) -> dict[str, Any]:
+    return {**{name: plain(getattr(part, name)) for name in names}, **place_as_json(part.place)}
 
 
 def plain(value: object) -> Any:
@@ -57,58 +102,106 @@ def plain(value: object) -> Any:
     return value if value is None or isinstance(value, (str, int)) else str(value)
 
 
+def _parties(source: object, target: object, sender: object) -> dict[str, Any]:
+    return {"source": plain(source), "target": plain(target), "sender": plain(sender)}
+
+
+def _unaffected(owner: object, effect: EffectDef, reason: object) -> str:
+    return f"{name_of(owner)} is unaffected by {effect.title} ({reason})"
+
+
 _ENDINGS = {"expired": "wears off", "depleted": "is used up", "removed": "is removed", "link": "fades", "until": "ends"}
 
 
 class CombatLog:
-    def __init__(self, world: World, on_entry: Callable[[Entry], object]) -> None:
+    def __init__(self, world: World, on_entry: Callable[[LogEntry], object]) -> None:
         self.bridge = world._bridge
         self.on_entry = on_entry
         self.has_titles = any(effect.title != effect.name for effect in self.state.library.effects.values())
-        set_tap(self.state, self.hear)
+        self.tracer = Tracer.of(self.bridge)
+        self.stops = [self.tracer.watch(self.see)]
         membership.look_for(self.state, self.state.library.events.types)
-        world.on_cue(self.hear_cue)
 
     @property
     def state(self) -> WorldState:
         return self.bridge.state
 
-    def add(self, event: str, text: str, fields: dict[str, Any]) -> None:
-        self.on_entry(Entry(self.state.time / SECOND, event, text, fields))
+    def close(self) -> None:
+        while self.stops:
+            self.stops.pop()()
+
+    def add(self, event: str, text: str, fields: dict[str, Any], **details: Any) -> None:
+        self.on_entry(LogEntry(self.state.time / SECOND, event, text, fields, _parent=self.state.why, **details))
+
+    def see(self, why: Why, subject: object) -> None:
+        if isinstance(subject, Event):
+            self.hear(why, subject)
+        elif isinstance(subject, Cue):
+            self.hear_cue(subject)
+        elif isinstance(subject, Hit) and subject.stopped != "dead":
+            self.tell_stopped(why.name, subject)
+        elif isinstance(subject, Application):
+            self.tell_dropped(subject)
+        elif isinstance(subject, Attempt):
+            self.tell_refused(subject)
 
     def hear_cue(self, cue: Cue) -> None:
         values = {name: plain(value) for name, value in cue.values.items()}
         details = ", ".join(f"{name}: {figure(value)}" for name, value in values.items())
-        whom = f" on {self.name(cue.target._record)}" if isinstance(cue.target, Handle) else ""
+        whom = f" on {name_of(cue.target)}" if isinstance(cue.target, (ActorState, Sender)) else ""
         fields = {"name": cue.name, "source": plain(cue.source), "target": plain(cue.target), "values": values}
         self.add("cue", f"* {cue.name}{whom}" + (f" ({details})" if details else ""), fields)
 
-    def hear(self, event: Event) -> None:
+    def hear(self, why: Why, event: Event) -> None:
         type = event.type
         tell = getattr(self, "tell_" + type.name.replace(".", "_"), None)
         text = self.tell_emitted(event) if type.emitted else None if tell is None else tell(event)
         if not text:
             return
-        fields = {"source": plain(event.source), "target": plain(event.target), "sender": plain(event.sender)}
+        why.text = text
+        fields = _parties(event.source, event.target, event.sender)
         if type.carries_amount:
             fields |= {name: plain(getattr(event, name)) for name in type.fields}
         values = {name: plain(value) for name, value in event.fields.items()}
         fields |= {name: values.pop(name) for name in type.fields if name in values}
-        self.add(type.name, text, fields | ({"values": values} if values else {}))
+        self.add(type.name, text, fields | ({"values": values} if values else {}), _why=why, **self.details(event))
 
-    def name(self, thing: object) -> str:
-        if isinstance(thing, ActorState):
-            return "the environment" if thing is self.state.environment else thing.title()
-        if isinstance(thing, Sender):
-            return thing.definition.title
-        return f"({', '.join(map(figure, thing))})" if isinstance(thing, list) else str(thing)
+    def details(self, event: Event) -> dict[str, Any]:
+        target = event.target
+        if event.ledger is None or not isinstance(target, ActorState):
+            return {}
+        if event.type.carries_amount:
+            hit = Hit(event.source, target, event.raw, event.sender, event.tags, event.fields)
+            hit.amount, hit.absorbed, hit.excess, hit.ledger = event.amount, event.absorbed, event.excess, event.ledger
+            return {"hit": result_of(self.bridge, event.type.family, hit, target.dead)}
+        effect = event.fields["effect"]
+        assert isinstance(effect, EffectDef)
+        return {"refusal": refusals.of_effect(self.bridge, effect, target, str(event.fields["reason"]), event.ledger)}
 
-    def whose(self, event: Event) -> str:
+    def tell_stopped(self, family: str, hit: Hit) -> None:
+        fields = _parties(hit.source, hit.target, hit.sender) | {"raw": plain(hit.raw), "reason": hit.stopped}
+        text = f"{name_of(hit.target)} {'takes' if family == 'damage' else 'regains'} nothing from {self.whose(hit)}"
+        self.add(f"{family}.stopped", f"{text} ({hit.stopped})", fields, hit=result_of(self.bridge, family, hit, False))
+
+    def tell_dropped(self, application: Application) -> None:
+        effect, reason = application.effect, application.refusal
+        fields = _parties(application.caster, application.owner, application.sender)
+        text = _unaffected(application.owner, effect, reason)
+        refusal = refusals.of_applying(self.bridge, application)
+        self.add("buff.dropped", text, fields | {"reason": reason, "effect": effect.name}, refusal=refusal)
+
+    def tell_refused(self, attempt: Attempt) -> None:
+        cast = attempt.cast
+        fields = _parties(cast.caster, cast.target, cast) | {"reason": attempt.refusal}
+        text = f"{name_of(cast.caster)} cannot use {name_of(cast)} ({attempt.refusal})"
+        self.add("refused", text, fields, refusal=refusals.of_use(self.bridge, attempt))
+
+    def whose(self, event: Event | Hit) -> str:
         """The sender and whose it is, or else just the source."""
         if event.sender is None:
-            return self.name(event.source)
+            return name_of(event.source)
         is_nobodys = event.source is self.state.environment
-        return self.name(event.sender) if is_nobodys else f"{self.name(event.source)}'s {self.name(event.sender)}"
+        return name_of(event.sender) if is_nobodys else f"{name_of(event.source)}'s {name_of(event.sender)}"
 
     def health(self, actor: object) -> str:
         assert isinstance(actor, ActorState)
@@ -117,7 +210,7 @@ class CombatLog:
     def aim(self, event: Event, preposition: str) -> str:
         if event.target is event.source:
             return ""
-        return f" {preposition if isinstance(event.target, ActorState) else 'at'} {self.name(event.target)}"
+        return f" {preposition if isinstance(event.target, ActorState) else 'at'} {name_of(event.target)}"
 
     def lasting(self, buff: BuffState) -> str:
         left = timing.remaining(self.state, buff)
@@ -132,17 +225,17 @@ class CombatLog:
         return self.has_titles and is_innate and buff.effect.title == buff.effect.name and math.isinf(buff.expires)
 
     def tell_emitted(self, event: Event) -> str:
-        return event.type.name + ("" if event.target is self.state.environment else f": {self.name(event.target)}")
+        return event.type.name + ("" if event.target is self.state.environment else f": {name_of(event.target)}")
 
     def tell_ability_started(self, event: Event) -> str | None:
         assert event.sender is not None
         cast_time = self.state.library.abilities[event.sender.definition.name].cast_time
         if cast_time.fixed and cast_time.amount == 0:
             return None
-        return f"{self.name(event.source)} begins {self.name(event.sender)}{self.aim(event, 'on')}"
+        return f"{name_of(event.source)} begins {name_of(event.sender)}{self.aim(event, 'on')}"
 
     def tell_ability_cast(self, event: Event) -> str:
-        return f"{self.name(event.source)} uses {self.name(event.sender)}{self.aim(event, 'on')}"
+        return f"{name_of(event.source)} uses {name_of(event.sender)}{self.aim(event, 'on')}"
 
     def tell_ability_interrupted(self, event: Event) -> str:
         reason = event.fields["reason"]
@@ -152,7 +245,7 @@ class CombatLog:
         return f"{self.whose(event)} flies{self.aim(event, 'at')}"
 
     def tell_projectile_hit(self, event: Event) -> str:
-        return f"{self.whose(event)} hits {self.name(event.target)}"
+        return f"{self.whose(event)} hits {name_of(event.target)}"
 
     def tell_projectile_destroyed(self, event: Event) -> str | None:
         reason = event.fields["reason"]
@@ -165,12 +258,12 @@ class CombatLog:
         return f"{self.whose(event)} {'bursts' if event.sender.definition.instant else 'appears'}"
 
     def tell_area_enter(self, event: Event) -> str:
-        return f"{self.name(event.target)} is inside {self.whose(event)}"
+        return f"{name_of(event.target)} is inside {self.whose(event)}"
 
     def tell_area_exit(self, event: Event) -> str | None:
         assert event.sender is not None and isinstance(event.target, ActorState)
         return (
-            None if event.sender.ended or event.target.dead else f"{self.name(event.target)} leaves {self.whose(event)}"
+            None if event.sender.ended or event.target.dead else f"{name_of(event.target)} leaves {self.whose(event)}"
         )
 
     def tell_area_destroyed(self, event: Event) -> str:
@@ -183,51 +276,51 @@ class CombatLog:
             return None
         stacks = f" x{figure(buff.stacks)}" if buff.stacks > 1 else ""
         stacks += "" if is_active(self.state, buff) else " (dormant)"
-        return f"{self.name(buff.owner)} gains {self.name(buff)}{stacks}{self.lasting(buff)}"
+        return f"{name_of(buff.owner)} gains {name_of(buff)}{stacks}{self.lasting(buff)}"
 
     def tell_effect_stacks_changed(self, event: Event) -> str:
-        return f"{self.name(event.sender)} on {self.name(event.target)} is now x{figure(event.fields['new'])}"
+        return f"{name_of(event.sender)} on {name_of(event.target)} is now x{figure(event.fields['new'])}"
 
     def tell_effect_refreshed(self, event: Event) -> str:
         assert isinstance(event.sender, BuffState)
-        return f"{self.name(event.sender)} on {self.name(event.target)} is refreshed{self.lasting(event.sender)}"
+        return f"{name_of(event.sender)} on {name_of(event.target)} is refreshed{self.lasting(event.sender)}"
 
     def tell_effect_destroyed(self, event: Event) -> str | None:
         reason = str(event.fields["reason"])
         if reason == "death" or self.is_plumbing(event.sender):
             return None
-        return f"{self.name(event.sender)} on {self.name(event.target)} {_ENDINGS.get(reason, f'ends ({reason})')}"
+        return f"{name_of(event.sender)} on {name_of(event.target)} {_ENDINGS.get(reason, f'ends ({reason})')}"
 
     def tell_effect_slept(self, event: Event) -> str | None:
         return (
             None
             if self.is_plumbing(event.sender)
-            else f"{self.name(event.sender)} on {self.name(event.target)} goes dormant"
+            else f"{name_of(event.sender)} on {name_of(event.target)} goes dormant"
         )
 
     def tell_effect_woke(self, event: Event) -> str | None:
         return (
             None
             if self.is_plumbing(event.sender)
-            else f"{self.name(event.sender)} on {self.name(event.target)} takes effect"
+            else f"{name_of(event.sender)} on {name_of(event.target)} takes effect"
         )
 
     def tell_buff_refused(self, event: Event) -> str:
         effect = event.fields["effect"]
         assert isinstance(effect, EffectDef)
-        return f"{self.name(event.target)} is unaffected by {effect.title} ({event.fields['reason']})"
+        return _unaffected(event.target, effect, event.fields["reason"])
 
     def tell_damage_taken(self, event: Event) -> str:
         absorbed = f", {figure(event.absorbed)} absorbed" if event.absorbed else ""
-        target = self.name(event.target)
+        target = name_of(event.target)
         return f"{target} takes {figure(event.amount)} from {self.whose(event)}{absorbed} ({self.health(event.target)})"
 
     def tell_heal_taken(self, event: Event) -> str:
-        target = self.name(event.target)
+        target = name_of(event.target)
         return f"{target} regains {figure(event.amount)} from {self.whose(event)} ({self.health(event.target)})"
 
     def tell_died(self, event: Event) -> str:
         killer = (
-            "" if event.source in (self.state.environment, event.target) else f", killed by {self.name(event.source)}"
+            "" if event.source in (self.state.environment, event.target) else f", killed by {name_of(event.source)}"
         )
-        return f"{self.name(event.target)} dies{killer}"
+        return f"{name_of(event.target)} dies{killer}"

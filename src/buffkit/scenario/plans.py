@@ -101,7 +101,7 @@ class Mind:
                     if ability is None:
                         self.stride = self.stride_to(target, tactic, frame)
                         break
-                    if not abilities.use(self.state, self.actor, ability, target).refusal:
+                    if not abilities.try_use(self.state, self.actor, ability, target).refusal:
                         return ability
             except HandlerError as error:
                 error.locate(tactic.place)
@@ -200,7 +200,7 @@ class HostedMind(Mind):
             for ability, target in self.wishes():
                 if self.is_ready(ability):
                     for whom in self.usual_targets(ability) if target is None else [target]:
-                        if not abilities.use(self.state, self.actor, ability, whom).refusal:
+                        if not abilities.try_use(self.state, self.actor, ability, whom).refusal:
                             return ability
         except Exception as error:
             failure = host_failure(f"the plan of {self.actor.name}", error)

@@ -18,12 +18,13 @@ from buffkit.formula.nodes import Formula
 from buffkit.formula.values import round_down, show
 from buffkit.rules import abilities, actors
 from buffkit.scenario.fights import Fight, Outcome
-from buffkit.scenario.log import CombatLog, Entry, figure, plain
+from buffkit.scenario.log import CombatLog, Entry
 from buffkit.scenario.plans import HostedMind, Mind, PlanFunction
 from buffkit.state.records import ActorState, Sender
 from buffkit.state.world import UNSET, Frame
 from buffkit.world.content import Content
 from buffkit.world.facade import World
+from buffkit.world.wording import figure
 
 _TOLERANCE = 1e-6
 _NOBODY = {"source": None, "target": None, "sender": None}
@@ -64,6 +65,7 @@ class ScenarioRun:
 
     def observe(self) -> None:
         self.log = CombatLog(self.world, self.on_entry)
+        self.log.tracer.step = lambda: self.place
 
     def tell(self, event: str, text: str, fields: dict[str, object]) -> None:
         self.log.add(event, text, fields)
@@ -179,9 +181,6 @@ class ScenarioRun:
         target = None if values["to"] is None else values["to"].value(frame)
         ability = values["use"]
         refusal = abilities.use(self.state, actor, ability, target).refusal
-        if refusal:
-            fields = {"source": actor.name, "target": plain(target), "sender": ability.name, "reason": refusal}
-            self.tell("refused", f"{actor.title()} cannot use {ability.title} ({refusal})", fields)
         expected = values["refused"] or ""
         if refusal != expected:
             outcomes = [f"refused as '{reason}'" if reason else "used" for reason in (expected, refusal)]

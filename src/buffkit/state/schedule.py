@@ -17,6 +17,7 @@ COMPLETION: Final = 3
 EXPIRY: Final = 4
 LINGER: Final = 5
 RECHARGE: Final = 6
+KIND_NAMES: Final = ("tick", "hit", "delay", "completion", "expiry", "linger", "recharge")
 
 KIND_BITS: Final = 3
 KIND_MASK: Final = 7

@@ -8,6 +8,7 @@ from buffkit.definitions.base import Handler, Later
 from buffkit.definitions.senders import EffectDef
 from buffkit.events import EventType
 from buffkit.state.records import ActorState, Blow, Sender
+from buffkit.state.trace import Ledger, Why
 
 # Shared by every event and application that has none; nothing is ever written to it.
 NO_FIELDS: Final[dict[str, object]] = {}
@@ -26,10 +27,12 @@ class Cause:
 
 
 class Queued:
-    __slots__ = ("cause",)
+    __slots__ = ("cause", "ledger", "why")
 
     def __init__(self) -> None:
         self.cause: Cause | None = None
+        self.why: Why | None = None
+        self.ledger: Ledger | None = None
 
 
 class Event(Queued):
@@ -66,6 +69,8 @@ class Event(Queued):
         fields: dict[str, object],
     ) -> None:
         self.cause = None
+        self.why = None
+        self.ledger = None
         self.type = type
         self.source = source
         self.target = target
@@ -87,10 +92,12 @@ class Event(Queued):
 class Application(Queued):
     """An effect on its way to an owner. A `duration` of `None` leaves it to the effect."""
 
-    __slots__ = ("caster", "duration", "effect", "given", "level", "owner", "parent", "sender", "stacks")
+    __slots__ = ("caster", "duration", "effect", "given", "level", "owner", "parent", "refusal", "sender", "stacks")
 
     def __init__(self, effect: EffectDef, owner: ActorState, caster: ActorState, level: int, stacks: float) -> None:
         self.cause = None
+        self.why = None
+        self.ledger = None
         self.effect = effect
         self.owner = owner
         self.caster = caster
@@ -100,14 +107,16 @@ class Application(Queued):
         self.given = NO_FIELDS
         self.sender: Sender | None = None
         self.parent: Sender | None = None
+        self.refusal = ""
 
 
 class Death:
-    __slots__ = ("actor", "blow")
+    __slots__ = ("actor", "blow", "why")
 
-    def __init__(self, actor: ActorState, blow: Blow) -> None:
+    def __init__(self, actor: ActorState, blow: Blow, why: Why | None) -> None:
         self.actor = actor
         self.blow = blow
+        self.why = why
 
 
 class Delay:

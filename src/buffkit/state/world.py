@@ -24,6 +24,7 @@ from buffkit.state.records import (
     Timed,
 )
 from buffkit.state.schedule import Schedule, Timer
+from buffkit.state.trace import Trace, Why
 from buffkit.state.work import Cause, Cue, Death, Event, Queued
 
 _MOST_ERRORS: Final = 100
@@ -106,10 +107,12 @@ class WorldState:
         self.audible = 0
         # True between the host's calls, unless they are being recorded: a call may then take a fast path.
         self.idle = False
-        # Sees each event as it is raised, before any handler: what a log needs.
+        # Sees each event as it is raised, before any handler.
         self.tap: Callable[[Event], object] | None = None
         # Told of the actor, the pool and the amount when `add` would overfill a pool: what a balance run calls waste.
         self.spill: Callable[[ActorState, str, float], object] | None = None
+        # Set while a log or a preview follows causes. It is no part of a save or a fork.
+        self.trace: Trace | None = None
         # Set by a server while it has clients. It is no part of a save or a fork.
         self.feed: Feed | None = None
         self.departures = 0
@@ -129,6 +132,7 @@ class WorldState:
         self.shifted: dict[int, AreaState] = {}
         self.claimed: set[tuple[int, int, int]] = set()
         self.cause: Cause | None = None
+        self.why: Why | None = None
         self.firing: Timer | None = None
         self.handler_budget: int = limits.SETTLING_HANDLERS
         self.loop_budget: int = limits.SETTLING_LOOP_TURNS

@@ -11,10 +11,11 @@ from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, unknown
 from buffkit.rules import abilities, actors, charges, crossings, pools, space, stats
 from buffkit.state.records import ActorState
-from buffkit.world import checking
+from buffkit.world import checking, explaining, refusals
 from buffkit.world.bridge import Bridge, Handle
 from buffkit.world.buffs import BuffComponent
 from buffkit.world.checking import TagLike
+from buffkit.world.explaining import Explanation
 from buffkit.world.manager import given_vars
 from buffkit.world.observers import Observers
 from buffkit.world.results import UseResult
@@ -128,6 +129,13 @@ class Actor(Handle):
             bridge.hand_over_errors()
         return value
 
+    def explain(self, name: str) -> Explanation:
+        """Why a stat, or a pool, has its value: its base, each buff that counted or did not, rounding and bounds."""
+        return explaining.explain(self, name)
+
+    def _is_hidden(self, name: str) -> bool:
+        return False
+
     def _stat_slot(self, name: str) -> int:
         library = self._bridge.state.library
         if name in library.stats:
@@ -193,11 +201,8 @@ class Actor(Handle):
         result = _FAILED
         with self._bridge.noting(self, "actor.use", definition.name, aim):
             attempt = abilities.use(self._bridge.state, self._record, definition, aim)
-            result = (
-                UseResult(reason=attempt.refusal)
-                if attempt.refusal
-                else UseResult(cast=Cast(self._bridge, attempt.cast))
-            )
+            refusal = refusals.of_use(self._bridge, attempt)
+            result = UseResult(refusal=refusal, cast=None if refusal else Cast(self._bridge, attempt.cast))
         return result
 
     def can_use(self, ability: str, target: Place | None = None) -> UseResult:
@@ -206,7 +211,8 @@ class Actor(Handle):
         aim = self._target(target)
         result = _FAILED
         with self._bridge:
-            result = UseResult(reason=abilities.ask(self._bridge.state, self._record, definition, aim).refusal or None)
+            attempt = abilities.ask(self._bridge.state, self._record, definition, aim)
+            result = UseResult(refusal=refusals.of_use(self._bridge, attempt))
         return result
 
     def cast(
@@ -274,4 +280,4 @@ class Actor(Handle):
 Place = Actor | Projectile | Area | Point
 
 # What a use gives when one of its formulas failed and `on_error` took the error.
-_FAILED = UseResult(reason="error")
+_FAILED = UseResult(refusal=refusals.untold("error"))

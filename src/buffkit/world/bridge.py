@@ -21,6 +21,7 @@ from buffkit.world.tags import GameplayTag
 if TYPE_CHECKING:
     from buffkit.world.actor import Actor
     from buffkit.world.manager import BuffManager
+    from buffkit.world.tracer import Tracer
 
 
 class Handle:
@@ -87,6 +88,7 @@ class Bridge:
         self.calling: Listener | None = None
         self.calling_turn = 0
         self.calling_depth = 0
+        self.tracer: Tracer | None = None
 
     @cached_property
     def listeners(self) -> WeakSet[Listener]:
@@ -97,6 +99,8 @@ class Bridge:
         """`with bridge.noting(...)` is `with bridge`, for a call that a recording has to hold."""
         if self.recorder is not None:
             self.recorder.note(subject, name, *arguments, **keywords)
+        if self.tracer is not None:
+            self.tracer.note(subject, name, arguments)
         return self
 
     def listen(
@@ -141,6 +145,8 @@ class Bridge:
     def __enter__(self) -> None:
         self.depth += 1
         self.state.idle = False
+        if self.tracer is not None:
+            self.tracer.enter()
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
@@ -150,6 +156,8 @@ class Bridge:
             self.depth -= 1
             if error is None and state.alarm:
                 run_checks(state)
+            if self.tracer is not None:
+                self.tracer.leave()
             return False
         try:
             if isinstance(error, HandlerError):
@@ -162,6 +170,8 @@ class Bridge:
             state.idle = self.recorder is None
         finally:
             self.depth = 0
+            if self.tracer is not None:
+                self.tracer.leave()
         if self.recorder is not None:
             self.recorder.settled()
         if state.errors:

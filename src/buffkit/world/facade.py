@@ -20,6 +20,7 @@ from buffkit.snapshots.comparing import first_difference
 from buffkit.snapshots.naming import Renames
 from buffkit.state import work
 from buffkit.state.records import ProjectileState
+from buffkit.state.trace import Ledger
 from buffkit.state.world import WorldState
 from buffkit.tags import written
 from buffkit.world import checking, persistence
@@ -27,9 +28,10 @@ from buffkit.world.actor import Actor, Place
 from buffkit.world.args import EventArgs
 from buffkit.world.checking import TagLike
 from buffkit.world.content import Content
+from buffkit.world.hits import HitResult, result_of
 from buffkit.world.hosting import Hosting
 from buffkit.world.manager import BuffManager, given_vars
-from buffkit.world.results import Cue, HitResult
+from buffkit.world.results import Cue
 from buffkit.world.senders import Area, Projectile
 from buffkit.world.spawning import define_actor
 
@@ -218,7 +220,8 @@ class World:
         given = self._fields(family, fields)
         hit = Hit(bridge.source_record(source, "source"), victim, raw, None, checking.tags(tags), given)
         stages = checking.entries(dict.fromkeys(checking.several(skip, "skip")), "stage", STAGES)
-        if bridge.recorder is not None:
+        hit.ledger = Ledger(raw)
+        if bridge.recorder is not None or bridge.state.trace is not None:
             bridge.noting(
                 None, f"world.{family}", victim, raw, hit.source, written(hit.tags), fields=given, skip=list(stages)
             )
@@ -226,9 +229,7 @@ class World:
         with bridge:
             rule(bridge.state, hit, skip_bits(list(stages)))
             killed = victim.dead and not hit.stopped
-        landed = 0.0 if hit.stopped else hit.amount
-        reason = hit.stopped or None
-        return HitResult(amount=landed, raw=raw, absorbed=hit.absorbed, excess=hit.excess, killed=killed, reason=reason)
+        return result_of(bridge, family, hit, killed)
 
     def _fields(self, event: str, fields: Mapping[str, Any] | None) -> dict[str, object]:
         if fields is None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
 from buffkit.clock import SECOND
-from buffkit.dispatch import audience
+from buffkit.dispatch import audience, tracing
 from buffkit.dispatch.running import host_failure
 from buffkit.errors import HandlerError, UsageError
 from buffkit.rules import membership
@@ -106,6 +106,7 @@ class Hosting(Bridge):
         self.scripting.attach(sender)
 
     def cue(self, cue: work.Cue) -> None:
+        tracing.deed(self.state, "cue", cue)
         if self.state.feed is not None:
             self.state.feed.cues.append((self.state.time, cue))
         self.cue_callbacks.tell(

@@ -11,11 +11,13 @@ from buffkit.rules.ending import end
 from buffkit.rules.shortcuts import apply_inert, apply_instant
 from buffkit.state.catalogue import candidates
 from buffkit.state.records import ActorState, BuffState
+from buffkit.state.trace import Ledger
 from buffkit.state.work import Application
 from buffkit.state.world import WorldState
-from buffkit.world import checking
+from buffkit.world import checking, refusals
 from buffkit.world.bridge import Bridge
 from buffkit.world.checking import TagLike
+from buffkit.world.results import CommitResult
 from buffkit.world.senders import Buff
 
 if TYPE_CHECKING:
@@ -85,10 +87,35 @@ class BuffManager:
                     handle._bridge = self._bridge
                     handle._record = made
                     return handle
-        return self._commit(owner, effect, caster, level, stacks, duration, vars)
+        application = self._application(owner, effect, caster, level, stacks, duration, vars)
+        buff = None
+        with self._bridge:
+            buff = apply(state, application)
+        return None if buff is None else Buff(self._bridge, buff)
+
+    def try_commit(
+        self,
+        owner: Actor,
+        effect: str | int,
+        caster: Actor | None = None,
+        level: float = 1.0,
+        stacks: float = 1.0,
+        *,
+        duration: float | None = None,
+        vars: Mapping[str, Any] | None = None,
+    ) -> CommitResult:
+        """As `commit`, but the result says why, if the effect is refused."""
+        bridge = self._bridge
+        application = self._application(owner, effect, caster, level, stacks, duration, vars)
+        application.ledger = Ledger(0.0)
+        result = CommitResult(refusal=refusals.untold("error"))
+        with bridge:
+            buff = apply(bridge.state, application)
+            result = CommitResult(refusal=refusals.of_applying(bridge, application), buff=bridge.wrap(buff))
+        return result
 
     def _look_up(self, effect: object, caster: object) -> None:
-        """Hosts apply one effect from one caster to many. What is wrong is left as `None`, for `_commit` to explain."""
+        """Hosts apply one effect from one caster to many. What is wrong is left as `None`, to be explained later."""
         self._effect_key = effect
         self._caster_key = caster
         self._effect = self._state.library.effects_by_key.get(effect) if type(effect) in (str, int) else None
@@ -96,7 +123,7 @@ class BuffManager:
         is_ours = isinstance(record, ActorState) and (caster is None or record.home is self._bridge)
         self._caster = record if is_ours else None
 
-    def _commit(
+    def _application(
         self,
         owner: Actor,
         effect: str | int,
@@ -105,7 +132,8 @@ class BuffManager:
         stacks: float,
         duration: float | None,
         vars: Mapping[str, Any] | None,
-    ) -> Buff | None:
+    ) -> Application:
+        """Check the arguments, and note the call that is about to be made."""
         bridge = self._bridge
         definition = checking.effect(bridge.state.library, effect)
         application = Application(
@@ -119,14 +147,11 @@ class BuffManager:
             application.duration = checking.number(duration, "duration", 0, endless=True)
         if vars is not None:
             application.given = given_vars(bridge, definition, vars)
-        if bridge.recorder is not None:
+        if bridge.recorder is not None or bridge.state.trace is not None:
             amounts = (application.level, application.stacks)
             options = {"duration": application.duration, "vars": application.given}
             bridge.noting(None, "buffs.commit", owner, definition.name, caster, *amounts, **options)
-        buff = None
-        with bridge:
-            buff = apply(bridge.state, application)
-        return None if buff is None else Buff(bridge, buff)
+        return application
 
     def query(self, owner: Actor, effect: str | int | None = None, *, tag: TagLike | None = None) -> list[Buff]:
         """An actor's buffs, oldest first: all, or those of one effect, or those that have a tag."""

@@ -239,6 +239,8 @@ def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: boo
         audience.subscribe(state, library.events.find(event), subscription)
     if old.tap is not None:
         audience.set_tap(state, old.tap)
+    if old.trace is not None:
+        audience.set_trace(state, old.trace)
     try:
         _start(bridge, restorer, looks, True)
     finally:

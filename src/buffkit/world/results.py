@@ -10,36 +10,38 @@ if TYPE_CHECKING:
     from buffkit.world.actor import Actor
     from buffkit.world.args import EventArgs
     from buffkit.world.facade import World
-    from buffkit.world.senders import Cast, Point, Sender
+    from buffkit.world.refusals import Refusal
+    from buffkit.world.senders import Buff, Cast, Point, Sender
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class UseResult:
-    """True if the ability was, or could be, used. Otherwise `reason` is the first check that failed."""
+class Verdict:
+    refusal: Refusal | None = None
 
-    reason: str | None = None
+    @property
+    def reason(self) -> str | None:
+        """The first check that failed, in a word. `refusal` has the particulars."""
+        return None if self.refusal is None else self.refusal.reason
+
+    def __bool__(self) -> bool:
+        return self.refusal is None
+
+    def __str__(self) -> str:
+        return "not refused" if self.refusal is None else f"refused ({self.reason}): {self.refusal}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class UseResult(Verdict):
+    """True if the ability was, or could be, used."""
+
     cast: Cast | None = None
 
-    def __bool__(self) -> bool:
-        return self.reason is None
-
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class HitResult:
-    """What came of damage or healing. It is false if a `reason` stopped it: `dead`, `immune` or `cancelled`.
+class CommitResult(Verdict):
+    """True if the effect was applied. `buff` is what `commit` returns, so an instant effect has none."""
 
-    `amount` is the health really lost or gained, `excess` what went beyond that, and `raw` what was asked for.
-    """
-
-    amount: float
-    raw: float
-    absorbed: float
-    excess: float
-    killed: bool
-    reason: str | None
-
-    def __bool__(self) -> bool:
-        return self.reason is None
+    buff: Buff | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

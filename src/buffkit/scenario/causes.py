@@ -1,0 +1,103 @@
+"""The causes of a log's lines, in words and as a tree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from buffkit.errors import Place, printable
+from buffkit.state import trace
+from buffkit.state.records import BuffState, Sender
+from buffkit.state.trace import Why
+from buffkit.world.wording import at, known
+
+_TIMERS = {
+    "tick": "{} ticks",
+    "hit": "{} touches someone",
+    "delay": "a delay of {} is over",
+    "completion": "the cast time of {} is over",
+    "expiry": "{} runs out",
+    "linger": "{} has lingered",
+    "recharge": "{} recharges",
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Cause:
+    """One link of a chain. `id` is the same in every chain that shares it.
+
+    `kind` is `event`, `handler`, `action` or `subscriber`, and at a chain's start `call`, `timer` or `step`.
+    """
+
+    id: int
+    kind: str
+    text: str
+    place: Place | None
+
+    def __str__(self) -> str:
+        return printable(self.text + at(self.place))
+
+
+def _called(sender: Sender | None) -> str:
+    if sender is None:
+        return ""
+    if isinstance(sender, BuffState):
+        return sender.effect.title + (f" on {sender.owner.title()}" if sender.owner.id else "")
+    return (f"{sender.caster.title()}'s " if sender.caster.id else "") + sender.definition.title
+
+
+def _words(why: Why) -> str:
+    if why.kind == trace.TIMER:
+        return "timer: " + (why.text or _TIMERS[why.name].format(_called(why.sender)))
+    if why.kind == trace.HANDLER:
+        assert why.sender is not None
+        return f"{_called(why.sender)}, " + ("as a shield" if why.name == "shield" else f"on {why.name}")
+    if why.kind == trace.SUBSCRIBER:
+        return "a subscriber of the host's"
+    return why.name if why.kind == trace.ACTION else why.text
+
+
+def ancestry(why: Why | None) -> Iterator[Why]:
+    """Nearest first, without the events that have no line in the log: the handlers that heard those name them."""
+    while why is not None:
+        if why.kind != trace.EVENT or why.text:
+            yield why
+        why = why.parent
+
+
+def cause_of(why: Why) -> Cause:
+    return Cause(id=why.id, kind=why.kind, text=_words(why), place=known(why.place))
+
+
+def place_as_json(place: Place | None) -> dict[str, Any]:
+    return {name: getattr(place, name, None) or None for name in ("file", "line", "position", "path")}
+
+
+class CauseTable:
+    """Causes as JSON: each once, with the id of its parent."""
+
+    def __init__(self) -> None:
+        self.rows: dict[int, dict[str, Any]] = {}
+
+    def enter(self, why: Why | None) -> int | None:
+        """Add a chain, and give the id of its nearest link."""
+        nearest: dict[str, Any] = {"parent": None}
+        child = nearest
+        for link in ancestry(why):
+            child["parent"] = link.id
+            if link.id in self.rows:
+                break
+            child = {
+                "id": link.id,
+                "parent": None,
+                "kind": link.kind,
+                "text": _words(link),
+                **place_as_json(link.place),
+            }
+            self.rows[link.id] = child
+        found: int | None = nearest["parent"]
+        return found
+
+    def as_json(self) -> list[dict[str, Any]]:
+        return [self.rows[id] for id in sorted(self.rows)]

@@ -1,0 +1,65 @@
+"""`CombatLog`: a world's log, for the host to read when it likes."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+
+from buffkit.errors import UsageError, brief
+from buffkit.scenario import log
+from buffkit.scenario.log import LogEntry
+from buffkit.scenario.tree import tree_lines
+from buffkit.world.facade import World
+
+
+class CombatLog:
+    """What happens in a world from now on, each line with its causes. It holds the last `keep`, oldest first.
+
+    It changes no result, but the world takes none of its fast paths until the log is closed.
+    """
+
+    def __init__(self, world: World, keep: int | None = 1000) -> None:
+        if not isinstance(world, World):
+            raise UsageError(f"expected a world, but got {brief(world)}")
+        if keep is not None and (type(keep) is not int or keep < 1):
+            raise UsageError(f"keep must be None or a whole number from 1 up, but is {brief(keep)}")
+        self._entries: deque[LogEntry] = deque(maxlen=keep)
+        self._unread = 0
+        self._narrator = log.CombatLog(world, self._add)
+
+    def _add(self, entry: LogEntry) -> None:
+        self._entries.append(entry)
+        self._unread += 1
+
+    def take(self) -> list[LogEntry]:
+        """The lines that have come since it was last asked."""
+        fresh = list(islice(reversed(self._entries), self._unread))
+        self._unread = 0
+        return fresh[::-1]
+
+    def explain(self) -> str:
+        """All of its lines as a tree, each below its causes."""
+        return "\n".join(text for text, _ in tree_lines(self._entries))
+
+    def close(self) -> None:
+        """Stop following the world. The lines stay readable."""
+        self._narrator.close()
+
+    def __enter__(self) -> CombatLog:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __iter__(self) -> Iterator[LogEntry]:
+        return iter(list(self._entries))
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __getitem__(self, index: int) -> LogEntry:
+        return self._entries[index]
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self._entries))

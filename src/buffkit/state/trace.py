@@ -1,0 +1,88 @@
+"""What is kept in order to explain: why each thing happened, and who changed a hit or an application on its way.
+
+None of it is made unless someone has asked, and no rule reads it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from buffkit.errors import Place
+from buffkit.state.records import BuffState, Sender
+
+CALL: Final = "call"
+STEP: Final = "step"
+TIMER: Final = "timer"
+EVENT: Final = "event"
+HANDLER: Final = "handler"
+ACTION: Final = "action"
+SUBSCRIBER: Final = "subscriber"
+# What raises no event: a hit, an application or a use that came to nothing, a cue, a write to a pool, and an `after`.
+DEED: Final = "deed"
+
+
+class Why:
+    """One thing that happened, because its `parent` did. `name` is its event, verb, kind of timer or call."""
+
+    __slots__ = ("id", "kind", "name", "parent", "place", "sender", "text")
+
+    def __init__(self, id: int, kind: str, name: str, sender: Sender | None, place: Place, parent: Why | None) -> None:
+        self.id = id
+        self.kind = kind
+        self.name = name
+        self.sender = sender
+        self.place = place
+        self.parent = parent
+        # Its line in the combat log, or whatever else must be put in words while it is still true.
+        self.text = ""
+
+
+class Trace:
+    """Each watcher is shown every `Why` as it happens, with the event, timer's subject or deed that it stands for."""
+
+    __slots__ = ("count", "watchers")
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.watchers: list[Callable[[Why, object], object]] = []
+
+    def add(
+        self, kind: str, name: str, sender: Sender | None, place: Place, parent: Why | None, subject: object
+    ) -> Why:
+        self.count += 1
+        why = Why(self.count, kind, name, sender, place, parent)
+        for watcher in self.watchers:
+            watcher(why, subject)
+        return why
+
+
+class Change:
+    """What one party did to a hit or an application. `fields` are those that it gave new values."""
+
+    __slots__ = ("after", "before", "buff", "cancelled", "fields", "kind", "place", "stage", "tag")
+
+    def __init__(
+        self, kind: str, stage: str, buff: BuffState | None, place: Place, before: float, after: float
+    ) -> None:
+        self.kind = kind
+        self.stage = stage
+        self.buff = buff
+        self.place = place
+        self.before = before
+        self.after = after
+        self.fields: dict[str, object] = {}
+        self.cancelled = False
+        self.tag = ""
+
+
+class Ledger:
+    """The changes so far. `amount` and `fields` are as the last one left them, in the event named `stage`."""
+
+    __slots__ = ("amount", "changes", "fields", "stage")
+
+    def __init__(self, amount: float) -> None:
+        self.amount = amount
+        self.changes: list[Change] = []
+        self.fields: dict[str, object] = {}
+        self.stage = ""

@@ -1,0 +1,88 @@
+"""Switching the trace on and off, and starting its chains at the host's calls."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from types import FrameType
+
+from buffkit.definitions.base import NOWHERE
+from buffkit.dispatch.audience import set_trace
+from buffkit.errors import Place
+from buffkit.state.trace import CALL, STEP, Trace, Why
+from buffkit.world.bridge import Bridge, Handle
+from buffkit.world.wording import name_of
+
+
+class Tracer:
+    """A bridge has one while anything watches its trace."""
+
+    def __init__(self, bridge: Bridge) -> None:
+        self.bridge = bridge
+        self.trace = Trace()
+        self.call = ""
+        self.outer: list[Why | None] = []
+        # In a scenario the steps stand for the host: this gives the place of the one being taken.
+        self.step: Callable[[], Place] | None = None
+
+    @classmethod
+    def of(cls, bridge: Bridge) -> Tracer:
+        if bridge.tracer is None:
+            bridge.tracer = cls(bridge)
+            set_trace(bridge.state, bridge.tracer.trace)
+        return bridge.tracer
+
+    def watch(self, watcher: Callable[[Why, object], object]) -> Callable[[], None]:
+        """Returns how to stop, which is to be called only once."""
+        self.trace.watchers = [*self.trace.watchers, watcher]
+
+        def stop() -> None:
+            self.trace.watchers = [other for other in self.trace.watchers if other is not watcher]
+            if not self.trace.watchers:
+                self.bridge.tracer = None
+                set_trace(self.bridge.state, None)
+
+        return stop
+
+    def note(self, subject: object, name: str, arguments: tuple[object, ...]) -> None:
+        """Spell the call that is about to be made."""
+        family, _, method = name.partition(".")
+        if family == "event":
+            return
+        callee = family if subject is None else _spelt(subject)
+        if method == "__setitem__":
+            self.call = f"{callee}[{_spelt(arguments[0])}] = {_spelt(arguments[1])}"
+        elif method.endswith("="):
+            self.call = f"{callee}.{method[:-1]} = {_spelt(arguments[0])}"
+        else:
+            given = [_spelt(argument) for argument in arguments if argument not in (None, [])]
+            self.call = f"{callee}.{method}({', '.join(given)})"
+
+    def enter(self) -> None:
+        state = self.bridge.state
+        self.outer.append(state.why)
+        if self.step is not None and self.bridge.depth == 1:
+            place = self.step()
+            state.why = self.trace.add(STEP, "", None, place, None, None)
+            state.why.text = place.path
+        else:
+            state.why = self.trace.add(CALL, "", None, _caller(), state.why, None)
+            state.why.text = f"the host calls {self.call}" if self.call else "a call of the host's"
+        self.call = ""
+
+    def leave(self) -> None:
+        self.bridge.state.why = self.outer.pop() if self.outer else None
+
+
+def _spelt(value: object) -> str:
+    return repr(value) if isinstance(value, str) else name_of(value._record if isinstance(value, Handle) else value)
+
+
+def _caller() -> Place:
+    """The nearest line of the host's own code."""
+    frame: FrameType | None = sys._getframe()
+    while frame is not None:
+        if not str(frame.f_globals.get("__name__")).startswith("buffkit."):
+            return Place(frame.f_code.co_filename, frame.f_lineno, 1)
+        frame = frame.f_back
+    return NOWHERE

@@ -1,0 +1,57 @@
+"""How numbers, buffs and places are put in words, in logs, explanations and tooltips alike."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from buffkit.errors import Place, printable
+from buffkit.formula.nodes import Formula
+from buffkit.state.records import ActorState, BuffState, Sender
+
+
+def figure(value: object) -> str:
+    """Two decimals at most, or two digits of a number that would otherwise read as 0."""
+    if isinstance(value, bool) or value is None:
+        return str(value).lower()
+    if not isinstance(value, float):
+        return str(value)
+    return f"{value:.2g}" if 1e-9 < abs(value) < 0.01 else f"{round(value, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
+
+
+def name_of(thing: object) -> str:
+    if isinstance(thing, ActorState):
+        return thing.title() if thing.id else "the environment"
+    if isinstance(thing, Sender):
+        return thing.definition.title
+    return f"({', '.join(map(name_of, thing))})" if isinstance(thing, (list, tuple)) else figure(thing)
+
+
+def credit(buff: BuffState) -> str:
+    """A buff, with its stacks and, if another actor cast it, its caster."""
+    stacks = f" x{figure(buff.stacks)}" if buff.stacks > 1 else ""
+    caster = f" from {buff.caster.title()}" if buff.caster.id and buff.caster is not buff.owner else ""
+    return buff.effect.title + stacks + caster
+
+
+def spelt(formula: Formula) -> str:
+    return figure(formula.amount if formula.written is None else formula.written)
+
+
+def known(place: Place) -> Place | None:
+    return place if place.file or place.path else None
+
+
+def at(place: Place | None) -> str:
+    """To end a line with. Content from a dict has no lines, so its path serves."""
+    if place is None or known(place) is None:
+        return ""
+    return f"  [{place.position if place.position != place.file else place.path or place.file}]"
+
+
+def lines(texts: Iterable[str]) -> str:
+    return "\n".join(map(printable, texts))
+
+
+def table(heading: str, rows: list[tuple[str, str]]) -> str:
+    width = max((len(amount) for amount, _ in rows), default=0)
+    return lines([heading, *(f"  {amount:>{width}}  {text}" for amount, text in rows)])
