@@ -11,7 +11,7 @@ from typing import Final
 from buffkit import limits
 from buffkit.errors import brief
 
-_TOKEN: Final = re.compile(
+TOKEN: Final = re.compile(
     r"""\s*(?:
       (?P<number>(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?:\ ?%)?)
     | (?P<text>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")
@@ -85,7 +85,7 @@ def spelt_number(text: str) -> float | None:
     """The number or percentage that `text` spells, if it does."""
     digits = text.strip()
     sign = -1.0 if digits.startswith("-") else 1.0
-    match = _TOKEN.fullmatch(digits[1:] if digits.startswith(("-", "+")) else digits)
+    match = TOKEN.fullmatch(digits[1:] if digits.startswith(("-", "+")) else digits)
     if match is None or match.lastgroup != "number":
         return None
     return sign * read_number(match.group("number"))
@@ -108,7 +108,7 @@ class _Parser:
     def __init__(self, source: str) -> None:
         self.source = source
         self.tokens: list[tuple[str, str]] = []
-        for match in _TOKEN.finditer(source.rstrip()):
+        for match in TOKEN.finditer(source.rstrip()):
             form = match.lastgroup or ""
             self.tokens.append((form, match.group(form)))
         self.tokens.append(("end", ""))
