@@ -241,3 +241,13 @@ def test_no_misshapen_content_crashes_loading_or_playing(command, write):
 def test_the_digest_goes_by_what_is_defined(write):
     split = buffkit.load({"stats": {"b": 2.0}, "scenarios": {"s": None}}, write("stats: {a: 1}  # comment"))
     assert split.digest == buffkit.load({"stats": {"a": 1, "b": 2}}).digest != buffkit.load({"stats": {"a": 1}}).digest
+
+
+def test_the_digest_sees_through_shorthands_and_the_order_of_fields():
+    def digest(effect, speed=300):
+        return buffkit.load({"stats": {"speed": speed}, "effects": {"e": effect}}).digest
+
+    brief = {"tags": "a", "merge": True, "duration": "50%", "shield": 5, "partial": "yes", "limit": None}
+    full = {"partial": True, "shield": {"amount": 5}, "duration": 0.5, "merge": {}, "tags": ["a"]}
+    assert digest(brief) == digest(full, {"base": 300}) != digest({**full, "merge": False})
+    assert digest({"vars": {"a": "random()", "b": "random()"}}) != digest({"vars": {"b": "random()", "a": "random()"}})

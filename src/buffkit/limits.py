@@ -2,8 +2,10 @@
 
 from typing import Final
 
-# Bytes in a YAML or JSON file.
+# Bytes in a YAML, JSON, CSV or TSV file.
 FILE_BYTES: Final = 16 * 1024 * 1024
+# Bytes in a workbook, once it is unpacked.
+WORKBOOK_BYTES: Final = 128 * 1024 * 1024
 # Bytes in a bundle.
 BUNDLE_BYTES: Final = 256 * 1024 * 1024
 # Depth of maps and lists within each other, in content and in a script's attributes.

@@ -5,13 +5,22 @@ from __future__ import annotations
 import hashlib
 import json
 
+from buffkit.content.forms import Verbs, normal_definitions
 from buffkit.content.source import Document, Written
 
 # These change no rule.
 _IGNORED = ("scenarios", "format", "$schema")
 
 
-def digest(documents: list[Document]) -> str:
+def digest(documents: list[Document], verbs: Verbs) -> str:
+    sections = normal_definitions(documents, verbs)
+    rules = sections.pop("rules", [])
+    named = [(section, sorted(entries)) for section, entries in sections.items() if section not in _IGNORED]
+    return fingerprint([sorted(named), rules])
+
+
+def digest_as_written(documents: list[Document]) -> str:
+    """The digest that older saves and recordings hold, in which shorthands and the order of fields count."""
     definitions: dict[str, object] = {}
     rules: list[object] = []
     for document in documents:

@@ -19,15 +19,15 @@ def to_json(data: object) -> str:
     return json.dumps(data, allow_nan=False, separators=(",", ":")) + "\n"
 
 
-def write_atomically(path: FilePath, text: str) -> None:
+def write_atomically(path: FilePath, text: str | bytes) -> None:
     """Whatever goes wrong, the file is afterwards either the old one or the new one."""
     target = os.path.realpath(path)
     folder, name = os.path.split(target)
     # The dot keeps a leftover out of any content folder that it lies in.
     scratch = os.path.join(folder, f".{name[:50]}.{secrets.token_hex(4)}.tmp")
     try:
-        with open(scratch, "x", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        with open(scratch, "xb") as file:
+            file.write(text.encode() if isinstance(text, str) else text)
             file.flush()
             os.fsync(file.fileno())
         if os.path.isfile(target):

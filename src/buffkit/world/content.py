@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from buffkit.content.digest import digest
+from buffkit.content.digest import digest, digest_as_written
 from buffkit.content.extensions import Extensions
 from buffkit.content.linker import link
 from buffkit.content.source import Document
@@ -49,9 +49,12 @@ class Content:
 
     @property
     def digest(self) -> str:
-        """Equal for contents that define the same things, whatever their files, comments and scenarios."""
-        self._known_digest = self._known_digest or digest(self._documents)
+        """Equal for contents that define the same things, whatever their files, shorthands and scenarios."""
+        self._known_digest = self._known_digest or digest(self._documents, self._extensions.verbs)
         return self._known_digest
+
+    def _has_digest(self, stored: object) -> bool:
+        return stored == self.digest or stored == digest_as_written(self._documents)
 
     @property
     def warnings(self) -> list[Problem]:

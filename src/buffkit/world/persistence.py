@@ -103,7 +103,7 @@ def restore(bridge: Hosting, content: Content, data: object, renames: Renames | 
         raise damage
     if names.gone and not drop:
         raise MissingContentError(names.missing())
-    _start(bridge, restorer, looks, bool(renames) or saved.field("content").value != content.digest)
+    _start(bridge, restorer, looks, bool(renames) or not content._has_digest(saved.field("content").value))
     return extra
 
 

@@ -39,7 +39,7 @@ class Replay:
     def __init__(self, content: Content, heading: Stored, on_error: Callable[[HandlerError], object]) -> None:
         check_heading(heading.value, "recording", RECORDING_FORMAT)
         start = heading.field("start")
-        self.content_differs = start.field("content").value != content.digest
+        self.content_differs = not content._has_digest(start.field("content").value)
         self.world, departed = World._restored(content, start.value, None, False, on_error)
         self.state = self.world._bridge.state
         # What has ended or left, and may still be named by a later call.
