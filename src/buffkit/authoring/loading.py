@@ -24,14 +24,14 @@ def load(
     functions: Mapping[str, Callable[..., object]] | None = None,
     verbs: Mapping[str, Callable[..., object]] | None = None,
 ) -> Content:
-    """Load one content from any mix of YAML files, JSON files, bundles, folders and dicts.
+    """Load one content from any mix of YAML, JSON, CSV, TSV and xlsx files, bundles, folders and dicts.
 
     The keywords name what the host adds: classes for `script`, functions for `call`, functions for formulas, and verbs.
     Raises `ContentError`, whose `problems` lists everything that is wrong.
     """
     extensions = Extensions(scripts, calls, functions, verbs)
     problems: list[Problem] = []
-    documents, all_read = read_sources(sources, problems)
+    documents, all_read = read_sources(sources, problems, extensions.verbs)
     unvalidated = [document for document in documents if not document.is_validated]
     if unvalidated:
         # Imported here, so that `import buffkit`, and loading a bundle, need only the standard library.

@@ -14,11 +14,11 @@ from pydantic_core import CoreSchema, PydanticCustomError
 from pydantic_core import core_schema as cs
 
 from buffkit.actions.verb import Verb
+from buffkit.authoring.tables.schema import FILE
 from buffkit.errors import brief, nearest, unknown
 from buffkit.schema import kinds
 from buffkit.schema.common import HANDLER, is_long_handler
 from buffkit.schema.kinds import BROKEN, Field, Kind, Record, as_flag, verbs_in
-from buffkit.schema.sections import CONTENT
 from buffkit.schema.steps import STEPS, steps_beside
 from buffkit.tags import is_well_formed
 
@@ -123,7 +123,7 @@ class Shapes:
         self.define("formula", _by_shape(formula, cs.list_schema(_ref("formula"))))
         self.define_actions("action", {})
         self.define_actions("step", steps_beside([verb.record for verb in verbs.values()]))
-        root = self.of(CONTENT)
+        root = self.of(FILE)
         self.schema = cs.definitions_schema(root, list(self.definitions.values()))
 
     def define(self, name: str, schema: CoreSchema) -> None:
@@ -193,7 +193,7 @@ class Shapes:
 
     def of_record(self, record: Record) -> CoreSchema:
         words = f"a map with the fields of {'an' if record.name[0] in 'aeiou' else 'a'} {record.name}"
-        if record is CONTENT:
+        if record is FILE:
             words = "a map of sections, such as 'effects' and 'abilities'"
         other = _nothing_but(words)
         if record.short:

@@ -1,8 +1,7 @@
-"""Finding the files of a content, and decoding them however they were saved."""
+"""Finding the files of a content, and reading each by its kind."""
 
 from __future__ import annotations
 
-import codecs
 import copy
 import io
 import json
@@ -12,9 +11,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from buffkit import limits
+from buffkit.actions.vocabulary import VERBS
 from buffkit.authoring.dict_reader import read_dict
+from buffkit.authoring.files import decode, read_bytes
 from buffkit.authoring.json_reader import parse_json, read_json
+from buffkit.authoring.tables import is_table
 from buffkit.authoring.tree import Mark, Unreadable, to_document
+from buffkit.content.forms import Verbs
 from buffkit.content.source import Document
 from buffkit.errors import Problem, SaveError, UsageError, brief
 from buffkit.snapshots.stored import KINDS, kind_of
@@ -22,19 +25,17 @@ from buffkit.world.bundles import from_bundle
 
 SUFFIXES = (".yaml", ".yml", ".json")
 _HEADING = re.compile(rf'\s*\{{\s*"buffkit"\s*:\s*"({"|".join(KINDS)})"')
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
-def read_sources(sources: Sequence[object], problems: list[Problem]) -> tuple[list[Document], bool]:
+def read_sources(
+    sources: Sequence[object], problems: list[Problem], verbs: Verbs = VERBS
+) -> tuple[list[Document], bool]:
     """The documents, and whether every source could be read."""
     documents: list[Document] = []
     unread: list[Problem] = []
     seen: set[str] = set()
+    tables: list[Path] = []
+    order: dict[str, int] = {}
     for index, source in enumerate(sources):
         if isinstance(source, Mapping):
             name = "<dict>" if len(sources) == 1 else f"<dict {index + 1}>"
@@ -50,23 +51,59 @@ def read_sources(sources: Sequence[object], problems: list[Problem]) -> tuple[li
                 f"load takes files, folders and dicts, each as an argument of its own, but got {brief(source)}"
             )
         for path in _files(Path(source), seen, unread, problems):
+            if is_table(path):
+                tables.append(path)
+                order[str(path)] = len(documents)
+                continue
             try:
                 documents += _read_file(path, problems)
             except Unreadable as error:
                 unread.append(Problem(error.message, str(path), *error.mark))
     problems += unread
-    return documents, not unread
+    read, all_read = read_tables(tables, documents, problems, verbs, all_read=not unread)
+    # Each table goes where its file came among the others, as the order of `rules` and of scenarios counts.
+    ranked = [(order.get(table.file, len(documents)), table) for table in read] + list(enumerate(documents))
+    return [document for _, document in sorted(ranked, key=lambda pair: pair[0])], all_read
+
+
+def read_tables(
+    files: Sequence[Path],
+    documents: list[Document],
+    problems: list[Problem],
+    verbs: Verbs = VERBS,
+    *,
+    all_read: bool = True,
+    within: Path | None = None,
+) -> tuple[list[Document], bool]:
+    """The documents in table files and in those that `documents` map, and whether everything has been read so far.
+
+    This takes the `tables` sections out of `documents`. With `within`, no file outside that folder is read.
+    """
+    if not files and not any(isinstance(document.data, dict) and "tables" in document.data for document in documents):
+        return [], all_read
+    # Imported here, so that a bundle loads with the standard library alone.
+    from buffkit.authoring.tables.reading import TableReader
+
+    reader = TableReader(documents, problems, verbs, all_read)
+    return reader.read(files, within), reader.names.is_complete
+
+
+def content_files(path: Path, problems: list[Problem]) -> list[Path]:
+    """The files that `load` finds at a path. `is_table` tells which of them are for `read_tables`."""
+    return _files(path, set(), problems, problems)
 
 
 def _files(path: Path, seen: set[str], unread: list[Problem], problems: list[Problem]) -> list[Path]:
     if "\n" in str(path) or "\0" in str(path):
         raise UsageError(f"load takes the path of a file, not its text: {brief(str(path))}")
     if not os.path.isdir(path):
-        return [path] if _is_new(path, seen) else []
+        return [path] if not path.name.startswith("~$") and _is_new(path, seen) else []
     was_seen = os.path.realpath(path) in seen
     found = list(_walk(path, seen, unread))
     if not found and not was_seen:
-        problems.append(Problem(f"this folder holds no {', '.join(SUFFIXES)} file to load", str(path), warning=True))
+        problems.append(
+            Problem("this folder holds no YAML, JSON, CSV, TSV or xlsx file to load", str(path), warning=True)
+        )
     return found
 
 
@@ -86,11 +123,15 @@ def _walk(folder: Path, seen: set[str], unread: list[Problem]) -> Iterator[Path]
     except OSError as error:
         unread.append(Problem(f"cannot be read: {error.strerror}", str(folder)))
         return
-    for path in (folder / name for name in names if not name.startswith((".", "_"))):
+    for path in (folder / name for name in names if not name.startswith((".", "_", "~$"))):
         if os.path.isdir(path):
             yield from _walk(path, seen, unread)
-        elif path.suffix.lower() in SUFFIXES and stored_kind(path) is None and _is_new(path, seen):
+        elif _is_content(path) and _is_new(path, seen):
             yield path
+
+
+def _is_content(path: Path) -> bool:
+    return stored_kind(path) is None if path.suffix.lower() in SUFFIXES else is_table(path)
 
 
 def _read_file(path: Path, problems: list[Problem]) -> list[Document]:
@@ -135,36 +176,3 @@ def _unbundle(data: object) -> list[Document]:
         raise Unreadable(str(error)) from None
     except (TypeError, ValueError, LookupError, RecursionError):
         raise Unreadable("this bundle is damaged; build it again") from None
-
-
-def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
-    if not os.path.exists(path):
-        raise Unreadable("there is no such file or folder")
-    if not os.path.isfile(path):
-        raise Unreadable("this is neither a file nor a folder")
-    try:
-        with path.open("rb") as file:
-            data = file.read(most + 1)
-    except OSError as error:
-        raise Unreadable(f"cannot be read: {error.strerror}") from None
-    if len(data) > most:
-        raise Unreadable(f"the file is larger than the limit of {most // 2**20} MiB; split it", (1, 1))
-    return data
-
-
-def decode(data: bytes) -> str:
-    encoding = next((name for bom, name in _BOMS if data.startswith(bom)), None)
-    if encoding is None:
-        # With no BOM, UTF-16 shows in the zero half of each ASCII character.
-        even, odd = data[:400:2].count(0), data[1:400:2].count(0)
-        encoding = "utf-8" if even == odd else "utf-16-be" if even > odd else "utf-16-le"
-        if max(even, odd) * 8 < len(data[:400]):
-            encoding = "utf-8"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        lines = data[: error.start].decode(encoding, "ignore").split("\n")
-        raise Unreadable(
-            "the text is not UTF-8 or UTF-16; save the file as UTF-8", (len(lines), len(lines[-1]) + 1)
-        ) from None
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,153 @@
+"""Finding a table in a sheet: which row is its header, and which of the rows around that define nothing."""
+
+from __future__ import annotations
+
+import math
+import re
+from itertools import islice
+
+from buffkit.authoring.tables.cells import FORMULAS, CellReader, is_formula, squashed
+from buffkit.authoring.tables.headers import NAME, Headers
+from buffkit.authoring.tables.mappings import TableMapping
+from buffkit.authoring.tables.numbers import is_numeral, narrow
+from buffkit.authoring.tables.sheets import Cell, Row, Sheet, is_comment
+from buffkit.schema import kinds
+from buffkit.schema.kinds import Kind, Record
+
+_SEARCHED_ROWS = 100
+# Rows of labels, types and groups that stand together with the header.
+HEADER_ROWS = 4
+
+_SCALAR = (
+    r"str(?:ing)?|text|u?int(?:eger|\d*)|u?long|short|byte|float\d*|double|decimal|number|num|bool(?:ean)?|enum|json|yaml"
+    r"|any|object|formula|expr|percent|list|array|map|dict|table|vector\d|字符串|字符|文本|整数|整型|浮点数?|小数|数字|数值|布尔值?|列表|数组"
+)
+_TYPE = re.compile(rf"\(?(?:{_SCALAR})(?:[?!\[<(#&,:|].*)?|.+\[\]", re.IGNORECASE)
+_GROUP = re.compile(r"[cs]|c[,|/]?s|s[,|/]?c|client|server|both|all", re.IGNORECASE)
+_NAME_LABEL = re.compile(
+    r"(?:.*(?:名称|名字|名稱)|(?:效果|技能|属性|状态|buff ?)?名|编号|編號|标识符?|(?:\w+ )?name|id|key) ?(?:\(.*\))?",
+    re.IGNORECASE,
+)
+_WORDS = re.compile(r"[^\W\d][^*+{}\[\]<>=.]*")
+_TOTAL = re.compile(r"(?:grand |sub)?totals?|sum|summe|gesamt|合计|总计|小计", re.IGNORECASE)
+
+
+def find_header(sheet: Sheet, headers: Headers, mapping: TableMapping) -> tuple[int | None, int]:
+    """The row that names the columns, if one does, and how many of its cells are understood."""
+
+    def is_key(text: str) -> bool:
+        return squashed(text) == NAME or mapping.uses(text) or (mapping.written is not None and squashed(text) == "id")
+
+    def keys(number: int) -> set[int]:
+        return {column for column, cell in sheet.rows[number].items() if isinstance(cell, str) and is_key(cell)}
+
+    def understood(number: int) -> int:
+        return sum(is_key(text) or headers.knows(text) for text in _texts(sheet.rows.get(number, {})))
+
+    def merit(number: int) -> tuple[bool, int, bool, int]:
+        row = sheet.rows[number]
+        first = row[min(row)]
+        # Labels above the header often match it but for their capitals.
+        exact = sum(text in mapping.spellings or text.islower() for text in _texts(row))
+        return _is_marked_header(row), understood(number), not is_comment(first), exact
+
+    if mapping.header is not None:
+        return mapping.header if mapping.header in sheet.rows else None, understood(mapping.header)
+    searched = list(islice(sheet.rows, _SEARCHED_ROWS))
+    keyed = [number for number in searched if keys(number)]
+    if not keyed:
+        return None, max(map(understood, searched[:10]), default=0)
+    first = next((number for number in keyed if understood(number) > 1), keyed[0])
+    near = [first]
+    for number in searched[searched.index(first) + 1 :][:HEADER_ROWS]:
+        if has_numbers(sheet.rows[number]) and number not in keyed:
+            break
+        near += [number] if keys(number) & keys(first) else []
+    best = max(near, key=merit)
+    return best, understood(best)
+
+
+def _texts(row: Row) -> list[str]:
+    return [cell for cell in row.values() if isinstance(cell, str) and not is_comment(cell)]
+
+
+def _is_marked_header(row: Row) -> bool:
+    first = row[min(row)]
+    return isinstance(first, str) and squashed(first) == "##var"
+
+
+def header_cells(sheet: Sheet, number: int) -> Row:
+    """With the parts that Luban writes in further `##var` rows, below a header that spans several columns."""
+    cells = dict(sheet.rows[number])
+    while _is_marked_header(sheet.rows[number]) and _is_marked_header(sheet.rows.get(number + 1, {1: ""})):
+        number += 1
+        above = dict(cells)
+        for column, part in sheet.rows[number].items():
+            parent = above[max((left for left in above if left <= column), default=min(above))]
+            if not is_comment(parent):
+                cells[column] = part if is_comment(part) else f"{parent}.{part}"
+    return dict(sorted(cells.items()))
+
+
+def has_numbers(row: Row) -> bool:
+    return any(not isinstance(cell, str) or is_numeral(cell) for cell in row.values())
+
+
+def is_types(cells: list[Cell], columns: int) -> bool:
+    """Whether a row's cells give each column's type, or say whether it is for client or server."""
+    texts = [narrow(cell) for cell in cells if isinstance(cell, str)]
+    if len(texts) < max(len(cells), min(columns, 2)):
+        return False
+    types = sum(bool(_TYPE.fullmatch(text)) for text in texts)
+    # The rest may be a team's own types, such as ETag.
+    are_types = types * 2 > len(texts) and all(
+        re.fullmatch(r"[\w.]+\??", text) or _TYPE.fullmatch(text) for text in texts
+    )
+    return (are_types and types >= min(len(texts), 2)) or all(_GROUP.fullmatch(text) for text in texts)
+
+
+def could_be_a_label(name: str) -> bool:
+    """Whether a row with this name, just below the header, might not be taken for a definition."""
+    return bool(is_name_label(name) or _TYPE.fullmatch(name) or _GROUP.fullmatch(name) or _TOTAL.fullmatch(name))
+
+
+def is_name_label(cell: Cell | None) -> bool:
+    return isinstance(cell, str) and _NAME_LABEL.fullmatch(narrow(cell)) is not None
+
+
+def is_label(kind: Kind, text: str, reader: CellReader, has_bare_names: bool) -> bool | None:
+    """Whether a cell is words that its field could not hold; `None` for a field that holds any words."""
+    if isinstance(kind, Record) and kind.short:
+        kind = kind.by_name[kind.short].kind
+    if isinstance(kind, FORMULAS):
+        is_name = text.isidentifier() and (has_bare_names or (text.isascii() and text.islower()))
+        is_prose = not text.isascii() or text[0].isupper() or not is_formula(text)
+        return bool(_WORDS.fullmatch(text)) and is_prose and not is_name and isinstance(reader.flag(text), str)
+    if isinstance(kind, kinds.Choice):
+        return reader.read(kind, text) not in kind.options
+    if isinstance(kind, (kinds.Number, kinds.Flag, Record, kinds.Actions, kinds.MapOf, kinds.Vars, kinds.Handlers)):
+        return (
+            bool(_WORDS.fullmatch(text))
+            and ": " not in text
+            and text not in reader.verbs
+            and isinstance(reader.flag(text), str)
+        )
+    return None
+
+
+def is_total(name: Cell | None, row: Row, above: list[Row]) -> bool:
+    """Whether a row is called a total, and has the sum of one of the columns above it."""
+    if not isinstance(name, str) or not _TOTAL.fullmatch(name.rstrip(":：")):
+        return False
+    for column, cell in row.items():
+        terms = [_amount(other[column]) for other in above if column in other]
+        if len(terms) > 1 and math.isclose(sum(terms), _amount(cell)):
+            return True
+    return False
+
+
+def _amount(cell: Cell) -> float:
+    try:
+        return float(str(cell).replace(",", "."))
+    except ValueError:
+        return math.nan

@@ -1,0 +1,129 @@
+"""The entries of `tables` sections, checked and made ready for use."""
+
+from __future__ import annotations
+
+import fnmatch
+import math
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from buffkit.authoring.tables.cells import squashed
+from buffkit.authoring.tables.numbers import narrow
+from buffkit.authoring.tables.schema import COLUMN, TABLE
+from buffkit.authoring.tables.templates import Template
+from buffkit.authoring.validation import validate
+from buffkit.content.extensions import Extensions
+from buffkit.content.forms import in_full
+from buffkit.content.source import Document, Written
+from buffkit.errors import Problem, brief
+from buffkit.formula.syntax import spelt_number
+
+_WITH_SHEET = re.compile(r"(.+\.xls[xm])[:!](.+)", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Rule:
+    """How one column is read. The keys of `values` are as `value_key` gives them."""
+
+    written: Written
+    fields: list[Written]
+    scale: float | None
+    values: dict[object, Any]
+    split: str
+
+
+@dataclass(slots=True)
+class TableMapping:
+    """With no `written`, the way in which a table that nothing maps is read. `rules` are by squashed header."""
+
+    written: Written | None = None
+    file: str = ""
+    sheet: str | None = None
+    section: str | None = None
+    header: int | None = None
+    first_row: int | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+    rules: dict[str, Rule] = field(default_factory=dict)
+    ignored: list[str] = field(default_factory=list)
+    template: Template | None = None
+
+    @property
+    def spellings(self) -> list[str]:
+        """The headers that it names, as it writes them."""
+        in_template = [] if self.template is None else [header for header, _ in self.template.headers.values()]
+        return [rule.written.key for rule in self.rules.values()] + in_template
+
+    def ignores(self, header: str) -> bool:
+        return any(fnmatch.fnmatchcase(squashed(header), pattern) for pattern in self.ignored)
+
+    def uses(self, header: str) -> bool:
+        return squashed(header) in self.rules or (
+            self.template is not None and squashed(header) in self.template.headers
+        )
+
+
+def value_key(text: str) -> object:
+    """3, 3.0 and a full-width 3 are one key, as are Fire and fire."""
+    number = spelt_number(narrow(text).replace(",", ".") if re.fullmatch(r"-?\d+,\d\d?", text) else narrow(text))
+    return text.strip().lower() if number is None else number
+
+
+def take_mappings(documents: list[Document], problems: list[Problem]) -> tuple[list[TableMapping], bool]:
+    """Takes the `tables` sections out of the documents. Gives their entries, and whether all are sound."""
+    found: list[Problem] = []
+    mappings = []
+    for document in documents:
+        if isinstance(document.data, dict) and "tables" in document.data:
+            own = Document(document.file, {"tables": document.data.pop("tables")}, document.marks)
+            validate([own], Extensions(), found)
+            entries = Written(own, (), own.data).field("tables").entries()
+            mappings += [] if found else [_mapping(entry, found) for entry in entries]
+    problems += found
+    return mappings, not found
+
+
+def _mapping(entry: Written, problems: list[Problem]) -> TableMapping:
+    written = entry.instead(in_full(TABLE, entry.value))
+    given: Any = written.value
+
+    def complain(where: Written, message: str) -> None:
+        problems.append(Problem.at(where.place, message))
+
+    mapping = TableMapping(written, entry.key, section=given.get("section"), decimal=given.get("decimal"))
+    if with_sheet := _WITH_SHEET.fullmatch(entry.key):
+        mapping.file, mapping.sheet = with_sheet.groups()
+    if given.get("sheet") is not None:
+        if mapping.sheet is not None:
+            complain(written.field("sheet"), "the sheet is already named after the file")
+        mapping.sheet = str(given["sheet"])
+    mapping.header, mapping.first_row = (given.get(key) and int(given[key]) for key in ("header", "first_row"))
+    if mapping.header is not None and mapping.header < 1:
+        complain(written.field("header"), "rows count from 1, as in a spreadsheet")
+    if mapping.first_row is not None and mapping.first_row <= (mapping.header or 1):
+        complain(written.field("first_row"), "the first row of definitions must be below the header")
+    if given.get("encoding") is not None:
+        mapping.encoding = str(given["encoding"])
+        try:
+            b"name".decode(mapping.encoding, "ignore")
+        except (LookupError, ValueError):
+            complain(written.field("encoding"), f"unknown encoding {brief(mapping.encoding)}; try gbk or cp1252")
+    mapping.ignored = [squashed(str(item.value)).replace("[", "[[]") for item in written.field("ignore").items()]
+    for column in written.field("columns").entries():
+        rule = _rule(column.instead(in_full(COLUMN, column.value)))
+        if mapping.rules.setdefault(squashed(column.key), rule) is not rule:
+            complain(column, f"the column {brief(column.key)} is repeated; give one 'field' a list")
+        if rule.scale is not None and not math.isfinite(rule.scale):
+            complain(column.field("scale"), "a scale must be a finite number")
+    if isinstance(given.get("template"), dict):
+        mapping.template = Template(written.field("template"))
+    elif given.get("template") is not None:
+        complain(written.field("template"), "a template is a map with the fields of a definition")
+    return mapping
+
+
+def _rule(written: Written) -> Rule:
+    given: Any = written.value
+    values = {value_key(entry.key): entry.value for entry in written.field("values").entries()}
+    return Rule(written, written.field("field").items(), given.get("scale"), values, str(given.get("split") or ""))
