@@ -12,7 +12,7 @@ from setuptools.command.build_ext import build_ext
 COMPILED = (
     *("clock.py", "geometry.py", "tags.py", "limits.py", "events.py"),
     *("formula", "definitions", "state", "dispatch", "rules", "actions"),
-    *("snapshots/cloning.py", "snapshots/indexing.py", "world/manager.py"),
+    *("snapshots/cloning.py", "snapshots/indexing.py", "world/manager.py", "world/moving.py"),
 )
 INTERPRETED = ("__init__.py", "compiler.py")
 # Not an editable install, where a stale binary would hide every later edit.

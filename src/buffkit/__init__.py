@@ -43,11 +43,15 @@ from buffkit.world.explaining import Explanation, Modifier
 from buffkit.world.facade import World
 from buffkit.world.hits import HitResult, HitStep
 from buffkit.world.manager import BuffManager
+from buffkit.world.previews import Outcome, Preview, Spread
 from buffkit.world.refusals import Refusal
 from buffkit.world.results import ActionContext, CommitResult, Cue, UseResult
 from buffkit.world.scripts import BuffBase, Script, on
 from buffkit.world.senders import Area, Buff, Cast, Projectile, Sender
+from buffkit.world.space import Space
 from buffkit.world.tags import GameplayTag
+from buffkit.world.tooltips import Tooltip
+from buffkit.world.translations import Translation
 
 __version__ = "0.1.0"
 
@@ -83,10 +87,12 @@ __all__ = [
     "Merged",
     "MissingContentError",
     "Modifier",
+    "Outcome",
     "Pending",
     "PendingBuff",
     "PendingCast",
     "PendingHit",
+    "Preview",
     "Problem",
     "Projectile",
     "Recording",
@@ -95,9 +101,13 @@ __all__ = [
     "SaveError",
     "Script",
     "Sender",
+    "Space",
+    "Spread",
     "StackCountChanged",
     "StackOverflow",
     "Ticked",
+    "Tooltip",
+    "Translation",
     "UnknownNameError",
     "UsageError",
     "UseResult",

@@ -66,15 +66,19 @@ class Shape:
 
     def reaches(self, x: float, y: float, margin: float) -> bool:
         """Whether the point is in the shape or within `margin` of it."""
-        return self._gap(x, y) <= margin + EPSILON
+        return self._gap(x, y, self.radius) <= margin + EPSILON
 
-    def _gap(self, x: float, y: float) -> float:
+    def faces(self, x: float, y: float, margin: float) -> bool:
+        """Whether a circle or cone would reach the point if it had no end."""
+        return self._gap(x, y, math.inf) <= margin + EPSILON
+
+    def _gap(self, x: float, y: float, radius: float) -> float:
         along = x * self.dx + y * self.dy
         aside = abs(x * self.dy - y * self.dx)
         if self.is_strip:
             return distance(0.0, 0.0, max(0.0, -along, along - self.length), max(0.0, aside - self.width / 2))
         if self.arc >= 360.0 or math.degrees(math.atan2(aside, along)) <= self.arc / 2:
-            return distance(0.0, 0.0, x, y) - self.radius
+            return distance(0.0, 0.0, x, y) - radius
         edge_x, edge_y = turn(1.0, 0.0, self.arc / 2)
-        on_edge = min(max(0.0, along * edge_x + aside * edge_y), self.radius)
+        on_edge = min(max(0.0, along * edge_x + aside * edge_y), radius)
         return distance(along, aside, edge_x * on_edge, edge_y * on_edge)

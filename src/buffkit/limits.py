@@ -55,6 +55,13 @@ LONGEST_TICK: Final = 1e9
 # Frames in one `wait` or `fight`.
 WAIT_FRAMES: Final = 10_000_000
 
+# Seconds after the cast time that a preview waits for projectiles, delays and a channel.
+PREVIEW_SECONDS: Final = 10.0
+# Samples in one preview.
+PREVIEW_SAMPLES: Final = 10_000
+# How far ahead the host's space is asked for obstacles, for a projectile whose range has no end.
+OBSTACLE_REACH: Final = 10_000.0
+
 # Seconds in a beat of a `fight`: the pace of a plan that nothing else paces.
 PLAN_BEAT: Final = 0.1
 # Uses by one actor's plan in one beat, or in one turn.

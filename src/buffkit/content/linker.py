@@ -14,6 +14,7 @@ from buffkit.content.plans import link_bounds, link_plan
 from buffkit.content.records import RecordLinker, link_roster
 from buffkit.content.shortcuts import mark_shortcuts
 from buffkit.content.source import Document, Written
+from buffkit.content.tooltips import link_descriptions
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.base import Definition, Values
 from buffkit.definitions.library import Library, ScenarioDef
@@ -61,6 +62,8 @@ def link(documents: list[Document], extensions: Extensions) -> tuple[Library, li
         library.rules.entries += rules.entries
     for name, scenario in library.scenarios.items():
         _fill_scenario(linking, scenario, sections["scenarios"][name])
+
+    link_descriptions(linking, sections)
 
     graph = live_graph(library)
     check_circles(linking, graph)

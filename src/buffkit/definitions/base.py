@@ -9,6 +9,8 @@ from buffkit.events import EventType, bits
 from buffkit.formula.nodes import Constant, Formula, Scope
 
 NOWHERE: Final = Place()
+# A description: literal text, and formulas.
+Template = list[str | Formula]
 
 
 def fixed(value: object) -> Formula:
@@ -44,6 +46,8 @@ class Definition:
         self.place = NOWHERE
         self.title = name
         self.description = ""
+        # Empty if the description has no braces.
+        self.template: Template = []
         self.meta: object = None
 
     def fill(self, values: Values) -> None:

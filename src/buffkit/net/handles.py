@@ -6,10 +6,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from buffkit.errors import HandlerError, UnknownNameError, UsageError
+from buffkit.formula.nodes import Formula
 from buffkit.net.predicting import Guess
 from buffkit.rules import space
 from buffkit.rules.settling import new_world
 from buffkit.state.records import ActorState, AreaState
+from buffkit.state.world import Frame
 from buffkit.world import checking
 from buffkit.world.actor import Actor, Place
 from buffkit.world.content import Content
@@ -39,6 +41,22 @@ class ReplicaBridge(Hosting):
             value.handle = ReplicaActor(self, value)
         return ReplicaArea(self, value) if isinstance(value, AreaState) else super().wrap(value)
 
+    def hides(self, formula: Formula, frame: Frame) -> bool:
+        """A formula knows which stats and pools it reads, but whose they are shows only in its text."""
+        sender = frame.sender
+        parties = {"owner": frame.actor, "caster": sender.caster, "target": getattr(sender, "target", None)}
+        if sender is self.state.nobody:
+            parties = {"owner": frame.actor}
+        actors = {word: party for word, party in parties.items() if isinstance(party, ActorState)}
+        for kind, _, name in (read.partition(":") for read in formula.reads):
+            named = [actor for word, actor in actors.items() if f"{word}.{name}" in str(formula.written)]
+            for actor in (named or actors.values()) if kind in ("stat", "pool", "base") else ():
+                # In what the server has sent, the environment also stands in for an actor that is out of sight.
+                is_unseen = actor.gone or (sender.id > 0 and actor.id == 0)
+                if is_unseen or self.actor(actor)._is_hidden(name):
+                    return True
+        return False
+
 
 class ReplicaArea(Area):
     __slots__ = ()
@@ -46,7 +64,7 @@ class ReplicaArea(Area):
     @property
     def inside(self) -> list[Actor]:
         # As the server says: whom it affects goes by its caster, who may be out of sight.
-        members = space.nearest_first(list(self._record.members.values()), *self.position)
+        members = space.nearest_first(self._bridge.state, list(self._record.members.values()), *self.position)
         return [self._bridge.actor(actor) for actor in members]
 
 
@@ -83,6 +101,9 @@ class ReplicaActor(Actor):
             return last
 
         return self._observers.add_for_number(read, checking.callback(callback))
+
+    def preview(self, *arguments: Any, **keywords: Any) -> NoReturn:
+        raise UsageError("a preview runs handlers, which a replica does not: ask the server, or show a tooltip")
 
     def _guess(self, ability: str, target: Place | None) -> Guess:
         state = self._bridge.state

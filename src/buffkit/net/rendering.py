@@ -15,6 +15,7 @@ from buffkit.state.records import ActorState, AreaState, BuffState, CastState, P
 from buffkit.state.work import Cue
 from buffkit.state.world import WorldState
 from buffkit.tags import written
+from buffkit.world.wording import figure
 
 _BUFF_DEFAULTS = (None, 1, None, "inf", 0, 1, None, False)
 _POOL_DEFAULTS = (None, "inf", 0)
@@ -53,8 +54,12 @@ def _plain(meta: object) -> object:
 
 
 def describe(effect: EffectDef) -> Json:
-    """For a client that has no content."""
-    about = {"name": effect.name, "title": effect.title, "description": effect.description, "tags": effect.own_tags}
+    """For a client that has no content, and so cannot work out what differs from one buff to the next."""
+    pieces = [
+        piece if isinstance(piece, str) else figure(piece.amount) if piece.fixed else "…" for piece in effect.template
+    ]
+    text = "".join(pieces) or effect.description
+    about = {"name": effect.name, "title": effect.title, "description": text, "tags": effect.own_tags}
     return {**about, "clock": effect.clock is not None, "meta": _plain(effect.meta)}
 
 

@@ -16,13 +16,16 @@ from buffkit.net.predicting import Answer, Guess, Predictor
 from buffkit.net.wire import FARTHEST, Json, LinkError
 from buffkit.rules.settling import settle
 from buffkit.state.records import ActorState
-from buffkit.world import checking
+from buffkit.world import checking, tooltips
 from buffkit.world.actor import Actor
 from buffkit.world.content import Content
 from buffkit.world.manager import BuffManager
 from buffkit.world.observers import Callbacks
 from buffkit.world.results import Cue, UseResult
 from buffkit.world.senders import Area, Cast, Projectile, as_point
+from buffkit.world.space import Space, terrain_of
+from buffkit.world.tooltips import Tooltip
+from buffkit.world.translations import Translation
 
 
 class Replica:
@@ -31,12 +34,15 @@ class Replica:
     If a callback fails, the message is still taken whole, and then the call raises, unless `on_error` takes the error.
     """
 
-    def __init__(self, content: Content, *, on_error: Callable[[HandlerError], object] | None = None) -> None:
+    def __init__(
+        self, content: Content, *, space: Space | None = None, on_error: Callable[[HandlerError], object] | None = None
+    ) -> None:
         if not isinstance(content, Content):
             raise UsageError(f"a replica needs what buffkit.load returns, but got {brief(content)}")
         self._content = content
         self._bridge = ReplicaBridge(self, content, on_error and checking.callback(on_error))
         self._state = self._bridge.state
+        self._state.terrain = terrain_of(space)
         self._picture = Picture(content)
         self._mirror = Mirror(self._bridge, self._picture)
         self._predictor = Predictor(self._mirror)
@@ -92,6 +98,20 @@ class Replica:
         if found is None:
             raise UnknownNameError(f"no actor that this client sees has the id {brief(id)}")
         return self._bridge.actor(found)
+
+    def tooltip(
+        self,
+        section: str,
+        name: str | int,
+        caster: Actor | None = None,
+        level: int | None = None,
+        *,
+        target: Actor | None = None,
+        stacks: int = 1,
+        texts: Translation | None = None,
+    ) -> Tooltip:
+        """As `World.tooltip`. A value that depends on something hidden from this client is `?`."""
+        return tooltips.of_definition(self._bridge, section, name, caster, level, target, stacks, texts)
 
     def on_cue(self, callback: Callable[[Cue], object]) -> Callable[[], None]:
         """Call `callback(cue)` for every cue that this client hears, in the server's order. Returns how to stop."""

@@ -136,6 +136,10 @@ def _last_checks(state: WorldState, attempt: Attempt) -> str:
         attempt.needed = space.distance_between(state, caster, cast.target)
         if attempt.needed > attempt.available + EPSILON:
             return "range"
+    if state.terrain is not None:
+        x, y = space.locate(state, cast.target)
+        if cast.target is not state.environment and not space.is_in_sight(state, caster.x, caster.y, x, y):
+            return "sight"
     if ability.requires is not None and not ability.requires.truth(frame):
         return "requires"
     for pool, formula in ability.cost.items():

@@ -83,4 +83,19 @@ def move_quietly(state: WorldState, actor: ActorState, place: object) -> bool:
         state.alarm = False
         for area, _ in find(state):
             areas.shift(state, area)
-    return not state.alarm
+    return not state.alarm and not state.errors
+
+
+def move_all(state: WorldState, actors: list[ActorState], xs: list[float], ys: list[float]) -> None:
+    """All at once: nothing is judged until the last has moved."""
+    for index, actor in enumerate(actors):
+        space.move(state, actor, xs[index], ys[index])
+
+
+def judge_afresh(state: WorldState) -> None:
+    """The host's space has changed."""
+    state.grid = None
+    for area in state.areas.values():
+        areas.shift(state, area)
+    for shot in state.projectiles.values():
+        projectiles.look_ahead(state, shot)

@@ -122,7 +122,7 @@ def _leave_area(state: WorldState, area: AreaState, reason: str) -> None:
     del state.areas[area.id]
     note(state, area)
     _detach(state, area)
-    for actor in space.nearest_first(list(area.members.values()), x, y):
+    for actor in space.nearest_first(state, list(area.members.values()), x, y):
         exit_area(state, area, actor)
     raise_own(state, area, events.AREA_DESTROYED, None, {"reason": reason})
 

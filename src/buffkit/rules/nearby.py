@@ -29,7 +29,8 @@ def _grid(state: WorldState) -> Grid | None:
     if grid is not None and grid.credit > 0:
         return grid
     count = len(state.actors) + len(state.projectiles) + len(state.areas)
-    if count <= _FEW:
+    # The host's distances may be shorter than the plane's, which the grid goes by.
+    if count <= _FEW or (state.terrain is not None and state.terrain.distance is not None):
         state.grid = None
         return None
     size = _cell_size(state, count)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from buffkit import events, geometry
+from buffkit import events, geometry, limits
 from buffkit.clock import INF, SECOND, nearest_unit
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_now, raise_own
@@ -63,12 +63,33 @@ def _set_course(state: WorldState, shot: ProjectileState, angle: float) -> None:
         shot.range = INF
     elif definition.range is None or definition.homing:
         shot.range = geometry.distance(shot.x, shot.y, x, y)
+    look_ahead(state, shot)
+
+
+def look_ahead(state: WorldState, shot: ProjectileState) -> None:
+    """Find when the rest of its flight ends, and whom it touches before that."""
     shot.expires = _time_to_fly(shot, shot.range)
+    flown = state.time - shot.origin
+    if state.terrain is not None and shot.speed > 0.0:
+        shot.expires = min(shot.expires, _time_to_obstacle(state, shot, flown))
     state.schedule.cancel(shot.expiry_timer)
     shot.expiry_timer = None
     if shot.expires < INF:
-        shot.expiry_timer = timing.set_timer(state, EXPIRY, shot.id, shot, int(shot.expires))
+        shot.expiry_timer = timing.set_timer(state, EXPIRY, shot.id, shot, max(0, int(shot.expires) - flown))
     plan(state, shot)
+
+
+def _time_to_obstacle(state: WorldState, shot: ProjectileState, flown: int) -> float:
+    x, y = space.locate(state, shot)
+    if shot.quarry is not None:
+        far_x, far_y = shot.quarry.x, shot.quarry.y
+    elif shot.range < INF:
+        far_x, far_y = shot.x + shot.dx * shot.range, shot.y + shot.dy * shot.range
+    else:
+        far_x, far_y = x + shot.dx * limits.OBSTACLE_REACH, y + shot.dy * limits.OBSTACLE_REACH
+    clear = space.clear_way(state, x, y, far_x, far_y)
+    # One unit early, so that it never ends inside the wall, whichever way the time was rounded.
+    return INF if clear == INF else float(flown) + max(0.0, _time_to_fly(shot, clear) - 1.0)
 
 
 def _drop_if_lost(state: WorldState, shot: ProjectileState) -> None:
@@ -91,7 +112,7 @@ def _may_hit(state: WorldState, shot: ProjectileState, actor: ActorState) -> boo
 
 def _delay_to_touch(state: WorldState, shot: ProjectileState, actor: ActorState) -> int:
     """Units until the projectile touches an actor that concerns it, or -1 if it never does."""
-    if actor.dead or actor.id in shot.passed:
+    if actor.dead or actor.id in shot.passed or (state.terrain is not None and state.terrain.reports_hits):
         return -1
     near, far = geometry.sweep(actor.x - shot.x, actor.y - shot.y, shot.dx, shot.dy, shot.radius + actor.radius)
     if near > far or far < 0.0:
@@ -190,6 +211,18 @@ def strike(state: WorldState, shot: ProjectileState) -> None:
             shot.tick_timer.streak = 0
 
 
+def touch_reported(state: WorldState, shot: ProjectileState, actor: ActorState) -> bool:
+    """The host says that it touches an actor. Say whether that one concerns it."""
+    if shot.ended or shot.touching is not None or actor.dead or actor is state.environment or actor.id in shot.passed:
+        return False
+    if actor is not shot.quarry and not _may_hit(state, shot, actor):
+        return False
+    _expect(state, shot, None, -1)
+    shot.victim = actor
+    strike(state, shot)
+    return True
+
+
 def _gets_through(state: WorldState, shot: ProjectileState, victim: ActorState) -> bool:
     if not is_wanted(state, events.IMPACT_IN, victim):
         return True
@@ -216,8 +249,16 @@ def redirect(state: WorldState, shot: ProjectileState, toward: object, caster: A
 
 
 def fall_short(state: WorldState, shot: ProjectileState) -> None:
-    """It has flown its range. It ends exactly there, whichever way the time was rounded."""
-    shot.x += shot.dx * shot.range
-    shot.y += shot.dy * shot.range
-    shot.speed = 0.0
-    end(state, shot, "range")
+    """It has met an obstacle, or flown its range. Then it ends exactly there, whichever way the time was rounded."""
+    if shot.expires < _time_to_fly(shot, shot.range):
+        end(state, shot, "blocked")
+    else:
+        stop(state, shot, shot.x + shot.dx * shot.range, shot.y + shot.dy * shot.range, "range")
+
+
+def stop(state: WorldState, shot: ProjectileState, x: float, y: float, reason: str) -> None:
+    if not shot.ended:
+        shot.x = x
+        shot.y = y
+        shot.speed = 0.0
+        end(state, shot, reason)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from buffkit import geometry
-from buffkit.clock import SECOND
+from buffkit.clock import INF, SECOND
+from buffkit.errors import HandlerError
 from buffkit.formula.values import finite, mismatch
 from buffkit.rules import nearby
 from buffkit.state.live import displace
@@ -46,7 +47,43 @@ def actor_or_point(state: WorldState, place: object) -> object:
 def distance_between(state: WorldState, first: object, second: object) -> float:
     x1, y1 = locate(state, first)
     x2, y2 = locate(state, second)
-    return geometry.distance(x1, y1, x2, y2)
+    return gap(state, x1, y1, x2, y2)
+
+
+def gap(state: WorldState, x1: float, y1: float, x2: float, y2: float) -> float:
+    """The host's space is asked amid rules that cannot stop half way, so its failures are reported, and deny."""
+    terrain = state.terrain
+    if terrain is None or terrain.distance is None:
+        return geometry.distance(x1, y1, x2, y2)
+    try:
+        return terrain.distance((x1, y1), (x2, y2))
+    except HandlerError as error:
+        state.report(error)
+        return INF
+
+
+def is_in_sight(state: WorldState, x1: float, y1: float, x2: float, y2: float) -> bool:
+    terrain = state.terrain
+    if terrain is None or terrain.can_see is None or (x1 == x2 and y1 == y2):
+        return True
+    try:
+        return terrain.can_see((x1, y1), (x2, y2))
+    except HandlerError as error:
+        state.report(error)
+        return False
+
+
+def clear_way(state: WorldState, x1: float, y1: float, x2: float, y2: float) -> float:
+    """How far a projectile gets along a line before an obstacle; `inf` if there is none."""
+    terrain = state.terrain
+    if terrain is None or terrain.obstacle is None:
+        return INF
+    try:
+        wall = terrain.obstacle((x1, y1), (x2, y2))
+    except HandlerError as error:
+        state.report(error)
+        return 0.0
+    return INF if wall is None else geometry.distance(x1, y1, wall[0], wall[1])
 
 
 def move(state: WorldState, actor: ActorState, x: float, y: float) -> None:
@@ -74,10 +111,10 @@ def is_on_side(state: WorldState, side: str, actor: ActorState, other: ActorStat
     return side == "all" or _relation(state, actor, other) == side
 
 
-def nearest_first(actors: list[ActorState], x: float, y: float) -> list[ActorState]:
+def nearest_first(state: WorldState, actors: list[ActorState], x: float, y: float) -> list[ActorState]:
     if len(actors) < 2:
         return actors
-    ranked = [(geometry.rank(geometry.distance(x, y, actor.x, actor.y)), actor.id, actor) for actor in actors]
+    ranked = [(geometry.rank(gap(state, x, y, actor.x, actor.y)), actor.id, actor) for actor in actors]
     ranked.sort()
     return [entry[2] for entry in ranked]
 
@@ -92,20 +129,30 @@ def select(state: WorldState, side: str, actor: ActorState, x: float, y: float, 
         other
         for other in nearby.around(state, x, y, radius)
         if not other.dead
-        and geometry.distance(x, y, other.x, other.y) <= reach
+        and gap(state, x, y, other.x, other.y) <= reach
         and is_on_side(state, side, actor, other)
+        and is_in_sight(state, x, y, other.x, other.y)
     ]
-    return nearest_first(found, x, y)
+    return nearest_first(state, found, x, y)
 
 
 def covers(state: WorldState, area: AreaState, actor: ActorState) -> bool:
     if actor.dead:
         return False
     x, y = locate(state, area)
-    reached = area.shape.reaches(actor.x - x, actor.y - y, actor.radius if area.area.touch else 0.0)
-    return reached and is_on_side(state, area.area.affects, area.caster, actor)
+    shape = area.shape
+    margin = actor.radius if area.area.touch else 0.0
+    terrain = state.terrain
+    if terrain is None or terrain.distance is None or shape.is_strip:
+        reached = shape.reaches(actor.x - x, actor.y - y, margin)
+    else:
+        is_near = gap(state, x, y, actor.x, actor.y) <= shape.radius + margin + geometry.EPSILON
+        reached = is_near and shape.faces(actor.x - x, actor.y - y, margin)
+    if not reached or not is_on_side(state, area.area.affects, area.caster, actor):
+        return False
+    return terrain is None or is_in_sight(state, x, y, actor.x, actor.y)
 
 
 def inside(state: WorldState, area: AreaState) -> list[ActorState]:
     x, y = locate(state, area)
-    return nearest_first([actor for actor in nearby.under(state, area) if covers(state, area, actor)], x, y)
+    return nearest_first(state, [actor for actor in nearby.under(state, area) if covers(state, area, actor)], x, y)

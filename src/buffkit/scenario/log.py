@@ -138,7 +138,7 @@ class CombatLog:
             self.hear(why, subject)
         elif isinstance(subject, Cue):
             self.hear_cue(subject)
-        elif isinstance(subject, Hit) and subject.stopped != "dead":
+        elif isinstance(subject, Hit) and not subject.target.dead and subject.target.id:
             self.tell_stopped(why.name, subject)
         elif isinstance(subject, Application):
             self.tell_dropped(subject)

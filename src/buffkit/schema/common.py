@@ -36,7 +36,7 @@ TESTED_TAGS = Many(Tag())
 
 ABOUT = (
     Field("title", Text(), "The name that players see."),
-    Field("description", Text(), "What it does, in words."),
+    Field("description", Text(), "What it does, in words. A formula in braces shows its value; `{{` is a brace."),
     Field("meta", Anything(), "Free-form data for the host, such as an icon."),
 )
 

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from buffkit.schema.common import NOT_NEGATIVE, NUMBER, PLACE, POSITIVE, WORD
 from buffkit.schema.kinds import Choice, Expr, Field, Many, MapOf, Record, Ref
 
-REFUSALS = ("unknown", "dead", "busy", "blocked", "cooldown", "target", "range", "requires", "cost")
+REFUSALS = ("unknown", "dead", "busy", "blocked", "cooldown", "target", "range", "sight", "requires", "cost")
 
 _FRAME = Field("step", POSITIVE, "The length of a frame. The last one may be shorter.")
 

@@ -46,6 +46,7 @@ class Cloner:
         new.spawned = old.spawned
         new.rolls = old.rolls[:]
         new.looks = old.looks
+        new.terrain = old.terrain
         new.acting = self.maybe_actor(old.acting)
         new.actors = {id: self.actor(actor) for id, actor in old.actors.items()}
         for sender in self.living:

@@ -9,6 +9,8 @@ from buffkit import limits
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.library import Library
 from buffkit.errors import HandlerError
+from buffkit.formula.nodes import Formula
+from buffkit.state.asking import Asking
 from buffkit.state.feed import Feed
 from buffkit.state.grid import Grid
 from buffkit.state.records import (
@@ -24,6 +26,7 @@ from buffkit.state.records import (
     Timed,
 )
 from buffkit.state.schedule import Schedule, Timer
+from buffkit.state.terrain import Terrain
 from buffkit.state.trace import Trace, Why
 from buffkit.state.work import Cause, Cue, Death, Event, Queued
 
@@ -70,6 +73,9 @@ class Host(Protocol):
 
     def evaluate(self, function: Callable[..., object], arguments: list[object]) -> object: ...
 
+    def hides(self, formula: Formula, frame: Frame) -> bool:
+        """Whether a formula would read something here that is only a guess, as on a replica."""
+
 
 class Referee:
     """The one rule that delivery has to call back into: an event that has been heard is then counted by clocks."""
@@ -88,6 +94,8 @@ class WorldState:
         self.serial = 0
         self.spawned = 0
         self.rolls: list[float] = []
+        self.asking: Asking | None = None
+        self.terrain: Terrain | None = None
         self.health_slot = library.pools["health"].slot
         self.environment = self.make_actor(0, "environment", library.blank_actor)
         # The sender of formulas that belong to no sender, such as a stat's.

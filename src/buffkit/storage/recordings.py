@@ -13,6 +13,7 @@ from buffkit.world.content import Content
 from buffkit.world.facade import World
 from buffkit.world.recording import CallRecorder
 from buffkit.world.replaying import Replay
+from buffkit.world.space import Space
 
 
 class Recording:
@@ -67,21 +68,31 @@ def _entries(path: FilePath) -> Iterator[Stored]:
 
 
 def play(
-    content: Content, path: FilePath, on_error: Callable[[HandlerError], object], prepare: Callable[[Replay], object]
+    content: Content,
+    path: FilePath,
+    on_error: Callable[[HandlerError], object],
+    prepare: Callable[[Replay], object],
+    space: Space | None = None,
 ) -> Replay:
     with naming(path):
         entries = _entries(path)
-        again = Replay(content, next(entries, Stored(None, "")), on_error)
+        again = Replay(content, next(entries, Stored(None, "")), on_error, space)
         prepare(again)
         again.play(entries)
     return again
 
 
-def replay(content: Content, path: FilePath, *, on_error: Callable[[HandlerError], object] | None = None) -> World:
+def replay(
+    content: Content,
+    path: FilePath,
+    *,
+    space: Space | None = None,
+    on_error: Callable[[HandlerError], object] | None = None,
+) -> World:
     """Make a recording's calls again, and return the world as it then is. Handlers that failed then go to `on_error`.
 
     Raises `SaveError` at the first checksum that differs, or where the file is damaged.
     """
-    world = play(content, path, on_error or (lambda error: None), lambda again: None).world
+    world = play(content, path, on_error or (lambda error: None), lambda again: None, space).world
     world._bridge.on_error = on_error
     return world

@@ -9,6 +9,7 @@ from buffkit.snapshots.naming import Renames
 from buffkit.storage.files import FilePath, from_json, naming, read_text, to_json, write_atomically
 from buffkit.world.content import Content
 from buffkit.world.facade import World
+from buffkit.world.space import Space
 
 
 def save_file(world: World, path: FilePath) -> None:
@@ -22,8 +23,10 @@ def restore_file(
     *,
     renames: Renames | None = None,
     drop: bool = False,
+    space: Space | None = None,
     on_error: Callable[[HandlerError], object] | None = None,
 ) -> World:
     """As `World.restore`, from a file that `save_file` wrote."""
     with naming(path):
-        return World.restore(content, from_json(read_text(path)), renames=renames, drop=drop, on_error=on_error)
+        data = from_json(read_text(path))
+        return World.restore(content, data, renames=renames, drop=drop, space=space, on_error=on_error)

@@ -11,13 +11,14 @@ from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, unknown
 from buffkit.rules import abilities, actors, charges, crossings, pools, space, stats
 from buffkit.state.records import ActorState
-from buffkit.world import checking, explaining, refusals
+from buffkit.world import checking, explaining, previews, refusals
 from buffkit.world.bridge import Bridge, Handle
 from buffkit.world.buffs import BuffComponent
 from buffkit.world.checking import TagLike
 from buffkit.world.explaining import Explanation
 from buffkit.world.manager import given_vars
 from buffkit.world.observers import Observers
+from buffkit.world.previews import Preview
 from buffkit.world.results import UseResult
 from buffkit.world.senders import Area, Cast, Point, Projectile, own_copy
 
@@ -214,6 +215,22 @@ class Actor(Handle):
             attempt = abilities.ask(self._bridge.state, self._record, definition, aim)
             result = UseResult(refusal=refusals.of_use(self._bridge, attempt))
         return result
+
+    def preview(
+        self,
+        ability: str,
+        target: Place | None = None,
+        *,
+        seconds: float | None = None,
+        samples: int = 60,
+        calls: bool = False,
+    ) -> Preview:
+        """What `use` would do, until its projectiles and delays have landed, or else in the next `seconds`.
+
+        It is played in forks with set rolls: once, or `samples` times if anything rolls. The host's functions for
+        `call`, and its verbs, are left out unless `calls` says that they touch nothing but the world they are given.
+        """
+        return previews.preview(self, self._ability(ability), self._target(target), seconds, samples, calls)
 
     def cast(
         self, ability: str, target: Place | None = None, *, level: int = 1, vars: Mapping[str, Any] | None = None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,13 +17,14 @@ from buffkit.world import checking
 from buffkit.world.scripting import hearing
 from buffkit.world.scripts import BuffBase, Script, listening
 from buffkit.world.senders import own_copy
+from buffkit.world.translations import Translation
 
 _SECTIONS = ("stats", "pools", "effects", "abilities", "projectiles", "areas", "actors", "scenarios")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Info:
-    """What an interface shows of a definition. Only an effect has an `id`."""
+    """What an interface shows of a definition. Only an effect has an `id`, and `description` is as written."""
 
     name: str
     title: str
@@ -79,6 +80,10 @@ class Content:
             meta=own_copy(definition.meta),
             id=definition.id if isinstance(definition, EffectDef) else None,
         )
+
+    def translate(self, texts: Mapping[str, Any]) -> Translation:
+        """Check titles and descriptions in another language, given as `{"effects": {"burn": {"title": ...}}}`."""
+        return Translation(self._library, self._extensions, texts)
 
     def _section(self, section: str) -> dict[str, Any]:
         sections = {name: getattr(self._library, name) for name in _SECTIONS}

@@ -7,15 +7,16 @@ import math
 import secrets
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from buffkit import limits
 from buffkit.clock import SECOND, to_units
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, brief
-from buffkit.rules import actors, areas, projectiles, space
+from buffkit.rules import actors, areas, crossings, projectiles
 from buffkit.rules.damage import STAGES, Hit, damage, heal, skip_bits
 from buffkit.rules.emitting import emit
 from buffkit.rules.settling import advance, empty_world, new_world
+from buffkit.rules.space import actor_or_point, position
 from buffkit.snapshots.comparing import first_difference
 from buffkit.snapshots.naming import Renames
 from buffkit.state import work
@@ -23,7 +24,7 @@ from buffkit.state.records import ProjectileState
 from buffkit.state.trace import Ledger
 from buffkit.state.world import WorldState
 from buffkit.tags import written
-from buffkit.world import checking, persistence
+from buffkit.world import checking, persistence, tooltips
 from buffkit.world.actor import Actor, Place
 from buffkit.world.args import EventArgs
 from buffkit.world.checking import TagLike
@@ -31,9 +32,13 @@ from buffkit.world.content import Content
 from buffkit.world.hits import HitResult, result_of
 from buffkit.world.hosting import Hosting
 from buffkit.world.manager import BuffManager, given_vars
+from buffkit.world.moving import gather_moves
 from buffkit.world.results import Cue
 from buffkit.world.senders import Area, Projectile
+from buffkit.world.space import Space, terrain_of
 from buffkit.world.spawning import define_actor
+from buffkit.world.tooltips import Tooltip
+from buffkit.world.translations import Translation
 
 Tags = TagLike | Iterable[TagLike]
 OnError = Callable[[HandlerError], object] | None
@@ -52,10 +57,13 @@ class World:
     If a handler fails, the call raises `HandlerError` once the world has settled, unless `on_error` takes it instead.
     """
 
-    def __init__(self, content: Content, seed: int | None = None, *, on_error: OnError = None) -> None:
+    def __init__(
+        self, content: Content, seed: int | None = None, *, space: Space | None = None, on_error: OnError = None
+    ) -> None:
         chosen = secrets.randbits(48) if seed is None else checking.seed(seed)
         self._wire(content, on_error)
         self._bridge.use(new_world(content._library, chosen, self._bridge))
+        self._bridge.state.terrain = terrain_of(space)
 
     def _wire(self, content: Content, on_error: OnError) -> None:
         self._content = _checked(content)
@@ -103,6 +111,50 @@ class World:
     def areas(self) -> list[Area]:
         """Oldest first."""
         return [Area(self._bridge, area) for area in self._bridge.state.areas.values()]
+
+    @property
+    def space(self) -> Space | None:
+        """The host's own, or `None` for the plane. Forks share it, and a save does not hold it."""
+        terrain = self._bridge.state.terrain
+        return None if terrain is None else cast(Space, terrain.space)
+
+    @space.setter
+    def space(self, space: Space | None) -> None:
+        self._bridge.state.terrain = terrain_of(space)
+        self.space_changed()
+
+    def space_changed(self) -> None:
+        """Say that the space now gives other answers, as when a door has opened. Areas and projectiles follow."""
+        with self._bridge.noting(None, "world.space_changed"):
+            crossings.judge_afresh(self._bridge.state)
+
+    def move(self, positions: Mapping[Actor, Place] | Iterable[tuple[Actor, Place]]) -> None:
+        """Move many actors at once. Areas and projectiles see only where they all end up."""
+        bridge = self._bridge
+        moved, xs, ys = gather_moves(bridge, positions)
+        if bridge.recorder is not None:
+            bridge.noting(None, "world.move", [[actor, [x, y]] for actor, x, y in zip(moved, xs, ys, strict=True)])
+        if bridge.tracer is not None:
+            bridge.tracer.note(None, "world.move", ())
+        with bridge:
+            crossings.move_all(bridge.state, moved, xs, ys)
+
+    def tooltip(
+        self,
+        section: str,
+        name: str | int,
+        caster: Actor | None = None,
+        level: int | None = None,
+        *,
+        target: Actor | None = None,
+        stacks: int = 1,
+        texts: Translation | None = None,
+    ) -> Tooltip:
+        """A definition's title and description, as it would be if `caster` made it now, for `target` or else itself.
+
+        `level` defaults to that at which the caster has the ability, or 1. A stat, pool or actor reads `caster`.
+        """
+        return tooltips.of_definition(self._bridge, section, name, caster, level, target, stacks, texts)
 
     def actor(self, id: int) -> Actor:
         """The one of `actors`, or the environment, that has this id."""
@@ -292,8 +344,8 @@ class World:
         state = bridge.state
         definition = checking.named(state.library.projectiles, projectile, "projectile")
         source = bridge.source_record(caster, "caster")
-        aim = space.actor_or_point(state, bridge.place(to, "to"))
-        start = space.position(state, source) if at is None else bridge.place(at, "at")
+        aim = actor_or_point(state, bridge.place(to, "to"))
+        start = position(state, source) if at is None else bridge.place(at, "at")
         shot = ProjectileState(definition, source, checking.level(level), aim)
         degrees = checking.number(angle, "angle")
         given = given_vars(bridge, definition, vars)
@@ -349,18 +401,26 @@ class World:
         *,
         renames: Renames | None = None,
         drop: bool = False,
+        space: Space | None = None,
         on_error: OnError = None,
     ) -> Self:
         """The world that `save` gave `data` for. If the content has changed since, the rule of `reload` holds."""
-        return cls._restored(content, data, renames, drop, on_error)[0]
+        return cls._restored(content, data, renames, drop, on_error, space)[0]
 
     @classmethod
     def _restored(
-        cls, content: Content, data: object, renames: Renames | None, drop: bool, on_error: OnError
+        cls,
+        content: Content,
+        data: object,
+        renames: Renames | None,
+        drop: bool,
+        on_error: OnError,
+        space: Space | None = None,
     ) -> tuple[Self, list[object]]:
         world = cls.__new__(cls)
         world._wire(content, on_error)
         world._bridge.use(empty_world(content._library, 0, world._bridge))
+        world._bridge.state.terrain = terrain_of(space)
         return world, persistence.restore(world._bridge, content, data, renames, drop)
 
     def fork(self, seed: int | None = None, *, on_error: OnError = None) -> Self:
@@ -406,7 +466,7 @@ class World:
         return world
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self).restore, (self._content, self.save()), self._own_attributes()
+        return partial(type(self).restore, space=self.space), (self._content, self.save()), self._own_attributes()
 
     def __repr__(self) -> str:
         return f"<World at {self.time:g} s, {len(self._bridge.state.actors)} actors>"

@@ -11,6 +11,7 @@ from buffkit.clock import SECOND
 from buffkit.dispatch import audience, tracing
 from buffkit.dispatch.running import host_failure
 from buffkit.errors import HandlerError, UsageError
+from buffkit.formula.nodes import Formula
 from buffkit.rules import membership
 from buffkit.snapshots.adapting import refit
 from buffkit.snapshots.indexing import living_senders
@@ -50,6 +51,8 @@ class Hosting(Bridge):
         # For the layers above: each is called after `World.reload`, which keeps this bridge and its handles, but
         # replaces `state` and fills every record in it anew.
         self.after_reload: list[Callable[[], None]] = []
+        # In a preview the host's functions are not called, as they may change things outside the world, but named here.
+        self.left_out: dict[str, None] | None = None
 
     @cached_property
     def handles(self) -> WeakSet[Actor]:
@@ -127,6 +130,9 @@ class Hosting(Bridge):
     def call(
         self, function: Callable[..., object], frame: Frame, source: records.ActorState, values: dict[str, object]
     ) -> None:
+        if self.left_out is not None:
+            self.left_out[getattr(function, "__name__", "function")] = None
+            return
         context = ActionContext(
             world=self.world,
             sender=self.wrap(frame.origin()),
@@ -145,6 +151,9 @@ class Hosting(Bridge):
             return self.unwrap(function(*map(self.wrap, arguments)), "its result")
         except Exception as error:
             raise _failure(function, error) from _cause(error)
+
+    def hides(self, formula: Formula, frame: Frame) -> bool:
+        return False
 
 
 def _actor_in(world: World, id: int) -> Actor:

@@ -222,6 +222,7 @@ def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: boo
     bridge.world._content = content
     bridge.scripting = Scripting(bridge, bridge.world, content._extensions.scripts)
     state.feed = old.feed
+    state.terrain = old.terrain
     state.looks = state.looks or old.looks
     restorer = Restorer(state, saved, Names(library, renames), saver)
     restorer.begin()

@@ -15,13 +15,14 @@ from buffkit.world.content import Content
 from buffkit.world.facade import World
 from buffkit.world.plain import decode
 from buffkit.world.recording import RECORDING_FORMAT
+from buffkit.world.space import Space
 
 # All that a recording can do. It names nothing else, and nothing is looked up by a name that is not here.
 _CALLS = {
-    "world": "spawn tick damage heal emit cue launch place_area",
+    "world": "spawn tick damage heal emit cue launch place_area move space_changed",
     "buffs": "commit remove",
     "actor": "use cast set_base recharge grant revoke interrupt revive despawn __setitem__ position= team=",
-    "sender": "end redirect stacks= remaining= level=",
+    "sender": "end redirect hit stop stacks= remaining= level=",
     "vars": "__setitem__",
     "event": "cancel __setitem__",
 }
@@ -36,11 +37,13 @@ _LISTENING: dict[str, Callable[[World, Any], Any]] = {
 class Replay:
     """`world` is as it was when the recording began, until `play` is called."""
 
-    def __init__(self, content: Content, heading: Stored, on_error: Callable[[HandlerError], object]) -> None:
+    def __init__(
+        self, content: Content, heading: Stored, on_error: Callable[[HandlerError], object], space: Space | None = None
+    ) -> None:
         check_heading(heading.value, "recording", RECORDING_FORMAT)
         start = heading.field("start")
         self.content_differs = not content._has_digest(start.field("content").value)
-        self.world, departed = World._restored(content, start.value, None, False, on_error)
+        self.world, departed = World._restored(content, start.value, None, False, on_error, space)
         self.state = self.world._bridge.state
         # What has ended or left, and may still be named by a later call.
         self.actors = {actor.id: actor for actor in departed if isinstance(actor, ActorState)}

@@ -12,6 +12,7 @@ from buffkit import events
 from buffkit.actions.signal_verbs import Hook
 from buffkit.definitions.base import HEAR_OWNER, HEAR_SELF, HEARING, Handler, HandlerTable
 from buffkit.definitions.senders import SenderDef
+from buffkit.dispatch import tracing
 from buffkit.dispatch.audience import discharge, enlist
 from buffkit.dispatch.dormancy import is_active
 from buffkit.dispatch.running import host_failure
@@ -21,6 +22,7 @@ from buffkit.rules.ending import end
 from buffkit.rules.membership import look_for
 from buffkit.rules.settling import settle
 from buffkit.state.records import BuffState, ScriptState, Sender
+from buffkit.state.trace import HANDLER
 from buffkit.state.world import Frame
 from buffkit.world.bridge import Bridge
 from buffkit.world.event_tags import events_named
@@ -200,10 +202,14 @@ class Scripting:
     def ask(self, buff: BuffState, hook: str, *arguments: object) -> bool:
         if buff.ended or buff.script is None:
             return False
+        state = self.bridge.state
         answer = False
+        outer = state.why
+        tracing.begin(state, HANDLER, f"script.{hook}", buff, buff.effect.place, outer)
         try:
             answer = bool(self.call(buff, getattr(buff.script.instance, hook), *arguments))
         except HandlerError as error:
-            self.bridge.state.report(error)
-        settle(self.bridge.state)
+            state.report(error)
+        settle(state)
+        state.why = outer
         return answer

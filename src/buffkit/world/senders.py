@@ -13,9 +13,12 @@ from buffkit.errors import UnknownNameError, UsageError, unknown
 from buffkit.rules import buffs, making, projectiles, space, timing
 from buffkit.rules.ending import end
 from buffkit.state import records
+from buffkit.state.world import frame_of
 from buffkit.world import checking
 from buffkit.world.bridge import Bridge, Handle
 from buffkit.world.checking import TagLike
+from buffkit.world.tooltips import Tooltip, render
+from buffkit.world.translations import Translation
 
 if TYPE_CHECKING:
     from buffkit.world.actor import Actor, Place
@@ -102,7 +105,13 @@ class SenderHandle(Handle):
 
     @property
     def description(self) -> str:
-        return self._record.definition.description
+        """With the values of its formulas filled in."""
+        return self.tooltip().text
+
+    def tooltip(self, texts: Translation | None = None) -> Tooltip:
+        """Its title and description as they are now. Asking changes nothing, and spends no roll."""
+        record = self._record
+        return render(self._bridge, record.definition, lambda: frame_of(self._bridge.state, record), texts)
 
     @property
     def tags(self) -> tuple[str, ...]:
@@ -264,6 +273,23 @@ class Projectile(SenderHandle):
         taker = None if caster is None else bridge.actor_record(caster, "caster")
         with bridge.noting(self, "sender.redirect", aim, taker):
             projectiles.redirect(bridge.state, self._record, aim, taker)
+
+    def hit(self, actor: Actor) -> bool:
+        """Report that it touches an actor. False if that counts for nothing, as for an ally or one already hit."""
+        bridge = self._bridge
+        victim = bridge.actor_record(actor, "actor")
+        touched = False
+        with bridge.noting(self, "sender.hit", victim):
+            touched = projectiles.touch_reported(bridge.state, self._record, victim)
+        return touched
+
+    def stop(self, at: Place | None = None, reason: str = "blocked") -> None:
+        """End it where the host found it stopped, which is where its `destroyed` handlers then act."""
+        bridge = self._bridge
+        x, y = space.locate(bridge.state, self._record if at is None else bridge.place(at, "at"))
+        reason = checking.word(reason, "reason")
+        with bridge.noting(self, "sender.stop", [x, y], reason):
+            projectiles.stop(bridge.state, self._record, x, y, reason)
 
 
 class Area(SenderHandle):

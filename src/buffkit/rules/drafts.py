@@ -1,0 +1,72 @@
+"""Senders as they would be if they were made now, for tooltips. A draft never joins the world."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from buffkit.clock import INF, to_units
+from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef, SenderDef
+from buffkit.errors import HandlerError
+from buffkit.formula.nodes import Formula
+from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, Sender
+from buffkit.state.world import Frame, WorldState, frame_of
+
+
+class Unknown:
+    """What a draft holds where a formula failed, so that only what reads it fails in turn."""
+
+    def __str__(self) -> str:
+        return "a value that is not known"
+
+
+UNKNOWN: Final = Unknown()
+
+
+def reveal(formula: Formula, frame: Frame) -> object:
+    if formula.reads and frame.state.host.hides(formula, frame):
+        raise HandlerError("it reads something that this client is not told", formula.place)
+    return formula.value(frame)
+
+
+def draft(
+    state: WorldState, definition: SenderDef, caster: ActorState, level: int, target: ActorState, stacks: float
+) -> Frame:
+    """`target` is a buff's owner, and where an area lies."""
+    sender: Sender
+    if isinstance(definition, EffectDef):
+        sender = BuffState(definition, target, caster, level, stacks)
+    elif isinstance(definition, AbilityDef):
+        sender = CastState(definition, caster, level, target)
+    elif isinstance(definition, ProjectileDef):
+        sender = ProjectileState(definition, caster, level, target)
+        sender.x, sender.y = caster.x, caster.y
+    else:
+        assert isinstance(definition, AreaDef)
+        sender = AreaState(definition, caster, level, target.x, target.y)
+    sender.origin = state.time
+    sender.vars = [UNKNOWN] * len(definition.vars)
+    frame = frame_of(state, sender)
+    for slot, formula in enumerate(definition.vars):
+        sender.vars[slot] = _or_unknown(formula, frame)
+    if isinstance(sender, BuffState):
+        sender.duration = _seconds(sender.effect.duration, frame)
+        sender.expires = _units(sender.duration)
+        sender.period = _units(_seconds(definition.period, frame))
+    return frame
+
+
+def _or_unknown(formula: Formula, frame: Frame) -> object:
+    try:
+        return reveal(formula, frame)
+    except HandlerError:
+        return UNKNOWN
+
+
+def _seconds(formula: Formula | None, frame: Frame) -> float:
+    """Not a number if it is unknown, which any formula that reads it then fails on."""
+    seconds = INF if formula is None else _or_unknown(formula, frame)
+    return seconds if isinstance(seconds, float) else INF - INF
+
+
+def _units(seconds: float) -> float:
+    return max(1.0, to_units(seconds)) if seconds == seconds else seconds
