@@ -70,3 +70,10 @@ PLAN_USES: Final = 1_000
 ROUNDS: Final = 1_000_000
 # Seconds that a turn waits for its cast and its projectiles.
 TURN_SECONDS: Final = 60
+
+# Failed runs whose seeds a balance run keeps. All are counted, and its CSV has every one.
+FAILURES_LISTED: Final = 1_000
+# Seconds that a balance run waits for a Dask scheduler to answer.
+CLUSTER_SECONDS: Final = 10
+# Seconds that it waits on a cluster that has no worker.
+CLUSTER_IDLE_SECONDS: Final = 20

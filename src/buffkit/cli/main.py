@@ -12,6 +12,7 @@ import buffkit
 from buffkit.cli.console import counted, say
 from buffkit.cli.host import host_parts, require_paths, try_load
 from buffkit.cli.options import Host, OnePath, PathOrDemo, Paths, Scenario, Seed, demo_path, finish
+from buffkit.cli.simulating import sim
 from buffkit.errors import printable
 
 app = typer.Typer(
@@ -115,6 +116,9 @@ def run(
     content = try_load(path, host_parts(host), to_stderr=True)
     play = run_as_json if as_json else partial(run_aloud, explain=explain)
     finish(content is not None and play(content, choose_scenario(content, scenario), seed))
+
+
+app.command()(sim)
 
 
 @app.command()

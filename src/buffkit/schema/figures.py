@@ -12,7 +12,8 @@ Figure = tuple[str, ...]
 
 def _hits(family: str, verb: str) -> dict[str, str]:
     return {
-        f"{family}.by_actor.<actor>": f"The health that it {verb}, in a fight.",
+        f"{family}.by_actor.<actor>": f"The health that it {verb}.",
+        f"{family}.by_team.<team>": "The same by team.",
         f"{family}.by_ability.<ability>": "The same by ability, with the projectiles and areas that it makes.",
         f"{family}.by_effect.<effect>": "The same by effect, likewise.",
         f"{family}.by_other.<source>": "What came of neither, such as a scenario's step.",
@@ -28,6 +29,7 @@ FIGURES = {
     "fight_length": "Seconds.",
     "rounds": "Rounds begun, where the scenario has a `rounds` step.",
     **_hits("damage", "took away"),
+    "damage.absorbed.<actor>": "What its shields took instead.",
     **_hits("healing", "gave back"),
     "uses.<actor>.<ability>": "Casts that took effect.",
     "uptime.<actor>.<effect>": "The share of the fight's time, or of its turns, with such a buff on it and active.",

@@ -1,0 +1,11 @@
+"""Balance runs: one scenario played many times, and what came of it, with 95% intervals.
+
+What is exported here is the public interface. Every module below this one is private.
+"""
+
+from buffkit.balance.intervals import Estimate
+from buffkit.balance.measuring import Run
+from buffkit.balance.results import Interrupted, Result, SimulationError
+from buffkit.balance.running import play, simulate
+
+__all__ = ["Estimate", "Interrupted", "Result", "Run", "SimulationError", "play", "simulate"]

@@ -1,0 +1,107 @@
+"""A result as one HTML page, which holds all that it needs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from importlib import resources
+from typing import Any
+
+from buffkit.balance.extras import needing
+from buffkit.balance.results import Result
+from buffkit.balance.tables import Table, Tables
+from buffkit.balance.text import replay_command
+from buffkit.balance.timeline import Timeline
+from buffkit.errors import UsageError
+
+with needing("report", "a report"):
+    from bokeh.core.types import ID
+    from bokeh.embed import json_item
+    from bokeh.resources import Resources
+    from jinja2 import Environment
+
+    from buffkit.balance.charts import GREY, Chart, Charts
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """The parts of each row stand side by side."""
+
+    title: str
+    rows: list[list[Chart | Table]]
+    lead: str = ""
+
+
+def _section(title: str, *rows: list[Any], lead: str = "") -> Section:
+    kept = [[part for part in row if isinstance(part, Chart) or (part is not None and part.rows)] for row in rows]
+    return Section(title, [row for row in kept if row], lead)
+
+
+def _what_if(tables: Tables, charts: Charts) -> Section:
+    rows: list[list[Any]] = []
+    for field, variants in tables.sweeps().items():
+        rows += [[tables.sweep(field)], charts.sweep(variants)]
+    return _section("What if", *rows, *([table] for table in tables.rivals()), [charts.weights()], [tables.weights()])
+
+
+def _one_fight(result: Result, tables: Tables, charts: Charts) -> Section:
+    example = result._totals.notable().get("median")
+    if example is None:
+        return _section("One fight")
+    job = result._job
+    fight = Timeline(job.variants[0], job.name, example.seed, job.plans)
+    winners = fight.measure().winners
+    fight.look()
+    outcome = f"won by {' and '.join(winners)}" if winners else "a draw"
+    lead = f"Seed {example.seed}, a fight of median length: {outcome} after {example.length:.4g} {tables.unit}."
+    rows: list[list[Any]] = [[chart] for chart in charts.timeline(fight)]
+    return _section("One fight", *rows, [tables.notable(replay_command(result))], lead=lead)
+
+
+def _cards(result: Result, tables: Tables, charts: Charts) -> list[dict[str, Any]]:
+    rates = [(f"{team} wins", ("win_rate", team), colour) for team, colour in charts.team_colours.items()]
+    cards = []
+    for label, figure, colour in [*rates, ("draws", ("draw_rate",), GREY)]:
+        rate = result._estimate(figure)
+        ends = f"{rate.low:.1%} to {rate.high:.1%}"
+        cards.append({"label": label, "value": f"{rate.mean:.1%}", "range": ends, "colour": colour, "share": rate.mean})
+    mean, _, margin = tables.cell(*tables.length).partition(" ")
+    return [*cards, {"label": f"{tables.unit} a fight", "value": mean, "range": margin, "share": 0}]
+
+
+def render(result: Result) -> str:
+    if not result.runs:
+        raise UsageError("no run was finished, so there is nothing to report")
+    tables = Tables(result)
+    charts = Charts(tables)
+    sections = [
+        _section("Summary", [tables.by_actor(), tables.limits()], [tables.failures()]),
+        _what_if(tables, charts),
+        _section("Distributions", [charts.lengths(), charts.spread()]),
+        _section(
+            "Damage and healing",
+            *([charts.breakdown(family), tables.by_source(family)] for family in ("damage", "healing")),
+        ),
+        _section("Buffs and resources", [tables.uptime(), tables.uses(), tables.waste()]),
+        _one_fight(result, tables, charts),
+    ]
+    plots: list[Any] = []
+
+    def embed(chart: Chart) -> str:
+        name = f"chart{len(plots)}"
+        plots.append(json_item(chart.plot, ID(name)))
+        return name
+
+    template = (resources.files("buffkit.balance") / "report.html").read_text(encoding="utf-8")
+    templates = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    # Bokeh defines each model where it first comes, so the keys must stay in their order.
+    templates.policies["json.dumps_kwargs"] = {"sort_keys": False}
+    return templates.from_string(template).render(
+        scenario=result._job.scenario,
+        heading=tables.heading(),
+        warnings=tables.warnings(),
+        cards=_cards(result, tables, charts),
+        sections=[section for section in sections if section.rows],
+        embed=embed,
+        plots=plots,
+        bokeh=Resources(mode="inline", components=["bokeh"], log_level="warn").render_js(),
+    )

@@ -1,0 +1,38 @@
+"""A result as plain text. It is the same on any terminal, or none."""
+
+from __future__ import annotations
+
+import shlex
+
+from rich.cells import cell_len
+
+from buffkit.balance.results import Result
+from buffkit.balance.tables import Table, Tables
+from buffkit.errors import printable
+
+
+def replay_command(result: Result) -> str:
+    return f"buffkit run PATH --scenario {shlex.quote(result._job.name)}"
+
+
+def as_text(result: Result) -> str:
+    tables = Tables(result)
+    lines = [f"{result._job.scenario.title}: {tables.heading()}", *tables.warnings()]
+    if result.runs:
+        lines.append("Each figure is a mean with its 95% interval.")
+        shown = [tables.outcome(), tables.by_actor(), tables.by_source("damage"), tables.by_source("healing")]
+        shown += [tables.uptime(), tables.waste(), tables.notable(replay_command(result))]
+        shown += [*map(tables.sweep, tables.sweeps()), *tables.rivals(), tables.weights()]
+        for table in [*shown, tables.limits(), tables.failures()]:
+            lines += ["", *_lines(table)] if table.rows else []
+    return "\n".join(map(printable, lines))
+
+
+def _lines(table: Table) -> list[str]:
+    rows = [list(map(printable, row)) for row in (table.heads, *table.rows) if row]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+    def line(row: list[str]) -> str:
+        return "".join(f"  {cell}{' ' * (width - cell_len(cell))} " for cell, width in zip(row, widths, strict=True))
+
+    return [table.title, *(line(row).rstrip() for row in rows), *([f"  {table.note}"] if table.note else [])]
