@@ -1,6 +1,6 @@
-"""Sets up a virtual environment in .venv, with nothing but Python, and then runs the demo or the tests in it.
+"""Sets up a virtual environment in .venv, with nothing but Python, and then runs a demo or the tests in it.
 
-usage: python3 dev.py demo | test [ARGUMENT...]
+usage: python3 dev.py demo | arena | dungeon | test [ARGUMENT...]
 """
 
 import hashlib
@@ -14,12 +14,17 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # For each task: what to install, and what to run.
-TASKS = {"demo": (".", ["buffkit", "demo"]), "test": (".[all,dev]", ["pytest"])}
+TASKS = {
+    "demo": (["."], ["-m", "buffkit", "demo"]),
+    "arena": ([".", "pygame-ce"], ["examples/arena/play.py"]),
+    "dungeon": (["."], ["examples/dungeon/play.py"]),
+    "test": ([".[all,dev]"], ["-m", "pytest"]),
+}
 
 
 def install(what):
     needs = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
-    done = ENVIRONMENT / f"installed-{hashlib.sha256(needs + what.encode()).hexdigest()[:12]}"
+    done = ENVIRONMENT / f"installed-{hashlib.sha256(needs + repr(what).encode()).hexdigest()[:12]}"
     if done.exists():
         return
     print("Setting up .venv ...", file=sys.stderr)
@@ -27,7 +32,7 @@ def install(what):
     if not (PYTHON.exists() and PYTHON.with_stem("pip").exists()):
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "--constraint", "constraints.txt", "--editable", what], cwd=ROOT):
+    if subprocess.call([*pip, "--constraint", "constraints.txt", "--editable", *what], cwd=ROOT):
         sys.exit("The installation failed; pip says why above.")
     done.touch()
 
@@ -39,7 +44,7 @@ def main(task="", *arguments):
         sys.exit(__doc__)
     what, command = TASKS[task]
     install(what)
-    return subprocess.call([PYTHON, "-m", *command, *arguments], cwd=ROOT)
+    return subprocess.call([PYTHON, *command, *arguments], cwd=ROOT)
 
 
 if __name__ == "__main__":

@@ -124,11 +124,11 @@ def test_run_prints_the_tree_and_json_carries_it(write, command):
     assert (
         """
    1.00s  timer: burn on orc ticks  [:2:3]
-            burn on orc, on effect.period: damage  [:7:11]
+            burn on orc, on effect.period: damage 60  [:7:11]
               orc takes 59 from mage's burn (41/100)
               | 60  raw
               | 59  mail takes off 1, in damage.in  [:14:15]
-                thorns on orc, on damage.taken: damage  [:11:11]
+                thorns on orc, on damage.taken: damage 3  [:11:11]
                   mage takes 3 from orc's thorns (97/100)
 """
         in tree

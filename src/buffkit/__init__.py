@@ -4,6 +4,7 @@ What is exported here is the public interface. Every module below this one is pr
 """
 
 from buffkit.authoring.loading import load
+from buffkit.authoring.reloader import Reloader
 from buffkit.errors import (
     BuffkitError,
     ContentError,
@@ -97,6 +98,7 @@ __all__ = [
     "Projectile",
     "Recording",
     "Refusal",
+    "Reloader",
     "RunawayError",
     "SaveError",
     "Script",

@@ -31,7 +31,7 @@ class Branch(Action):
         chosen = self.then if self.condition is None or self.condition.truth(frame) else self.otherwise
         if chosen is None:
             return
-        if frame.state.trace is not None and chosen.verb:
+        if frame.state.trace is not None and chosen.label:
             run_traced(chosen, frame)
         else:
             chosen.run(frame)

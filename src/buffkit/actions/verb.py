@@ -75,8 +75,8 @@ def run_traced(action: Action, frame: Frame) -> None:
     """Run an action, and the checks after it, as the cause of whatever comes of them."""
     state = frame.state
     outer = state.why
-    if action.verb:
-        tracing.begin(state, ACTION, action.verb, frame.sender, action.place, outer)
+    if action.label:
+        tracing.begin(state, ACTION, action.label, frame.sender, action.place, outer)
     try:
         action.run(frame)
         if state.alarm:

@@ -272,7 +272,8 @@ def link_action(linking: Linking, scope: Scope, written: Written) -> Action | No
         return None
     action = verb.build(values)
     action.place = written.place
-    action.verb = verb.name
+    value = written.value.get(verb.name)
+    action.label = f"{verb.name} {value}" if type(value) in (str, int, float) and not verb.bare else verb.name
     _review(linking, scope, verb.name, values)
     linker.report_complaints()
     if verb.name == "if" or values["if"] is None:

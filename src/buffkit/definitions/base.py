@@ -62,8 +62,8 @@ class Action:
 
     def __init__(self) -> None:
         self.place = NOWHERE
-        # Empty for what is no step of its own in a trace, such as the `if` that guards another action.
-        self.verb = ""
+        # How a trace names it. Empty for what is no step of its own, such as the `if` that guards another action.
+        self.label = ""
 
     def run(self, scope: Scope) -> None:
         raise NotImplementedError

@@ -8,6 +8,8 @@ from buffkit.clock import INF, to_units
 from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef, SenderDef
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
+from buffkit.rules.charges import level_of
+from buffkit.state.asking import Asking
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, Sender
 from buffkit.state.world import Frame, WorldState, frame_of
 
@@ -53,6 +55,20 @@ def draft(
         sender.expires = _units(sender.duration)
         sender.period = _units(_seconds(definition.period, frame))
     return frame
+
+
+def cooldown(state: WorldState, actor: ActorState, ability: AbilityDef) -> float:
+    """With each roll at its middle; 0 if it cannot be worked out."""
+    if ability.cooldown is None or ability.cooldown.fixed:
+        return 0.0 if ability.cooldown is None else ability.cooldown.amount
+    outer = state.asking
+    state.asking = Asking((0.5,))
+    try:
+        level = max(1, level_of(state, actor, ability))
+        seconds = _or_unknown(ability.cooldown, draft(state, ability, actor, level, actor, 1.0))
+    finally:
+        state.asking = outer
+    return seconds if isinstance(seconds, float) else 0.0
 
 
 def _or_unknown(formula: Formula, frame: Frame) -> object:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from textwrap import shorten
 from typing import Any
 
 from buffkit.errors import Place, printable
@@ -12,6 +13,7 @@ from buffkit.state.records import BuffState, Sender
 from buffkit.state.trace import Why
 from buffkit.world.wording import at, known
 
+_LONGEST_ACTION = 60
 _TIMERS = {
     "tick": "{} ticks",
     "hit": "{} touches someone",
@@ -55,7 +57,7 @@ def _words(why: Why) -> str:
         return f"{_called(why.sender)}, " + ("as a shield" if why.name == "shield" else f"on {why.name}")
     if why.kind == trace.SUBSCRIBER:
         return "a subscriber of the host's"
-    return why.name if why.kind == trace.ACTION else why.text
+    return shorten(why.name, _LONGEST_ACTION, placeholder=" ...") if why.kind == trace.ACTION else why.text
 
 
 def ancestry(why: Why | None) -> Iterator[Why]:

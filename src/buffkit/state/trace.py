@@ -23,7 +23,7 @@ DEED: Final = "deed"
 
 
 class Why:
-    """One thing that happened, because its `parent` did. `name` is its event, verb, kind of timer or call."""
+    """One thing that happened, because its `parent` did. `name` is its event, action, kind of timer or call."""
 
     __slots__ = ("id", "kind", "name", "parent", "place", "sender", "text")
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, unknown
-from buffkit.rules import abilities, actors, charges, crossings, pools, space, stats
+from buffkit.rules import abilities, actors, charges, crossings, drafts, pools, space, stats
 from buffkit.state.records import ActorState
 from buffkit.world import checking, explaining, previews, refusals
 from buffkit.world.bridge import Bridge, Handle
@@ -130,6 +130,13 @@ class Actor(Handle):
             bridge.hand_over_errors()
         return value
 
+    def maximum(self, pool: str) -> float:
+        """The most that a pool can now hold."""
+        slot = checking.named(self._bridge.state.library.pools, pool, "pool").slot
+        # Reading a pool brings its bounds up to date.
+        self[pool]
+        return self._record.pools[slot].high
+
     def explain(self, name: str) -> Explanation:
         """Why a stat, or a pool, has its value: its base, each buff that counted or did not, rounding and bounds."""
         return explaining.explain(self, name)
@@ -246,6 +253,11 @@ class Actor(Handle):
     def cooldown(self, ability: str) -> float:
         """The time to its next charge; 0 when it is full."""
         return charges.cooldown_left(self._bridge.state, self._record, self._ability(ability))
+
+    def full_cooldown(self, ability: str) -> float:
+        """How long a whole charge would now take, and never less than `cooldown`: for the sweep on an icon."""
+        definition = self._ability(ability)
+        return max(self.cooldown(ability), drafts.cooldown(self._bridge.state, self._record, definition))
 
     def lockout(self, ability: str) -> float:
         """Seconds until none of the groups in its `lockout` is locked."""

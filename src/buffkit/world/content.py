@@ -11,7 +11,7 @@ from buffkit.content.extensions import Extensions
 from buffkit.content.linker import link
 from buffkit.content.source import Document
 from buffkit.definitions.library import Library
-from buffkit.definitions.senders import EffectDef, SenderDef
+from buffkit.definitions.senders import AbilityDef, EffectDef, SenderDef
 from buffkit.errors import ContentError, Problem, UsageError
 from buffkit.world import checking
 from buffkit.world.scripting import hearing
@@ -24,7 +24,10 @@ _SECTIONS = ("stats", "pools", "effects", "abilities", "projectiles", "areas", "
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Info:
-    """What an interface shows of a definition. Only an effect has an `id`, and `description` is as written."""
+    """What an interface shows of a definition. `description` is as written.
+
+    Only an effect has an `id`, and only an ability a `target`: `self`, `ally`, `enemy`, `any` or `point`.
+    """
 
     name: str
     title: str
@@ -32,6 +35,7 @@ class Info:
     tags: tuple[str, ...]
     meta: Any
     id: int | None
+    target: str | None
 
 
 class Content:
@@ -79,6 +83,7 @@ class Content:
             tags=tuple(definition.own_tags if isinstance(definition, SenderDef) else getattr(definition, "tags", ())),
             meta=own_copy(definition.meta),
             id=definition.id if isinstance(definition, EffectDef) else None,
+            target=definition.target if isinstance(definition, AbilityDef) else None,
         )
 
     def translate(self, texts: Mapping[str, Any]) -> Translation:

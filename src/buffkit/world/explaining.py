@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -70,7 +70,15 @@ class Explanation:
     # False on a replica whose parts do not give the value, as some are hidden from that client.
     complete: bool = True
 
+    @property
+    def text(self) -> str:
+        """For players: as `str()`, without the files and lines."""
+        return self._table(lambda place: "")
+
     def __str__(self) -> str:
+        return self._table(at)
+
+    def _table(self, at: Callable[[Place | None], str]) -> str:
         is_pool = self.name in self.actor._bridge.state.library.pools
         rows = [] if is_pool else [(figure(self.base - self.bonus), "base" + self._source("base"))]
         if self.bonus:

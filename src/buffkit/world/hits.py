@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -63,10 +63,18 @@ class HitResult:
     def __bool__(self) -> bool:
         return self.reason is None
 
+    @property
+    def text(self) -> str:
+        """For players: as `str()`, without the files and lines."""
+        return self._table(lambda step: step.text)
+
     def __str__(self) -> str:
+        return self._table(str)
+
+    def _table(self, words: Callable[[HitStep], str]) -> str:
         what = "damage" if self._account[1] == "damage" else "healing"
         heading = f"no {what}: {_STOPS[self.reason]}" if self.reason else f"{figure(self.amount)} {what}"
-        rows = [("-" if step.cancelled else figure(step.after), str(step)) for step in self.steps]
+        rows = [("-" if step.cancelled else figure(step.after), words(step)) for step in self.steps]
         return table(heading + (", which kills" if self.killed else ""), [(figure(self.raw), "raw"), *rows])
 
 

@@ -1,0 +1,130 @@
+"""A hero against waves, in real time. This file has the input and the loop; all of the combat is in `content`.
+
+WASD moves, the mouse aims, and its buttons, Q and E use abilities. Point at an icon or an actor to read about it.
+"""
+
+import sys
+from pathlib import Path
+
+import pygame
+from arena_view import FIELD, SCALE, WINDOW, View
+from pygame import Vector2
+
+import buffkit
+
+CONTENT = Path(__file__).with_name("content")
+STEPS = {pygame.K_w: (0, -1), pygame.K_a: (-1, 0), pygame.K_s: (0, 1), pygame.K_d: (1, 0)}
+# For the hero's abilities, in order.
+BUTTONS = {pygame.BUTTON_LEFT: "LMB", pygame.BUTTON_RIGHT: "RMB", pygame.K_q: "Q", pygame.K_e: "E"}
+
+
+class Arena:
+    def __init__(self, screen, content=CONTENT, seed=None):
+        self.world = buffkit.World(buffkit.load(content), seed, on_error=self.take_error)
+        self.reloader = buffkit.Reloader(self.world, content)
+        self.hero = self.world.spawn("hero", position=Vector2(FIELD) / 2)
+        self.view = View(screen, self.world, self.hero, list(BUTTONS.values()))
+        self.held = set()
+        self.wave = 0
+        self.outcome = None
+        self.error = None
+
+    def take_error(self, error):
+        self.error = error
+
+    def frame(self, events, dt):
+        for event in events:
+            self.handle(event)
+        if self.reloader.poll():
+            self.error = None
+            self.view.say("Content reloaded")
+        try:
+            if self.outcome is None:
+                self.advance(dt)
+            self.view.draw(dt, self.wave, self.outcome)
+        except buffkit.UnknownNameError as error:
+            # An edit can remove a name that only this program uses, which no check of the content could know.
+            self.error = error
+        self.view.draw_error(self.reloader.error or self.error)
+
+    def handle(self, event):
+        button = getattr(event, "key", None) or getattr(event, "button", None)
+        if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
+            self.held.add(button)
+            result = self.use(button)
+            if result is not None and result.reason not in (None, "cooldown"):
+                self.view.say(result.refusal.text)
+        elif event.type in (pygame.KEYUP, pygame.MOUSEBUTTONUP):
+            self.held.discard(button)
+        elif event.type == pygame.MOUSEMOTION:
+            self.view.pointer = Vector2(event.pos)
+
+    def use(self, button):
+        ability = dict(zip(BUTTONS, self.hero.abilities, strict=False)).get(button)
+        if ability is None or self.outcome:
+            return None
+        is_aimed = self.world.content.info("abilities", ability).target == "point"
+        return self.hero.use(ability, self.view.pointer / SCALE if is_aimed else None)
+
+    def advance(self, dt):
+        hero = self.hero
+        monsters = [actor for actor in self.world.actors if hero.is_enemy(actor) and not actor.dead]
+        heading = sum((Vector2(step) for key, step in STEPS.items() if key in self.held), Vector2())
+        moves = {hero: walk(hero, heading, dt)}
+        moves |= {monster: walk(monster, chase(monster, hero, monsters), dt) for monster in monsters}
+        self.world.move(moves)
+
+        for button in sorted(self.held):
+            self.use(button)
+        for monster in monsters:
+            for ability in monster.abilities:
+                monster.use(ability, hero)
+        self.world.tick(dt)
+
+        if hero.dead:
+            self.outcome = "You have fallen"
+        elif not monsters and self.wave == self.world.content.info("effects", "wave").meta.get("count"):
+            self.outcome = "You have won"
+        elif not monsters:
+            self.wave += 1
+            self.world.environment.buffs.add("wave", level=self.wave)
+
+
+def walk(actor, heading, dt):
+    x, y = actor.position + (heading.normalize() * actor["speed"] * dt if heading else Vector2())
+    return pygame.math.clamp(x, 0.5, FIELD[0] - 0.5), pygame.math.clamp(y, 0.5, FIELD[1] - 0.5)
+
+
+def chase(monster, hero, crowd):
+    """Toward the hero until it is in reach, and away from anyone that it overlaps."""
+    here = Vector2(monster.position)
+    gap = hero.position - here
+    heading = gap.normalize() if gap.length() > monster["reach"] and not monster.casting else Vector2()
+    for other in (hero, *crowd):
+        apart = here - other.position
+        if 0 < apart.length() < monster.radius + other.radius:
+            heading += 2 * apart.normalize()
+    return heading
+
+
+def main():
+    pygame.init()
+    pygame.display.set_caption("buffkit arena")
+    screen = pygame.display.set_mode(WINDOW)
+    try:
+        arena = Arena(screen)
+    except buffkit.ContentError as error:
+        sys.exit(str(error))
+    clock = pygame.time.Clock()
+    while True:
+        events = pygame.event.get()
+        keys = [event.key for event in events if event.type == pygame.KEYDOWN]
+        if pygame.K_ESCAPE in keys or any(event.type == pygame.QUIT for event in events):
+            return
+        if pygame.K_r in keys and not arena.reloader.error:
+            arena = Arena(screen)
+        arena.frame(events, min(clock.tick(60) / 1000, 0.1))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,54 @@
+"""Hot reload: giving a running world its content files again whenever they are saved."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from buffkit.authoring.loading import Source, load
+from buffkit.authoring.sources import content_files
+from buffkit.errors import ContentError, MissingContentError, UsageError, brief
+from buffkit.world.facade import World
+
+
+class Reloader:
+    """Watches the sources that a world's content was loaded from. It starts no thread: call `poll` in your loop.
+
+    `error` is why the files as they now are could not be taken, in which case the world keeps the content it had.
+    """
+
+    def __init__(self, world: World, *sources: Source) -> None:
+        if not isinstance(world, World):
+            raise UsageError(f"expected a world, but got {brief(world)}")
+        if not sources or not all(isinstance(source, (str, os.PathLike, Mapping)) for source in sources):
+            raise UsageError(f"give the files, folders and dicts that load was given, but these are {brief(sources)}")
+        self._world = world
+        self._sources = sources
+        self._tried = self._seen = self._stamps()
+        self.error: ContentError | MissingContentError | None = None
+
+    def _stamps(self) -> dict[Path, tuple[int, int] | None]:
+        paths = [Path(source) for source in self._sources if not isinstance(source, Mapping)]
+        return {file: _stamp(file) for path in paths for file in content_files(path, [])}
+
+    def poll(self) -> bool:
+        """Say whether the world has been reloaded. A change counts once two polls agree, lest it be half written."""
+        before, self._seen = self._seen, self._stamps()
+        if self._seen == self._tried or self._seen != before:
+            return False
+        self._tried = self._seen
+        self.error = None
+        try:
+            self._world.reload(load(*self._sources, **self._world.content._extensions.given))
+        except (ContentError, MissingContentError) as error:
+            self.error = error
+        return self.error is None
+
+
+def _stamp(file: Path) -> tuple[int, int] | None:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
