@@ -136,6 +136,25 @@ def build(
 
 
 @app.command()
+def export(
+    path: OnePath,
+    output: Annotated[
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="An .xlsx workbook, a folder for CSV files, or such as effects.csv."
+        ),
+    ],
+    host: Host = None,
+) -> None:
+    """Write content as spreadsheets, which load back as the same content."""
+    from buffkit.cli.exporting import export_tables
+
+    require_paths(path)
+    content = try_load(path, host_parts(host))
+    finish(content is not None and export_tables(content, path, output))
+
+
+@app.command()
 def replay(
     path: Annotated[Path, typer.Argument(metavar="CONTENT", help="A file, a folder or a bundle.")],
     recording: Annotated[Path, typer.Argument(metavar="FILE", help="What buffkit.record wrote.")],

@@ -108,7 +108,11 @@ def is_types(cells: list[Cell], columns: int) -> bool:
 
 def could_be_a_label(name: str) -> bool:
     """Whether a row with this name, just below the header, might not be taken for a definition."""
-    return bool(is_name_label(name) or _TYPE.fullmatch(name) or _GROUP.fullmatch(name) or _TOTAL.fullmatch(name))
+    return bool(is_name_label(name) or _TYPE.fullmatch(narrow(name)) or _GROUP.fullmatch(narrow(name)))
+
+
+def is_total_label(name: Cell | None) -> bool:
+    return isinstance(name, str) and _TOTAL.fullmatch(name.rstrip(":：")) is not None
 
 
 def is_name_label(cell: Cell | None) -> bool:
@@ -137,7 +141,7 @@ def is_label(kind: Kind, text: str, reader: CellReader, has_bare_names: bool) ->
 
 def is_total(name: Cell | None, row: Row, above: list[Row]) -> bool:
     """Whether a row is called a total, and has the sum of one of the columns above it."""
-    if not isinstance(name, str) or not _TOTAL.fullmatch(name.rstrip(":：")):
+    if not is_total_label(name):
         return False
     for column, cell in row.items():
         terms = [_amount(other[column]) for other in above if column in other]

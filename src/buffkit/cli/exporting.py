@@ -1,0 +1,69 @@
+"""`export`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from buffkit import Content, SaveError
+from buffkit.authoring.tables import FOREIGN_SUFFIXES, TEXT_SUFFIXES, section_named
+from buffkit.authoring.tables.exporting import to_text_files, to_workbook
+from buffkit.authoring.tables.reading import NEEDS_THE_EXTRA
+from buffkit.cli.console import say
+from buffkit.cli.host import wrong_call
+from buffkit.errors import printable
+from buffkit.storage.files import write_atomically
+
+_CHOICES = "-o takes a workbook (balance.xlsx), a folder for CSV files, or one section's file (effects.csv)"
+
+
+def export_tables(content: Content, source: Path, output: Path) -> bool:
+    try:
+        files = _files(content, output)
+        sources = {os.path.realpath(document.file) for document in content._documents}
+        for path in files:
+            if os.path.realpath(path) in sources:
+                wrong_call(f"{path} is part of the content, and its comments and formulas would be lost")
+        for path, data in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, data)
+            say(f"wrote {printable(str(path))}")
+    except SaveError as error:
+        say(printable(str(error)), "red", error=True)
+        return False
+    except OSError as error:
+        say(printable(f"{output}: cannot be written: {error.strerror}"), "red", error=True)
+        return False
+    for stale in sorted(output.glob("*.csv")) if output.is_dir() else []:
+        if stale not in files and section_named(stale.stem):
+            _warn(f"{stale} is not of this export, but would be loaded with it")
+    within = Path(os.path.realpath(next(iter(files))))
+    root = Path(os.path.realpath(source))
+    if within.is_relative_to(root) and not any(part.startswith((".", "_")) for part in within.relative_to(root).parts):
+        _warn(f"{source} now defines everything twice; move {output} out of it, or remove the files that it replaces")
+    return True
+
+
+def _warn(message: str) -> None:
+    say(f"warning: {printable(message)}", "yellow", error=True)
+
+
+def _files(content: Content, output: Path) -> dict[Path, bytes]:
+    documents, verbs = content._documents, content._extensions.verbs
+    suffix = "" if output.is_dir() else output.suffix.lower()
+    if suffix == ".xlsx":
+        try:
+            return {output: to_workbook(documents, verbs)}
+        except ModuleNotFoundError:
+            wrong_call(NEEDS_THE_EXTRA)
+    if suffix in TEXT_SUFFIXES and (section := section_named(output.stem)) is not None:
+        files = to_text_files(documents, verbs, suffix)
+        data = files.pop(section + suffix, None)
+        if data is None:
+            wrong_call(f"{output}: the content has no {section}")
+        if files:
+            _warn(f"this leaves out {', '.join(Path(name).stem for name in files)}; give -o a folder for them all")
+        return {output: data}
+    if suffix in (*TEXT_SUFFIXES, *FOREIGN_SUFFIXES, ".xlsm", ".txt", ".yaml", ".yml", ".json") or output.is_file():
+        wrong_call(f"{output}: {_CHOICES}")
+    return {output / name: data for name, data in to_text_files(documents, verbs).items()}
