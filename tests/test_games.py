@@ -86,7 +86,9 @@ def test_the_arena_takes_a_saved_change_and_outlives_a_broken_one(pygame, game, 
     assert tooltip_after_saving(text.replace("force: caster.power", "force: caster.powr")).startswith("Bursts for 12")
     assert "did you mean 'power'?" in str(game.reloader.error)
     assert game.view.screen.get_at((2, 2)) == pygame.Color("#8b1e1e")
-    assert tooltip_after_saving(text.replace("force: caster.power", "force: 5 * caster.power")).startswith("Bursts for 60")
+    assert tooltip_after_saving(text.replace("force: caster.power", "force: 5 * caster.power")).startswith(
+        "Bursts for 60"
+    )
     assert game.reloader.error is None
     assert game.world.time == pytest.approx(9 * FRAME)
 

@@ -161,3 +161,25 @@ def test_handles_subscriptions_and_scripts_outlive_a_reload(arena, write):
     assert heard == [1, (1, 3), "script", "subscriber", "script"]
     assert (list(orc.buffs), glow.title, glow.vars, glow.script.image) == ([glow], "Glow", {"w": 2, "v": 1}, image)
     assert (spark.ended, ghost["a"], ghost["b"], world.actor(orc.id).user_data) == (True, 5, 2, "mine")
+
+
+def test_a_reloader_follows_the_files_and_keeps_the_world_through_errors(write):
+    file = write("stats: {power: 2}\neffects: {mark: {modify: {power: {add: twice(1)}}}}", "game/rules.yaml")
+    world = buffkit.World(buffkit.load(file.parent, {"stats": {"luck": 1}}, functions={"twice": lambda x: 2 * x}))
+    orc = world.spawn(effects="mark")
+    reloader = buffkit.Reloader(world, file.parent, {"stats": {"luck": 1}})
+
+    def polls():
+        return [reloader.poll() for _ in range(3)]
+
+    assert polls() == [False, False, False]
+    text = file.read_text()
+    file.write_text(text.replace("(1)", "(10)"))
+    assert (polls(), orc["power"], orc["luck"]) == ([False, True, False], 22, 1)
+    broken = write("effects: {oops: {duraton: 1}}", "game/more.yaml")
+    assert (any(polls()), type(reloader.error)) == (False, buffkit.ContentError)
+    broken.unlink()
+    file.unlink()
+    assert (any(polls()), type(reloader.error), orc["power"]) == (False, buffkit.MissingContentError, 22)
+    file.write_text(text)
+    assert (any(polls()), reloader.error, orc["power"]) == (True, None, 4)

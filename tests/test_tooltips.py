@@ -125,3 +125,12 @@ def test_a_replica_shows_the_same_but_guesses_nothing(arena):
     assert [buff.description for buff in replica.actor(orc.id).buffs] == [burn.description, "8 and ?, 2"]
     there = replica.tooltip("abilities", "fireball", replica.actor(mage.id))
     assert there == world.tooltip("abilities", "fireball", mage)
+
+
+def test_a_client_without_content_is_sent_no_formula(arena):
+    world, orc = arena(BURN)
+    orc.buffs.add("frost")
+    link = Server(world).join()
+    link.receive(json.dumps({"type": "hello", "protocol": 1, "content": None}).encode())
+    (described,) = json.loads(link.outgoing()[-1])["effects"].values()
+    assert described["description"] == "{x} 75% for … s, … ticks, 2}"

@@ -258,3 +258,21 @@ def test_a_bad_call_raises_before_anything_changes(arena, call):
         call(world, orc, World(world.content).spawn())
     assert (world.time, world.actors, orc["health"], orc["mana"], len(orc.buffs)) == (0, [orc], 100, 50, 0)
     assert world.spawn().id == 2
+
+
+def test_an_interface_can_read_a_pools_maximum_and_a_whole_cooldown(arena):
+    world, orc = arena("""
+        stats: {wit: 4}
+        pools: {mana: {max: 10 * wit}}
+        abilities: {zap: {target: self, vars: {rest: caster.wit}, cooldown: "rest + level", do: {cue: zap}}}
+    """)
+    orc.grant("zap", 2)
+    assert (orc.maximum("mana"), orc.full_cooldown("zap"), world.content.info("abilities", "zap").target) == (
+        40,
+        6,
+        "self",
+    )
+    orc.use("zap")
+    orc.set_base("wit", 1)
+    world.tick(1)
+    assert (orc.maximum("mana"), orc.cooldown("zap"), orc.full_cooldown("zap")) == (10, 5, 5)
