@@ -88,18 +88,23 @@ def read_tables(
     return reader.read(files, within), reader.names.is_complete
 
 
-def content_files(path: Path, problems: list[Problem]) -> list[Path]:
-    """The files that `load` finds at a path. `is_table` tells which of them are for `read_tables`."""
-    return _files(path, set(), problems, problems)
+def content_files(path: Path, problems: list[Problem], within: Path | None = None) -> list[Path]:
+    """The files that `load` finds at a path. `is_table` tells which of them are for `read_tables`.
+
+    With `within`, no link is followed out of that folder.
+    """
+    return _files(path, set(), problems, problems, within)
 
 
-def _files(path: Path, seen: set[str], unread: list[Problem], problems: list[Problem]) -> list[Path]:
+def _files(
+    path: Path, seen: set[str], unread: list[Problem], problems: list[Problem], within: Path | None = None
+) -> list[Path]:
     if "\n" in str(path) or "\0" in str(path):
         raise UsageError(f"load takes the path of a file, not its text: {brief(str(path))}")
     if not os.path.isdir(path):
         return [path] if not path.name.startswith("~$") and _is_new(path, seen) else []
     was_seen = os.path.realpath(path) in seen
-    found = list(_walk(path, seen, unread))
+    found = list(_walk(path, seen, unread, within))
     if not found and not was_seen:
         problems.append(
             Problem("this folder holds no YAML, JSON, CSV, TSV or xlsx file to load", str(path), warning=True)
@@ -115,7 +120,7 @@ def _is_new(path: Path, seen: set[str]) -> bool:
     return is_new
 
 
-def _walk(folder: Path, seen: set[str], unread: list[Problem]) -> Iterator[Path]:
+def _walk(folder: Path, seen: set[str], unread: list[Problem], within: Path | None) -> Iterator[Path]:
     if not _is_new(folder, seen):
         return
     try:
@@ -124,8 +129,10 @@ def _walk(folder: Path, seen: set[str], unread: list[Problem]) -> Iterator[Path]
         unread.append(Problem(f"cannot be read: {error.strerror}", str(folder)))
         return
     for path in (folder / name for name in names if not name.startswith((".", "_", "~$"))):
-        if os.path.isdir(path):
-            yield from _walk(path, seen, unread)
+        if within is not None and not Path(os.path.realpath(path)).is_relative_to(within):
+            unread.append(Problem("this link leads out of the folder, so it is not opened", str(path), warning=True))
+        elif os.path.isdir(path):
+            yield from _walk(path, seen, unread, within)
         elif _is_content(path) and _is_new(path, seen):
             yield path
 
