@@ -10,6 +10,7 @@ import typer
 
 import buffkit
 from buffkit.cli.console import counted, say
+from buffkit.cli.editing import edit
 from buffkit.cli.host import host_parts, require_paths, try_load
 from buffkit.cli.options import Host, OnePath, PathOrDemo, Paths, Scenario, Seed, demo_path, finish
 from buffkit.cli.simulating import sim
@@ -119,6 +120,7 @@ def run(
 
 
 app.command()(sim)
+app.command()(edit)
 
 
 @app.command()

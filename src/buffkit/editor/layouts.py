@@ -1,0 +1,65 @@
+"""What a graph keeps apart from the rules: the nodes that were moved by hand, and the actions that are not wired in.
+
+A folder keeps them in a file of its own. Nothing may be written beside a single file, so there they are a last comment.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from typing import Any
+
+from buffkit.authoring.tree import Unreadable
+from buffkit.schema.kinds import BROKEN
+
+FILE = ".buffkit/layout.json"
+FORMAT = 1
+_COMMENT = "# buffkit layout: "
+_LAST_LINE = re.compile(rf"^{_COMMENT}(.*)\n?\Z", re.MULTILINE)
+
+# By "section/name": `positions`, from a node's address to its x and y, and `loose`, a list of lists of actions.
+Layouts = dict[str, dict[str, Any]]
+
+
+def read_layouts(text: str) -> Layouts:
+    """Raises `Unreadable`."""
+    try:
+        data: Any = json.loads(text) if text.strip() else {"format": FORMAT, "graphs": {}}
+        if data["format"] != FORMAT:
+            raise Unreadable(f"this buffkit reads layouts of format {FORMAT}, not {data['format']}")
+        return {key: _checked(layout) for key, layout in data["graphs"].items()}
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        raise Unreadable("the layout of the graphs is damaged") from None
+
+
+def _checked(layout: dict[str, Any]) -> dict[str, Any]:
+    positions = {key: [x, y] for key, (x, y) in layout.get("positions", {}).items() if math.isfinite(x + y)}
+    return packed(positions, [chain for chain in layout.get("loose", []) if isinstance(chain, list) and chain])
+
+
+def packed(positions: dict[str, list[float]], loose: list[list[Any]]) -> dict[str, Any]:
+    return {name: part for name, part in {"positions": positions, "loose": loose}.items() if part}
+
+
+def _spelt(value: object) -> str:
+    return json.dumps(value, default=lambda strange: None if strange is BROKEN else str(strange))
+
+
+def as_file(layouts: Layouts) -> str:
+    """A line for each graph, so that two designers' changes merge."""
+    lines = ",\n".join(f"  {_spelt(key)}: {_spelt(layout)}" for key, layout in sorted(layouts.items()))
+    return f'{{"format": {FORMAT}, "graphs": {{\n{lines}\n}}}}\n'
+
+
+def with_comment(text: str, layouts: Layouts) -> str:
+    if not layouts:
+        return text
+    ended = text if text.endswith("\n") or not text else text + "\n"
+    return f"{ended}{_COMMENT}{_spelt({'format': FORMAT, 'graphs': dict(sorted(layouts.items()))})}\n"
+
+
+def split_comment(text: str) -> tuple[str, str]:
+    """The text without its last comment, and the layouts that were in it."""
+    match = _LAST_LINE.search(text)
+    return (text[: match.start()], match[1]) if match else (text, "")
