@@ -9,12 +9,15 @@ from typing import Any
 
 from buffkit.authoring.dict_reader import read_dict
 from buffkit.authoring.tree import Unreadable
+from buffkit.content.forms import Verbs, in_full, inner, item_of, shape_of
 from buffkit.content.source import Document, Written
 from buffkit.errors import ContentError, Problem, UnknownNameError, UsageError, brief, unknown
 from buffkit.schema import kinds
 from buffkit.schema.kinds import Kind, Record
 from buffkit.schema.sections import CONTENT
 from buffkit.world.content import Content, make_content
+
+_LISTS = (kinds.Many, kinds.Actions, kinds.Steps, kinds.Leveled)
 
 
 def with_value(content: Content, path: str, value: object) -> tuple[Content, object]:
@@ -33,7 +36,7 @@ def with_value(content: Content, path: str, value: object) -> tuple[Content, obj
     documents = list(content._documents)
     at = _home(content, documents, steps, path)
     document = documents[at] = copy.copy(documents[at])
-    document.data = _Change(path, plain).put(document.data, CONTENT, steps)
+    document.data = _Change(path, plain, content._extensions.verbs).put(document.data, CONTENT, steps)
     validate([document], content._extensions, problems)
     try:
         return make_content(documents, content._extensions, problems), plain
@@ -70,35 +73,40 @@ def _home(content: Content, documents: list[Document], steps: list[str], path: s
 
 
 class _Change:
-    def __init__(self, path: str, value: object) -> None:
+    def __init__(self, path: str, value: object, verbs: Verbs) -> None:
         self.path = path
         self.value = value
+        self.verbs = verbs
 
     def refuse(self, reason: str) -> UnknownNameError:
         return UnknownNameError(f"vary: {self.path}: {reason}")
 
-    def put(self, old: object, kind: Kind | None, steps: list[str]) -> object:
-        """`kind` is `None` within the fields of actions, where only what is written can be followed."""
+    def put(self, old: object, kind: Kind, steps: list[str]) -> object:
         if not steps:
             return self.value
         is_index = steps[0].isdecimal() and not (isinstance(old, dict) and steps[0] in old)
         if isinstance(kind, kinds.Leveled) and not isinstance(old, dict) and not is_index:
             old = dict.fromkeys(map(str, old if isinstance(old, list) else [] if old is None else [old]), 1)
-        if isinstance(old, list) or (is_index and old is not None and not isinstance(kind, (Record, kinds.MapOf))):
-            return self.put_item(old, kind.item if isinstance(kind, kinds.Many) else kind, steps)
-        if isinstance(kind, kinds.Many):
-            kind = kind.item
-        if isinstance(kind, Record) and not isinstance(old, dict):
-            old = {kind.short: old} if kind.short and old is not None else {}
-        if old is None and isinstance(kind, kinds.MapOf):
-            old = {}
-        if not isinstance(old, dict):
+        if not isinstance(kind, Record) and (isinstance(old, list) or (is_index and isinstance(kind, _LISTS))):
+            return self.put_item(old, item_of(kind), steps)
+        kind = shape_of(kind, old if isinstance(old, dict) else {}, self.verbs)
+        whole = in_full(kind, old)
+        if isinstance(kind, (Record, kinds.MapOf)) and whole in (None, False):
+            whole = {}
+        if not isinstance(whole, dict):
             raise self.refuse(f"there is no {brief(steps[0])} within {'nothing' if old is None else brief(old)}")
-        return self.put_field(old, kind, steps)
+        # A key is added only where loading will check it, so that a misspelt one cannot quietly change nothing.
+        is_checked = bool(kind.keys) if isinstance(kind, kinds.MapOf) else isinstance(kind, kinds.Leveled)
+        known = {**kind.by_name, **whole} if isinstance(kind, Record) else whole
+        count = _key(known, steps) or int(is_checked)
+        if not count:
+            raise self.refuse(unknown("field", steps[0], known))
+        key = ".".join(steps[:count])
+        return {**whole, key: self.put(whole.get(key), inner(kind, key), steps[count:])}
 
-    def put_item(self, old: object, kind: Kind | None, steps: list[str]) -> object:
+    def put_item(self, old: object, kind: Kind, steps: list[str]) -> object:
         # A single item will do for a list, and so a list of one will do for its item.
-        items = list(old) if isinstance(old, list) else [old]
+        items = list(old) if isinstance(old, list) else [] if old is None else [old]
         if not steps[0].isdecimal():
             if len(items) != 1:
                 raise self.refuse(f"{brief(steps[0])} is asked of a list of {len(items)}; say which item, as in [0]")
@@ -108,25 +116,3 @@ class _Change:
             raise self.refuse(f"there is no item [{index}] in a list of {len(items)}; the first is [0]")
         items[index] = self.put(items[index], kind, steps[1:])
         return items if isinstance(old, list) else items[0]
-
-    def put_field(self, old: dict[str, Any], kind: Kind | None, steps: list[str]) -> object:
-        if isinstance(kind, Record):
-            if steps[0] not in kind.by_name:
-                raise self.refuse(unknown("field", steps[0], kind.by_name))
-            inner = kind.by_name[steps[0]].kind
-            return {**old, steps[0]: self.put(old.get(steps[0]), inner, steps[1:])}
-        count = _key(old, steps)
-        # A new key is made only where loading will check it, so that a misspelt one cannot quietly change nothing.
-        is_checked = bool(kind.keys) if isinstance(kind, kinds.MapOf) else isinstance(kind, kinds.Leveled)
-        is_action = isinstance(kind, (kinds.Actions, kinds.Steps))
-        if not count and not is_checked and not (is_action and len(steps) == 1):
-            raise self.refuse(unknown("key", steps[0], old))
-        key = ".".join(steps[: count or 1])
-        return {**old, key: self.put(old.get(key), _kind_within(kind, key), steps[count or 1 :])}
-
-
-def _kind_within(kind: Kind | None, key: str) -> Kind | None:
-    if isinstance(kind, kinds.MapOf):
-        return kind.value
-    is_block = isinstance(kind, (kinds.Actions, kinds.Steps)) and key in ("do", "else")
-    return kinds.Actions() if is_block or isinstance(kind, kinds.Handlers) else None

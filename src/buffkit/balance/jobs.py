@@ -37,12 +37,16 @@ def seed_of(first: int, run: int) -> int:
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """`columns` are the figures that each run's row is to have, if rows are wanted."""
+    """`columns` are the figures that each run's row is to have, if rows are wanted.
+
+    `command` is how the user would play the scenario once.
+    """
 
     variants: list[Variant]
     name: str
     seed: int
     plans: Plans
+    command: str
     columns: list[Figure] | None = None
 
     @property

@@ -9,7 +9,6 @@ from typing import Any
 from buffkit.balance.extras import needing
 from buffkit.balance.results import Result
 from buffkit.balance.tables import Table, Tables
-from buffkit.balance.text import replay_command
 from buffkit.balance.timeline import Timeline
 from buffkit.errors import UsageError
 
@@ -54,7 +53,7 @@ def _one_fight(result: Result, tables: Tables, charts: Charts) -> Section:
     outcome = f"won by {' and '.join(winners)}" if winners else "a draw"
     lead = f"Seed {example.seed}, a fight of median length: {outcome} after {example.length:.4g} {tables.unit}."
     rows: list[list[Any]] = [[chart] for chart in charts.timeline(fight)]
-    return _section("One fight", *rows, [tables.notable(replay_command(result))], lead=lead)
+    return _section("One fight", *rows, [tables.notable()], lead=lead)
 
 
 def _cards(result: Result, tables: Tables, charts: Charts) -> list[dict[str, Any]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import shlex
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -81,7 +82,12 @@ def make_job(
     library = content._library
     actors = dict.fromkeys([*(actor.name for actor in library.scenarios[name].actors), *library.actors])
     functions = {key: checking.callback(plan) for key, plan in checking.entries(plans, "actor", actors).items()}
-    return Job(variants, name, library.scenarios[name].seed if seed is None else checking.seed(seed), functions)
+    first = library.scenarios[name].seed if seed is None else checking.seed(seed)
+    return Job(variants, name, first, functions, run_command("PATH", name))
+
+
+def run_command(path: str, scenario: str, *more: str) -> str:
+    return shlex.join(["buffkit", "run", path, "--scenario", scenario, *more])
 
 
 def _scenario_in(content: Content, name: str | None, what: str) -> str:

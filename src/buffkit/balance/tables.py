@@ -201,12 +201,12 @@ class Tables:
         low, high = ("" if at is None else f"{scale * at:g}{unit}" for at in (verdict.bounds.low, verdict.bounds.high))
         return f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
 
-    def notable(self, command: str) -> Table:
+    def notable(self) -> Table:
         rows = [
             [name, f"seed {run.seed}", f"{run.length:.4g} {self.unit}"]
             for name, run in self.result._totals.notable().items()
         ]
-        return Table("Fights to look at", [], rows, 2, f"Play one again with: {command} --seed N")
+        return Table("Fights to look at", [], rows, 2, f"Play one again with: {self.job.command} --seed N")
 
     def failures(self) -> Table:
         totals = self.result._totals
@@ -217,7 +217,9 @@ class Tables:
         ]
         rest = totals.failed - len(rows)
         note = f"And {rest:,} more: --json lists the first {len(totals.failures):,} in all, and --csv every one."
-        return Table("Failed runs", [], rows, 2, note if rest else "")
+        again = f"Play one again with: {self.job.command} --seed N"
+        again += ", and --vary FIELD=VALUE for one of a sweep" * bool(self.sweeps())
+        return Table("Failed runs", [], rows, 2, f"{note} {again}" if rest else again)
 
 
 def is_clear(change: Estimate) -> bool:

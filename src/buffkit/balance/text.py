@@ -2,17 +2,11 @@
 
 from __future__ import annotations
 
-import shlex
-
 from rich.cells import cell_len
 
 from buffkit.balance.results import Result
 from buffkit.balance.tables import Table, Tables
 from buffkit.errors import printable
-
-
-def replay_command(result: Result) -> str:
-    return f"buffkit run PATH --scenario {shlex.quote(result._job.name)}"
 
 
 def as_text(result: Result) -> str:
@@ -21,7 +15,7 @@ def as_text(result: Result) -> str:
     if result.runs:
         lines.append("Each figure is a mean with its 95% interval.")
         shown = [tables.outcome(), tables.by_actor(), tables.by_source("damage"), tables.by_source("healing")]
-        shown += [tables.uptime(), tables.waste(), tables.notable(replay_command(result))]
+        shown += [tables.uptime(), tables.waste(), tables.notable()]
         shown += [*map(tables.sweep, tables.sweeps()), *tables.rivals(), tables.weights()]
         for table in [*shown, tables.limits(), tables.failures()]:
             lines += ["", *_lines(table)] if table.rows else []

@@ -13,7 +13,7 @@ from buffkit.cli.console import counted, say
 from buffkit.cli.editing import edit
 from buffkit.cli.host import host_parts, require_paths, try_load
 from buffkit.cli.options import Host, OnePath, PathOrDemo, Paths, Scenario, Seed, demo_path, finish
-from buffkit.cli.simulating import sim
+from buffkit.cli.simulating import sim, varied
 from buffkit.errors import printable
 
 app = typer.Typer(
@@ -108,6 +108,7 @@ def run(
     seed: Seed = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, with the causes.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Print each line below its causes.")] = False,
+    vary: Annotated[list[str] | None, typer.Option(metavar="FIELD=VALUE", help="Change a field, as in sim.")] = None,
     host: Host = None,
 ) -> None:
     """Print one scenario's combat log."""
@@ -115,6 +116,8 @@ def run(
 
     require_paths(path)
     content = try_load(path, host_parts(host), to_stderr=True)
+    if content is not None and vary:
+        content = varied(content, vary)
     play = run_as_json if as_json else partial(run_aloud, explain=explain)
     finish(content is not None and play(content, choose_scenario(content, scenario), seed))
 

@@ -3,7 +3,9 @@
 import json
 import os
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -47,7 +49,7 @@ def sim(
 ) -> None:
     """Play a scenario many times, and tell who wins, how, and what a change would do."""
     from buffkit.balance.engines import cores
-    from buffkit.balance.running import Study, make_job
+    from buffkit.balance.running import Study, make_job, run_command
     from buffkit.cli.playing import choose_scenario
 
     # Standard output is for the result alone, whatever the host's code prints.
@@ -58,18 +60,15 @@ def sim(
         _check_outputs(contents, report, csv)
         name = choose_scenario(contents[0], scenario)
         rival = None if against is None else (str(against), contents[1])
-        try:
+        with _refusing():
             if report is not None:
                 import buffkit.balance.report  # noqa: F401
             job = make_job(contents[0], name, seed, None, _sweeps(vary or []), rival, weights or ())
+            hosted = [] if host is None else ["--host", host]
+            job = replace(job, command="buffkit demo" if path is None else run_command(str(path), name, *hosted))
             margin = None if precision is None else _margin(precision)
             study = Study(job, runs, margin, workers or cores(), cluster, csv, True, _host_module(host, parts))
             result, status = _carry_out(study)
-        except ContentError as error:
-            say_problems(error.problems, error=True)
-            raise typer.Exit(1) from None
-        except (UsageError, SaveError) as error:
-            wrong_call(str(error))
     if result.runs or status == _INTERRUPTED:
         say(json.dumps(result.as_json(), indent=2, allow_nan=False) if as_json else result)
         sys.stdout.flush()
@@ -104,6 +103,29 @@ def _margin(text: str) -> float:
     if margin is None:
         wrong_call(f"--precision is a margin such as 0.01 or 1%, not {brief(text)}")
     return margin
+
+
+def varied(content: Content, options: list[str]) -> Content:
+    """For `run --vary`, which plays one run of a sweep again."""
+    from buffkit.balance.changing import with_value
+
+    for field, values in _sweeps(options).items():
+        if len(values) > 1:
+            wrong_call(f"--vary {field}: one run takes one value; 'buffkit sim' tries several")
+        with _refusing():
+            content = with_value(content, field, values[0])[0]
+    return content
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except ContentError as error:
+        say_problems(error.problems, error=True)
+        raise typer.Exit(1) from None
+    except (UsageError, SaveError) as error:
+        wrong_call(str(error))
 
 
 def _sweeps(options: list[str]) -> dict[str, list[object]]:

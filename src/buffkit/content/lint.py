@@ -6,7 +6,7 @@ from buffkit.content.declaring import Sections
 from buffkit.content.linking import Linking
 from buffkit.definitions.base import HEAR_SELF
 from buffkit.definitions.senders import SenderDef
-from buffkit.errors import brief, nearest
+from buffkit.errors import Place, brief, nearest
 from buffkit.events import BUILT_IN
 from buffkit.tags import lineage
 
@@ -34,12 +34,14 @@ def _check_plans(linking: Linking) -> None:
     """Only a scenario's actors are whole: a definition may leave its abilities to those that inherit from it."""
     library = linking.library
     granted = {ability for effect in library.effects.values() for ability in effect.grants}
+    lacking: dict[Place, tuple[str, str]] = {}
     for actor in (actor for scenario in library.scenarios.values() for actor in scenario.actors):
         own = dict(actor.abilities.entries)
         for tactic in actor.plan:
             if tactic.ability is not None and tactic.ability not in own and tactic.ability not in granted:
-                message = f"this is always refused: {brief(actor.name)} does not have {brief(tactic.ability.name)}"
-                linking.warn(tactic.place, f"{message} among its 'abilities'")
+                lacking.setdefault(tactic.place, (actor.name, tactic.ability.name))
+    for place, (name, ability) in lacking.items():
+        linking.warn(place, f"this is always refused: {brief(name)} does not have {brief(ability)} in its 'abilities'")
 
 
 def _check_ticks(linking: Linking, sender: SenderDef) -> None:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from buffkit import events, limits
 from buffkit.clock import SECOND, to_units
-from buffkit.errors import RunawayError
+from buffkit.errors import HandlerError, RunawayError
 from buffkit.events import EventType
 from buffkit.formula.nodes import Formula
 from buffkit.rules import space
@@ -95,6 +95,7 @@ class Fight:
         self.start = state.time
         self.rounds = 0
         self.minds: dict[int, Mind | None] = {}
+        self.deciding: Mind | None = None
         # Each actor's uses in the present beat or turn.
         self.uses: dict[int, int] = {}
 
@@ -111,8 +112,15 @@ class Fight:
         return self.minds[actor.id]
 
     def act(self, mind: Mind, within: str) -> bool:
-        if not mind.act():
-            return False
+        self.deciding = mind
+        try:
+            if not mind.act():
+                return False
+        except HandlerError as error:
+            error.locate(mind.place)
+            raise
+        finally:
+            self.deciding = None
         count = self.uses[mind.actor.id] = self.uses.get(mind.actor.id, 0) + 1
         if count > limits.PLAN_USES:
             raise RunawayError(

@@ -71,20 +71,12 @@ class Mind:
         self.place: Place = actor.definition.place
 
     def act(self) -> bool:
-        """Use the first entry that is not refused, and say whether there was one. This is one host call."""
+        """Use the first entry that is not refused, and say whether there was one."""
         self.stride = None
         self.is_restless = False
-        if self.actor.dead or self.actor.cast is not None:
-            return False
-        used = None
-        before = self.means()
-        with self.world._bridge:
-            used = self.choose()
-        if used is not None and self.rest and self.actor.cast is None and not self.has_spent(used, before):
-            self.resting[used] = self.state.time + self.rest
-        return used is not None
+        return not self.actor.dead and self.actor.cast is None and self.choose()
 
-    def choose(self) -> AbilityDef | None:
+    def choose(self) -> bool:
         for tactic in self.plan:
             ability = tactic.ability
             # Asked first, so that an entry that could not be used anyway draws no roll.
@@ -96,19 +88,34 @@ class Mind:
             frame = frame_for(self.state, self.actor, [*self.named[: tactic.slot], UNSET])
             if tactic.condition is not None and not tactic.condition.truth(frame):
                 continue
-            try:
-                for target in self.targets(tactic, frame):
-                    if ability is None:
-                        self.stride = self.stride_to(target, tactic, frame)
-                        break
-                    if not abilities.try_use(self.state, self.actor, ability, target).refusal:
-                        return ability
-            except HandlerError as error:
-                error.locate(tactic.place)
-                raise
-            if self.stride is not None:
-                break
-        return None
+            targets = self.targets(tactic, frame)
+            if ability is not None and any(self.use(ability, target) for target in targets):
+                return True
+            if ability is None and targets:
+                self.stride = self.stride_to(targets[0], tactic, frame)
+                if self.stride is not None:
+                    break
+        return False
+
+    def use(self, ability: AbilityDef, target: object) -> bool:
+        """One host call. One in which a formula fails counts as made, and the scenario then stops."""
+        before = self.means(ability)
+        refusal = ""
+        with self.world._bridge:
+            refusal = abilities.try_use(self.state, self.actor, ability, target).refusal
+        if refusal:
+            return False
+        has_spent = any(now < then for now, then in zip(self.means(ability), before, strict=True))
+        if self.actor.cast is None and not has_spent and not charges.lock_left(self.state, self.actor, ability):
+            self.resting[ability] = self.state.time + self.rest
+        return True
+
+    def means(self, ability: AbilityDef) -> list[float]:
+        """What a use may lower: the charges, counted from full, and the pools that it is paid from."""
+        actor = self.actor
+        recharge = actor.recharges.get(ability)
+        held = [pools.pool_value(self.state, actor, actor.pools[pool.slot]) for pool in ability.cost]
+        return [0 if recharge is None else -recharge.spent, *held]
 
     def is_ready(self, ability: AbilityDef) -> bool:
         state, actor = self.state, self.actor
@@ -121,7 +128,8 @@ class Mind:
             assert tactic.ability is not None
             return self.usual_targets(tactic.ability)
         aim = tactic.aim.value(frame)
-        found = [aim] if space.is_point(aim) else [item for item in as_items(aim) if item is not None]
+        items = [aim] if space.is_point(aim) else as_items(aim)
+        found = [space.actor_or_point(self.state, item) for item in items if item is not None]
 
         def about(item: object) -> Frame:
             frame.locals[tactic.slot] = item
@@ -143,7 +151,7 @@ class Mind:
         within = self.reach(goal) if tactic.within is None else tactic.within.number(frame)
         if within < 0.0:
             raise HandlerError(f"'within' must be at least 0, but is {show(within)}")
-        stride = Stride(self.actor, space.actor_or_point(self.state, goal), speed, within)
+        stride = Stride(self.actor, goal, speed, within)
         return stride if speed > 0.0 and stride.gap(self.state) > EPSILON else None
 
     def reach(self, goal: object) -> float:
@@ -155,19 +163,6 @@ class Mind:
             if ability is not None and ability.range is not None and charges.level_of(self.state, self.actor, ability)
         ]
         return min(ranges, default=self.actor.radius + goal.radius)
-
-    def means(self) -> tuple[list[float], dict[AbilityDef, int]]:
-        """What the actor has to pay with, and the charges that it has spent."""
-        actor = self.actor
-        held = [pools.pool_value(self.state, actor, pool) for pool in actor.pools]
-        return held, {ability: recharge.spent for ability, recharge in actor.recharges.items()}
-
-    def has_spent(self, ability: AbilityDef, before: tuple[list[float], dict[AbilityDef, int]]) -> bool:
-        if charges.lock_left(self.state, self.actor, ability):
-            return True
-        (had, was_spent), (has, is_spent) = before, self.means()
-        paid = any(has[pool.slot] < had[pool.slot] for pool in ability.cost)
-        return paid or is_spent.get(ability, 0) > was_spent.get(ability, 0)
 
     def next_chance(self, beat: int) -> float:
         """When it may come to act differently although no timer has fired. `beat` is the next regular look."""
@@ -194,19 +189,18 @@ class HostedMind(Mind):
         super().__init__(world, actor, [], [], rest)
         self.function = function
 
-    def choose(self) -> AbilityDef | None:
+    def choose(self) -> bool:
         self.is_restless = True
         try:
-            for ability, target in self.wishes():
-                if self.is_ready(ability):
-                    for whom in self.usual_targets(ability) if target is None else [target]:
-                        if not abilities.try_use(self.state, self.actor, ability, whom).refusal:
-                            return ability
+            return any(
+                self.use(ability, whom)
+                for ability, target in self.wishes()
+                if self.is_ready(ability)
+                for whom in (self.usual_targets(ability) if target is None else [target])
+            )
         except Exception as error:
             failure = host_failure(f"the plan of {self.actor.name}", error)
-            failure.locate(self.place)
             raise failure from failure.__cause__
-        return None
 
     def wishes(self) -> Iterator[tuple[AbilityDef, object]]:
         bridge = self.world._bridge

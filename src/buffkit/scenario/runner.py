@@ -53,6 +53,7 @@ class ScenarioRun:
         self.plans = plans or {}
         # By id, as a restored actor keeps only the part of its definition that a world needs.
         self.cast: dict[int, ActorDef] = {}
+        self.ongoing: Fight | None = None
         self.outcomes: list[Outcome] = []
         self.enter(World(content, self.scenario.seed if seed is None else seed, on_error=self.take_error))
         self.state.rolls = list(self.scenario.rolls)
@@ -65,7 +66,12 @@ class ScenarioRun:
 
     def observe(self) -> None:
         self.log = CombatLog(self.world, self.on_entry)
-        self.log.tracer.step = lambda: self.place
+        self.log.tracer.step = self.origin
+
+    def origin(self) -> Place:
+        """Where what is now being done is written: the entry of a plan, or else the step."""
+        mind = None if self.ongoing is None else self.ongoing.deciding
+        return self.place if mind is None else mind.place
 
     def tell(self, event: str, text: str, fields: dict[str, object]) -> None:
         self.log.add(event, text, fields)
@@ -140,11 +146,12 @@ class ScenarioRun:
 
     @contextmanager
     def fighting(self, pass_time: Callable[[int], None]) -> Iterator[Fight]:
-        fight = Fight(self.world, self.make_mind, pass_time, lambda: bool(self.failures))
+        fight = self.ongoing = Fight(self.world, self.make_mind, pass_time, lambda: bool(self.failures))
         try:
             yield fight
         except HandlerError as error:
             self.take_error(error)
+        self.ongoing = None
         self.outcomes.append(fight.outcome())
         if not self.failures:
             self.tell_outcome(self.outcomes[-1])
