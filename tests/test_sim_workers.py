@@ -72,7 +72,7 @@ def hosted(write, start, tmp_path):
 
 def ended(process):
     out, errors = process.communicate(timeout=PATIENCE)
-    assert "Traceback" not in errors
+    assert "Traceback" not in errors and "Warning" not in errors, errors
     return SimpleNamespace(code=process.returncode, out=out, errors=errors)
 
 

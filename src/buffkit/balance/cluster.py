@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import logging
+import asyncio
+import threading
 import time
-import warnings
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future, wait
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -18,82 +19,104 @@ from buffkit.balance.results import SimulationError
 
 with needing("cluster", "running on a cluster"):
     import cloudpickle  # type: ignore[import-untyped]
-    import dask
     import distributed
 
-_SPELL = 2.0
+# Seconds between looks at whether the cluster is still there.
+_SPELL = 1.0
 
 
 class Cluster(Engine):
+    """Dask's blocking client waits for ever on a peer that accepts a connection and says nothing. So this uses its
+    asynchronous one, in a thread that can be given up on."""
+
     def __init__(self, job: Job, host: HostModule | None, address: str) -> None:
         packed = pack(job, host, cloudpickle.dumps)
         self.address = address
+        self.client: Any = None
+        self.runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+        self.loop = self.runner.get_loop()
+        self.thread = threading.Thread(target=self.run_loop, daemon=True)
+        self.thread.start()
         self.staffed = time.monotonic()
-        with ExitStack() as stack:
-            stack.enter_context(dask.config.set({"distributed.comm.timeouts.connect": limits.CLUSTER_SECONDS}))
-            # Dask logs a traceback for what is reported here in one line.
-            logger = logging.getLogger("distributed")
-            stack.callback(logger.setLevel, logger.level)
-            logger.setLevel(logging.CRITICAL + 1)
-            self.client = self.connect()
-            stack.callback(self.hang_up)
-            self.look()
-            # A task and not scattered data, so that the scheduler can make it again when the worker that has it dies.
-            self.packed = self.client.submit(bytes, packed, pure=False)
-            self.stack = stack.pop_all()
-
-    def connect(self) -> Any:
         try:
-            with warnings.catch_warnings(action="ignore"):
-                connect: Any = distributed.Client
-                return connect(self.address, timeout=limits.CLUSTER_SECONDS, set_as_default=False)
+            self.ask(partial(self.connect, packed), f"cannot reach a Dask scheduler at {address}")
+            self.look()
+        except BaseException:
+            self.close()
+            raise
+
+    def run_loop(self) -> None:
+        with self.runner:
+            self.loop.run_forever()
+
+    def begin(self, work: Callable[[], Awaitable[Any]]) -> Future[Any]:
+        async def do() -> Any:
+            return await work()
+
+        return asyncio.run_coroutine_threadsafe(do(), self.loop)
+
+    def ask(self, question: Callable[[], Awaitable[Any]], otherwise: str) -> Any:
+        answer = self.begin(question)
+        try:
+            return answer.result(limits.CLUSTER_SECONDS)
         except Exception as error:
-            cause = str(error.__cause__ or error).rpartition(">: ")[2] or "it does not answer"
-            raise SimulationError(f"cannot reach a Dask scheduler at {self.address}: {cause}") from error
+            cause = str(error.__cause__ or error).rpartition(">: ")[2]
+            raise SimulationError(f"{otherwise}: {cause or f'no answer in {limits.CLUSTER_SECONDS} s'}") from error
+        finally:
+            answer.cancel()
+
+    async def connect(self, packed: bytes) -> None:
+        new_client: Any = distributed.Client
+        # Dask gives up first, as it can say why.
+        patience = 0.8 * limits.CLUSTER_SECONDS
+        self.client = new_client(self.address, asynchronous=True, timeout=patience, set_as_default=False)
+        await self.client
+        # A task and not scattered data, so that the scheduler can make it again when the worker that has it dies.
+        self.packed = self.client.submit(bytes, packed, pure=False)
+
+    @property
+    def loss(self) -> str:
+        return f"lost the connection to the Dask scheduler at {self.address}"
 
     def look(self) -> None:
         """Make sure that somebody is still there to do the work."""
-        try:
-            threads = self.client.sync(self.client.scheduler.ncores, callback_timeout=limits.CLUSTER_SECONDS)
-        except Exception as error:
-            raise self.lost() from error
+        threads = self.ask(lambda: self.client.nthreads(), self.loss)
         self.ahead = AHEAD_FOR_EACH_WORKER * max(1, sum(threads.values()))
         if threads:
             self.staffed = time.monotonic()
         elif time.monotonic() - self.staffed > limits.CLUSTER_IDLE_SECONDS:
-            raise SimulationError(
-                f"the cluster at {self.address} has had no worker for {limits.CLUSTER_IDLE_SECONDS} s"
-            )
-
-    def lost(self) -> SimulationError:
-        return SimulationError(f"lost the connection to the Dask scheduler at {self.address}")
+            seconds = limits.CLUSTER_IDLE_SECONDS
+            raise SimulationError(f"the cluster at {self.address} has had no worker for {seconds} s")
 
     def submit(self, start: int, stop: int) -> Callable[[], Batch]:
-        try:
-            future = self.client.submit(play_packed, self.packed, start, stop, pure=False, priority=-start)
-        except Exception as error:
-            raise self.lost() from error
-        return partial(self.wait, future)
+        return partial(self.wait, self.begin(partial(self.play, start, stop)))
 
-    def wait(self, future: Any) -> Batch:
+    async def play(self, start: int, stop: int) -> Batch | SimulationError:
+        """A failure is returned, as nobody may be left to take it."""
+        task = None
+        try:
+            task = self.client.submit(play_packed, self.packed, start, stop, pure=False, priority=-start)
+            batch: Batch = await task
+        except distributed.KilledWorker:
+            return SimulationError("the same runs killed one worker of the cluster after another")
+        except Exception as error:
+            return worker_failure(error) if task is not None and task.status == "error" else SimulationError(self.loss)
+        return batch
+
+    def wait(self, future: Future[Batch | SimulationError]) -> Batch:
         while True:
+            is_done = wait([future], _SPELL).done
+            outcome = None if not is_done else SimulationError(self.loss) if future.cancelled() else future.result()
+            if isinstance(outcome, SimulationError):
+                raise outcome
             if time.monotonic() - self.staffed > _SPELL:
                 self.look()
-            try:
-                batch: Batch = future.result(limits.CLUSTER_SECONDS if future.done() else _SPELL)
-            except distributed.KilledWorker as error:
-                raise SimulationError("the same runs killed one worker of the cluster after another") from error
-            except Exception as error:
-                if future.status == "error":
-                    raise worker_failure(error) from error
-                if not isinstance(error, TimeoutError):
-                    raise self.lost() from error
-            else:
-                return batch
-
-    def hang_up(self) -> None:
-        with suppress(Exception):
-            self.client.close(timeout=_SPELL)
+            if outcome is not None:
+                return outcome
 
     def close(self) -> None:
-        self.stack.close()
+        if self.client is not None:
+            with suppress(Exception):
+                self.begin(self.client.close).result(2 * _SPELL)
+        self.loop.call_soon_threadsafe(self.loop.stop)
+        self.thread.join(2 * _SPELL)

@@ -1,6 +1,7 @@
 """`sim`: balance runs."""
 
 import json
+import logging
 import os
 import sys
 from collections.abc import Iterator
@@ -187,6 +188,8 @@ def _host_module(host: str | None, parts: dict[str, Any]) -> "HostModule | None"
 def _carry_out(study: "Study") -> "tuple[Result, int]":
     from buffkit.balance import Interrupted, SimulationError
 
+    # Dask logs tracebacks for what is reported here in one line.
+    logging.disable(logging.NOTSET if study.cluster is None else logging.CRITICAL)
     try:
         result = study.carry_out()
     except Interrupted as stop:
@@ -194,6 +197,8 @@ def _carry_out(study: "Study") -> "tuple[Result, int]":
     except SimulationError as error:
         say(f"buffkit: {printable(str(error))}", "red", error=True)
         return error.result, 1
+    finally:
+        logging.disable(logging.NOTSET)
     return result, 0 if result.passed else 1
 
 
