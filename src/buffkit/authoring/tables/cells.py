@@ -138,8 +138,8 @@ class CellReader:
     def anything(self, text: str) -> object:
         if text[0] + text[-1] in ("[]", "{}"):
             return self.inline(kinds.Anything(), text)
-        if text.lower() in ("true", "false"):
-            return text.lower() == "true"
+        if text.lower() in ("true", "false", "是", "否") or (text.isupper() and text.lower() in _TRUTHS):
+            return _TRUTHS[text.lower()]
         plain = narrow(text)
         is_code = re.match(r"0[0-9]|.*[0-9] [0-9]", plain) or ("," in plain and not self.numbers.has_decimal_commas)
         number = self.numbers.read(plain.rstrip("% ")) if is_numeral(plain) and not is_code else None

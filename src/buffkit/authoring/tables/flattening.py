@@ -125,7 +125,7 @@ class Flattener:
 
     def _name(self, name: str, cells: Cells, row: int) -> Spelt:
         """In quotes if it would be misread, or would have its row taken for labels, types or a total."""
-        is_wordy = row <= layout.HEADER_ROWS and not layout.has_numbers(dict(enumerate(cells.values())))
+        is_wordy = row <= layout.HEADER_ROWS and not layout.has_numbers(cells.values())
         labels = (
             layout.is_label(
                 self.headers.resolve(".".join(path) or REST).kinds[-1], str(cell), self.speller.reader, False

@@ -139,7 +139,7 @@ class Headers:
             case _:
                 raise BadCell(f"'{'.'.join(path)}' is one value, and has no field {brief(parts[0])}")
         key = ".".join(parts[:count])
-        if is_restyled and key not in self.words():
+        if is_restyled and key[:1].isupper() and key not in self.words():
             key = _closest(key, self.words()) or re.sub(r"\s+", "_", key.lower())
         return key, count
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Iterable
 from itertools import islice
 
 from buffkit.authoring.tables.cells import FORMULAS, CellReader, is_formula, squashed
@@ -52,7 +53,7 @@ def find_header(sheet: Sheet, headers: Headers, mapping: TableMapping) -> tuple[
         return _is_marked_header(row), understood(number), not is_comment(first), exact
 
     if mapping.header is not None:
-        return mapping.header if mapping.header in sheet.rows else None, understood(mapping.header)
+        return mapping.header if understood(mapping.header) else None, understood(mapping.header)
     searched = list(islice(sheet.rows, _SEARCHED_ROWS))
     keyed = [number for number in searched if keys(number)]
     if not keyed:
@@ -60,7 +61,7 @@ def find_header(sheet: Sheet, headers: Headers, mapping: TableMapping) -> tuple[
     first = next((number for number in keyed if understood(number) > 1), keyed[0])
     near = [first]
     for number in searched[searched.index(first) + 1 :][:HEADER_ROWS]:
-        if has_numbers(sheet.rows[number]) and number not in keyed:
+        if has_numbers(sheet.rows[number].values()) and number not in keyed:
             break
         near += [number] if keys(number) & keys(first) else []
     best = max(near, key=merit)
@@ -89,21 +90,21 @@ def header_cells(sheet: Sheet, number: int) -> Row:
     return dict(sorted(cells.items()))
 
 
-def has_numbers(row: Row) -> bool:
-    return any(not isinstance(cell, str) or is_numeral(cell) for cell in row.values())
+def has_numbers(cells: Iterable[Cell]) -> bool:
+    return any(not isinstance(cell, str) or is_numeral(cell) for cell in cells)
 
 
-def is_types(cells: list[Cell], columns: int) -> bool:
+def is_types(cells: list[str]) -> bool:
     """Whether a row's cells give each column's type, or say whether it is for client or server."""
-    texts = [narrow(cell) for cell in cells if isinstance(cell, str)]
-    if len(texts) < max(len(cells), min(columns, 2)):
+    texts = [narrow(cell) for cell in cells]
+    if len(texts) < 2:
         return False
     types = sum(bool(_TYPE.fullmatch(text)) for text in texts)
     # The rest may be a team's own types, such as ETag.
     are_types = types * 2 > len(texts) and all(
         re.fullmatch(r"[\w.]+\??", text) or _TYPE.fullmatch(text) for text in texts
     )
-    return (are_types and types >= min(len(texts), 2)) or all(_GROUP.fullmatch(text) for text in texts)
+    return are_types or all(_GROUP.fullmatch(text) for text in texts)
 
 
 def could_be_a_label(name: str) -> bool:
@@ -145,7 +146,7 @@ def is_total(name: Cell | None, row: Row, above: list[Row]) -> bool:
         return False
     for column, cell in row.items():
         terms = [_amount(other[column]) for other in above if column in other]
-        if len(terms) > 1 and math.isclose(sum(terms), _amount(cell)):
+        if terms and math.isclose(sum(terms), _amount(cell)):
             return True
     return False
 

@@ -125,6 +125,8 @@ def refuse_lookalikes(written: str) -> None:
             f"{brief(written)} is ambiguous, as accountants write a negative number so; "
             f"write -{text[1:-1]} or {text[1:-1]}"
         )
+    if text.lower() in ("nan", "n/a", "-", "--"):
+        raise BadCell(f"{brief(written)} is not a number; to leave the field out, empty the cell")
     if text.startswith("="):
         raise BadCell(
             f"{brief(written)} is a spreadsheet's formula that was never calculated; "

@@ -227,7 +227,8 @@ class TableReader:
 
     def _lacks_header(self, sheet: Sheet, headers: Headers, mapping: TableMapping) -> None:
         if mapping.written is not None and mapping.header is not None:
-            self.fail(mapping.written.field("header").place, f"row {mapping.header} of {sheet.place()} is empty")
+            message = f"row {mapping.header} of {sheet.place()} has none of the columns; rows count from 1"
+            self.fail(mapping.written.field("header").place, message)
             return
         texts = {
             number: {column: cell for column, cell in row.items() if isinstance(cell, str)}

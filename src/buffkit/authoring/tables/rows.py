@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from buffkit.authoring.tables import layout
@@ -120,30 +120,32 @@ class Table:
 
     def _drop_labels(self) -> None:
         """Teams keep rows of labels and types below the header. None of them holds a number."""
-        undecided: list[int] = []
-        for number, row in list(islice(self.rows.items(), layout.HEADER_ROWS)):
-            cells = self._cells(row)
-            if layout.has_numbers({column.index: cell for column, cell in cells}):
+        first_rows = [(number, self._cells(row)) for number, row in islice(self.rows.items(), layout.HEADER_ROWS)]
+        wordy = dict(takewhile(lambda pair: not layout.has_numbers(cell for _, cell in pair[1]), first_rows))
+        types = [number for number, cells in wordy.items() if self._is_types(number, cells)]
+        for number, cells in wordy.items():
+            if number not in types and not self._is_labels(number, cells, number + 1 in types):
                 break
-            name = self._name_cell(row)
-            is_types = layout.is_types([cell for _, cell in cells], len(self.columns.read))
-            if is_types and (name is None or layout.could_be_a_label(str(name))):
-                for each in (*undecided, number):
-                    del self.rows[each]
-                undecided.clear()
-            elif not undecided and self._is_labels(number, name, cells):
-                del self.rows[number]
-            else:
-                undecided.append(number)
+            del self.rows[number]
 
-    def _is_labels(self, number: int, name: Cell | None, cells: list[tuple[Column, Cell]]) -> bool:
+    def _is_types(self, number: int, cells: list[tuple[Column, Cell]]) -> bool:
+        name = self._name_cell(self.rows[number])
+        is_named = name is not None and not layout.could_be_a_label(str(name))
+        return not cells or (not is_named and layout.is_types([str(cell) for _, cell in cells]))
+
+    def _is_labels(self, number: int, cells: list[tuple[Column, Cell]], is_above_types: bool) -> bool:
+        name = self._name_cell(self.rows[number])
         has_bare_names = self.section in _WITH_BARE_NAMES and not layout.is_name_label(name)
         verdicts = [
             layout.is_label(target.kinds[-1], str(cell), self.reader, has_bare_names)
             for column, cell in cells
             for target in column.targets
         ]
-        if name is None or False in verdicts or str(name).startswith('"'):
+        if str(name).startswith('"'):
+            return False
+        if is_above_types and len(cells) == len(self.columns.read) and self._cells(self.rows[number + 1]):
+            return True
+        if name is None or False in verdicts:
             return False
         if layout.is_name_label(name) and (True in verdicts or not str(name).isascii()):
             return True
@@ -232,7 +234,7 @@ class Table:
         data: Any = document.data
         path = (self.section, str(name))
         if name is None:
-            self.complain(*mark, "this row has no name; if it defines nothing, start it with #")
+            self.complain(*mark, "this row has no name; if it holds units, totals or notes, start it with #")
         elif path in document.marks:
             first = document.place(path).position
             self.complain(*mark, f"the {singular(self.section)} {brief(name)} is defined twice: here, and at {first}")
