@@ -76,14 +76,14 @@ class Explanation:
         return self._table(lambda place: "")
 
     def __str__(self) -> str:
-        return self._table(at)
+        return self._table(lambda place: "" if place is None else f"  [{place}]")
 
-    def _table(self, at: Callable[[Place | None], str]) -> str:
+    def _table(self, source: Callable[[Place | None], str]) -> str:
         is_pool = self.name in self.actor._bridge.state.library.pools
         rows = [] if is_pool else [(figure(self.base - self.bonus), "base" + self._source("base"))]
         if self.bonus:
             rows.append((_signed("add", self.bonus), "added to the base"))
-        rows += [(_signed(part.operation, part.amount), part.text + at(part.place)) for part in self.modifiers]
+        rows += [(_signed(part.operation, part.amount), part.text + source(part.place)) for part in self.modifiers]
         whole = rounded(ROUNDINGS.index(self.rounding), self.modified)
         if self.rounding is not None and whole != self.modified:
             rows.append((f"= {figure(whole)}", f"{figure(self.modified)}, {_ROUNDED[self.rounding]}"))
@@ -93,7 +93,7 @@ class Explanation:
             rows.append((f"<= {figure(self.max)}", "its max" + self._source("max")))
         if not self.complete:
             rows.append(("?", "and something that this client cannot see"))
-        rows += [(f"({_signed(part.operation, part.amount)})", part.text + at(part.place)) for part in self.ignored]
+        rows += [(f"({_signed(part.operation, part.amount)})", part.text + source(part.place)) for part in self.ignored]
         return table(f"{self.actor.title}'s {self.name} is {figure(self.value)}", rows)
 
     def _source(self, part: str) -> str:

@@ -105,7 +105,7 @@ def preview(
     actor: Actor, ability: AbilityDef, aim: object, seconds: float | None, samples: int, calls: bool
 ) -> Preview:
     world: World = cast(Any, actor._bridge).world
-    ahead = None if seconds is None else checking.number(seconds, "seconds", 0)
+    ahead = None if seconds is None else min(checking.number(seconds, "seconds", 0), limits.LONGEST_TICK)
     if type(samples) is not int or not 1 <= samples <= limits.PREVIEW_SAMPLES:
         raise UsageError(
             f"samples must be a whole number from 1 to {limits.PREVIEW_SAMPLES:,}, but is {brief(samples)}"

@@ -55,7 +55,7 @@ class Rehearsal:
             self.ours.add(state.why.id)
             self.attempt = abilities.try_use(state, self.caster, ability, self.aim)
         if seconds is not None:
-            self.world.tick(seconds)
+            self.world._advance(int(to_units(seconds)), seconds)
             return
         casting = self.caster.cast
         cast_time = 0.0 if casting is None or casting.channelling or casting.expires == INF else casting.expires
