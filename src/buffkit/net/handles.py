@@ -116,4 +116,4 @@ class ReplicaActor(Actor):
 
     def can_use(self, ability: str, target: Place | None = None) -> UseResult:
         """What `use` would predict. It sends nothing."""
-        return UseResult(refusal=self._bridge.replica._predictor.refusal(self._guess(ability, target)))
+        return self._bridge.replica._predictor.judge(self._guess(ability, target))

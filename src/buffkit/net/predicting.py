@@ -18,8 +18,7 @@ from buffkit.state.records import ActorState, CastState, Recharge
 from buffkit.state.work import NO_FIELDS
 from buffkit.state.world import WorldState, frame_of
 from buffkit.world.actor import Actor
-from buffkit.world.refusals import Refusal, of_use, untold
-from buffkit.world.results import UseResult
+from buffkit.world.results import UseResult, use_result
 from buffkit.world.senders import Point
 
 
@@ -56,34 +55,34 @@ class Predictor:
         self.pending: dict[int, Guess] = {}
         self.last_id = 0
 
-    def refusal(self, guess: Guess) -> Refusal | None:
+    def judge(self, guess: Guess) -> UseResult:
         """The server's own checks, on what the client sees."""
         mirror = self.mirror
         if not mirror.picture.live:
-            return untold("disconnected")
+            return UseResult(reason="disconnected")
         if guess.actor.id not in mirror.picture.tables["own"]:
-            return untold("control")
+            return UseResult(reason="control")
         if isinstance(guess.target, ActorState) and mirror.present(guess.target.id) is None:
-            return untold("target")
+            return UseResult(reason="target")
         try:
             attempt = abilities.ask(self.state, guess.actor, guess.ability, guess.target)
         except HandlerError:
-            return untold("error")
+            return UseResult(reason="error")
         guess.cast.level = attempt.cast.level
         guess.cast.target = attempt.cast.target
-        return of_use(mirror.bridge, attempt)
+        return use_result(mirror.bridge, attempt, False)
 
-    def play(self, guess: Guess) -> Refusal | None:
+    def play(self, guess: Guess) -> UseResult:
         state = self.state
         now = state.time
         state.time = min(now, guess.time)
         try:
-            refusal = self.refusal(guess)
-            if refusal is None:
+            result = self.judge(guess)
+            if result:
                 _begin(state, guess.cast)
-            return refusal
+            return result
         except HandlerError:
-            return untold("error")
+            return UseResult(reason="error")
         finally:
             state.time = now
 

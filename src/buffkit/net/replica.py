@@ -175,8 +175,8 @@ class Replica:
             for coordinate in target:
                 if abs(coordinate) > FARTHEST:
                     raise UsageError(f"a target's coordinates must be within {FARTHEST:g}, but one is {coordinate:g}")
-        refusal = self._predictor.play(guess)
-        guess.predicted = UseResult(refusal=refusal, cast=None if refusal else Cast(self._bridge, guess.cast))
+        result = self._predictor.play(guess)
+        guess.predicted = UseResult(cast=Cast(self._bridge, guess.cast)) if result else result
         if self.connected:
             aim = target.id if isinstance(target, ActorState) else target
             command = {"id": self._predictor.add(guess), "actor": guess.actor.id, "ability": guess.ability.name}

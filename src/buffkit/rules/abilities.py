@@ -9,15 +9,16 @@ from buffkit.definitions.senders import AbilityDef
 from buffkit.dispatch import tracing
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_now, raise_own
+from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
 from buffkit.events import EventType
 from buffkit.formula.values import FORGIVEN
 from buffkit.geometry import EPSILON
-from buffkit.rules import charges, making, pools, space, timing
+from buffkit.rules import buffs, charges, making, pools, space, timing
 from buffkit.rules.ending import FINISHED, end
-from buffkit.rules.stats import has_any_tag
+from buffkit.rules.stats import has_any_tag, has_tag
 from buffkit.state.live import note, touch
-from buffkit.state.records import ActorState, CastState, PoolState
+from buffkit.state.records import ActorState, CastState, PoolState, Sender
 from buffkit.state.schedule import COMPLETION
 from buffkit.state.streams import Bookmark
 from buffkit.state.ties import retie
@@ -28,16 +29,19 @@ from buffkit.state.world import WorldState, frame_of
 class Attempt:
     """A use: `refusal` is why it was refused, or else empty, and then `cast` is what was started.
 
-    `needed` and `available` are the numbers of the last check made, and `bill` is what is to be paid.
+    The rest is what the failed check found, kept so that it can be put in words later; `bill` is what is to be paid.
     """
 
-    __slots__ = ("available", "bill", "cast", "needed", "pool", "refusal")
+    __slots__ = ("available", "bill", "cast", "hindrance", "needed", "pool", "refusal", "word")
 
     def __init__(self, cast: CastState) -> None:
         self.cast = cast
         self.refusal = ""
         self.needed = 0.0
         self.available = 0.0
+        self.hindrance: Sender | None = None
+        # The blocking tag, the locked group, or what is wrong with the target.
+        self.word = ""
         self.pool: PoolDef | None = None
         self.bill: list[tuple[PoolState, float]] = []
 
@@ -100,8 +104,10 @@ def _judge(state: WorldState, actor: ActorState, ability: AbilityDef, target: ob
         refusal = "dead"
     elif actor.cast is not None:
         refusal = "busy"
+        attempt.hindrance = actor.cast
     elif has_any_tag(state, actor, ability.blocked_by):
         refusal = "blocked"
+        _find_block(state, attempt)
     elif _must_wait(state, attempt):
         refusal = "cooldown"
     elif target is None and ability.target not in ("any", "self"):
@@ -112,11 +118,29 @@ def _judge(state: WorldState, actor: ActorState, ability: AbilityDef, target: ob
     return attempt
 
 
+def _find_block(state: WorldState, attempt: Attempt) -> None:
+    actor = attempt.cast.caster
+    for tag in attempt.cast.ability.blocked_by:
+        if has_tag(state, actor, tag):
+            attempt.word = tag
+            for buff in buffs.matching(actor, tag):
+                if attempt.hindrance is None and is_active(state, buff):
+                    attempt.hindrance = buff
+            return
+
+
 def _must_wait(state: WorldState, attempt: Attempt) -> bool:
     ability = attempt.cast.ability
     actor = attempt.cast.caster
-    attempt.available = charges.in_hand(state, actor, ability)
-    return attempt.available < 1.0 or (bool(ability.lockout) and charges.lock_left(state, actor, ability) > 0.0)
+    if charges.in_hand(state, actor, ability) < 1.0:
+        attempt.needed = charges.cooldown_left(state, actor, ability)
+        return True
+    if not ability.lockout:
+        return False
+    attempt.needed = charges.lock_left(state, actor, ability)
+    if attempt.needed > 0.0:
+        attempt.word = max([(actor.locks.get(group, 0), group) for group in ability.lockout])[1]
+    return attempt.needed > 0.0
 
 
 def _aim(state: WorldState, ability: AbilityDef, target: object) -> object:
@@ -130,6 +154,7 @@ def _last_checks(state: WorldState, attempt: Attempt) -> str:
     caster = cast.caster
     frame = frame_of(state, cast)
     if not _is_fit_target(state, cast):
+        attempt.word = "dead" if isinstance(cast.target, ActorState) and cast.target.dead else ""
         return "target"
     if ability.range is not None:
         attempt.available = ability.range.number(frame)

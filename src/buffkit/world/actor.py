@@ -11,7 +11,7 @@ from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, unknown
 from buffkit.rules import abilities, actors, charges, crossings, drafts, pools, space, stats
 from buffkit.state.records import ActorState
-from buffkit.world import checking, explaining, previews, refusals
+from buffkit.world import checking, explaining, previews
 from buffkit.world.bridge import Bridge, Handle
 from buffkit.world.buffs import BuffComponent
 from buffkit.world.checking import TagLike
@@ -19,7 +19,7 @@ from buffkit.world.explaining import Explanation
 from buffkit.world.manager import given_vars
 from buffkit.world.observers import Observers
 from buffkit.world.previews import Preview
-from buffkit.world.results import UseResult
+from buffkit.world.results import UseResult, use_result
 from buffkit.world.senders import Area, Cast, Point, Projectile, own_copy
 
 
@@ -209,8 +209,7 @@ class Actor(Handle):
         result = _FAILED
         with self._bridge.noting(self, "actor.use", definition.name, aim):
             attempt = abilities.use(self._bridge.state, self._record, definition, aim)
-            refusal = refusals.of_use(self._bridge, attempt)
-            result = UseResult(refusal=refusal, cast=None if refusal else Cast(self._bridge, attempt.cast))
+            result = use_result(self._bridge, attempt, True)
         return result
 
     def can_use(self, ability: str, target: Place | None = None) -> UseResult:
@@ -220,7 +219,7 @@ class Actor(Handle):
         result = _FAILED
         with self._bridge:
             attempt = abilities.ask(self._bridge.state, self._record, definition, aim)
-            result = UseResult(refusal=refusals.of_use(self._bridge, attempt))
+            result = use_result(self._bridge, attempt, False)
         return result
 
     def preview(
@@ -309,4 +308,4 @@ class Actor(Handle):
 Place = Actor | Projectile | Area | Point
 
 # What a use gives when one of its formulas failed and `on_error` took the error.
-_FAILED = UseResult(refusal=refusals.untold("error"))
+_FAILED = UseResult(reason="error")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, Final, cast
 
 from buffkit.definitions.senders import EffectDef, SenderDef
@@ -108,10 +109,11 @@ class BuffManager:
         bridge = self._bridge
         application = self._application(owner, effect, caster, level, stacks, duration, vars)
         application.ledger = Ledger(0.0)
-        result = CommitResult(refusal=refusals.untold("error"))
+        result = CommitResult(reason="error")
         with bridge:
             buff = apply(bridge.state, application)
-            result = CommitResult(refusal=refusals.of_applying(bridge, application), buff=bridge.wrap(buff))
+            tell = partial(refusals.of_applying, bridge, application)
+            result = CommitResult(reason=application.refusal or None, buff=bridge.wrap(buff), _tell=tell)
         return result
 
     def _look_up(self, effect: object, caster: object) -> None:

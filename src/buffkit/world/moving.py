@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Final
 
 from buffkit.clock import INF
 from buffkit.errors import UsageError, brief
 from buffkit.rules.space import locate
 from buffkit.state.records import ActorState
 from buffkit.world.bridge import Bridge
+
+_EXACT: Final = 2**53
 
 
 def gather_moves(bridge: Bridge, positions: object) -> tuple[list[ActorState], list[float], list[float]]:
@@ -41,4 +43,6 @@ def _point(bridge: Bridge, place: object) -> tuple[float, float]:
         y: object = place[1]
         if type(x) is float and type(y) is float and -INF < x < INF and -INF < y < INF:
             return x, y
+        if type(x) is int and type(y) is int and abs(x) + abs(y) < _EXACT:
+            return float(x), float(y)
     return locate(bridge.state, bridge.place(place, "position"))

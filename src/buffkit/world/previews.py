@@ -12,10 +12,10 @@ from buffkit.errors import UsageError, brief
 from buffkit.snapshots.indexing import living_senders
 from buffkit.state.asking import HIGHEST, LOWEST, spread_rolls
 from buffkit.state.records import ActorState
-from buffkit.world import checking, refusals
+from buffkit.world import checking
 from buffkit.world.refusals import Refusal
 from buffkit.world.rehearsal import Rehearsal, Tally
-from buffkit.world.results import Verdict
+from buffkit.world.results import UseResult, Verdict, use_result
 from buffkit.world.wording import figure, lines
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ class Preview(Verdict):
     __iter__ = None
 
     def __str__(self) -> str:
-        if self.refusal is not None:
+        if not self:
             return Verdict.__str__(self)
         unseen = [f"and whatever the host's {name} does" for name in self.left_out]
         return lines([*map(str, self.outcomes), *unseen] or ["nothing would happen"])
@@ -113,7 +113,7 @@ def preview(
     if world._bridge.depth:
         raise UsageError("preview cannot be called from a script, a subscriber or a handler: the world has not settled")
     left_out: dict[str, None] = {}
-    refused: list[Refusal | None] = []
+    results: list[UseResult] = []
     drew = False
 
     def rehearse(rolls: tuple[float, ...]) -> Tally:
@@ -125,7 +125,7 @@ def preview(
         left_out.update(rehearsal.left_out)
         drew = rehearsal.asking.drawn > 0
         attempt = rehearsal.attempt
-        refused.append(refusals.untold("error") if attempt is None else refusals.of_use(rehearsal.bridge, attempt))
+        results.append(UseResult(reason="error") if attempt is None else use_result(rehearsal.bridge, attempt, False))
         return rehearsal.tally
 
     extremes = typical = [rehearse(LOWEST)]
@@ -134,8 +134,9 @@ def preview(
         typical = [rehearse(rolls) for rolls in spread_rolls(samples)]
     if world._bridge.state.errors:
         world._bridge.hand_over_errors()
-    if refused[0] is not None and all(refused):
-        return Preview(refusal=_in_world(world, refused[0]))
+    if not any(results):
+        refusal = _in_world(world, cast(Refusal, results[0].refusal))
+        return Preview(reason=refusal.reason, _tell=lambda: refusal)
     return Preview(outcomes=_outcomes(world, typical, extremes), left_out=tuple(left_out))
 
 

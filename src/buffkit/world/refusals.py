@@ -1,4 +1,4 @@
-"""Why an ability or an effect was refused. Each is put together at once, while its cause still holds."""
+"""Why an ability or an effect was refused."""
 
 from __future__ import annotations
 
@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from buffkit.definitions.senders import EffectDef
-from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import Place, printable
-from buffkit.rules import charges
 from buffkit.rules.abilities import Attempt
-from buffkit.state.records import ActorState
+from buffkit.state.records import ActorState, BuffState
 from buffkit.state.trace import Ledger
 from buffkit.state.work import Application
 from buffkit.world.bridge import Bridge
@@ -19,12 +17,6 @@ from buffkit.world.senders import Buff
 from buffkit.world.wording import credit, figure, known, name_of, spelt
 
 _TARGETS = {"enemy": "an enemy", "ally": "an ally", "point": "a point", "self": "its caster", "any": "an actor"}
-_UNTOLD = {
-    "error": "one of its formulas failed",
-    "disconnected": "the client is not connected",
-    "control": "this client does not control that actor",
-    "target": "this client does not see the target",
-}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,15 +39,8 @@ class Refusal:
         return printable(self.text)
 
 
-def untold(reason: str) -> Refusal:
-    """For a refusal that did not come from the rules' checks."""
-    return Refusal(reason=reason, text=_UNTOLD[reason])
-
-
-def of_use(bridge: Bridge, attempt: Attempt) -> Refusal | None:
+def of_use(bridge: Bridge, attempt: Attempt) -> Refusal:
     reason = attempt.refusal
-    if not reason:
-        return None
     ability = attempt.cast.ability
     caster = attempt.cast.caster
     who, whom = caster.title(), name_of(attempt.cast.target)
@@ -66,11 +51,15 @@ def of_use(bridge: Bridge, attempt: Attempt) -> Refusal | None:
     elif reason == "dead":
         text = f"{who} is dead"
     elif reason == "busy":
-        text = f"{who} is still casting {name_of(caster.cast)}"
+        text = f"{who} is still casting {name_of(attempt.hindrance)}"
     elif reason == "blocked":
-        text, details["tag"], details["buff"] = _blocking(bridge, caster, ability.blocked_by)
+        tag, buff = attempt.word, attempt.hindrance
+        has = f"{credit(buff)}, and {tag}" if isinstance(buff, BuffState) else f"the tag {tag}, which"
+        text = f"{who} has {has} blocks it"
+        details |= {"tag": tag, "buff": bridge.wrap(buff)}
     elif reason == "cooldown":
-        text, details["missing"] = _waiting(bridge, attempt)
+        text = _waiting(attempt)
+        details["missing"] = attempt.needed or None
     elif reason == "target":
         text = _unfit(attempt)
     elif reason == "sight":
@@ -90,41 +79,25 @@ def of_use(bridge: Bridge, attempt: Attempt) -> Refusal | None:
     return Refusal(reason=reason, text=text, **details)
 
 
-def _blocking(bridge: Bridge, actor: ActorState, tags: list[str]) -> tuple[str, str, Buff | None]:
-    for tag in tags:
-        for buff in actor.buffs:
-            if tag in buff.effect.tags and is_active(bridge.state, buff):
-                return f"{actor.title()} has {credit(buff)}, and {tag} blocks it", tag, bridge.wrap(buff)
-    tag = next((tag for tag in tags if tag in actor.tags), tags[0])
-    return f"{actor.title()} has the tag {tag}, which blocks it", tag, None
-
-
-def _waiting(bridge: Bridge, attempt: Attempt) -> tuple[str, float | None]:
+def _waiting(attempt: Attempt) -> str:
     ability = attempt.cast.ability
-    caster = attempt.cast.caster
-    if attempt.available >= 1.0:
-        left = charges.lock_left(bridge.state, caster, ability)
-        group = max(ability.lockout, key=lambda group: caster.locks.get(group, 0))
-        return f"{ability.title} is locked for {figure(left)} s more, by the lockout {group}", left
-    if ability not in caster.recharges:
-        return f"{ability.title} has no charges", None
-    left = charges.cooldown_left(bridge.state, caster, ability)
+    left = figure(attempt.needed)
+    if attempt.word:
+        return f"{ability.title} is locked for {left} s more, by the lockout {attempt.word}"
     unit = "s" if ability.clock is None else f"x {ability.clock.events[0].name}"
-    return f"{ability.title} is ready in {figure(left)} {unit}", left
+    return f"{ability.title} is ready in {left} {unit}" if attempt.needed else f"{ability.title} has no charges"
 
 
 def _unfit(attempt: Attempt) -> str:
     ability = attempt.cast.ability
     target = attempt.cast.target
+    if attempt.word:
+        return f"{name_of(target)} is {attempt.word}"
     needs = f"{ability.title} needs {_TARGETS[ability.target]} as its target"
-    if isinstance(target, ActorState) and target.dead:
-        return f"{target.title()} is dead"
     return needs if target is attempt.cast.caster else f"{needs}, which {name_of(target)} is not"
 
 
-def of_applying(bridge: Bridge, application: Application) -> Refusal | None:
-    if not application.refusal:
-        return None
+def of_applying(bridge: Bridge, application: Application) -> Refusal:
     assert application.ledger is not None
     return of_effect(bridge, application.effect, application.owner, application.refusal, application.ledger)
 

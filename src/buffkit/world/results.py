@@ -2,32 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
+
+from buffkit.rules.abilities import Attempt
+from buffkit.world.bridge import Bridge
+from buffkit.world.refusals import Refusal, of_use
+from buffkit.world.senders import Cast
 
 if TYPE_CHECKING:
     from buffkit.world.actor import Actor
     from buffkit.world.args import EventArgs
     from buffkit.world.facade import World
-    from buffkit.world.refusals import Refusal
-    from buffkit.world.senders import Buff, Cast, Point, Sender
+    from buffkit.world.senders import Buff, Point, Sender
+
+# Refusals that come from none of the rules' checks.
+_UNTOLD = {
+    "error": "one of its formulas failed",
+    "disconnected": "the client is not connected",
+    "control": "this client does not control that actor",
+    "target": "this client does not see the target",
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Verdict:
-    refusal: Refusal | None = None
+    """`reason` is the first check that failed, in a word."""
+
+    reason: str | None = None
+    _tell: Callable[[], Refusal] | None = field(default=None, repr=False, compare=False)
 
     @property
-    def reason(self) -> str | None:
-        """The first check that failed, in a word. `refusal` has the particulars."""
-        return None if self.refusal is None else self.refusal.reason
+    def refusal(self) -> Refusal | None:
+        """The particulars, which are put together only now."""
+        if self.reason is None:
+            return None
+        return Refusal(reason=self.reason, text=_UNTOLD[self.reason]) if self._tell is None else self._tell()
 
     def __bool__(self) -> bool:
-        return self.refusal is None
+        return self.reason is None
 
     def __str__(self) -> str:
-        return "not refused" if self.refusal is None else f"refused ({self.reason}): {self.refusal}"
+        return "not refused" if self.reason is None else f"refused ({self.reason}): {self.refusal}"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,6 +53,12 @@ class UseResult(Verdict):
     """True if the ability was, or could be, used."""
 
     cast: Cast | None = None
+
+
+def use_result(bridge: Bridge, attempt: Attempt, is_made: bool) -> UseResult:
+    if attempt.refusal:
+        return UseResult(reason=attempt.refusal, _tell=partial(of_use, bridge, attempt))
+    return UseResult(cast=Cast(bridge, attempt.cast) if is_made else None)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
