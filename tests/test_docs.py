@@ -1,4 +1,4 @@
-"""The manual's examples run. A page's YAML blocks are the folder `game`, and its Python blocks one program."""
+"""The manual's examples run. A page's YAML and CSV blocks are the folder `game`, and its Python blocks one program."""
 
 import re
 import runpy
@@ -20,6 +20,11 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE)
 
 
+def write_tables(page, write):
+    for name, block in re.findall(r"^```csv (\S+)\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE):
+        write(block, f"game/{name}")
+
+
 def pages_with(language):
     return pytest.mark.parametrize(
         "page", [page for page in PAGES if blocks(page, language)], ids=lambda page: page.name
@@ -29,6 +34,7 @@ def pages_with(language):
 @pages_with("yaml")
 def test_the_content_on_a_page_loads_and_passes_its_scenarios(page, write, command):
     files = [write(block, f"game/part{number:02}.yaml") for number, block in enumerate(blocks(page, "yaml"))]
+    write_tables(page, write)
     result = command("test", *(files if page.name == "cookbook.md" else [files[0].parent]))
     assert result.code == 0, result.text
 
@@ -37,6 +43,7 @@ def test_the_content_on_a_page_loads_and_passes_its_scenarios(page, write, comma
 def test_the_python_on_a_page_runs(page, write, tmp_path, monkeypatch):
     for number, block in enumerate(blocks(page, "yaml")):
         write(block, f"game/part{number:02}.yaml")
+    write_tables(page, write)
     monkeypatch.chdir(tmp_path)
     program = "\n".join(blocks(page, "python"))
     assert "assert " in program

@@ -91,6 +91,8 @@ def test_a_file_that_cannot_be_read_hides_no_other_problem_and_makes_up_none(wri
 MISTAKES = {
     "efects: {}": "did you mean 'effects'",
     "format: 2": "newer",
+    "format: '2'": "newer",
+    "effects: {e: {id: '1.5'}}": "a whole number",
     "- a list": "map of sections",
     "stats: {x: 1}": "built-in",
     "stats: {health: 5}": "max_health",
@@ -251,3 +253,11 @@ def test_the_digest_sees_through_shorthands_and_the_order_of_fields():
     full = {"partial": True, "shield": {"amount": 5}, "duration": 0.5, "merge": {}, "tags": ["a"]}
     assert digest(brief) == digest(full, {"base": 300}) != digest({**full, "merge": False})
     assert digest({"vars": {"a": "random()", "b": "random()"}}) != digest({"vars": {"b": "random()", "a": "random()"}})
+
+
+def test_a_number_in_quotes_is_that_number():
+    def content(spell):
+        effects = {"e": {"id": spell(7), "duration": spell(1.5), "shield": {"amount": 1, "order": spell(-1)}}}
+        return buffkit.load({"format": spell(1), "effects": effects, "rules": {"e": spell(2)}})
+
+    assert content(str).digest == content(float).digest

@@ -10,6 +10,7 @@ from pathlib import Path
 from buffkit import Events, events, limits
 from buffkit.actions.names import NAMES
 from buffkit.actions.vocabulary import FUNCTIONS, VERBS
+from buffkit.authoring.tables import schema as tables
 from buffkit.schema import common, kinds, sections, senders
 from buffkit.schema.steps import STEPS
 
@@ -17,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[1]
 PART = re.compile(r"(<!-- generated: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
 RECORDS = {
     record.name: record
-    for module in (common, senders, sections)
+    for module in (tables, common, senders, sections)
     for record in vars(module).values()
     if isinstance(record, kinds.Record)
 }

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, Final
 
 from pydantic_core import CoreSchema, PydanticCustomError
 from pydantic_core import core_schema as cs
@@ -16,6 +16,7 @@ from pydantic_core import core_schema as cs
 from buffkit.actions.verb import Verb
 from buffkit.authoring.tables.schema import FILE
 from buffkit.errors import brief, nearest, unknown
+from buffkit.formula.syntax import spelt_number
 from buffkit.schema import kinds
 from buffkit.schema.common import HANDLER, is_long_handler
 from buffkit.schema.kinds import BROKEN, Field, Kind, Record, as_flag, verbs_in
@@ -28,6 +29,7 @@ Check = Callable[[Any], str | None]
 # Union branches show in an error's path under these tags, which no key can start with.
 BRANCH = "\0"
 RECORD = "\0record "
+QUOTED: Final = "quoted_number"
 
 _FLAG: Json = {"anyOf": [{"type": "boolean"}, {"enum": ["yes", "no"]}]}
 _WORD: Json = {"type": ["string", "integer"]}
@@ -57,6 +59,18 @@ def _leaf(check: Check, json: Json) -> CoreSchema:
 
 def _expecting(words: str, test: Callable[[Any], bool], json: Json) -> CoreSchema:
     return _leaf(lambda value: None if test(value) else f"expected {words}, but got {describe(value)}", json)
+
+
+def _numeric(words: str, test: Callable[[Any], bool], json: Json) -> CoreSchema:
+    """Converters put numbers in quotes. Such a one is raised as `QUOTED`, to be replaced and not reported."""
+
+    def check(value: object) -> str | None:
+        number = spelt_number(value) if isinstance(value, str) else None
+        if number is not None and test(number) and abs(number) < 2**53:
+            raise PydanticCustomError(QUOTED, "", {"number": number})
+        return None if test(value) else f"expected {words}, but got {describe(value)}"
+
+    return _leaf(check, json)
 
 
 def _union(choose: Callable[[Any], str], branches: Mapping[str, CoreSchema]) -> CoreSchema:
@@ -151,9 +165,9 @@ class Shapes:
             case kinds.Flag():
                 return _expecting("true or false", lambda value: as_flag(value) is not None, _FLAG)
             case kinds.Number(whole=True):
-                return _expecting("a whole number", _is_whole, {"type": "integer"})
+                return _numeric("a whole number", _is_whole, {"type": "integer"})
             case kinds.Number():
-                return _expecting("a plain number, not a formula", _is_number, {"type": "number"})
+                return _numeric("a plain number, not a formula", _is_number, {"type": "number"})
             case kinds.Choice():
                 return _leaf(lambda value: _check_choice(kind.options, value), {"enum": list(kind.options)})
             case kinds.Anything():
@@ -170,7 +184,7 @@ class Shapes:
                 return self.map_of(_ref("formula"))
             case kinds.Leveled():
                 name = self.of(kinds.Word())
-                level = _expecting(
+                level = _numeric(
                     "a level from 1 up", lambda value: _is_whole(value) and 1 <= value < 2**50, {"type": "integer"}
                 )
                 return _by_shape(name, cs.list_schema(name), cs.dict_schema(values_schema=level))

@@ -10,10 +10,11 @@ from pydantic_core import ErrorDetails, SchemaValidator, ValidationError
 
 from buffkit.actions.verb import Verb
 from buffkit.actions.vocabulary import VERBS
-from buffkit.authoring.shapes import BRANCH, RECORD, Shapes
+from buffkit.authoring.shapes import BRANCH, QUOTED, RECORD, Shapes
 from buffkit.content.extensions import Extensions
 from buffkit.content.source import Document, Path, Written
 from buffkit.errors import Problem, nearest, unknown
+from buffkit.formula.syntax import spelt_number
 from buffkit.schema import FORMAT_VERSION
 from buffkit.schema.common import HANDLER
 from buffkit.schema.kinds import BROKEN, Record
@@ -38,6 +39,9 @@ class _Validator:
         path = tuple(step for step in detail["loc"] if not str(step).startswith(BRANCH))
         records = [str(step).removeprefix(RECORD) for step in detail["loc"] if str(step).startswith(RECORD)]
         context = detail.get("ctx", {})
+        if detail["type"] == QUOTED:
+            _parent(document, path)[path[-1]] = context["number"]
+            return
         message = str(context.get("message", detail["msg"]))
         where = (*path, context["key"]) if context.get("key") else path
         if detail["type"] == "extra_forbidden":
@@ -82,7 +86,8 @@ def validate(documents: list[Document], extensions: Extensions, problems: list[P
     validator = _built_in_validator() if len(extensions.verbs) == len(VERBS) else _Validator(extensions.verbs)
     for document in documents:
         version = Written(document, (), document.data).field("format")
-        if type(version.value) in (int, float) and version.value != FORMAT_VERSION:
+        number = spelt_number(str(version.value)) if isinstance(version.value, str) else version.value
+        if type(number) in (int, float) and number != FORMAT_VERSION:
             message = (
                 f"this buffkit reads format {FORMAT_VERSION}, not {version.value}; a newer format needs a newer buffkit"
             )

@@ -30,12 +30,18 @@ _QUOTE_IT = "YAML split this formula at a comma; put it in quotes"
 Complain = Callable[[Mark, str], None]
 
 
+class _Yaml(YAML):
+    def official_plug_ins(self) -> list[str]:
+        """Looking for them lists a folder, which would be done for each cell of a table."""
+        return []
+
+
 def read_yaml(text: str, complain: Complain) -> list[Node]:
     """One node for each document in the text."""
     reader = _Reader(complain)
     try:
         with warnings.catch_warnings(action="ignore"):
-            for event in YAML(typ="safe", pure=True).parse(text):
+            for event in _Yaml(typ="safe", pure=True).parse(text):
                 reader.take(event)
     except MarkedYAMLError as error:
         raise reader.explain(error) from None
