@@ -39,6 +39,11 @@ def test_the_command_and_python_give_the_same(sim, write):
     assert json.loads(printed.out) == result.as_json()
 
 
+def test_the_first_scenario_with_a_fight_is_the_default(sim):
+    text = DUEL.replace("scenarios:", "scenarios:\n  quiet: {steps: [wait: 1]}")
+    assert sim("--runs", 1, text=text).out.startswith("duel: 1 run from seed 0")
+
+
 def test_a_limit_that_is_broken_makes_it_exit_1(sim):
     limits = "    balance: {win_rate.blue: {min: 45%, max: 55%}, fight_length: {max: 5}}\n"
     result = sim("--runs", 800, text=DUEL + limits)

@@ -12,6 +12,7 @@ from buffkit.actions.names import NAMES
 from buffkit.actions.vocabulary import FUNCTIONS, VERBS
 from buffkit.authoring.tables import schema as tables
 from buffkit.schema import common, kinds, sections, senders
+from buffkit.schema.figures import FIGURES
 from buffkit.schema.steps import STEPS
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -151,6 +152,7 @@ PARTS = {
     "names": names,
     "functions": functions,
     "events": event_table,
+    "figures": lambda: table(("Figure", "Meaning"), [(f"`{path}`", words) for path, words in FIGURES.items()]),
     "recipe": recipe,
     "limits": limit_table,
 }

@@ -12,6 +12,9 @@ from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import partial
+from multiprocessing import connection
+from multiprocessing.process import BaseProcess
+from typing import Any
 
 from buffkit.balance.jobs import Batch, Job, play_packed
 from buffkit.balance.results import SimulationError
@@ -103,11 +106,16 @@ class Pool(Engine):
             return partial(self.wait, self.executor.submit(play_packed, self.packed, start, stop))
 
     def wait(self, future: Future[Batch]) -> Batch:
-        # In short spells, as on Windows a long one would not be woken by Ctrl-C.
-        while not wait([future], 0.25).done:
-            pass
         with self.explaining():
+            while not wait([future], 0.25).done:
+                # The executor misses a worker that dies half way through sending its result.
+                if connection.wait([process.sentinel for process in self.processes()], 0):
+                    raise BrokenProcessPool
             return future.result()
+
+    def processes(self) -> list[BaseProcess]:
+        # Before Python 3.14 there is no public way to stop a worker in the middle of its task.
+        return list((self.executor._processes or {}).values())
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
@@ -121,7 +129,9 @@ class Pool(Engine):
             raise worker_failure(error) from error
 
     def close(self) -> None:
-        # Before Python 3.14 there is no public way to stop a worker in the middle of its task.
-        for process in list((self.executor._processes or {}).values()):
+        for process in self.processes():
             process.kill()
+        # Or the executor would wait for the rest of a result that was being sent.
+        results: Any = self.executor._result_queue
+        results._writer.close()
         self.executor.shutdown()

@@ -45,6 +45,10 @@ class Run:
         return {".".join(figure): value for figure, value in self._figures.items()}
 
 
+def has_fight(scenario: ScenarioDef) -> bool:
+    return any(step.verb in ("fight", "rounds") for step in scenario.steps)
+
+
 def is_in_turns(scenario: ScenarioDef) -> bool:
     verbs = {step.verb for step in scenario.steps}
     return "rounds" in verbs and "fight" not in verbs
@@ -77,7 +81,7 @@ class Meter(ScenarioRun):
         self.spans: list[tuple[Wearing, float, float]] = []
         self.in_turns = is_in_turns(self.scenario)
         # The clock of uptime runs only in fights. A scenario with no fight step is all one fight.
-        self.has_fights = any(step.verb in ("fight", "rounds") for step in self.scenario.steps)
+        self.has_fights = has_fight(self.scenario)
         self.began: int | None = None if self.has_fights else 0
         self.banked = 0.0
         self.sides: Sides | None = None

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 
 from buffkit.balance.engines import Engine, Pool, uninterrupted
 from buffkit.balance.jobs import BATCH, Batch, HostModule, Job, pack
-from buffkit.balance.measuring import Meter, Plans, Run
+from buffkit.balance.measuring import Meter, Plans, Run, has_fight
 from buffkit.balance.results import Interrupted, Result, SimulationError
 from buffkit.balance.rows import RowFile, columns_of
 from buffkit.balance.totals import Totals
@@ -44,8 +44,9 @@ def simulate(
     csv: FilePath | None = None,
     progress: bool = True,
 ) -> Result:
-    """Play a scenario, by default the first, many times: in this process, in `workers` others, or on a `cluster`.
+    """Play a scenario many times: in this process, in `workers` others, or on a `cluster`.
 
+    By default it is the first that has a fight.
     Raises `SimulationError` if the workers fail, and `Interrupted` at Ctrl-C. Each has what was finished as `result`.
     """
     rival = None if against is None else ("against", against)
@@ -98,7 +99,9 @@ def _scenario_in(content: Content, name: str | None, what: str) -> str:
         raise UsageError(f"{what}: there is no scenario to run")
     if name is not None and name not in names:
         raise UnknownNameError(f"{what}: {unknown('scenario', str(name), names)}")
-    return names[0] if name is None else name
+    if name is not None:
+        return name
+    return next((name for name in names if has_fight(content._library.scenarios[name])), names[0])
 
 
 @dataclass

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from buffkit.balance.intervals import Estimate
-from buffkit.balance.measuring import is_in_turns, length_of
+from buffkit.balance.measuring import has_fight, is_in_turns, length_of
 from buffkit.balance.results import Result, Verdict
 from buffkit.balance.variants import Variant, spelt
 from buffkit.schema.figures import Figure
@@ -73,7 +73,7 @@ class Tables:
             lines.append(f"{failed:,} FAILED: each counts with what it had come to, and is listed at the end.")
         if result._precision is not None and result.runs and result._margin() > result._precision:
             lines.append(f"Precision is ±{result._margin():.2%}, not the ±{result._precision:.2%} asked for.")
-        if not any(step.verb in ("fight", "rounds") for step in self.job.scenario.steps):
+        if not has_fight(self.job.scenario):
             lines.append("The scenario has no 'fight' or 'rounds' step, so no plan acts, and it is judged at its end.")
         return lines
 

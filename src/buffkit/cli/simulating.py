@@ -15,7 +15,7 @@ import typer
 from buffkit import Content, ContentError, SaveError, UsageError
 from buffkit.cli.console import say, say_problems
 from buffkit.cli.host import host_parts, require_paths, try_load, wrong_call
-from buffkit.cli.options import Host, PathOrDemo, Scenario, demo_path, finish
+from buffkit.cli.options import Host, PathOrDemo, demo_path, finish
 from buffkit.errors import brief, printable
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def _option(metavar: str, help: str, **more: Any) -> Any:
 
 def sim(
     path: PathOrDemo = None,
-    scenario: Scenario = None,
+    scenario: Annotated[str | None, _option("NAME", "By default, the first that has a fight.")] = None,
     runs: Annotated[int | None, _option("N", "By default 1,000. With --precision, the most.", min=1)] = None,
     seed: Annotated[int | None, _option("N", "What the runs' seeds come from; by default the scenario's.")] = None,
     precision: Annotated[str | None, _option("MARGIN", "Run until win rates are known to this, such as 1%.")] = None,
@@ -51,7 +51,6 @@ def sim(
     """Play a scenario many times, and tell who wins, how, and what a change would do."""
     from buffkit.balance.engines import cores
     from buffkit.balance.running import Study, make_job, run_command
-    from buffkit.cli.playing import choose_scenario
 
     # Standard output is for the result alone, whatever the host's code prints.
     with redirect_stdout(sys.stderr):
@@ -59,14 +58,13 @@ def sim(
         with demo_path() as sample:
             contents = [_load(each, parts) for each in (path or sample, against) if each is not None]
         _check_outputs(contents, report, csv)
-        name = choose_scenario(contents[0], scenario)
         rival = None if against is None else (str(against), contents[1])
         with _refusing():
             if report is not None:
                 import buffkit.balance.report  # noqa: F401
-            job = make_job(contents[0], name, seed, None, _sweeps(vary or []), rival, weights or ())
+            job = make_job(contents[0], scenario, seed, None, _sweeps(vary or []), rival, weights or ())
             hosted = [] if host is None else ["--host", host]
-            job = replace(job, command="buffkit demo" if path is None else run_command(str(path), name, *hosted))
+            job = replace(job, command="buffkit demo" if path is None else run_command(str(path), job.name, *hosted))
             margin = None if precision is None else _margin(precision)
             study = Study(job, runs, margin, workers or cores(), cluster, csv, True, _host_module(host, parts))
             result, status = _carry_out(study)

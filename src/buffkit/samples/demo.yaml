@@ -193,5 +193,5 @@ scenarios:
     steps:
       - fight: 90
     balance:
-      win_rate.party: {min: 45%, max: 70%}
-      draw_rate: {max: 2%}
+      fight_length: {min: 12, max: 40}
+      uptime.ogre.stun: {max: 35%}
