@@ -12,6 +12,7 @@ from buffkit.content.source import spell_path
 from buffkit.editor import fields, renaming, wiring
 from buffkit.editor.graph import Graph, Node
 from buffkit.editor.language import KINDS, ROSTERS, long_form
+from buffkit.editor.pieces import Piece
 from buffkit.editor.refusal import RefusedError
 from buffkit.editor.spelling import same
 from buffkit.editor.splicing import Change, add_definition, change_texts
@@ -57,7 +58,7 @@ def duplicate(workspace: Workspace, definition: Definition, name: str) -> None:
         value = {key: held for key, held in value.items() if key != "id"}
     file = home_of(workspace, section) if definition.is_from_table else definition.piece.file
     layout = workspace.now.layouts.get(layout_key(section, definition.name), {})
-    texts = _with_new(workspace, file, section, name, value)
+    texts = _with_new(workspace, file, section, name, value, definition.piece)
     workspace.commit(f"Duplicate {definition.name}", texts, {layout_key(section, name): layout})
 
 
@@ -66,12 +67,15 @@ def home_of(workspace: Workspace, section: str) -> str:
     return max(sorted(workspace.now.texts), key=files.__getitem__, default=_FIRST_FILE)
 
 
-def _with_new(workspace: Workspace, file: str, section: str, name: str, value: Any) -> dict[str, str]:
+def _with_new(
+    workspace: Workspace, file: str, section: str, name: str, value: Any, beside: Piece | None = None
+) -> dict[str, str]:
     renaming.check_new_name(workspace.survey, section, name)
     texts = workspace.now.texts
     if file not in texts and (file != _FIRST_FILE or file in workspace.disk or not workspace.holds(file)):
         raise RefusedError(f"{brief(file)} is not a YAML or JSON file of this content.")
-    return {file: add_definition(file, texts.get(file, ""), workspace.pieces(file), section, name, value)}
+    pieces = [beside] if beside is not None and beside.file == file else workspace.pieces(file)
+    return {file: add_definition(file, texts.get(file, ""), pieces, section, name, value)}
 
 
 def delete(workspace: Workspace, definition: Definition) -> None:

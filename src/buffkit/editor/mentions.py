@@ -73,12 +73,12 @@ class Mentions:
             return self.record(kind, value)
         if isinstance(kind, SEQUENCES):
             return [self.action(item) for item in value] if isinstance(value, list) else self.action(value)
+        if isinstance(kind, kinds.Many) and not isinstance(value, list):
+            return self.walk(kind.item, value, field)
         if isinstance(value, dict):
             return self.map(kind, value) if isinstance(kind, (*MAPS, kinds.Handlers)) else value
         if isinstance(value, list):
             return [self.walk(kind, item, field) for item in value]
-        if isinstance(kind, kinds.Many):
-            return self.walk(kind.item, value, field)
         return self.scalar(kind, value, field) if type(value) in (str, int) else value
 
     def scalar(self, kind: Kind, value: str | int, field: str) -> str | int:

@@ -24,7 +24,8 @@ from buffkit.errors import Problem
 
 # Sections and definitions always get lines of their own.
 _OPEN_DEPTH = 2
-_PASSES = 3
+_PASSES = 4
+_LONGEST_LINE = 120
 
 
 def read_documents(file: str, text: str, problems: list[Problem]) -> list[Document]:
@@ -54,7 +55,9 @@ def rewrite(file: str, text: str, index: int, change: Callable[[Any], Any]) -> s
                 return text
             root = (json_spans if is_json(file) else yaml_spans)(text)[index]
             # An alias follows its anchor, so at first it is left to do so.
-            text = _Patcher(text, is_json(file), root, old, keeps_aliases=attempt == 0).whole(new)
+            patcher = _Patcher(text, is_json(file), root, old, keeps_aliases=attempt == 0)
+            text = patcher.whole(new)
+            text = patcher.without_stranded_aliases(text) or text
     except Unreadable as error:
         cause = error.message
     raise RefusedError(f"This change has to be made in the text of {file}: {cause}.")
@@ -92,6 +95,19 @@ class _Patcher:
             start, end = root.start, root.end
             patched = self.inline(new) if self.as_json else "\n" + self.block(new, 0, 0)
         return self.text[:start] + patched + self.text[end:]
+
+    def without_stranded_aliases(self, patched: str) -> str | None:
+        """If the patch took away an anchor that is in use: the text as it was, with those aliases written out."""
+        if "*" not in patched:
+            return None
+        parts = list(self.walk(self.root, self.old))
+        anchored = {span.anchor: old for span, old in parts if span.anchor and span.form != "alias"}
+        lost = [name for name in anchored if not re.search(rf"&{re.escape(name)}\s", patched) and f"*{name}" in patched]
+        text = self.text
+        for span, _ in reversed(parts):
+            if span.form == "alias" and span.anchor in lost:
+                text = text[: span.start] + spell_inline(anchored[span.anchor]) + text[span.end :]
+        return None if text == self.text else text
 
     def patch(self, span: Span, old: Any, new: Any, depth: int, in_flow: bool) -> tuple[int, int, str]:
         """The stretch of text to replace, and what to put there."""
@@ -170,12 +186,28 @@ class _Patcher:
         if entry.key is not None and key is not None and key != entry.key.text:
             head, at = text[at : entry.key.start] + self.key(key, indent is None), entry.key.end
         is_kept = same(entry.old, new) or _is_like(span, new) or (span.form == "alias" and self.keeps_aliases)
+        is_kept &= not self.outgrows_its_line(entry, new)
         if indent is not None and not is_kept and (span.is_block or self.needs_lines(new, depth + 1)):
             return self.reshaped(entry, key, new, depth, indent)
         start, end, patched = self.patch(span, entry.old, new, depth + 1, in_flow=indent is None)
         if span.start == span.end and patched:
             patched = (" " if text[start - 1] in ":-" else ": ") + patched
         return head + text[at:start] + patched + text[end : entry.end]
+
+    def outgrows_its_line(self, entry: _Entry, new: Any) -> bool:
+        """A map or list on one line opens up when it gets its first list of actions, or grows too long."""
+        span = entry.span
+        if (
+            span.is_block
+            or not _is_like(span, new)
+            or same(entry.old, new)
+            or "&" in self.text[entry.start : span.start]
+        ):
+            return False
+        written, before, after = self.text[span.start : span.end], spell_inline(entry.old), spell_inline(new)
+        width = column(self.text, span.start) + len(written)
+        grows_too_long = width <= _LONGEST_LINE < width + len(after) - len(before)
+        return not re.search("[\n&]|<<", written) and (grows_too_long or ("[{" in after and "{" not in before[1:]))
 
     def reshaped(self, entry: _Entry, key: str | None, new: Any, depth: int, indent: int) -> str:
         """An entry of a block whose value takes another shape. The comment on its first line stays there."""
@@ -244,16 +276,20 @@ class _Patcher:
     @cached_property
     def written(self) -> dict[str, Span]:
         """The maps and lists that are there, so that one that moves or is copied keeps its spelling and comments."""
+        return {
+            repr(old): span
+            for span, old in self.walk(self.root, self.old)
+            if span.children and not re.search(r"(^|[\s\[{,])[&*]\w", self.text[span.start : span.end])
+        }
 
-        def walk(span: Span, old: Any) -> Iterator[tuple[str, Span]]:
-            if span.children:
-                if not re.search(r"(^|[\s\[{,])&\w", self.text[span.start : span.end]):
-                    yield repr(old), span
-                for entry in self.entries(span, old):
-                    if entry.key is None or entry.key.text != "<<":
-                        yield from walk(entry.span, entry.old)
-
-        return dict(walk(self.root, self.old))
+    def walk(self, span: Span, old: Any) -> Iterator[tuple[Span, Any]]:
+        """Each value with what it says, in the order written. What a merge key holds says nothing by itself."""
+        yield span, old
+        for entry in self.entries(span, old) if span.children else ():
+            if entry.key is None or entry.key.text != "<<":
+                yield from self.walk(entry.span, entry.old)
+            else:
+                yield from ((each, None) for each in (entry.span, *entry.span.children) if each.form == "alias")
 
 
 def _is_like(span: Span, new: Any) -> bool:

@@ -25,6 +25,8 @@ class Span:
     end: int
     text: str = ""
     is_block: bool = False
+    # Its own, or that of what an alias stands for.
+    anchor: str | None = None
     children: list[Span] = field(default_factory=list)
 
 
@@ -68,6 +70,7 @@ def yaml_spans(text: str) -> list[Span]:
                 span.end = span.children[-1].end if span.is_block else event.end_mark.index
             elif isinstance(event, events.NodeEvent):
                 span = _span(text, event, stack[-1])
+                span.anchor = event.anchor
                 stack[-1].children.append(span)
                 if isinstance(event, events.CollectionStartEvent):
                     stack.append(span)

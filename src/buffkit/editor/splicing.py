@@ -71,7 +71,7 @@ def _without_its_definition(text: str, before: str) -> str:
 
 
 def add_definition(file: str, text: str, pieces: list[Piece], section: str, name: str, value: Any) -> str:
-    """At the end of its section."""
+    """After the last of these pieces that is in its section, or else in a new section."""
 
     def with_it(data: Any) -> Any:
         if not isinstance(data or {}, dict) or not isinstance((data or {}).get(section) or {}, dict):

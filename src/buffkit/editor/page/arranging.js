@@ -1,6 +1,6 @@
 // Laying a graph out: what follows an action goes to its right, and its branches below that.
 
-export const NODE_WIDTH = 212;
+export const NODE_WIDTH = 216;
 const COLUMN = NODE_WIDTH + 44;
 const GAP = 18;
 

@@ -26,9 +26,23 @@ function offer(input, widget, chosen) {
   }
 }
 
+function growWithText(area) {
+  const grow = () => {
+    if (!CSS.supports("field-sizing", "content")) {
+      area.style.height = "0";
+      area.style.height = `${area.scrollHeight + 2}px`;
+    }
+    tell("resized");
+  };
+  area.addEventListener("input", grow);
+  if (!CSS.supports("field-sizing", "content")) requestAnimationFrame(grow);
+}
+
 function box(widget, node) {
   const { path, style } = widget;
-  const input = h(`${style === "prose" ? "textarea" : "input"}.${style}`, {
+  const wraps = ["prose", "formula", "yaml"].includes(style);
+  const input = h(`${wraps ? "textarea" : "input"}.${style}`, {
+    rows: wraps && 1,
     value: widget.text,
     placeholder: widget.default || (style === "picker" ? "Choose…" : ""),
     spellcheck: String(style === "prose"),
@@ -48,6 +62,10 @@ function box(widget, node) {
   input.addEventListener("input", typed);
   input.addEventListener("change", flush);
   offer(input, widget, () => (typed(), flush()));
+  input.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && style !== "prose" && !event.isComposing) event.preventDefault(), flush();
+  });
+  if (wraps) growWithText(input);
   const open = () => go({ section: widget.from, name: input.value, tab: store.route.tab });
   const byLevel = () => (focusNext(node, [...path, 1]), send("add", { node, path }));
   return h(

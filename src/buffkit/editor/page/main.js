@@ -8,7 +8,8 @@ import { isTrialOpen, startTrial, toggleTrial } from "./trying.js";
 
 const WATCH_EVERY = 2000;
 
-let listsProblems = false;
+// Until it is opened or closed by hand, the list shows when there are errors that the open definition does not.
+let listsProblems = null;
 
 // The bar is built once, as a button that is replaced between the press and the release is never clicked.
 const bar = {
@@ -60,17 +61,20 @@ function showProblemList() {
       h("span.message", null, problem.path && h("b", null, `${problem.path}: `), problem.message),
       h("span.position", null, problem.position),
     );
-  const toggle = () => ((listsProblems = !listsProblems), showProblemList());
+  const isElsewhere = (problem) => !problem.section || problem.section !== store.route.section || problem.name !== store.route.name;
+  const isOpen = listsProblems ?? problems.some((problem) => !problem.warning && isElsewhere(problem));
+  const toggle = () => ((listsProblems = !isOpen), showProblemList());
   put(
     document.getElementById("problems"),
-    h("button.summary", { type: "button", onclick: toggle, "aria-expanded": String(listsProblems) }, counts, problems.length > 0 && icon(listsProblems ? "down" : "up")),
-    listsProblems && problems.length > 0 && h(".list", null, problems.map(row)),
+    h("button.summary", { type: "button", onclick: toggle, "aria-expanded": String(isOpen) }, counts, problems.length > 0 && icon(isOpen ? "down" : "up")),
+    isOpen && problems.length > 0 && h(".list", null, problems.map(row)),
   );
 }
 
 async function open() {
   store.route = readAddress();
   markOpen()?.scrollIntoView({ block: "nearest" });
+  showProblemList();
   await send("open");
   tell("opened");
 }
@@ -96,7 +100,6 @@ sendWhatWasLeft();
 await send("start", {}, { quiet: true });
 const logo = h("span.logo", null, "buffkit");
 put(document.getElementById("bar"), logo, bar.path, bar.state, h("span.spring"), bar.undo, bar.redo, bar.trial, bar.save);
-listsProblems = store.status.errors > 0;
 startBrowser();
 startTrial();
 for (const show of [showBar, showAlerts, showProblemList]) on("status", show);

@@ -82,7 +82,7 @@ function stretches(states, along) {
       const last = lanes.get(title).at(-1);
       const to = along[index + 1] ?? 1;
       if (last?.index === index - 1 && last.stacks === stacks && last.active === active) Object.assign(last, { index, to });
-      else lanes.get(title).push({ index, from: along[index], to, stacks, active });
+      else lanes.get(title).push({ index, from: along[index], to, stacks, active, isInnate: index === 0 });
     }
   });
   return lanes;
@@ -91,9 +91,10 @@ function stretches(states, along) {
 export function timeline(film, choose) {
   const along = progress(film);
   const paint = colours(film);
-  const isConstant = (parts) => parts.length === 1 && parts[0].from === 0 && parts[0].to === 1;
   return film.actors.map((actor) => {
     const states = film.frames.map((frame) => frame.actors.find((each) => each.id === actor.id));
+    const lastAlive = states.findLastIndex((state) => state && !state.dead);
+    const isConstant = (parts) => parts.length === 1 && parts[0].from === 0 && parts[0].index >= lastAlive && parts[0].isInnate;
     const most = extent(states.map((state) => state?.most ?? state?.health ?? 0), [0, 1])[1];
     const steps = states.map((state, index) => `H${along[index] * 1000}V${100 - (94 * Math.max(0, state?.health ?? 0)) / most}`).join("");
     const chart = svg("svg.chart", { viewBox: "0 0 1000 100", preserveAspectRatio: "none" }, svg("path", { d: `M0 100${steps}H1000V100` }));

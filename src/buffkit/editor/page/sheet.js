@@ -46,7 +46,7 @@ function usedBy() {
   const { users, userCount } = store.view;
   const open = (user) => go({ section: user.section, name: user.name, tab: store.route.tab });
   const link = (user) =>
-    h(`a.user.kind-${user.section}`, { href: address(user), title: sectionOf(user.section).one, onclick: (event) => (event.preventDefault(), open(user)) }, user.name);
+    h(`a.user.kind-${user.section}`, { href: address(user), title: sectionOf(user.section).one, onclick: (event) => (event.preventDefault(), open(user)) }, sectionOf(user.section).roster ? user.section : user.name);
   const all = (event) => menu(event.currentTarget, "Used by", users.map((user) => ({ ...user, group: user.section })), open);
   return h(
     ".users",

@@ -1,0 +1,77 @@
+"""The editor as its page sees it, with no browser."""
+
+import os
+import random
+from pathlib import Path
+
+from buffkit.content.extensions import Extensions
+from buffkit.editor.session import Session
+from buffkit.editor.workspace import Workspace
+
+RULINGS = sorted((Path(__file__).parent / "rulings").glob("*/*.yaml"))
+SEEDS = int(os.environ.get("BUFFKIT_TEST_SEEDS", "0"))
+
+
+def some_rulings(count):
+    """Valid ones: always the same few, or all if more seeds are asked for."""
+    valid = [path for path in RULINGS if path.parent.name != "invalid"]
+    chosen = valid if SEEDS else random.Random(count).sample(valid, count)
+    return {"argvalues": chosen, "ids": [path.stem for path in chosen]}
+
+
+class Editor:
+    def __init__(self, path, **host):
+        self.path = path
+        self.session = Session(Workspace(path, Extensions(**host)))
+        self.opened = {}
+        self.attempt("start")
+
+    def attempt(self, command, **details):
+        self.answer = self.session.answer(command, {**self.opened, **details})
+        if "opened" in self.answer:
+            self.opened = {"section": details.get("section") or self.opened["section"], "name": self.answer["opened"]}
+        return self.answer
+
+    def do(self, command, **details):
+        answer = self.attempt(command, **details)
+        assert "refused" not in answer, answer["refused"]
+        return answer
+
+    def refusal(self, command, **details):
+        """Why it is refused. Nothing may have changed."""
+        before = self.session.workspace.now
+        answer = self.attempt(command, **details)
+        assert self.session.workspace.now == before
+        return answer["refused"]
+
+    def open(self, section, name):
+        self.opened = {"section": section, "name": name}
+        return self.do("open")["view"]
+
+    def type(self, text, *path, node=""):
+        return self.do("type", text=text, path=list(path), node=node)
+
+    def saved(self, name=None):
+        self.do("save")
+        return (self.path / name if name else self.path).read_text(encoding="utf-8")
+
+    @property
+    def value(self):
+        return self.session.workspace.survey.find(**self.opened).value
+
+    @property
+    def view(self):
+        return self.answer["view"]
+
+    @property
+    def status(self):
+        return self.answer["status"]
+
+    def definitions(self):
+        return [
+            (section, each["name"]) for section, all in self.do("open")["index"]["definitions"].items() for each in all
+        ]
+
+
+def row(form, name):
+    return next(each for each in form["rows"] if each["name"] == name)
