@@ -30,6 +30,7 @@ OPEN = """async (name) => {
   const began = performance.now();
   link.click();
   await shown;
+  await new Promise((done) => setTimeout(done));
   document.body.offsetHeight;
   return (performance.now() - began) / 1000;
 }"""

@@ -273,6 +273,23 @@ def test_positions_are_kept_apart_from_the_rules_and_follow_their_nodes(write, w
     assert editor.view["graph"]["nodes"]["on hit/0"]["position"] == [40, 300]
 
 
+def test_the_layout_comment_of_a_single_file_stays_where_it_is(write):
+    file = write(GAME)
+    for position in ([1, 2], [3, 4]):
+        editor = Editor(file)
+        editor.open("projectiles", "bolt")
+        editor.do("place", node="on hit", position=position)
+        file.write_text(editor.saved() + "# Written later.\n")
+    assert file.read_text().removeprefix(GAME).endswith("[3, 4]}}}}\n" + "# Written later.\n" * 2)
+
+
+def test_an_action_that_is_not_wired_in_has_its_syntax_checked(editor):
+    editor.do("add_action", verb="heal")
+    editor.type("1 +", "heal", node="loose 0/0")
+    assert [(each["node"], each["at"]) for each in editor.view["problems"]] == [("loose 0/0", "heal")]
+    assert editor.status["errors"] == 0
+
+
 def test_a_layout_of_format_1_opens(write):
     write((Path(__file__).parent / "fixtures/layout1/layout.json").read_bytes(), "game/.buffkit/layout.json")
     graph = Editor(write(GAME, "game/game.yaml").parent).open("projectiles", "bolt")["graph"]

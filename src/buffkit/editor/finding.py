@@ -37,7 +37,9 @@ class Finder:
         before = self.skipped, self._stamps
         problems: list[Problem] = []
         files = content_files(self.path, problems, within=self.path)
-        self.skipped = [replace(each, file=self._name(each.file)) for each in problems if each.file != str(self.path)]
+        # An empty folder is nothing to warn of here.
+        problems = [each for each in problems if not each.warning or each.file != str(self.path)]
+        self.skipped = [replace(each, file=self._name(each.file)) for each in problems]
         self._tables = [file for file in files if is_table(file)]
         self.texts = [self._name(file) for file in files if file not in self._tables]
         self._stamps = self._stamp_tables()

@@ -1,6 +1,6 @@
 """What a graph keeps apart from the rules: the nodes that were moved by hand, and the actions that are not wired in.
 
-A folder keeps them in a file of its own. Nothing may be written beside a single file, so there they are a last comment.
+A folder keeps them in a file of its own. Nothing may be written beside a single file, so there they are a comment.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from buffkit.schema.kinds import BROKEN
 FILE = ".buffkit/layout.json"
 FORMAT = 1
 _COMMENT = "# buffkit layout: "
-_LAST_LINE = re.compile(rf"^{_COMMENT}(.*)\n?\Z", re.MULTILINE)
+_LINE = re.compile(rf"^{_COMMENT}(.*)\n?", re.MULTILINE)
 
 # By "section/name": `positions`, from a node's address to its x and y, and `loose`, a list of lists of actions.
 Layouts = dict[str, dict[str, Any]]
@@ -53,13 +53,12 @@ def as_file(layouts: Layouts) -> str:
 
 
 def with_comment(text: str, layouts: Layouts) -> str:
-    if not layouts:
-        return text
-    ended = text if text.endswith("\n") or not text else text + "\n"
-    return f"{ended}{_COMMENT}{_spelt({'format': FORMAT, 'graphs': dict(sorted(layouts.items()))})}\n"
+    """In place of the comment that is there, or else at the end."""
+    line = f"{_COMMENT}{_spelt({'format': FORMAT, 'graphs': dict(sorted(layouts.items()))})}\n" if layouts else ""
+    changed, found = _LINE.subn(lambda _: line, text, 1)
+    return changed if found or not line else text.removesuffix("\n") + "\n" + line
 
 
-def split_comment(text: str) -> tuple[str, str]:
-    """The text without its last comment, and the layouts that were in it."""
-    match = _LAST_LINE.search(text)
-    return (text[: match.start()], match[1]) if match else (text, "")
+def comment_in(text: str) -> str:
+    match = _LINE.search(text)
+    return match[1] if match else ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import secrets
 import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -59,7 +60,8 @@ class Session:
         self.lock = threading.Lock()
         self._indexed: Survey | None = None
         self._index: Json = {}
-        self._index_number = 0
+        # A page that outlives a restart must not take its old index for the new one.
+        self._index_number = secrets.randbits(40)
         self._status: Json = {}
         self._trial: trying.Trial | None = None
 
@@ -115,6 +117,9 @@ class Session:
 
     def ask_file(self, request: Request) -> Json:
         return {"text": self.workspace.now.texts.get(request.text("file"))}
+
+    def ask_lines(self, request: Request) -> Json:
+        return {"text": showing.lines_of(self._definition(request))}
 
     def ask_changes(self, request: Request) -> Json:
         return {"changes": {file: self.workspace.difference(file) for file in self.workspace.unsaved()}}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from buffkit.actions.fields import OF_ACTORS
@@ -16,6 +17,7 @@ from buffkit.editor.mentions import GIVEN
 from buffkit.editor.survey import Definition, Survey
 from buffkit.editor.workspace import Workspace
 from buffkit.errors import Place, Problem
+from buffkit.formula.syntax import FormulaError, parse
 from buffkit.schema import kinds
 from buffkit.schema.sections import CONTENT
 
@@ -100,6 +102,7 @@ def status_of(workspace: Workspace) -> Json:
         "revision": workspace.revision,
         "path": workspace.path.name,
         "unsaved": workspace.unsaved(),
+        "losesLayouts": bool(workspace.now.layouts) and not workspace.can_save_layouts,
         "conflicts": sorted(workspace.conflicts),
         "undo": workspace.now.label if workspace.past else "",
         "redo": workspace.future[-1].label if workspace.future else "",
@@ -144,8 +147,10 @@ def definition_view(workspace: Workspace, definition: Definition) -> Json:
             for field in homes
         ],
         "graph": _graph(workspace, definition, graph, nodes) if graph and homes else None,
-        "problems": [_pinned(definition, nodes, each) for each in workspace.survey.problems_of.get(definition, [])],
-        "text": _text(workspace, definition),
+        "problems": [
+            *(_pinned(definition, nodes, each) for each in workspace.survey.problems_of.get(definition, [])),
+            *(each for address, node in nodes.items() if not node.path for each in _misspelt(address, node)),
+        ],
     }
 
 
@@ -206,7 +211,18 @@ def _pinned(definition: Definition, nodes: dict[str, Node], problem: Problem) ->
     return {"message": problem.message, "warning": problem.warning, "node": address, "at": rest}
 
 
-def _text(workspace: Workspace, definition: Definition) -> Json | None:
+def _misspelt(address: str, node: Node) -> Iterator[Json]:
+    """What a name means depends on the event, so until an action is wired in, only its syntax can be checked."""
+    for field in node.record.fields if node.record else ():
+        text = node.fields.get(field.name)
+        try:
+            if isinstance(field.kind, (kinds.Expr, kinds.Recipients)) and isinstance(text, str):
+                parse(text)
+        except FormulaError as error:
+            yield {"message": str(error), "warning": True, "node": address, "at": field.name}
+
+
+def lines_of(definition: Definition) -> Json | None:
     """The lines that it takes up."""
     if definition.is_from_table:
         return None

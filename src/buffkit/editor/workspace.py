@@ -65,7 +65,7 @@ class Workspace:
             if found.error is not None and file != layouts.FILE:
                 unread.append(Problem(found.error.message, file, *found.error.mark))
         if self._layout_fault:
-            message = f"{self._layout_fault}, so it is left alone and moved nodes are not saved"
+            message = f"{self._layout_fault}, so it is left alone"
             unread.append(Problem(message, self._layout_file, warning=True))
         self.survey = Survey(self.language, sorted(pieces + tables, key=lambda piece: piece.file.split("/")), unread)
 
@@ -111,10 +111,15 @@ class Workspace:
     def _layout_file(self) -> str:
         return layouts.FILE if self.is_folder else self.path.name
 
+    @property
+    def can_save_layouts(self) -> bool:
+        file = self._layout_file
+        return not self._layout_fault and (self.is_folder or (file in self.now.texts and not is_json(file)))
+
     def _stored(self, version: Version) -> dict[str, str]:
         """A version as the text of each file on disk."""
         file = self._layout_file
-        if self._layout_fault or (not self.is_folder and (is_json(file) or file not in version.texts)):
+        if not self.can_save_layouts or not (self.is_folder or file in version.texts):
             return version.texts
         if self.is_folder:
             return version.texts | {file: layouts.as_file(version.layouts)}
@@ -167,13 +172,11 @@ class Workspace:
         self.disk[file] = found
         text, graphs = found.text, self.saved.layouts
         if file == self._layout_file:
-            rules, stored = (None, text or "") if self.is_folder else layouts.split_comment(text or "")
+            stored, text = (text or "", None) if self.is_folder else (layouts.comment_in(text or ""), text)
             try:
                 graphs, self._layout_fault = layouts.read_layouts(stored), ""
-                text = None if text is None else rules
             except Unreadable as error:
                 graphs, self._layout_fault = {}, error.message
-                text = None if self.is_folder else text
         texts = {name: each for name, each in self.saved.texts.items() if name != file}
         self.saved = Version(texts if text is None else texts | {file: text}, graphs)
 

@@ -5,6 +5,9 @@ import { completions, names } from "./offers.js";
 import { menu, suggest } from "./popups.js";
 import { flush, go, on, send, store, tell, type } from "./store.js";
 
+// A record inside another that has more fields than this left to offer has them in a menu.
+const MOST_OFFERED = 7;
+
 // Fields that were asked for and have no value yet.
 const revealed = new Set();
 on("route", () => revealed.clear());
@@ -151,7 +154,7 @@ function map(widget, node) {
     const isNested = ["record", "map", "list"].includes(value.is);
     return slot(`.entry.${isNested ? "nested" : "pair"}`, node, value.path, name, widget.unit && h("small", null, widget.unit), draw(value, node), tools);
   };
-  return h(".entries", null, widget.entries.map(entry), adder(widget, node, widget.from in store.index.definitions ? "Add…" : "Add a name…", true));
+  return h(".entries", null, widget.entries.map(entry), adder(widget, node, widget.from in store.index.definitions ? "Add…" : "Add an entry…", true));
 }
 
 const isShown = (row, node) => row.set || row.main || revealed.has(keyOf(node, row.widget.path));
@@ -182,7 +185,10 @@ function record(widget, node) {
     h("button.more", { type: "button", title: plain(row.help), "aria-label": `Add ${labelOf(row.widget.path)}`, onclick: () => reveal(row, node) }, icon("plus"), row.name.replaceAll("_", " "));
   const rows = widget.rows.filter((row) => isShown(row, node)).sort((a, b) => isBrief * (b.main - a.main));
   const rest = isBrief && !widget.path.length ? [] : widget.rows.filter((row) => !isShown(row, node));
-  return h(`.record.${isBrief ? "brief" : ""}`, null, rows.map(line), rest.length > 0 && h(".spare", null, rest.map(spare)));
+  const choose = (event) => menu(event.currentTarget, "Add a field", rest, (row) => reveal(row, node));
+  const chooser = h("button.more", { type: "button", "aria-label": `Add a field to ${labelOf(widget.path)}`, onclick: choose }, icon("plus"), "field");
+  const offered = widget.path.length && rest.length > MOST_OFFERED ? chooser : rest.map(spare);
+  return h(`.record.${isBrief ? "brief" : ""}`, null, rows.map(line), rest.length > 0 && h(".spare", null, offered));
 }
 
 /** An element at which problems with a path can be shown. */
@@ -206,12 +212,13 @@ export function showProblems() {
     else (holder.querySelector(":scope > .value, :scope > .notes") ?? holder).append(note);
   };
   const stray = [];
+  const where = ({ node, at }) => [node.split("/")[0], at, ""].filter((part, index) => part || index === 2).join(": ");
   for (const problem of store.view?.problems ?? []) {
     let at = problem.at;
     while (at && !slots.has(`${problem.node}|${at}`)) at = at.replace(/(^|[.[])[^.[]*$/, "");
     const element = slots.get(`${problem.node}|${at}`);
     if (element) pin(element, problem.message, problem.warning);
-    else stray.push(h(`.problem.${problem.warning ? "warning" : ""}`, null, problem.node && h("b", null, `${problem.node.split("/")[0]}: `), problem.message));
+    else stray.push(h(`.problem.${problem.warning ? "warning" : ""}`, null, h("b", null, where(problem)), problem.message));
   }
   for (const input of sheet.querySelectorAll("[data-refused]")) {
     if (input.dataset.refused) pin(input.closest("[data-slot]"), input.dataset.refused, false);

@@ -43,7 +43,8 @@ function showAlerts() {
       button("Keep mine, to overwrite it", () => send("settle", { file, mine: true })),
     );
   const lost = store.isLost && h(".alert", null, "The editor's server is out of reach. Is buffkit edit still running?");
-  put(document.getElementById("alerts"), lost, store.status.conflicts.map(conflict));
+  const advice = "Moved nodes and unconnected actions cannot be saved here. They are kept in a folder or a YAML file whose layout can be read.";
+  put(document.getElementById("alerts"), lost, store.status.losesLayouts && h(".alert", null, advice), store.status.conflicts.map(conflict));
 }
 
 function showProblemList() {

@@ -146,7 +146,7 @@ function showSheet(answer) {
   if (found && !found.matches(".node")) found.scrollIntoView({ block: "center" });
 }
 
-addEventListener("pointerdown", (event) => (isPressed = sheet.contains(event.target) && !event.target.closest("select")), true);
+addEventListener("pointerdown", (event) => (isPressed = !event.button && sheet.contains(event.target) && !event.target.closest("select")), true);
 for (const type of ["pointerup", "pointercancel"]) {
   addEventListener(type, () => setTimeout(() => ((isPressed = false), isOwed && showSheet())), true);
 }

@@ -44,7 +44,7 @@ async function post(command, details, keepalive) {
 
 function take(answer, details, quiet) {
   if (!answer.status) return;
-  const isNew = answer.status.revision !== store.status?.revision;
+  const isNew = answer.status.revision !== store.status?.revision || "index" in answer;
   const isOpen = details.section === store.route.section && details.name === store.route.name;
   store.status = answer.status;
   store.indexNumber = answer.indexNumber;
@@ -53,7 +53,7 @@ function take(answer, details, quiet) {
   if (isOpen) store.view = answer.view ?? null;
   if (answer.index) tell("index");
   if (isNew) tell("status");
-  if (isOpen && !answer.opened && (isNew || !quiet)) tell(quiet === "typing" && !answer.stale ? "typed" : "view", answer);
+  if (isOpen && !answer.opened && (isNew || !quiet)) tell(quiet === "typing" && !answer.refused ? "typed" : "view", answer);
 }
 
 const inFlight = new Set();

@@ -24,14 +24,17 @@ function differences(only) {
 }
 
 export function textView() {
-  const { text, file, line } = store.view;
-  if (!text) return h(".pane", null, h("p.empty", null, "It is a row of a spreadsheet, and has no text here."));
-  const numbered = (each, index) => h(".line", null, h("span.number", null, text.first + index), coloured(each));
+  const { table, file, line } = store.view;
+  if (table) return h(".pane", null, h("p.empty", null, "It is a row of a spreadsheet, and has no text here."));
+  const code = h("pre.code");
+  send("lines", {}, { quiet: true, silent: true }).then(({ text }) =>
+    put(code, text?.lines.map((each, index) => h(".line", null, h("span.number", null, text.first + index), coloured(each)))),
+  );
   return h(
     ".pane.text",
     null,
     h(".caption", null, h("h3", null, "As it will be saved"), button("Edit the file as text", () => go({ file, line }))),
-    h("pre.code", null, text.lines.map(numbered)),
+    code,
     h(".caption", null, h("h3", null, "Unsaved changes")),
     differences(file),
   );

@@ -1,10 +1,12 @@
 // Try it: the controls, the time slider, the log with its causes, and the explanations. It runs again after each edit.
 
 import { button, h, icon, put, select, svg, tool } from "./dom.js";
+import { names } from "./offers.js";
 import { field, figure, progress, timeline } from "./pictures.js";
+import { suggest } from "./popups.js";
 import { goToPlace, on, send, store, tell } from "./store.js";
 
-const TRIED = { abilities: "Use", effects: "Apply", projectiles: "Launch", areas: "Place" };
+const TRIED = { abilities: ["Use", "on"], effects: ["Apply", "to"], projectiles: ["Launch", "at"], areas: ["Place", "on"] };
 const RERUN_PAUSE = 350;
 
 const panel = document.getElementById("trial");
@@ -33,15 +35,18 @@ function showSetup() {
   const { section, name } = store.route;
   const now = subject();
   const choices = [
-    ...(section in TRIED && store.view ? [["", `${TRIED[section]} ${name} on a dummy`]] : []),
+    ...(section in TRIED && store.view ? [["", `${TRIED[section].join(` ${name} `)} a dummy`]] : []),
     ...scenarios().map((each) => [`:${each}`, `Scenario: ${each}`]),
   ];
-  const choose = (event) => ((choice = event.target.value.slice(1)), showSetup());
+  const choose = (event) => ((choice = event.target.value.slice(1)), showSetup(), running && run());
   const set = (key, read) => (event) => ((options[key] = read(event.target.value)), running && run());
   const number = (key, label, min) =>
     h("label", null, label, h("input", { type: "number", min, value: options[key] ?? "", placeholder: "own", onchange: set(key, (text) => (text === "" ? null : Number(text))) }));
-  const actor = (key, label, none) =>
-    h("label.wide", null, label, select([["", none], ...store.index.definitions.actors.map((each) => [each.name, each.name])], options[key], { onchange: set(key, String) }));
+  const actor = (key, label, placeholder) => {
+    const input = h("input.picker", { value: options[key], placeholder, spellcheck: "false", onchange: set(key, String) });
+    suggest(input, () => ({ items: names("actors") }), { whole: true, chosen: () => set(key, String)({ target: input }) });
+    return h("label.wide", null, label, input);
+  };
   const isScenario = now?.kind === "scenarios";
   put(
     setup,
@@ -60,7 +65,8 @@ async function run(again = false) {
   clearTimeout(rerun);
   running = again ? running : subject();
   if (!running) return;
-  const answer = await send("run", { ...running, ...options }, { quiet: true, silent: true });
+  const seed = running.kind === "scenarios" ? options.seed : null;
+  const answer = await send("run", { ...running, ...options, seed }, { quiet: true, silent: true });
   const { film } = answer;
   store.ran = film?.ran ?? {};
   tell("ran");
