@@ -213,13 +213,14 @@ class Fight:
         while mind is not None and actions >= 1.0 and not self.is_over():
             actions -= 1.0
             before = state.serial
-            if not self.act(mind, "in one turn"):
-                if mind.stride is None or has_moved:
-                    return
-                has_moved = True
+            has_acted = self.act(mind, "in one turn")
+            if mind.stride is not None and not has_moved:
+                has_acted = has_moved = True
                 with self.bridge:
                     mind.stride.take(state, 1.0)
             self.see_through(actor, before)
+            if not has_acted:
+                return
 
     def see_through(self, actor: ActorState, serial: int) -> None:
         """A turn waits for its cast to be done, unless that is an endless channel, and for its projectiles to land."""
