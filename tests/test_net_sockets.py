@@ -8,11 +8,11 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 import urllib.request
 from pathlib import Path
 
 import pytest
+from waiting import PATIENCE, eventually
 from websockets.asyncio.client import connect as raw_connect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect as blocking_connect
@@ -34,7 +34,6 @@ scenarios:
     steps: [{apply: burn, to: orc, stacks: 2}, {damage: 25, to: orc}, wait: 800]
 """
 HELLO = json.dumps({"type": "hello", "protocol": 1})
-PATIENCE = 60
 
 
 def play(coroutine):
@@ -44,14 +43,6 @@ def play(coroutine):
 async def until(condition):
     while not condition():
         await asyncio.sleep(0.005)
-
-
-def eventually(attempt):
-    deadline = time.monotonic() + PATIENCE
-    while not (result := attempt()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return result
 
 
 @pytest.fixture

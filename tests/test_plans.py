@@ -1,10 +1,12 @@
 """Plans and fights beyond their rulings: outcomes, frame lengths, functions as plans, and mistakes."""
 
 import json
+import os
 import random
 from importlib.resources import files
 
 import pytest
+from generating import ABILITIES, Author
 from simulating import DUEL
 
 import buffkit
@@ -67,6 +69,26 @@ def test_the_demo_comes_out_the_same_in_any_frames(write, command):
         step = random.Random(seed).uniform(0.01, 0.3)
         assert log("", seed) == log(", step: 1 / 60", seed) == log(f", step: {step}", seed)
     assert command("test", "--sync", write(DEMO)).code == 0
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("BUFFKIT_TEST_SEEDS", "12"))))
+def test_a_generated_fight_is_the_same_saved_forked_in_uneven_frames_or_measured(write, command, seed):
+    dice = random.Random(seed)
+    aims = [{}, {"to": "enemies(caster)", "sort": "it.health"}, {"to": "pick(actors())"}, {"if": "chance(0.5)"}]
+
+    def actor(number):
+        plan = [{"use": ability, **dice.choice(aims)} for ability in dice.sample(ABILITIES, 2)]
+        plan.insert(dice.randrange(3), {"approach": "enemies(caster)", "speed": dice.choice([0.7, 3])})
+        team = ["red", "blue", "wild", "red"][number]
+        return {"team": team, "position": [3 * number, number % 2], "abilities": ABILITIES, "plan": plan}
+
+    steps = [{"fight": 1.7}, {"rounds": 2, "initiative": "roll(6)", "seconds": 0.5}, {"fight": 2}]
+    scenario = {"seed": seed, "actors": {f"x{number}": actor(number) for number in range(4)}, "steps": steps}
+    path = write(json.dumps({**Author(seed).content(), "scenarios": {"it": scenario}}), "game.json")
+    result = command("test", "--sync", path)
+    assert result.code == 0, result.text
+    logged = json.loads(command("run", path, "--json").out)["actors"]
+    assert [actor["health"] for actor in balance.play(buffkit.load(path)).world.actors] == [a["health"] for a in logged]
 
 
 @pytest.mark.parametrize(

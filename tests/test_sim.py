@@ -77,6 +77,12 @@ def test_a_failed_run_of_a_sweep_is_played_again_as_the_output_says(sim, command
     assert again.code == 1 and "division by zero" in again.out
 
 
+def test_against_a_dummy_a_sweep_compares_damage(sim):
+    text = DUEL.replace("is: gunner, team: red", "team: red, stats: {max_health: 10000}").replace("25%", "1")
+    out = sim("--runs", 2, "--vary", "abilities.shoot.cooldown=2", text=text).out
+    assert "damage by blue" in out and re.search(r"3,000 +-3,000", out)
+
+
 def test_against_shows_the_figures_that_differ(sim, write):
     out = sim("--runs", 200, "--against", write(DUEL.replace("25%", "60%"))).out
     assert re.search(r"win_rate.blue .* \+\d\d\.\d% \(\+", out.partition("Figures that differ")[2])

@@ -6,16 +6,15 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from types import SimpleNamespace
 
 import pytest
 from simulating import DUEL, HOST, HOSTED, SIM
+from waiting import PATIENCE, eventually
 
 import buffkit
 from buffkit import balance, limits
 
-PATIENCE = 90
 # The first run to come here leaves its process's id in the file, and then does `then`.
 ONCE = """
     try:
@@ -25,14 +24,6 @@ ONCE = """
         return
     {then}
 """
-
-
-def eventually(attempt):
-    deadline = time.monotonic() + PATIENCE
-    while not (result := attempt()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return result
 
 
 def is_running(pid):

@@ -117,7 +117,8 @@ class Charts:
         # The lengths were kept to three digits, so narrower bins would show gaps that are not there.
         width = _bin_width(max(max(values) - min(values), max(values) * 0.4 * (not is_whole) or 1.0), is_whole)
         shift = -0.5 if is_whole and width == 1 else 0.0
-        plot = _plot(280, self.tables.unit, "fights", y_range=_from_zero())
+        span = (min(values) - 3 * width, max(values) + 3 * width)
+        plot = _plot(280, self.tables.unit, "fights", x_range=span, y_range=_from_zero())
         stacked: Counter[int] = Counter()
         legend = {}
         for winners, counts in sorted(self.totals.lengths.items(), key=lambda pair: (not pair[0], pair[0])):
@@ -202,11 +203,17 @@ class Charts:
             draw(wins, ("win_rate", team), colour)
         length = _plot(280, "", self.tables.unit, **across)
         draw(length, self.tables.length, _INK)
-        return [Chart("Win rate", wins, legend=self.team_colours), Chart("Length of a fight", length)]
+        charts = [Chart("Win rate", wins, legend=self.team_colours), Chart("Length of a fight", length)]
+        if not self.tables.is_contest():
+            charts.append(Chart("Damage", _plot(280, "", "damage in a fight", **across), legend=self.team_colours))
+            for team, colour in self.team_colours.items():
+                draw(charts[-1].plot, ("damage", "by_team", team), colour)
+        return charts
 
     def weights(self) -> Chart | None:
+        is_contest = self.tables.is_contest()
         rows = [
-            (variant.name, index, ("win_rate", variant.boost.team))
+            (variant.name, index, ("win_rate", variant.boost.team) if is_contest else variant.boost.damage)
             for index, variant in self.result._of_kind("weight")
             if variant.boost is not None
         ]
@@ -221,8 +228,9 @@ class Charts:
             colour=[_COLOURS[0] if is_clear(change) else GREY for change in changes],
             tip=[f"{name}: {self.tables.change(figure, index)}" for name, index, figure in rows],
         )
-        plot = _rows_plot(labels, "change in its team's win rate")
-        _percent(plot.xaxis)
+        plot = _rows_plot(labels, "change in its team's win rate" if is_contest else "change in its damage")
+        if is_contest:
+            _percent(plot.xaxis)
         plot.add_layout(Span(location=0, dimension="height", line_color=GREY))
         plot.segment("low", "label", "high", "label", source=source, color="colour", line_width=3)
         _telling(plot, plot.scatter("mean", "label", source=source, size=10, color="colour"))

@@ -138,12 +138,19 @@ class Tables:
         ]
         return Table("Wasted in a fight", [], rows, 2)
 
+    def is_contest(self) -> bool:
+        """Whether any run can end otherwise than the others. If not, as against a dummy, damage is what matters."""
+        return sum(rate.mean > 0 for rate in [*self.result.win_rate.values(), self.result["draw_rate"]]) > 1
+
     def comparison(self, title: str, variants: list[tuple[int, Variant]], label: Callable[[Variant], str]) -> Table:
         found = [figure for index, _ in variants for figure in self.result._figures("win_rate", variant=index)]
         rates = list(dict.fromkeys(found))
         # Of two teams, the second's rate is the first's turned over, but for the draws.
-        columns = [*(rates[:1] if len(rates) == 2 else rates), self.length]
-        heads = [head for figure in columns for head in (f"{figure[1]} wins" if figure[1:] else self.unit, "change")]
+        columns = {figure: f"{figure[1]} wins" for figure in (rates[:1] if len(rates) == 2 else rates)}
+        columns[self.length] = self.unit
+        if not self.is_contest():
+            columns |= {figure: f"damage by {figure[2]}" for figure in self.result._figures("damage", "by_team")}
+        heads = [head for words in columns.values() for head in (words, "change")]
         rows = [["baseline", *(cell for figure in columns for cell in (self.cell(*figure), ""))]]
         for index, variant in variants:
             pairs = [(self.cell(*figure, variant=index), self.change(figure, index)) for figure in columns]
@@ -179,10 +186,9 @@ class Tables:
             boost = variant.boost
             assert boost is not None
             wins = ("win_rate", boost.team)
-            dealt = ("damage", "by_actor" if boost.whom in boost.actors else "by_team", boost.whom)
             # For a chance, a point is one in a hundred.
             point = 1.0 if abs(boost.step) >= 0.5 else 0.01
-            worth = [self.change(figure, index, boost.step / point) for figure in (wins, dealt)]
+            worth = [self.change(figure, index, boost.step / point) for figure in (wins, boost.damage)]
             rows.append([boost.whom, boost.stat, f"{boost.step:+g}", self.change(wins, index), f"{point:g}", *worth])
         heads = ["", "", "step tried", "its team's wins", "a point is", "wins a point", "damage a point"]
         return Table("Stat weights", heads, rows, 2)

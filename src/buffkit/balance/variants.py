@@ -13,6 +13,7 @@ from buffkit.definitions.library import Step
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, brief, unknown
 from buffkit.rules.stats import base_value
 from buffkit.scenario.runner import ScenarioRun
+from buffkit.schema.figures import Figure
 from buffkit.world.content import Content
 
 
@@ -25,6 +26,10 @@ class Boost:
     team: str
     stat: str
     step: float
+
+    @property
+    def damage(self) -> Figure:
+        return "damage", "by_actor" if self.whom in self.actors else "by_team", self.whom
 
 
 @dataclass(frozen=True, slots=True)
