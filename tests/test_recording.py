@@ -125,3 +125,9 @@ def test_no_damaged_recording_gives_anything_but_a_clear_error(recorded):
 
 def test_a_recording_of_format_1_keeps_replaying():
     assert buffkit.replay(stored_game.load(), FIXTURES / "recording.jsonl").actor(2)["health"] == stored_game.OUTCOME[2]
+
+
+def test_an_old_recording_is_still_known_to_be_of_its_content(command, write):
+    heading = (FIXTURES / "recording.jsonl").read_bytes().splitlines(keepends=True)[0]
+    result = command("replay", FIXTURES / "content.yaml", write(heading, "old.jsonl"), "--host", stored_game.__file__)
+    assert (result.code, "other content" in result.text) == (0, False), result.text

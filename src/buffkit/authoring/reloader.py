@@ -25,12 +25,20 @@ class Reloader:
             raise UsageError(f"give the files, folders and dicts that load was given, but these are {brief(sources)}")
         self._world = world
         self._sources = sources
-        self._tried = self._seen = self._stamps()
         self.error: ContentError | MissingContentError | None = None
+        self._tables = self._tables_in_use()
+        self._tried = self._seen = self._stamps()
+
+    def _tables_in_use(self) -> set[Path]:
+        """A `tables` section may map a file that lies outside the sources."""
+        read = [each for each in self._world.content._documents if each.sheet is not None and not each.is_validated]
+        refused = self.error.problems if isinstance(self.error, ContentError) else []
+        return {Path(each.file) for each in read} | {Path(each.file) for each in refused if each.sheet is not None}
 
     def _stamps(self) -> dict[Path, tuple[int, int] | None]:
         paths = [Path(source) for source in self._sources if not isinstance(source, Mapping)]
-        return {file: _stamp(file) for path in paths for file in content_files(path, [])}
+        files = [file for path in paths for file in content_files(path, [])]
+        return {file: _stamp(file) for file in (*files, *self._tables)}
 
     def poll(self) -> bool:
         """Say whether the world has been reloaded. A change counts once two polls agree, lest it be half written."""
@@ -43,6 +51,8 @@ class Reloader:
             self._world.reload(load(*self._sources, **self._world.content._extensions.given))
         except (ContentError, MissingContentError) as error:
             self.error = error
+        self._tables |= self._tables_in_use()
+        self._tried = self._seen = {file: _stamp(file) for file in self._tables} | self._tried
         return self.error is None
 
 

@@ -7,6 +7,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from buffkit import limits
 from buffkit.authoring.json_reader import read_json
 from buffkit.authoring.tables.numbers import Numbers, is_numeral, narrow, refuse_lookalikes, simplest
 from buffkit.authoring.tables.sheets import BadCell, Cell, as_text
@@ -36,6 +37,7 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _STRUCTURE = re.compile(rf"{_QUOTED}|\|\||[][(){{}}|｜]")
 _IN_FORMULA = re.compile(rf"{_QUOTED}|[^\W\d]\w*|\d+,\d+|.", re.DOTALL)
 _BLOCK = re.compile(r"- |[^\s:'\"()\[\]{}]+:(?:\s|$)")
+_DECIMAL_COMMA = re.compile(r":[^:,()\[\]{}\n]*\d,\d[^:,()\[\]{}\n]*[,}]")
 _WHOLE = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?:[.,]0+)?")
 
 
@@ -118,7 +120,7 @@ class CellReader:
 
     def tidy(self, formula: str) -> str:
         """With ASCII digits and signs, and decimal points, except within names and quotes."""
-        if formula.isascii() and "," not in formula:
+        if (formula.isascii() and "," not in formula) or len(formula) > limits.FORMULA_LENGTH:
             return formula
         depth = 0
 
@@ -243,6 +245,8 @@ def _parse(text: str) -> Node | None:
     with suppress(Unreadable):
         # Not all JSON is YAML: it may be indented with tabs.
         return read_json(text)[0]
+    if "{" in text and _DECIMAL_COMMA.search(re.sub(_QUOTED, "", text)):
+        raise BadCell(f"within braces a comma parts fields, so write numbers with a decimal point in {brief(text)}")
     try:
         roots = read_yaml(text, complain)
     except Unreadable as error:

@@ -34,6 +34,7 @@ class Flattener:
         # For each map, its keys that have columns, in the order of those columns.
         self.keys: dict[Path, list[str]] = defaultdict(list)
         self.unspread: set[Path] = set()
+        self.spellable: dict[Path, bool] = {}
 
     def table(self, definitions: list[tuple[str, Any]]) -> list[list[Spelt | None]]:
         """The header, and then the rows."""
@@ -70,10 +71,15 @@ class Flattener:
         return cells if spelt is None else {**cells, (): spelt}
 
     def _has_column(self, path: Path) -> bool:
+        if path not in self.spellable:
+            self.spellable[path] = self._reads_back(path)
+        return self.spellable[path] and path[:-1] not in self.unspread
+
+    def _reads_back(self, path: Path) -> bool:
         header = ".".join(path)
         is_special = squashed(header) == NAME or "(" in header or is_comment(header) or not header.isprintable()
         is_formula = header.startswith(FORMULA_STARTS) and not is_numeral(header)
-        if is_special or is_formula or path[:-1] in self.unspread or text_cell(header) != header or len(header) > 200:
+        if is_special or is_formula or text_cell(header) != header or len(header) > 200:
             return False
         try:
             return self.headers.resolve(header).path == path and self.speller.cell(kinds.Text(), header) is not None

@@ -145,11 +145,9 @@ class Table:
             return False
         if is_above_types and len(cells) == len(self.columns.read) and self._cells(self.rows[number + 1]):
             return True
-        if name is None or False in verdicts:
-            return False
-        if layout.is_name_label(name) and (True in verdicts or not str(name).isascii()):
+        if layout.is_name_label(name) and (verdicts.count(True) > verdicts.count(False) or not str(name).isascii()):
             return True
-        if verdicts.count(True) < 2:
+        if name is None or False in verdicts or verdicts.count(True) < 2:
             return False
         message = "this row was taken for the columns' labels, as it holds only words; start it with # to say so"
         self.complain(number, cells[0][0].index, message, warning=True)
