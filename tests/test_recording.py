@@ -128,6 +128,10 @@ def test_a_recording_of_format_1_keeps_replaying():
 
 
 def test_an_old_recording_is_still_known_to_be_of_its_content(command, write):
-    heading = (FIXTURES / "recording.jsonl").read_bytes().splitlines(keepends=True)[0]
-    result = command("replay", FIXTURES / "content.yaml", write(heading, "old.jsonl"), "--host", stored_game.__file__)
-    assert (result.code, "other content" in result.text) == (0, False), result.text
+    def is_of_other_content(content):
+        result = command("replay", content, FIXTURES / "recording.jsonl", "--host", stored_game.__file__)
+        return "recorded with other content" in result.text
+
+    text = (FIXTURES / "content.yaml").read_text(encoding="utf-8")
+    assert not is_of_other_content(write(text))
+    assert is_of_other_content(write(f"{text}\n---\nteams: {{gold: }}"))
