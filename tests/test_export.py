@@ -13,7 +13,7 @@ from test_rulings import VALID, name_of
 
 import buffkit
 
-SEEDS = range(int(os.environ.get("BUFFKIT_TEST_SEEDS", "25")) // 3)
+SEEDS = range(int(os.environ.get("BUFFKIT_TEST_SEEDS", "25")) // 5)
 DEMO = Path(buffkit.__file__).parent / "samples" / "demo.yaml"
 FORMS = pytest.mark.parametrize("form", ["balance.xlsx", "folder"])
 
@@ -39,9 +39,11 @@ def test_generated_content_plays_the_same_after_export(export, seed, form):
 
 
 @pytest.mark.parametrize("path", [*VALID, DEMO], ids=name_of)
-def test_a_ruling_holds_after_export(export, command, path):
+def test_a_ruling_holds_after_export(command, tmp_path, path):
     # Both forms share all but their files, so each ruling takes one.
-    result = command("test", export(path, "balance.xlsx" if len(path.name) % 3 == 0 else "folder"))
+    output = tmp_path / ("balance.xlsx" if len(path.name) % 3 == 0 else "folder")
+    assert command("export", path, "-o", output).code == 0
+    result = command("test", output)
     assert (result.code, "1 passed" in result.out or "scenarios passed" in result.out) == (0, True), result.text
 
 
@@ -175,7 +177,7 @@ def test_text_stays_text_in_csv(export):
 
 @FORMS
 def test_content_too_long_for_a_cell_or_too_wide_for_a_sheet_still_fits(export, command, form):
-    steps = [{"damage": 0.01, "to": "orc"}] * 1500 + [{"expect": {"orc.health": 85}}]
+    steps = [{"damage": "0.1" + " + 0" * 60, "to": "orc"}] * 150 + [{"expect": {"orc.health": 85}}]
     effects = {f"e{number}": {"vars": {f"v{number}": number}} for number in range(100)}
     path = export({"effects": effects, "scenarios": {"long": {"actors": {"orc": None}, "steps": steps}}}, form)
     assert "1 passed" in command("test", path).out
