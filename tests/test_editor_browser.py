@@ -153,7 +153,8 @@ def visit(browser, serve):
 def test_a_fireball_is_built_run_and_saved(visit, write, command):
     folder = write(DUEL, "game/game.yaml").parent
     me, page = visit(folder)
-    expect(page.locator("#problems")).to_contain_text("unknown ability 'fireball'")
+    expect(page.locator(".row.wrong")).to_contain_text("unknown ability 'fireball'")
+    expect(page.locator("#problems")).to_have_text("3 errors")
 
     me.create("effect", "burn")
     for field, text in (("duration", "4"), ("period", "1")):

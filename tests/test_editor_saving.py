@@ -9,6 +9,7 @@ import pytest
 from editing import RULINGS, Editor, some_rulings
 
 import buffkit
+from buffkit.editor.editing import graph_of
 from buffkit.editor.patching import read_documents, rewrite
 from buffkit.editor.refusal import RefusedError
 
@@ -94,13 +95,14 @@ def test_a_nested_action_takes_its_comment_along(editor):
     assert "# First the hit," in text
 
 
-def test_opening_and_saving_any_ruling_alters_no_byte(tmp_path):
+def test_any_ruling_goes_through_the_graph_and_is_saved_without_a_byte_altered(tmp_path):
     for ruling in RULINGS:
         copy = Path(shutil.copy(ruling, tmp_path / "copy.yaml"))
         editor = Editor(copy)
         for definition in editor.definitions():
             if editor.open(*definition)["graph"]:
-                # Through the graph model and back.
+                graph = graph_of(editor.session.workspace, editor.session.workspace.survey.find(*definition))
+                assert repr(graph.to_value()) == repr(editor.value or {}), (ruling, definition)
                 editor.do("tidy")
         assert editor.status["undo"] == "", ruling
         assert editor.do("save")["status"]["unsaved"] == []

@@ -142,11 +142,12 @@ def rewiring(workspace: Workspace, definition: Definition, label: str, run: str 
     graph = graph_of(workspace, definition)
     if graph is None:
         raise RefusedError(f"{definition.name} has no events or actions.")
-    before = graph.to_value()
     was_under = _entries_above(graph)
     yield graph
     value = graph.to_value()
-    texts = {} if same(value, before) and not definition.is_from_table else _with_value(workspace, definition, value)
+    texts = (
+        {} if same(value, graph.value) and not definition.is_from_table else _with_value(workspace, definition, value)
+    )
     is_under = _entries_above(graph)
     moved = [address for address, node in graph.nodes().items() if is_under.get(node) is not was_under.get(node)]
     _check_meaning(workspace, definition, graph, texts, moved)
