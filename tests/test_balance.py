@@ -277,7 +277,7 @@ def test_memory_does_not_grow_with_the_runs(duel):
         return size
 
     kept(25)
-    assert kept(1000) < kept(100) + 8000
+    assert kept(600) < kept(100) + 4000
 
 
 @pytest.mark.parametrize(
