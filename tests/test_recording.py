@@ -83,6 +83,8 @@ def test_replay_prints_the_log(command, recorded):
     assert result.code == 0
     assert "mage's bolt hits Grub" in result.out
     assert "every checksum agrees" in result.out
+    tree = command("replay", FIXTURES / "content.yaml", recorded, "--explain", *HOST).out
+    assert "the host calls mage.use('bolt', Grub)\n" in tree
 
 
 def test_replay_stops_at_the_first_checksum_that_differs(command, recorded, write):

@@ -153,3 +153,10 @@ def test_a_very_long_chain_is_still_told(arena):
     assert log[-1].causes[-1].kind == "call"
     assert len(log[-1].causes) > 4000
     assert max(map(len, log.explain().splitlines())) < 400
+
+
+def test_time_on_a_clock_is_told_in_turns(arena):
+    world, orc = arena(FIGHT)
+    log = buffkit.CombatLog(world)
+    orc.buffs.add("turned", duration=2)
+    assert log[0].text == "orc gains turned for 2 turns"

@@ -12,7 +12,7 @@ import buffkit
 from buffkit.cli.console import counted, say
 from buffkit.cli.editing import edit
 from buffkit.cli.host import host_parts, require_paths, try_load
-from buffkit.cli.options import Host, OnePath, PathOrDemo, Paths, Scenario, Seed, demo_path, finish
+from buffkit.cli.options import Explain, Host, OnePath, PathOrDemo, Paths, Scenario, Seed, demo_path, finish
 from buffkit.cli.simulating import sim, varied
 from buffkit.errors import printable
 
@@ -20,6 +20,7 @@ app = typer.Typer(
     help="Buffs, stats, abilities, projectiles and areas, written as data.",
     add_completion=False,
     no_args_is_help=True,
+    rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
 
@@ -107,7 +108,7 @@ def run(
     scenario: Scenario = None,
     seed: Seed = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, with the causes.")] = False,
-    explain: Annotated[bool, typer.Option("--explain", help="Print each line below its causes.")] = False,
+    explain: Explain = False,
     vary: Annotated[list[str] | None, typer.Option(metavar="FIELD=VALUE", help="Change a field, as in sim.")] = None,
     host: Host = None,
 ) -> None:
@@ -163,6 +164,7 @@ def export(
 def replay(
     path: Annotated[Path, typer.Argument(metavar="CONTENT", help="A file, a folder or a bundle.")],
     recording: Annotated[Path, typer.Argument(metavar="FILE", help="What buffkit.record wrote.")],
+    explain: Explain = False,
     host: Host = None,
 ) -> None:
     """Print the combat log of a recording, up to the first checksum that differs."""
@@ -170,7 +172,7 @@ def replay(
 
     require_paths(path, recording)
     content = try_load(path, host_parts(host), to_stderr=True)
-    finish(content is not None and replay_aloud(content, recording))
+    finish(content is not None and replay_aloud(content, recording, explain))
 
 
 @app.command()

@@ -13,7 +13,7 @@ from buffkit.cli.console import counted, say, say_problems
 from buffkit.cli.host import try_load, wrong_call
 from buffkit.errors import printable, unknown
 from buffkit.scenario.causes import CauseTable
-from buffkit.scenario.log import Entry, entry_as_json, plain
+from buffkit.scenario.log import LogEntry, entry_as_json, plain
 from buffkit.scenario.runner import ScenarioRun
 from buffkit.scenario.syncing import find_desyncs
 from buffkit.scenario.tree import tree_lines
@@ -28,8 +28,13 @@ _STYLES = {
 }
 
 
-def say_entry(entry: Entry) -> None:
+def say_entry(entry: LogEntry) -> None:
     say(entry, _STYLES.get(entry.event, ""))
+
+
+def say_tree(entries: list[LogEntry]) -> None:
+    for text, entry in tree_lines(entries):
+        say(text, "dim" if entry is None else _STYLES.get(entry.event, ""))
 
 
 def test_paths(paths: list[Path], parts: dict[str, Any], sync: bool) -> bool:
@@ -50,7 +55,7 @@ def test_paths(paths: list[Path], parts: dict[str, Any], sync: bool) -> bool:
 
 
 def _test(content: Content, name: str, sync: bool) -> bool:
-    tail: deque[Entry] = deque(maxlen=_LOG_TAIL)
+    tail: deque[LogEntry] = deque(maxlen=_LOG_TAIL)
     failures = ScenarioRun(content, name, tail.append).play()
     if sync and not failures:
         failures = find_desyncs(content, name)
@@ -78,7 +83,7 @@ def choose_scenario(content: Content, name: str | None) -> str:
 
 
 def run_as_json(content: Content, name: str, seed: int | None) -> bool:
-    entries: list[Entry] = []
+    entries: list[LogEntry] = []
     run = ScenarioRun(content, name, entries.append, seed)
     failures = run.play()
     actors = [
@@ -96,22 +101,21 @@ def run_aloud(content: Content, name: str, seed: int | None, speed: float = 0, e
     """With a `speed`, the log is printed as the fight goes: that many seconds of it to a real one."""
     shown = 0.0
 
-    def show(entry: Entry) -> None:
+    def show(entry: LogEntry) -> None:
         nonlocal shown
         if speed:
             time.sleep((entry.time - shown) / speed)
             shown = entry.time
         say_entry(entry)
 
-    entries: list[Entry] = []
+    entries: list[LogEntry] = []
     run = ScenarioRun(content, name, entries.append if explain else show, seed)
     say(f"{printable(run.scenario.title)} (seed {run.world.seed})", "bold")
     for line in run.scenario.description.splitlines():
         say(printable(line))
     say()
     failures = run.play()
-    for text, entry in tree_lines(entries):
-        say(text, "dim" if entry is None else _STYLES.get(entry.event, ""))
+    say_tree(entries)
     say(f"\nAfter {run.world.time:g} s:", "bold")
     for actor in run.actors():
         team = "" if actor.team is None else f" ({actor.team})"

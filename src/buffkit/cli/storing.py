@@ -9,9 +9,10 @@ from buffkit import Content, SaveError
 from buffkit.authoring.sources import stored_kind
 from buffkit.cli.console import counted, say
 from buffkit.cli.host import wrong_call
-from buffkit.cli.playing import say_entry
+from buffkit.cli.playing import say_entry, say_tree
 from buffkit.errors import printable
-from buffkit.scenario.log import CombatLog
+from buffkit.scenario.log import LogEntry
+from buffkit.scenario.narrator import Narrator
 from buffkit.storage.files import to_json, write_atomically
 from buffkit.storage.recordings import play
 from buffkit.world.bundles import to_bundle
@@ -38,17 +39,21 @@ def _within(file: Path, root: Path) -> str:
     return (file.relative_to(root) if file.is_relative_to(root) else file).as_posix()
 
 
-def replay_aloud(content: Content, path: Path) -> bool:
+def replay_aloud(content: Content, path: Path, explain: bool) -> bool:
+    entries: list[LogEntry] = []
+
     def prepare(again: Replay) -> None:
         if again.content_differs:
             say("warning: this was recorded with other content", "yellow", error=True)
-        CombatLog(again.world, say_entry)
+        Narrator(again.world, entries.append if explain else say_entry).tracer.is_replayed = True
 
     try:
         again = play(content, path, lambda error: say(f"error: {error}", "red"), prepare)
     except SaveError as error:
+        say_tree(entries)
         for line in str(error).splitlines():
             say(printable(line), "red", error=True)
         return False
+    say_tree(entries)
     say(f"Replayed {counted(again.calls, 'call')} to {again.world.time:g} s; every checksum agrees.", "green")
     return True

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from buffkit.errors import UsageError, brief
-from buffkit.scenario import log
 from buffkit.scenario.log import LogEntry
+from buffkit.scenario.narrator import Narrator
 from buffkit.scenario.tree import tree_lines
 from buffkit.world.facade import World
 
@@ -26,7 +26,7 @@ class CombatLog:
             raise UsageError(f"keep must be None or a whole number from 1 up, but is {brief(keep)}")
         self._entries: deque[LogEntry] = deque(maxlen=keep)
         self._unread = 0
-        self._narrator = log.CombatLog(world, self._add)
+        self._narrator = Narrator(world, self._add)
 
     def _add(self, entry: LogEntry) -> None:
         self._entries.append(entry)

@@ -1,35 +1,21 @@
-"""The combat log: what happened, as data and in words that a player could read.
-
-It sees each event as it is raised, before any handler, so a cause is always logged before its consequences.
-"""
+"""A line of the combat log: as data, as text with its causes, and as JSON."""
 
 from __future__ import annotations
 
 import math
 import textwrap
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from buffkit.clock import SECOND
 from buffkit.definitions.senders import EffectDef
-from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import printable
-from buffkit.rules import membership, pools, timing
-from buffkit.rules.abilities import Attempt
-from buffkit.rules.damage import Hit
 from buffkit.scenario.causes import Cause, CauseTable, ancestry, cause_of, place_as_json
-from buffkit.state.records import ActorState, BuffState, Sender
+from buffkit.state.records import ActorState, Sender
 from buffkit.state.trace import Why
-from buffkit.state.work import Application, Cue, Event
-from buffkit.state.world import WorldState
-from buffkit.world import refusals
 from buffkit.world.bridge import Handle
-from buffkit.world.facade import World
-from buffkit.world.hits import HitResult, HitStep, result_of
+from buffkit.world.hits import HitResult, HitStep
 from buffkit.world.refusals import Refusal
-from buffkit.world.tracer import Tracer
-from buffkit.world.wording import at, figure, name_of
+from buffkit.world.wording import at
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +52,6 @@ class LogEntry:
         return f"{self.time:7.2f}s  {printable(self.text)}"
 
 
-Entry = LogEntry
-
-
 def entry_as_json(entry: LogEntry, causes: CauseTable) -> dict[str, Any]:
     """Its `id` is there if it is an event, which later lines may have among their causes."""
     data = {"time": entry.time, "event": entry.event, "text": entry.text, **entry.fields}
@@ -100,227 +83,3 @@ def plain(value: object) -> Any:
     if isinstance(value, EffectDef):
         return value.name
     return value if value is None or isinstance(value, (str, int)) else str(value)
-
-
-def _parties(source: object, target: object, sender: object) -> dict[str, Any]:
-    return {"source": plain(source), "target": plain(target), "sender": plain(sender)}
-
-
-def _unaffected(owner: object, effect: EffectDef, reason: object) -> str:
-    return f"{name_of(owner)} is unaffected by {effect.title} ({reason})"
-
-
-_ENDINGS = {"expired": "wears off", "depleted": "is used up", "removed": "is removed", "link": "fades", "until": "ends"}
-
-
-class CombatLog:
-    def __init__(self, world: World, on_entry: Callable[[LogEntry], object]) -> None:
-        self.bridge = world._bridge
-        self.on_entry = on_entry
-        self.has_titles = any(effect.title != effect.name for effect in self.state.library.effects.values())
-        self.tracer = Tracer.of(self.bridge)
-        self.stops = [self.tracer.watch(self.see)]
-        membership.look_for(self.state, self.state.library.events.types)
-
-    @property
-    def state(self) -> WorldState:
-        return self.bridge.state
-
-    def close(self) -> None:
-        while self.stops:
-            self.stops.pop()()
-
-    def add(self, event: str, text: str, fields: dict[str, Any], **details: Any) -> None:
-        self.on_entry(LogEntry(self.state.time / SECOND, event, text, fields, _parent=self.state.why, **details))
-
-    def see(self, why: Why, subject: object) -> None:
-        if isinstance(subject, Event):
-            self.hear(why, subject)
-        elif isinstance(subject, Cue):
-            self.hear_cue(subject)
-        elif isinstance(subject, Hit) and not subject.target.dead and subject.target.id:
-            self.tell_stopped(why.name, subject)
-        elif isinstance(subject, Application):
-            self.tell_dropped(subject)
-        elif isinstance(subject, Attempt):
-            self.tell_refused(subject)
-
-    def hear_cue(self, cue: Cue) -> None:
-        values = {name: plain(value) for name, value in cue.values.items()}
-        details = ", ".join(f"{name}: {figure(value)}" for name, value in values.items())
-        whom = f" on {name_of(cue.target)}" if isinstance(cue.target, (ActorState, Sender)) else ""
-        fields = {"name": cue.name, "source": plain(cue.source), "target": plain(cue.target), "values": values}
-        self.add("cue", f"* {cue.name}{whom}" + (f" ({details})" if details else ""), fields)
-
-    def hear(self, why: Why, event: Event) -> None:
-        type = event.type
-        tell = getattr(self, "tell_" + type.name.replace(".", "_"), None)
-        text = self.tell_emitted(event) if type.emitted else None if tell is None else tell(event)
-        if not text:
-            return
-        why.text = text
-        fields = _parties(event.source, event.target, event.sender)
-        if type.carries_amount:
-            fields |= {name: plain(getattr(event, name)) for name in type.fields}
-        values = {name: plain(value) for name, value in event.fields.items()}
-        fields |= {name: values.pop(name) for name in type.fields if name in values}
-        self.add(type.name, text, fields | ({"values": values} if values else {}), _why=why, **self.details(event))
-
-    def details(self, event: Event) -> dict[str, Any]:
-        target = event.target
-        if event.ledger is None or not isinstance(target, ActorState):
-            return {}
-        if event.type.carries_amount:
-            hit = Hit(event.source, target, event.raw, event.sender, event.tags, event.fields)
-            hit.amount, hit.absorbed, hit.excess, hit.ledger = event.amount, event.absorbed, event.excess, event.ledger
-            return {"hit": result_of(self.bridge, event.type.family, hit, target.dead)}
-        effect = event.fields["effect"]
-        assert isinstance(effect, EffectDef)
-        return {"refusal": refusals.of_effect(self.bridge, effect, target, str(event.fields["reason"]), event.ledger)}
-
-    def tell_stopped(self, family: str, hit: Hit) -> None:
-        fields = _parties(hit.source, hit.target, hit.sender) | {"raw": plain(hit.raw), "reason": hit.stopped}
-        text = f"{name_of(hit.target)} {'takes' if family == 'damage' else 'regains'} nothing from {self.whose(hit)}"
-        self.add(f"{family}.stopped", f"{text} ({hit.stopped})", fields, hit=result_of(self.bridge, family, hit, False))
-
-    def tell_dropped(self, application: Application) -> None:
-        effect, reason = application.effect, application.refusal
-        fields = _parties(application.caster, application.owner, application.sender)
-        text = _unaffected(application.owner, effect, reason)
-        refusal = refusals.of_applying(self.bridge, application)
-        self.add("buff.dropped", text, fields | {"reason": reason, "effect": effect.name}, refusal=refusal)
-
-    def tell_refused(self, attempt: Attempt) -> None:
-        cast = attempt.cast
-        fields = _parties(cast.caster, cast.target, cast) | {"reason": attempt.refusal}
-        text = f"{name_of(cast.caster)} cannot use {name_of(cast)} ({attempt.refusal})"
-        self.add("refused", text, fields, refusal=refusals.of_use(self.bridge, attempt))
-
-    def whose(self, event: Event | Hit) -> str:
-        """The sender and whose it is, or else just the source."""
-        if event.sender is None:
-            return name_of(event.source)
-        is_nobodys = event.source is self.state.environment
-        return name_of(event.sender) if is_nobodys else f"{name_of(event.source)}'s {name_of(event.sender)}"
-
-    def health(self, actor: object) -> str:
-        assert isinstance(actor, ActorState)
-        return f"{figure(pools.pool_value(self.state, actor, actor.health))}/{figure(actor.health.high)}"
-
-    def aim(self, event: Event, preposition: str) -> str:
-        if event.target is event.source:
-            return ""
-        return f" {preposition if isinstance(event.target, ActorState) else 'at'} {name_of(event.target)}"
-
-    def lasting(self, buff: BuffState) -> str:
-        left = timing.remaining(self.state, buff)
-        clock = buff.effect.clock
-        unit = "s" if clock is None else f"x {clock.events[0].name}"
-        return "" if math.isinf(left) else f" for {figure(left)} {unit}"
-
-    def is_plumbing(self, buff: Sender | None) -> bool:
-        """Where effects have titles, a permanent one of an actor's own that has none is not meant for players."""
-        assert isinstance(buff, BuffState)
-        is_innate = any(innate.effect is buff.effect for innate in buff.owner.innate)
-        return self.has_titles and is_innate and buff.effect.title == buff.effect.name and math.isinf(buff.expires)
-
-    def tell_emitted(self, event: Event) -> str:
-        return event.type.name + ("" if event.target is self.state.environment else f": {name_of(event.target)}")
-
-    def tell_ability_started(self, event: Event) -> str | None:
-        assert event.sender is not None
-        cast_time = self.state.library.abilities[event.sender.definition.name].cast_time
-        if cast_time.fixed and cast_time.amount == 0:
-            return None
-        return f"{name_of(event.source)} begins {name_of(event.sender)}{self.aim(event, 'on')}"
-
-    def tell_ability_cast(self, event: Event) -> str:
-        return f"{name_of(event.source)} uses {name_of(event.sender)}{self.aim(event, 'on')}"
-
-    def tell_ability_interrupted(self, event: Event) -> str:
-        reason = event.fields["reason"]
-        return f"{self.whose(event)} is interrupted" + ("" if reason == "interrupted" else f" ({reason})")
-
-    def tell_projectile_launched(self, event: Event) -> str:
-        return f"{self.whose(event)} flies{self.aim(event, 'at')}"
-
-    def tell_projectile_hit(self, event: Event) -> str:
-        return f"{self.whose(event)} hits {name_of(event.target)}"
-
-    def tell_projectile_destroyed(self, event: Event) -> str | None:
-        reason = event.fields["reason"]
-        if reason in ("spent", "arrived"):
-            return None
-        return f"{self.whose(event)} " + ("falls to the ground" if reason == "range" else f"is gone ({reason})")
-
-    def tell_area_created(self, event: Event) -> str:
-        assert event.sender is not None
-        return f"{self.whose(event)} {'bursts' if event.sender.definition.instant else 'appears'}"
-
-    def tell_area_enter(self, event: Event) -> str:
-        return f"{name_of(event.target)} is inside {self.whose(event)}"
-
-    def tell_area_exit(self, event: Event) -> str | None:
-        assert event.sender is not None and isinstance(event.target, ActorState)
-        return (
-            None if event.sender.ended or event.target.dead else f"{name_of(event.target)} leaves {self.whose(event)}"
-        )
-
-    def tell_area_destroyed(self, event: Event) -> str:
-        return f"{self.whose(event)} fades"
-
-    def tell_effect_created(self, event: Event) -> str | None:
-        buff = event.sender
-        assert isinstance(buff, BuffState)
-        if buff.effect.instant or self.is_plumbing(buff):
-            return None
-        stacks = f" x{figure(buff.stacks)}" if buff.stacks > 1 else ""
-        stacks += "" if is_active(self.state, buff) else " (dormant)"
-        return f"{name_of(buff.owner)} gains {name_of(buff)}{stacks}{self.lasting(buff)}"
-
-    def tell_effect_stacks_changed(self, event: Event) -> str:
-        return f"{name_of(event.sender)} on {name_of(event.target)} is now x{figure(event.fields['new'])}"
-
-    def tell_effect_refreshed(self, event: Event) -> str:
-        assert isinstance(event.sender, BuffState)
-        return f"{name_of(event.sender)} on {name_of(event.target)} is refreshed{self.lasting(event.sender)}"
-
-    def tell_effect_destroyed(self, event: Event) -> str | None:
-        reason = str(event.fields["reason"])
-        if reason == "death" or self.is_plumbing(event.sender):
-            return None
-        return f"{name_of(event.sender)} on {name_of(event.target)} {_ENDINGS.get(reason, f'ends ({reason})')}"
-
-    def tell_effect_slept(self, event: Event) -> str | None:
-        return (
-            None
-            if self.is_plumbing(event.sender)
-            else f"{name_of(event.sender)} on {name_of(event.target)} goes dormant"
-        )
-
-    def tell_effect_woke(self, event: Event) -> str | None:
-        return (
-            None
-            if self.is_plumbing(event.sender)
-            else f"{name_of(event.sender)} on {name_of(event.target)} takes effect"
-        )
-
-    def tell_buff_refused(self, event: Event) -> str:
-        effect = event.fields["effect"]
-        assert isinstance(effect, EffectDef)
-        return _unaffected(event.target, effect, event.fields["reason"])
-
-    def tell_damage_taken(self, event: Event) -> str:
-        absorbed = f", {figure(event.absorbed)} absorbed" if event.absorbed else ""
-        target = name_of(event.target)
-        return f"{target} takes {figure(event.amount)} from {self.whose(event)}{absorbed} ({self.health(event.target)})"
-
-    def tell_heal_taken(self, event: Event) -> str:
-        target = name_of(event.target)
-        return f"{target} regains {figure(event.amount)} from {self.whose(event)} ({self.health(event.target)})"
-
-    def tell_died(self, event: Event) -> str:
-        killer = (
-            "" if event.source in (self.state.environment, event.target) else f", killed by {name_of(event.source)}"
-        )
-        return f"{name_of(event.target)} dies{killer}"

@@ -18,7 +18,8 @@ from buffkit.formula.nodes import Formula
 from buffkit.formula.values import round_down, show
 from buffkit.rules import abilities, actors
 from buffkit.scenario.fights import Fight, Outcome
-from buffkit.scenario.log import CombatLog, Entry
+from buffkit.scenario.log import LogEntry
+from buffkit.scenario.narrator import Narrator
 from buffkit.scenario.plans import HostedMind, Mind, PlanFunction
 from buffkit.state.records import ActorState, Sender
 from buffkit.state.world import UNSET, Frame
@@ -40,7 +41,7 @@ class ScenarioRun:
         self,
         content: Content,
         name: str,
-        on_entry: Callable[[Entry], object],
+        on_entry: Callable[[LogEntry], object],
         seed: int | None = None,
         plans: Mapping[str, PlanFunction] | None = None,
     ) -> None:
@@ -65,7 +66,7 @@ class ScenarioRun:
         world.on_cue(lambda cue: self.cues.append(cue.name))
 
     def observe(self) -> None:
-        self.log = CombatLog(self.world, self.on_entry)
+        self.log = Narrator(self.world, self.on_entry)
         self.log.tracer.step = self.origin
 
     def origin(self) -> Place:

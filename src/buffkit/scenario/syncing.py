@@ -10,7 +10,7 @@ from buffkit.clock import SECOND
 from buffkit.definitions.library import Step
 from buffkit.errors import Problem, SaveError
 from buffkit.rules.settling import advance
-from buffkit.scenario.log import Entry
+from buffkit.scenario.log import LogEntry
 from buffkit.scenario.runner import ScenarioRun
 from buffkit.snapshots.comparing import first_difference
 from buffkit.snapshots.stored import Json
@@ -27,8 +27,8 @@ class _Watched(ScenarioRun):
     how = ""
 
     def __init__(self, content: Content, name: str) -> None:
-        self.entries: list[Entry] = []
-        self.history: list[tuple[Step, Json, list[Entry]]] = []
+        self.entries: list[LogEntry] = []
+        self.history: list[tuple[Step, Json, list[LogEntry]]] = []
         super().__init__(content, name, lambda entry: self.entries.append(entry))
 
     def take_step(self, step: Step) -> None:

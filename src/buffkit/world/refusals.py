@@ -14,7 +14,7 @@ from buffkit.state.work import Application
 from buffkit.world.bridge import Bridge
 from buffkit.world.hits import party
 from buffkit.world.senders import Buff
-from buffkit.world.wording import credit, figure, known, name_of, spelt
+from buffkit.world.wording import credit, figure, known, name_of, span, spelt
 
 _TARGETS = {"enemy": "an enemy", "ally": "an ally", "point": "a point", "self": "its caster", "any": "an actor"}
 
@@ -81,11 +81,10 @@ def of_use(bridge: Bridge, attempt: Attempt) -> Refusal:
 
 def _waiting(attempt: Attempt) -> str:
     ability = attempt.cast.ability
-    left = figure(attempt.needed)
     if attempt.word:
-        return f"{ability.title} is locked for {left} s more, by the lockout {attempt.word}"
-    unit = "s" if ability.clock is None else f"x {ability.clock.events[0].name}"
-    return f"{ability.title} is ready in {left} {unit}" if attempt.needed else f"{ability.title} has no charges"
+        return f"{ability.title} is locked for {span(attempt.needed, None)} more, by the lockout {attempt.word}"
+    left = span(attempt.needed, ability.clock)
+    return f"{ability.title} is ready in {left}" if attempt.needed else f"{ability.title} has no charges"
 
 
 def _unfit(attempt: Attempt) -> str:

@@ -24,6 +24,8 @@ class Tracer:
         self.outer: list[Why | None] = []
         # In a scenario the steps stand for the host: this gives the place of the one being taken.
         self.step: Callable[[], Place] | None = None
+        # A replay's calls come from a file, and from no line of the host's.
+        self.is_replayed = False
 
     @classmethod
     def of(cls, bridge: Bridge) -> Tracer:
@@ -66,7 +68,7 @@ class Tracer:
             state.why = self.trace.add(STEP, "", None, place, None, None)
             state.why.text = place.path
         else:
-            state.why = self.trace.add(CALL, "", None, _caller(), state.why, None)
+            state.why = self.trace.add(CALL, "", None, NOWHERE if self.is_replayed else _caller(), state.why, None)
             state.why.text = f"the host calls {self.call}" if self.call else "a call of the host's"
         self.call = ""
 

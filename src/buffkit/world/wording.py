@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from buffkit.definitions.base import ClockDef
 from buffkit.errors import Place, printable
 from buffkit.formula.nodes import Formula
 from buffkit.state.records import ActorState, BuffState, Sender
@@ -16,6 +17,16 @@ def figure(value: object) -> str:
     if not isinstance(value, float):
         return str(value)
     return f"{value:.2g}" if 1e-9 < abs(value) < 0.01 else f"{round(value, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
+
+
+def span(length: float, clock: ClockDef | None) -> str:
+    """A length of time: in seconds, in turns or rounds, or in counts of some other event."""
+    if clock is None:
+        return f"{figure(length)} s"
+    event = clock.events[0]
+    if event.family not in ("turn", "round"):
+        return f"{figure(length)} x {event.name}"
+    return f"{figure(length)} {event.family}{'' if length == 1 else 's'}"
 
 
 def name_of(thing: object) -> str:
