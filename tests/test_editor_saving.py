@@ -2,6 +2,7 @@ import codecs
 import json
 import os
 import random
+import re
 import shutil
 from pathlib import Path
 
@@ -93,6 +94,17 @@ def test_a_nested_action_takes_its_comment_along(editor):
     text = editor.saved("game.yaml")
     assert "      - after: 1\n        do:\n          - damage: 5   # small\n" in text
     assert "# First the hit," in text
+
+
+def test_comments_outlast_a_handlers_change_of_form(write):
+    text = "effects:\n  e:\n    on:\n      died:  # one\n"
+    text += "        # two\n        - heal: 1  # three\n        # four\n        - cue: a\n"
+    editor = Editor(write(text))
+    editor.open("effects", "e")
+    editor.type("2", "order", node="on died")
+    assert re.findall(r"# (\w+)", editor.saved()) == ["one", "two", "three", "four"]
+    editor.do("remove", path=["order"], node="on died")
+    assert editor.saved() == text
 
 
 def test_any_ruling_goes_through_the_graph_and_is_saved_without_a_byte_altered(tmp_path):

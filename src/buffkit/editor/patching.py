@@ -195,7 +195,7 @@ class _Patcher:
         return head + text[at:start] + patched + text[end : entry.end]
 
     def outgrows_its_line(self, entry: _Entry, new: Any) -> bool:
-        """A map or list on one line opens up when it gets its first list of actions, or grows too long."""
+        """A map or list on one line opens up when it gets its first list of actions, or one key too many."""
         span = entry.span
         if (
             span.is_block
@@ -206,16 +206,21 @@ class _Patcher:
             return False
         written, before, after = self.text[span.start : span.end], spell_inline(entry.old), spell_inline(new)
         width = column(self.text, span.start) + len(written)
-        grows_too_long = width <= _LONGEST_LINE < width + len(after) - len(before)
+        has_more_keys = after.count(": ") > before.count(": ")
+        grows_too_long = has_more_keys and width <= _LONGEST_LINE < width + len(after) - len(before)
         return not re.search("[\n&]|<<", written) and (grows_too_long or ("[{" in after and "{" not in before[1:]))
 
     def reshaped(self, entry: _Entry, key: str | None, new: Any, depth: int, indent: int) -> str:
-        """An entry of a block whose value takes another shape. The comment on its first line stays there."""
+        """An entry of a block whose value takes another shape. The comment on its first line stays there, and
+        lines of comment that have no place in the new shape come next.
+        """
         span = entry.span
         aside = self.text[entry.start : span.start] if span.is_block else self.text[span.end : entry.end]
         comment = re.search(r"[ \t]+#.*", aside.partition("\n")[0])
         first, newline, rest = self.block_entry(key, new, indent, depth).partition("\n")
-        return first + (comment[0] if comment and comment[0] not in first + rest else "") + newline + rest
+        lines = re.findall(r"^[ \t]*(#.*)", self.text[entry.start : entry.end], re.MULTILINE)
+        homeless = "".join(f"\n{' ' * (indent + self.step)}{line}" for line in lines if line not in rest)
+        return first + (comment[0] if comment and comment[0] not in first + rest else "") + homeless + newline + rest
 
     def in_place_of(self, span: Span, new: Any, in_flow: bool) -> str:
         quote = self.text[span.start : span.start + 1]
@@ -263,7 +268,7 @@ class _Patcher:
             )
         if not isinstance(value, (dict, list)):
             return f"{head} {spell_scalar(value, False)}"
-        known = self.written.get(repr(value))
+        known = self.written.get(repr(value)) if isinstance(value, dict) else None
         comment = re.match(r"[ \t]+#.*", self.text[known.end : line_end(self.text, known.end)]) if known else None
         return f"{head} {self.inline(value)}{comment[0] if comment else ''}"
 

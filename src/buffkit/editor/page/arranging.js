@@ -11,8 +11,9 @@ export function arrange(graph, height, portY) {
   const boxes = pinned.map((address) => [...graph.nodes[address].position, height(address)]);
 
   function clearOfPinned(x, y, tall) {
-    const isHit = ([left, top, size]) => Math.abs(left - x) < NODE_WIDTH + GAP && y < top + size + GAP && top < y + tall + GAP;
-    for (let hit; (hit = boxes.find(isHit)); ) y = hit[1] + hit[2] + GAP;
+    const isHit = ([left, top, size]) =>
+      Math.abs(left - x) < NODE_WIDTH + GAP && y < top + size + GAP && top < y + tall + GAP;
+    for (let hit; (hit = boxes.find(isHit));) y = hit[1] + hit[2] + GAP;
     return y;
   }
 
@@ -30,7 +31,13 @@ export function arrange(graph, height, portY) {
     for (let index = chain.length - 1; index >= 0; index--) {
       const address = chain[index];
       for (const [port, inner] of Object.entries(graph.nodes[address].branches)) {
-        placeChain(inner, origin, column + index + 1, tops[index] + portY(address, port) - portY(address, "in"), floors);
+        placeChain(
+          inner,
+          origin,
+          column + index + 1,
+          tops[index] + portY(address, port) - portY(address, "in"),
+          floors,
+        );
       }
     }
     return Math.max(top, ...floors.filter(Number.isFinite));
@@ -49,7 +56,9 @@ export function arrange(graph, height, portY) {
 export function wiresOf(graph) {
   const along = (chain) => chain.slice(1).map((target, index) => ({ source: chain[index], port: "next", target }));
   const branches = Object.entries(graph.nodes).flatMap(([source, node]) =>
-    Object.entries(node.branches).flatMap(([port, chain]) => (chain.length ? [{ source, port, target: chain[0] }, ...along(chain)] : [])),
+    Object.entries(node.branches).flatMap(([port, chain]) =>
+      chain.length ? [{ source, port, target: chain[0] }, ...along(chain)] : [],
+    ),
   );
   return [...branches, ...graph.loose.flatMap(along)];
 }

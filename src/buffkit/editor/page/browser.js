@@ -24,7 +24,12 @@ function matches(definition) {
 function chooseTag(event) {
   const counts = new Map();
   for (const definition of Object.values(store.index.definitions).flat()) {
-    const lineage = definition.tags.flatMap((tag) => tag.toLowerCase().split(".").map((_, end, parts) => parts.slice(0, end + 1).join(".")));
+    const lineage = definition.tags.flatMap((tag) =>
+      tag
+        .toLowerCase()
+        .split(".")
+        .map((_, end, parts) => parts.slice(0, end + 1).join(".")),
+    );
     for (const tag of new Set(lineage)) counts.set(tag, (counts.get(tag) ?? 0) + 1);
   }
   const items = [...counts].sort().map(([name, count]) => ({ name, label: `${name} (${count})` }));
@@ -34,10 +39,18 @@ function chooseTag(event) {
 function create(section) {
   const { files, homes } = store.index;
   const name = h("input", { "aria-label": "Name", spellcheck: "false" });
-  const file = select((files.length ? files : [homes[section.name]]).map((each) => [each, each]), homes[section.name], { "aria-label": "File" });
+  const file = select(
+    (files.length ? files : [homes[section.name]]).map((each) => [each, each]),
+    homes[section.name],
+    { "aria-label": "File" },
+  );
   dialog({
     title: `New ${section.one}`,
-    body: [h("p", null, section.help), !section.roster && h("label", null, "Name", name), h("label", null, "File", file)],
+    body: [
+      h("p", null, section.help),
+      !section.roster && h("label", null, "Name", name),
+      h("label", null, "File", file),
+    ],
     verb: "Create",
     async accept() {
       const details = { section: section.name, to: section.roster ? file.value : name.value.trim(), file: file.value };
@@ -73,20 +86,48 @@ function group(name, all, draw, add) {
   return h(
     `section.kind-${name}`,
     null,
-    h("header", null, h("button.fold", { type: "button", onclick: toggle, "aria-expanded": String(Boolean(isOpen)) }, icon(isOpen && all.length ? "down" : "right"), name, h("small", null, all.length)), add),
+    h(
+      "header",
+      null,
+      h(
+        "button.fold",
+        { type: "button", onclick: toggle, "aria-expanded": String(Boolean(isOpen)) },
+        icon(isOpen && all.length ? "down" : "right"),
+        name,
+        h("small", null, all.length),
+      ),
+      add,
+    ),
     isOpen && all.slice(0, limit).map(draw),
-    isOpen && all.length > limit && h("button.item.rest", { type: "button", onclick: more }, `${all.length - limit} more…`),
+    isOpen &&
+      all.length > limit &&
+      h("button.item.rest", { type: "button", onclick: more }, `${all.length - limit} more…`),
   );
 }
 
 function show() {
   const groups = store.language.sections.map((section) =>
-    group(section.name, store.index.definitions[section.name].filter(matches), (each) => item(section, each), tool("plus", `New ${section.one}`, () => create(section))),
+    group(
+      section.name,
+      store.index.definitions[section.name].filter(matches),
+      (each) => item(section, each),
+      tool("plus", `New ${section.one}`, () => create(section)),
+    ),
   );
   const files = store.index.files.filter((name) => matches({ name, tags: [] }));
   groups.push(group("files", files, (file) => link({ file }, h("span.name", null, file))));
   put(list, groups, !groups.some(Boolean) && h("p.empty", null, "Nothing matches."));
-  put(tagBar, [...chosenTags].map((tag) => h(".chip", null, h("span", null, tag), tool("cross", `Stop filtering by ${tag}`, () => (chosenTags.delete(tag), show())))));
+  put(
+    tagBar,
+    [...chosenTags].map((tag) =>
+      h(
+        ".chip",
+        null,
+        h("span", null, tag),
+        tool("cross", `Stop filtering by ${tag}`, () => (chosenTags.delete(tag), show())),
+      ),
+    ),
+  );
   markOpen();
 }
 

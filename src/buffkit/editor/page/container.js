@@ -19,8 +19,15 @@ export function eventName(address, node) {
   if (!node.event) return h("b", null, node.name);
   const others = () => entries().filter((item) => item.event);
   const change = (event) =>
-    menu(event.currentTarget, "Change the event", others(), (item) => send("change_event", { node: address, event: item.event }));
-  return h("button.name", { type: "button", title: "Change the event", onclick: change }, h("i", null, "on"), h("b", null, node.name));
+    menu(event.currentTarget, "Change the event", others(), (item) =>
+      send("change_event", { node: address, event: item.event }),
+    );
+  return h(
+    "button.name",
+    { type: "button", title: "Change the event", onclick: change },
+    h("i", null, "on"),
+    h("b", null, node.name),
+  );
 }
 
 function dragToGap(press, address, card) {
@@ -55,15 +62,25 @@ function sequence(addresses, head) {
   const gap = (place) => place && h(".gap", { "data-source": place.source, "data-port": place.port });
   const last = places.at(-1);
   const label = `Add an action to ${head?.source ?? "the loose ones"} ${head?.port ?? ""}`.trim();
-  const add = h("button.more", { type: "button", "aria-label": label, onclick: (event) => addAction(event.currentTarget, last) }, icon("plus"), "action");
-  const cards = addresses.map((address, index) => [gap(places[index]), action(address, places[index - 1], places[index + 2])]);
+  const add = h(
+    "button.more",
+    { type: "button", "aria-label": label, onclick: (event) => addAction(event.currentTarget, last) },
+    icon("plus"),
+    "action",
+  );
+  const cards = addresses.map((address, index) => [
+    gap(places[index]),
+    action(address, places[index - 1], places[index + 2]),
+  ]);
   return h(".sequence", null, cards, gap(last), add);
 }
 
 function action(address, above, below) {
   const node = store.view.graph.nodes[address];
   const mover = (name, place) =>
-    tool(name, `Move ${node.name} ${name}`, () => send("move_action", { node: address, ...place }), { disabled: !place });
+    tool(name, `Move ${node.name} ${name}`, () => send("move_action", { node: address, ...place }), {
+      disabled: !place,
+    });
   const tools = [
     mover("up", above),
     mover("down", below),
@@ -83,17 +100,43 @@ function action(address, above, below) {
   const branches = Object.entries(node.branches).map(([port, inner]) =>
     h(".branch", null, h("label", null, port), sequence(inner, { source: address, port })),
   );
-  const card = slot(`.card.action.${node.family}`, address, [], header, node.form && draw(node.form, address), h(".notes"), branches);
+  const card = slot(
+    `.card.action.${node.family}`,
+    address,
+    [],
+    header,
+    node.form && draw(node.form, address),
+    h(".notes"),
+    branches,
+  );
   card.dataset.node = address;
   return card;
 }
 
 function entry(address) {
   const node = store.view.graph.nodes[address];
-  const tools = [fieldAdder(node.form, address, node.name), tool("bin", `Delete ${node.name}`, () => send("delete_node", { node: address }))];
-  const header = h("header", null, eventName(address, node), h("span.about", null, prose(node.help)), runBadge(address), h(".tools", null, tools));
+  const tools = [
+    fieldAdder(node.form, address, node.name),
+    tool("bin", `Delete ${node.name}`, () => send("delete_node", { node: address })),
+  ];
+  const header = h(
+    "header",
+    null,
+    eventName(address, node),
+    h("span.about", null, prose(node.help)),
+    runBadge(address),
+    h(".tools", null, tools),
+  );
   const actions = sequence(node.branches.do, { source: address, port: "do" });
-  const card = slot("section.card.event.entry-point", address, [], header, node.form && draw(node.form, address), h(".notes"), actions);
+  const card = slot(
+    "section.card.event.entry-point",
+    address,
+    [],
+    header,
+    node.form && draw(node.form, address),
+    h(".notes"),
+    actions,
+  );
   card.dataset.node = address;
   return card;
 }
@@ -108,8 +151,12 @@ export function container() {
       "fieldset",
       { disabled: store.view.table },
       graph.entries.map(entry),
-      !graph.entries.length && h("p.empty", null, "Nothing happens yet. Add an event, and then the actions that it sets off."),
-      entries().length > 0 && button([icon("plus"), section === "scenarios" ? "Add steps" : "Add event"], (event) => addEntry(event.currentTarget)),
+      !graph.entries.length &&
+        h("p.empty", null, "Nothing happens yet. Add an event, and then the actions that it sets off."),
+      entries().length > 0 &&
+        button([icon("plus"), section === "scenarios" ? "Add steps" : "Add event"], (event) =>
+          addEntry(event.currentTarget),
+        ),
       loose.length > 0 && h("section.unwired", null, h("h3", null, "Not connected, so not run"), loose),
     ),
   );

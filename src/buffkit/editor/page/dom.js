@@ -49,7 +49,8 @@ const ICONS = {
   table: "M2.5 3.5h11v9h-11zM2.5 6.5h11M6.5 3.5v9",
 };
 
-export const icon = (name) => svg("svg.icon", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+export const icon = (name) =>
+  svg("svg.icon", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
 
 export const tool = (name, label, onclick, more) =>
   h("button.tool", { type: "button", title: label, "aria-label": label, onclick, ...more }, icon(name));
@@ -65,7 +66,11 @@ export const plain = (text) => text.replaceAll("`", "");
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 export const select = (options, value, more) => {
-  const element = h("select", more, options.map(([key, label]) => h("option", { value: key }, label)));
+  const element = h(
+    "select",
+    more,
+    options.map(([key, label]) => h("option", { value: key }, label)),
+  );
   element.value = value;
   return element;
 };

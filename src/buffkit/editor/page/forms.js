@@ -12,7 +12,11 @@ const MOST_OFFERED = 7;
 const revealed = new Set();
 on("route", () => revealed.clear());
 
-const spelt = (path) => path.map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`)).join("").replace(/^\./, "");
+const spelt = (path) =>
+  path
+    .map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`))
+    .join("")
+    .replace(/^\./, "");
 export const keyOf = (node, path) => `${node}|${spelt(path)}`;
 const labelOf = (path) => spelt(path) || "value";
 
@@ -66,7 +70,7 @@ function box(widget, node) {
   input.addEventListener("change", flush);
   offer(input, widget, () => (typed(), flush()));
   input.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && style !== "prose" && !event.isComposing) event.preventDefault(), flush();
+    if (event.key === "Enter" && style !== "prose" && !event.isComposing) (event.preventDefault(), flush());
   });
   if (wraps) growWithText(input);
   const open = () => go({ section: widget.from, name: input.value, tab: store.route.tab });
@@ -83,11 +87,15 @@ function box(widget, node) {
 function choice(widget, node) {
   const { path, text } = widget;
   const options = [...new Set([...(text ? [] : [""]), ...widget.options, text])];
-  return select(options.map((option) => [option, option || widget.default || "Choose…"]), text, {
-    "aria-label": labelOf(path),
-    "data-key": keyOf(node, path),
-    onchange: (event) => send("type", { node, path, text: event.target.value }),
-  });
+  return select(
+    options.map((option) => [option, option || widget.default || "Choose…"]),
+    text,
+    {
+      "aria-label": labelOf(path),
+      "data-key": keyOf(node, path),
+      onchange: (event) => send("type", { node, path, text: event.target.value }),
+    },
+  );
 }
 
 const remover = (node, path) =>
@@ -97,7 +105,14 @@ function levels(widget, node) {
   const { path, items } = widget;
   const more = () => (focusNext(node, [...path, items.length]), send("add", { node, path }));
   const level = (item, index) =>
-    slot(".level", node, item.path, h("small", null, `Lv ${index + 1}${index === items.length - 1 ? "+" : ""}`), draw(item, node), remover(node, item.path));
+    slot(
+      ".level",
+      node,
+      item.path,
+      h("small", null, `Lv ${index + 1}${index === items.length - 1 ? "+" : ""}`),
+      draw(item, node),
+      remover(node, item.path),
+    );
   return h(".levels", null, items.map(level), tool("plus", `Add a level to ${labelOf(path)}`, more));
 }
 
@@ -133,15 +148,31 @@ const raiser = (node, path, key, index) =>
 function list(widget, node) {
   const { path } = widget;
   const item = (each, index) =>
-    slot(".entry.nested", node, each.path, draw(each, node), h(".tools", null, raiser(node, path, index, index), remover(node, each.path)));
-  const add = h("button.more", { type: "button", "aria-label": `Add to ${labelOf(path)}`, onclick: () => send("add", { node, path }) }, icon("plus"), "entry");
+    slot(
+      ".entry.nested",
+      node,
+      each.path,
+      draw(each, node),
+      h(".tools", null, raiser(node, path, index, index), remover(node, each.path)),
+    );
+  const add = h(
+    "button.more",
+    { type: "button", "aria-label": `Add to ${labelOf(path)}`, onclick: () => send("add", { node, path }) },
+    icon("plus"),
+    "entry",
+  );
   return h(".entries", null, widget.items.map(item), h(".spare", null, add));
 }
 
 function map(widget, node) {
   const { path } = widget;
   const entry = ({ key, widget: value }, index) => {
-    const name = h("input.key", { value: key, spellcheck: "false", autocomplete: "off", "aria-label": `Name of ${labelOf(value.path)}` });
+    const name = h("input.key", {
+      value: key,
+      spellcheck: "false",
+      autocomplete: "off",
+      "aria-label": `Name of ${labelOf(value.path)}`,
+    });
     let sent = key;
     const rekey = () => {
       if (name.value === sent) return;
@@ -150,11 +181,29 @@ function map(widget, node) {
     };
     offer(name, widget, widget.from === "formulas" ? () => {} : rekey);
     name.addEventListener("change", rekey);
-    const tools = h(".tools", null, widget.entries.length > 1 && raiser(node, path, key, index), remover(node, value.path));
+    const tools = h(
+      ".tools",
+      null,
+      widget.entries.length > 1 && raiser(node, path, key, index),
+      remover(node, value.path),
+    );
     const isNested = ["record", "map", "list"].includes(value.is);
-    return slot(`.entry.${isNested ? "nested" : "pair"}`, node, value.path, name, widget.unit && h("small", null, widget.unit), draw(value, node), tools);
+    return slot(
+      `.entry.${isNested ? "nested" : "pair"}`,
+      node,
+      value.path,
+      name,
+      widget.unit && h("small", null, widget.unit),
+      draw(value, node),
+      tools,
+    );
   };
-  return h(".entries", null, widget.entries.map(entry), adder(widget, node, widget.from in store.index.definitions ? "Add…" : "Add an entry…", true));
+  return h(
+    ".entries",
+    null,
+    widget.entries.map(entry),
+    adder(widget, node, widget.from in store.index.definitions ? "Add…" : "Add an entry…", true),
+  );
 }
 
 const isShown = (row, node) => row.set || row.main || revealed.has(keyOf(node, row.widget.path));
@@ -179,14 +228,36 @@ function record(widget, node) {
   const line = (row) => {
     const value = h(".value", null, draw(row.widget, node), !isBrief && h(".help", null, prose(row.help)));
     const label = h("label", { title: plain(row.help) }, row.name.replaceAll("_", " "));
-    return slot(`.row.is-${row.widget.is}${row.main ? ".main" : ""}`, node, row.widget.path, label, value, !row.main && remover(node, row.widget.path));
+    return slot(
+      `.row.is-${row.widget.is}${row.main ? ".main" : ""}`,
+      node,
+      row.widget.path,
+      label,
+      value,
+      !row.main && remover(node, row.widget.path),
+    );
   };
   const spare = (row) =>
-    h("button.more", { type: "button", title: plain(row.help), "aria-label": `Add ${labelOf(row.widget.path)}`, onclick: () => reveal(row, node) }, icon("plus"), row.name.replaceAll("_", " "));
+    h(
+      "button.more",
+      {
+        type: "button",
+        title: plain(row.help),
+        "aria-label": `Add ${labelOf(row.widget.path)}`,
+        onclick: () => reveal(row, node),
+      },
+      icon("plus"),
+      row.name.replaceAll("_", " "),
+    );
   const rows = widget.rows.filter((row) => isShown(row, node)).sort((a, b) => isBrief * (b.main - a.main));
   const rest = isBrief && !widget.path.length ? [] : widget.rows.filter((row) => !isShown(row, node));
   const choose = (event) => menu(event.currentTarget, "Add a field", rest, (row) => reveal(row, node));
-  const chooser = h("button.more", { type: "button", "aria-label": `Add a field to ${labelOf(widget.path)}`, onclick: choose }, icon("plus"), "field");
+  const chooser = h(
+    "button.more",
+    { type: "button", "aria-label": `Add a field to ${labelOf(widget.path)}`, onclick: choose },
+    icon("plus"),
+    "field",
+  );
   const offered = widget.path.length && rest.length > MOST_OFFERED ? chooser : rest.map(spare);
   return h(`.record.${isBrief ? "brief" : ""}`, null, rows.map(line), rest.length > 0 && h(".spare", null, offered));
 }
@@ -218,7 +289,10 @@ export function showProblems() {
     while (at && !slots.has(`${problem.node}|${at}`)) at = at.replace(/(^|[.[])[^.[]*$/, "");
     const element = slots.get(`${problem.node}|${at}`);
     if (element) pin(element, problem.message, problem.warning);
-    else stray.push(h(`.problem.${problem.warning ? "warning" : ""}`, null, h("b", null, where(problem)), problem.message));
+    else
+      stray.push(
+        h(`.problem.${problem.warning ? "warning" : ""}`, null, h("b", null, where(problem)), problem.message),
+      );
   }
   for (const input of sheet.querySelectorAll("[data-refused]")) {
     if (input.dataset.refused) pin(input.closest("[data-slot]"), input.dataset.refused, false);
@@ -238,4 +312,5 @@ export function showRuns() {
   }
 }
 
-export const runBadge = (address) => h("span.runs", { "data-runs": address, title: "How often it ran in the last trial" });
+export const runBadge = (address) =>
+  h("span.runs", { "data-runs": address, title: "How often it ran in the last trial" });

@@ -47,7 +47,9 @@ class GraphView {
         onscroll: () => this.canvas.scrollTo(0, 0),
       },
       this.plane,
-      !graph.entries.length && !graph.loose.length && h("p.empty", null, "Add an event, then drag actions from the palette and wire them to it."),
+      !graph.entries.length &&
+        !graph.loose.length &&
+        h("p.empty", null, "Add an event, then drag actions from the palette and wire them to it."),
     );
     new ResizeObserver(() => this.canvas.isConnected && this.layOut()).observe(this.canvas);
   }
@@ -70,13 +72,26 @@ class GraphView {
       !node.home && this.port(address, "in"),
       node.home ? eventName(address, node) : h("b", null, node.name),
       runBadge(address),
-      h(".tools", null, fieldAdder(node.form, address, node.name), tool("bin", `Delete ${node.name}`, () => this.remove(address))),
+      h(
+        ".tools",
+        null,
+        fieldAdder(node.form, address, node.name),
+        tool("bin", `Delete ${node.name}`, () => this.remove(address)),
+      ),
       this.port(address, node.home ? "do" : "next"),
     );
     const ports = node.home ? [] : Object.keys(node.branches);
     const outlets = ports.map((port) => h(".outlet", null, port, this.port(address, port)));
     const kind = `${node.home ? "entry-point" : node.family}${address.startsWith("loose ") ? ".loose" : ""}`;
-    const card = slot(`.card.node.${kind}`, address, [], header, node.form && draw(node.form, address), h(".notes"), outlets);
+    const card = slot(
+      `.card.node.${kind}`,
+      address,
+      [],
+      header,
+      node.form && draw(node.form, address),
+      h(".notes"),
+      outlets,
+    );
     card.dataset.node = address;
     card.style.width = `${NODE_WIDTH}px`;
     card.addEventListener("pointerdown", () => this.select({ node: address }));
@@ -96,26 +111,41 @@ class GraphView {
 
   layOut() {
     if (document.body.classList.contains("dragging")) return;
-    this.places = arrange(this.graph, (address) => this.cards[address].offsetHeight, (address, port) => this.portY(address, port));
+    this.places = arrange(
+      this.graph,
+      (address) => this.cards[address].offsetHeight,
+      (address, port) => this.portY(address, port),
+    );
     this.redraw();
     if (camera.isFree) this.aim();
     else this.fit(READABLE);
   }
 
   redraw() {
-    for (const [address, [x, y]] of Object.entries(this.places)) Object.assign(this.cards[address].style, { left: `${x}px`, top: `${y}px` });
+    for (const [address, [x, y]] of Object.entries(this.places))
+      Object.assign(this.cards[address].style, { left: `${x}px`, top: `${y}px` });
     const wire = ({ source, port, target }) => {
       const [from, to] = [this.end(source, port), this.end(target, "in")];
       const d = curve(from, to);
       const cutter = svg(
         "g.cutter",
-        { transform: `translate(${(from[0] + to[0]) / 2} ${(from[1] + to[1]) / 2})`, "aria-label": `Disconnect ${target}`, onclick: () => this.cut(target) },
+        {
+          transform: `translate(${(from[0] + to[0]) / 2} ${(from[1] + to[1]) / 2})`,
+          "aria-label": `Disconnect ${target}`,
+          onclick: () => this.cut(target),
+        },
         svg("title", null, "Disconnect"),
         svg("circle", { r: 9 }),
         svg("path", { d: "M-3-3l6 6M3-3l-6 6" }),
       );
       const pick = (press) => (press.stopPropagation(), document.activeElement.blur(), this.select({ wire: target }));
-      return svg("g.wire", { "data-wire": target, onpointerdown: pick }, svg("path.reach", { d }), svg("path.line", { d }), cutter);
+      return svg(
+        "g.wire",
+        { "data-wire": target, onpointerdown: pick },
+        svg("path.reach", { d }),
+        svg("path.line", { d }),
+        cutter,
+      );
     };
     put(this.wires, wiresOf(this.graph).map(wire));
     this.select(selected);
@@ -133,8 +163,15 @@ class GraphView {
   }
 
   fit(least) {
-    const boxes = Object.entries(this.places).map(([address, [x, y]]) => [x, y, x + NODE_WIDTH, y + this.cards[address].offsetHeight]);
-    const [left, top, right, bottom] = [Math.min, Math.min, Math.max, Math.max].map((pick, side) => pick(...boxes.map((box) => box[side])));
+    const boxes = Object.entries(this.places).map(([address, [x, y]]) => [
+      x,
+      y,
+      x + NODE_WIDTH,
+      y + this.cards[address].offsetHeight,
+    ]);
+    const [left, top, right, bottom] = [Math.min, Math.min, Math.max, Math.max].map((pick, side) =>
+      pick(...boxes.map((box) => box[side])),
+    );
     if (!boxes.length) return;
     const room = [this.canvas.clientWidth - 2 * MARGIN, this.canvas.clientHeight - 2 * MARGIN];
     const zoom = Math.max(least, Math.min(1, room[0] / (right - left), room[1] / (bottom - top)));
@@ -192,28 +229,40 @@ class GraphView {
     const fixed = this.end(address, name);
     drag(press, {
       start: () => this.wires.append(line),
-      move: (event) => line.setAttribute("d", name === "in" ? curve(this.pointOf(event), fixed) : curve(fixed, this.pointOf(event))),
-      click: (event) => name !== "in" && addAction({ x: event.clientX, y: event.clientY }, { source: address, port: name }),
+      move: (event) =>
+        line.setAttribute("d", name === "in" ? curve(this.pointOf(event), fixed) : curve(fixed, this.pointOf(event))),
+      click: (event) =>
+        name !== "in" && addAction({ x: event.clientX, y: event.clientY }, { source: address, port: name }),
       drop: (event) => {
         line.remove();
         const under = document.elementFromPoint(event.clientX, event.clientY);
         const other = under?.closest(".node")?.dataset.node;
         const port = under?.closest(".port")?.dataset.port;
         if (other === undefined) {
-          if (this.canvas.contains(under)) name === "in" ? this.cut(address) : this.offerAt(event, { source: address, port: name });
+          if (this.canvas.contains(under))
+            name === "in" ? this.cut(address) : this.offerAt(event, { source: address, port: name });
         } else if (port && (port === "in") === (name === "in") && !(this.graph.nodes[other].home && name !== "in")) {
-          toast(`Those are both ${name === "in" ? "inlets" : "outlets"}. A wire runs from the right of one node to the left of another.`, "refusal");
+          toast(
+            `Those are both ${name === "in" ? "inlets" : "outlets"}. A wire runs from the right of one node to the left of another.`,
+            "refusal",
+          );
         } else {
           const outlet = port ?? (this.graph.nodes[other].home ? "do" : "next");
           selected = {};
-          send("connect", name === "in" ? { source: other, port: outlet, node: address } : { source: address, port: name, node: other });
+          send(
+            "connect",
+            name === "in"
+              ? { source: other, port: outlet, node: address }
+              : { source: address, port: name, node: other },
+          );
         }
       },
     });
   }
 
   offerAt(event, where) {
-    if (!store.view.table) addAction({ x: event.clientX, y: event.clientY }, where.source ? where : { position: this.pointOf(event) });
+    if (!store.view.table)
+      addAction({ x: event.clientX, y: event.clientY }, where.source ? where : { position: this.pointOf(event) });
   }
 
   cut(address) {
@@ -236,7 +285,8 @@ class GraphView {
   paletteItem(verb) {
     const label = ghost(verb.name);
     const add = (where) => send("add_action", { verb: verb.name, ...where });
-    const after = (source) => (source in this.cards ? { source, port: this.graph.nodes[source].home ? "do" : "next" } : {});
+    const after = (source) =>
+      source in this.cards ? { source, port: this.graph.nodes[source].home ? "do" : "next" } : {};
     const drop = (event) => {
       label.remove();
       const under = document.elementFromPoint(event.clientX, event.clientY);
@@ -264,11 +314,19 @@ class GraphView {
     const controls = h(
       ".controls",
       null,
-      !store.view.table && entries().length > 0 && button([icon("plus"), "Add event"], (event) => addEntry(event.currentTarget)),
+      !store.view.table &&
+        entries().length > 0 &&
+        button([icon("plus"), "Add event"], (event) => addEntry(event.currentTarget)),
       !store.view.table && button("Tidy", tidy, "", { title: "Forget the positions that were moved by hand" }),
       button([icon("fit"), "Fit"], () => this.fit(0.1)),
     );
-    const palette = !store.view.table && h(".palette", { role: "toolbar", "aria-label": "Palette" }, verbs().map((verb) => this.paletteItem(verb)));
+    const palette =
+      !store.view.table &&
+      h(
+        ".palette",
+        { role: "toolbar", "aria-label": "Palette" },
+        verbs().map((verb) => this.paletteItem(verb)),
+      );
     return h(".pane.graph", null, palette, this.canvas, controls);
   }
 }

@@ -25,7 +25,12 @@ function showBar() {
   const { path, unsaved, undo, redo } = store.status;
   document.title = `${unsaved.length ? "• " : ""}${path} – buffkit`;
   put(bar.path, path);
-  put(bar.state, unsaved.length ? `Unsaved: ${unsaved.length > 2 ? counted(unsaved.length, "file") : unsaved.join(", ")}` : "All saved");
+  put(
+    bar.state,
+    unsaved.length
+      ? `Unsaved: ${unsaved.length > 2 ? counted(unsaved.length, "file") : unsaved.join(", ")}`
+      : "All saved",
+  );
   bar.state.classList.toggle("unsaved", unsaved.length > 0);
   bar.save.classList.toggle("primary", unsaved.length > 0);
   bar.trial.setAttribute("aria-pressed", isTrialOpen());
@@ -43,8 +48,14 @@ function showAlerts() {
       button("Keep mine, to overwrite it", () => send("settle", { file, mine: true })),
     );
   const lost = store.isLost && h(".alert", null, "The editor's server is out of reach. Is buffkit edit still running?");
-  const advice = "Moved nodes and unconnected actions cannot be saved here. They are kept in a folder or a YAML file whose layout can be read.";
-  put(document.getElementById("alerts"), lost, store.status.losesLayouts && h(".alert", null, advice), store.status.conflicts.map(conflict));
+  const advice =
+    "Moved nodes and unconnected actions cannot be saved here. They are kept in a folder or a YAML file whose layout can be read.";
+  put(
+    document.getElementById("alerts"),
+    lost,
+    store.status.losesLayouts && h(".alert", null, advice),
+    store.status.conflicts.map(conflict),
+  );
 }
 
 function showProblemList() {
@@ -62,12 +73,18 @@ function showProblemList() {
       h("span.message", null, problem.path && h("b", null, `${problem.path}: `), problem.message),
       h("span.position", null, problem.position),
     );
-  const isElsewhere = (problem) => !problem.section || problem.section !== store.route.section || problem.name !== store.route.name;
+  const isElsewhere = (problem) =>
+    !problem.section || problem.section !== store.route.section || problem.name !== store.route.name;
   const isOpen = listsProblems ?? problems.some((problem) => !problem.warning && isElsewhere(problem));
   const toggle = () => ((listsProblems = !isOpen), showProblemList());
   put(
     document.getElementById("problems"),
-    h("button.summary", { type: "button", onclick: toggle, "aria-expanded": String(isOpen) }, counts, problems.length > 0 && icon(isOpen ? "down" : "up")),
+    h(
+      "button.summary",
+      { type: "button", onclick: toggle, "aria-expanded": String(isOpen) },
+      counts,
+      problems.length > 0 && icon(isOpen ? "down" : "up"),
+    ),
     isOpen && problems.length > 0 && h(".list", null, problems.map(row)),
   );
 }
@@ -84,7 +101,16 @@ function onKey(event) {
   if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
   const key = event.key.toLowerCase();
   const hasOwnUndo = event.target.closest("dialog, .popup, #browser input, #trial input, input.adder, input.key");
-  const command = key === "s" ? "save" : hasOwnUndo ? null : key === "y" || (key === "z" && event.shiftKey) ? "redo" : key === "z" ? "undo" : null;
+  const command =
+    key === "s"
+      ? "save"
+      : hasOwnUndo
+        ? null
+        : key === "y" || (key === "z" && event.shiftKey)
+          ? "redo"
+          : key === "z"
+            ? "undo"
+            : null;
   if (!command) return;
   event.preventDefault();
   // A name that is being typed counts once its box is left.
@@ -100,7 +126,17 @@ async function watchDisk() {
 sendWhatWasLeft();
 await send("start", {}, { quiet: true });
 const logo = h("span.logo", null, "buffkit");
-put(document.getElementById("bar"), logo, bar.path, bar.state, h("span.spring"), bar.undo, bar.redo, bar.trial, bar.save);
+put(
+  document.getElementById("bar"),
+  logo,
+  bar.path,
+  bar.state,
+  h("span.spring"),
+  bar.undo,
+  bar.redo,
+  bar.trial,
+  bar.save,
+);
 startBrowser();
 startTrial();
 for (const show of [showBar, showAlerts, showProblemList]) on("status", show);
@@ -109,6 +145,7 @@ tell("status");
 addEventListener("popstate", () => tell("route"));
 addEventListener("keydown", onKey);
 const first = store.language.sections.find((section) => store.index.definitions[section.name].length);
-if (!location.hash && first) location.replace(`#${first.name}/${encodeURIComponent(store.index.definitions[first.name][0].name)}`);
+if (!location.hash && first)
+  location.replace(`#${first.name}/${encodeURIComponent(store.index.definitions[first.name][0].name)}`);
 await open();
 setTimeout(watchDisk, WATCH_EVERY);

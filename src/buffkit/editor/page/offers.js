@@ -42,16 +42,26 @@ export function names(from) {
 /** For the word that is being typed in a formula. */
 export function completions(before, words = []) {
   const [, subject, word] = before.match(/(?:([\p{L}\p{N}_)]+)\.)?([\p{L}_][\p{L}\p{N}_]*)?$/u);
-  if (subject === "event") return { word, items: named([...new Set(store.index.events.flatMap((event) => event.fields))]) };
+  if (subject === "event")
+    return { word, items: named([...new Set(store.index.events.flatMap((event) => event.fields))]) };
   if (subject === "this" || subject === "new") return { word, items: named(store.view.vars) };
   if (subject && !/^\d/.test(subject)) return { word, items: [...numbers(), ...named(store.language.fields)] };
   if (!word) return { items: [] };
-  const own = ["stats", "pools", "actors"].includes(store.view.section) ? numbers() : named(store.view.vars, "Its own var.");
+  const own = ["stats", "pools", "actors"].includes(store.view.section)
+    ? numbers()
+    : named(store.view.vars, "Its own var.");
   const items = [...named(words), ...own, ...store.language.names];
   return { word, items: items.filter(({ name }) => name.startsWith(word)) };
 }
 
-const FAMILIES = { combat: "Combat", space: "Space", flow: "Flow", signal: "Signals", host: "The game's own", step: "Scenario steps" };
+const FAMILIES = {
+  combat: "Combat",
+  space: "Space",
+  flow: "Flow",
+  signal: "Signals",
+  host: "The game's own",
+  step: "Scenario steps",
+};
 
 export function verbs() {
   const all = store.language.verbs.map((verb) => ({ ...verb, group: FAMILIES[verb.family] ?? verb.family }));
@@ -68,7 +78,14 @@ export function entries() {
     if (!home.events) return [{ name: home.name, home: home.name, help: home.help, group: "Its own events" }];
     const own = index.events.filter((event) => event.own && event.name.startsWith(`${kind}.`));
     const heard = kind === "effect" ? index.events.filter((event) => !own.includes(event)) : [];
-    const item = (event, name, group) => ({ name, event: name, full: event.name, home: home.name, help: event.help, group });
+    const item = (event, name, group) => ({
+      name,
+      event: name,
+      full: event.name,
+      home: home.name,
+      help: event.help,
+      group,
+    });
     return [
       ...own.map((event) => item(event, event.name.slice(kind.length + 1), "Its own events")),
       ...heard.filter((event) => !event.own).map((event) => item(event, event.name, "What happens to its owner")),

@@ -19,7 +19,10 @@ export function dialog({ title, body, verb, danger, accept }) {
     if (refusal) put(complaint, refusal);
     else element.close();
   };
-  const actions = [button("Cancel", () => element.close()), h(`button.button.${danger ? "danger" : "primary"}`, null, verb)];
+  const actions = [
+    button("Cancel", () => element.close()),
+    h(`button.button.${danger ? "danger" : "primary"}`, null, verb),
+  ];
   const form = h("form", { onsubmit: submit }, h("h2", null, title), body, complaint, h(".actions", null, actions));
   const element = h("dialog", { onclose: () => element.remove(), "aria-label": title }, form);
   document.body.append(element);
@@ -49,7 +52,12 @@ function listing(anchor, choose, header) {
     item.group && item.group !== items[index - 1]?.group && h(".group", null, item.group),
     h(
       `.option.${item.family ?? ""}`,
-      { role: "option", "data-name": item.name, onpointerdown: (event) => event.preventDefault(), onclick: () => pick(item) },
+      {
+        role: "option",
+        "data-name": item.name,
+        onpointerdown: (event) => event.preventDefault(),
+        onclick: () => pick(item),
+      },
       h("b", null, item.label ?? item.name),
       item.help && h("span", null, prose(item.help)),
     ),
@@ -61,8 +69,10 @@ function listing(anchor, choose, header) {
     element.style.top = isBelow ? `${box.bottom + 4}px` : "";
     element.style.bottom = isBelow ? "" : `${innerHeight - box.top + 4}px`;
   };
-  const dismiss = (event) => element.contains(event.target) || (event.type !== "wheel" && event.target === anchor) || close();
-  for (const type of ["pointerdown", "wheel"]) window.addEventListener(type, dismiss, { capture: true, signal: watching.signal });
+  const dismiss = (event) =>
+    element.contains(event.target) || (event.type !== "wheel" && event.target === anchor) || close();
+  for (const type of ["pointerdown", "wheel"])
+    window.addEventListener(type, dismiss, { capture: true, signal: watching.signal });
   document.body.append(element);
   closeOpenPopup = close;
   return {
@@ -71,7 +81,12 @@ function listing(anchor, choose, header) {
     show(found, first) {
       items = found.slice(0, MOST_SHOWN);
       const rest = found.length - items.length;
-      put(list, items.map(row), rest > 0 && h(".group", null, `${rest} more: keep typing`), !found.length && h(".group", null, "Nothing matches"));
+      put(
+        list,
+        items.map(row),
+        rest > 0 && h(".group", null, `${rest} more: keep typing`),
+        !found.length && h(".group", null, "Nothing matches"),
+      );
       place();
       mark(first);
     },

@@ -15,7 +15,11 @@ const sectionOf = (name) => store.language.sections.find((section) => section.na
 
 function formView() {
   const { form, help, table } = store.view;
-  return h(".pane.form", null, h("fieldset", { disabled: table }, h("p.lead", null, prose(help)), slot(".whole", "", [], h(".notes"), draw(form))));
+  return h(
+    ".pane.form",
+    null,
+    h("fieldset", { disabled: table }, h("p.lead", null, prose(help)), slot(".whole", "", [], h(".notes"), draw(form))),
+  );
 }
 
 const TABS = { form: formView, events: container, graph: graphView, text: textView };
@@ -33,21 +37,47 @@ function askName(title, verb, command, value, note) {
 
 function askToDelete() {
   const { name, users, userCount } = store.view;
-  const named = users.slice(0, 12).map((user) => h("li", null, `${sectionOf(user.section).one} `, h("b", null, user.name)));
+  const named = users
+    .slice(0, 12)
+    .map((user) => h("li", null, `${sectionOf(user.section).one} `, h("b", null, user.name)));
   const warning = [
-    h("p.warning", null, `It is used by ${counted(userCount, "definition")}, which will be left with a name that leads nowhere:`),
+    h(
+      "p.warning",
+      null,
+      `It is used by ${counted(userCount, "definition")}, which will be left with a name that leads nowhere:`,
+    ),
     h("ul", null, named, userCount > named.length && h("li", null, "…")),
   ];
   const accept = async () => (await send("delete", {}, { silent: true })).refused;
-  dialog({ title: `Delete ${name}?`, verb: "Delete", danger: true, accept, body: userCount ? warning : h("p", null, "Nothing uses it.") });
+  dialog({
+    title: `Delete ${name}?`,
+    verb: "Delete",
+    danger: true,
+    accept,
+    body: userCount ? warning : h("p", null, "Nothing uses it."),
+  });
 }
 
 function usedBy() {
   const { users, userCount } = store.view;
   const open = (user) => go({ section: user.section, name: user.name, tab: store.route.tab });
   const link = (user) =>
-    h(`a.user.kind-${user.section}`, { href: address(user), title: sectionOf(user.section).one, onclick: (event) => (event.preventDefault(), open(user)) }, sectionOf(user.section).roster ? user.section : user.name);
-  const all = (event) => menu(event.currentTarget, "Used by", users.map((user) => ({ ...user, group: user.section })), open);
+    h(
+      `a.user.kind-${user.section}`,
+      {
+        href: address(user),
+        title: sectionOf(user.section).one,
+        onclick: (event) => (event.preventDefault(), open(user)),
+      },
+      sectionOf(user.section).roster ? user.section : user.name,
+    );
+  const all = (event) =>
+    menu(
+      event.currentTarget,
+      "Used by",
+      users.map((user) => ({ ...user, group: user.section })),
+      open,
+    );
   return h(
     ".users",
     null,
@@ -60,7 +90,9 @@ function usedBy() {
 function heading() {
   const { section, name, position, table, userCount } = store.view;
   const { one, roster } = sectionOf(section);
-  const note = userCount ? `It is used by ${counted(userCount, "definition")}. Every reference follows, those in formulas too.` : "";
+  const note = userCount
+    ? `It is used by ${counted(userCount, "definition")}. Every reference follows, those in formulas too.`
+    : "";
   const tools = [
     !roster && !table && tool("pen", "Rename", () => askName(`Rename ${name}`, "Rename", "rename", name, note)),
     !roster && tool("copy", "Duplicate", () => askName(`Duplicate ${name}`, "Duplicate", "duplicate", `${name}_copy`)),
@@ -87,13 +119,25 @@ function definitionView() {
   const { view } = store;
   const names = Object.keys(TABS).filter((name) => view.graph || name === "form" || name === "text");
   const current = names.includes(store.route.tab) ? store.route.tab : "form";
-  const label = (name) => (name === "events" && view.section === "scenarios" ? "Steps" : name[0].toUpperCase() + name.slice(1));
+  const label = (name) =>
+    name === "events" && view.section === "scenarios" ? "Steps" : name[0].toUpperCase() + name.slice(1);
   const tab = (name) =>
-    h("button", { role: "tab", "aria-selected": String(name === current), onclick: () => go({ ...store.route, tab: name }) }, label(name));
+    h(
+      "button",
+      { role: "tab", "aria-selected": String(name === current), onclick: () => go({ ...store.route, tab: name }) },
+      label(name),
+    );
   return [
     heading(),
     h(".tabs", null, h("div", { role: "tablist" }, names.map(tab)), usedBy()),
-    view.table && h(".banner", null, icon("table"), "Read-only: it comes from a spreadsheet. Change it at ", h("b", null, view.position)),
+    view.table &&
+      h(
+        ".banner",
+        null,
+        icon("table"),
+        "Read-only: it comes from a spreadsheet. Change it at ",
+        h("b", null, view.position),
+      ),
     h(".elsewhere"),
     TABS[current](),
   ];
@@ -101,14 +145,23 @@ function definitionView() {
 
 function welcome() {
   const { name } = store.route;
-  const text = name ? `There is no ${name} here now.` : "Choose a definition on the left, or make one with + beside its kind.";
-  return h(".welcome", null, h("p", null, text), name && store.status.undo && button(`Undo: ${store.status.undo}`, () => send("undo")));
+  const text = name
+    ? `There is no ${name} here now.`
+    : "Choose a definition on the left, or make one with + beside its kind.";
+  return h(
+    ".welcome",
+    null,
+    h("p", null, text),
+    name && store.status.undo && button(`Undo: ${store.status.undo}`, () => send("undo")),
+  );
 }
 
 function restoreFocus(was, isFresh) {
   const wanted = store.focus ?? was?.dataset.key;
   const boxes = [...sheet.querySelectorAll("[data-key]")];
-  const box = boxes.find((each) => each.dataset.key === wanted) ?? boxes.find((each) => store.focus && each.dataset.key.startsWith(wanted));
+  const box =
+    boxes.find((each) => each.dataset.key === wanted) ??
+    boxes.find((each) => store.focus && each.dataset.key.startsWith(wanted));
   if (box && !store.focus && box.setSelectionRange) {
     if (!isFresh) box.value = was.value;
     box.setSelectionRange(was.selectionStart, was.selectionEnd);
@@ -146,7 +199,11 @@ function showSheet(answer) {
   if (found && !found.matches(".node")) found.scrollIntoView({ block: "center" });
 }
 
-addEventListener("pointerdown", (event) => (isPressed = !event.button && sheet.contains(event.target) && !event.target.closest("select")), true);
+addEventListener(
+  "pointerdown",
+  (event) => (isPressed = !event.button && sheet.contains(event.target) && !event.target.closest("select")),
+  true,
+);
 for (const type of ["pointerup", "pointercancel"]) {
   addEventListener(type, () => setTimeout(() => ((isPressed = false), isOwed && showSheet())), true);
 }

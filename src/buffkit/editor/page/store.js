@@ -3,6 +3,8 @@
 import { toast } from "./popups.js";
 
 const TYPING_PAUSE = 250;
+// These give nodes and items other addresses, so until they are answered a click could reach the wrong one.
+const SHIFTING = /_action$|connect$|^(delete_node|remove|raise|undo|redo)$/;
 
 export const store = {
   language: null,
@@ -23,6 +25,7 @@ export const tell = (topic, ...details) => listeners[topic]?.forEach((listener) 
 
 let queue = Promise.resolve();
 let waiting = 0;
+let shifting = 0;
 let unsent = null;
 // Typing that the server has not had, as it was out of reach.
 let stranded = [];
@@ -32,7 +35,11 @@ export const isTyping = () => unsent !== null || waiting > 0;
 const target = () => ({ section: store.route.section, name: store.route.name });
 
 async function post(command, details, keepalive) {
-  const body = JSON.stringify({ revision: keepalive ? null : store.status?.revision, indexNumber: store.indexNumber, ...details });
+  const body = JSON.stringify({
+    revision: keepalive ? null : store.status?.revision,
+    indexNumber: store.indexNumber,
+    ...details,
+  });
   const response = await fetch(`api/${command}`, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
@@ -53,7 +60,8 @@ function take(answer, details, quiet) {
   if (isOpen) store.view = answer.view ?? null;
   if (answer.index) tell("index");
   if (isNew) tell("status");
-  if (isOpen && !answer.opened && (isNew || !quiet)) tell(quiet === "typing" && !answer.refused ? "typed" : "view", answer);
+  if (isOpen && !answer.opened && (isNew || !quiet))
+    tell(quiet === "typing" && !answer.refused ? "typed" : "view", answer);
 }
 
 const inFlight = new Set();
@@ -65,6 +73,8 @@ export function send(command, given = {}, { quiet = false, silent = false } = {}
   const request = [command, details];
   if (quiet === "typing") inFlight.add(request);
   waiting += quiet !== true;
+  const shifts = SHIFTING.test(command);
+  document.body.dataset.shifting = shifting += shifts;
   document.body.dataset.busy = waiting;
   queue = queue.then(async () => {
     let answer;
@@ -85,6 +95,7 @@ export function send(command, given = {}, { quiet = false, silent = false } = {}
       reportError(error);
     }
     waiting -= quiet !== true;
+    document.body.dataset.shifting = shifting -= shifts;
     document.body.dataset.busy = waiting + Boolean(unsent);
     return answer;
   });
@@ -128,8 +139,15 @@ export function sendWhatWasLeft() {
 }
 
 export function address(route) {
-  const parts = route.file ? ["file", route.file, route.line] : route.changes ? ["changes"] : [route.section, route.name, route.tab];
-  return `#${parts.filter((part) => part != null).map(encodeURIComponent).join("/")}`;
+  const parts = route.file
+    ? ["file", route.file, route.line]
+    : route.changes
+      ? ["changes"]
+      : [route.section, route.name, route.tab];
+  return `#${parts
+    .filter((part) => part != null)
+    .map(encodeURIComponent)
+    .join("/")}`;
 }
 
 export function readAddress() {

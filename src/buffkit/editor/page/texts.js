@@ -6,11 +6,23 @@ import { go, on, send, store, type } from "./store.js";
 const TOKENS = /((?:^|\s)#.*$)|("(?:[^"\\]|\\.)*"|'[^']*')|([\p{L}_][\p{L}\p{N}_.]*(?=:(?:\s|$)))|(\b\d+(?:\.\d+)?%?)/u;
 const TOKEN_STYLES = [null, "comment", "quoted", "key", "numeral"];
 
-const coloured = (line) => line.split(TOKENS).map((part, index) => (part && index % 5 ? h(`span.${TOKEN_STYLES[index % 5]}`, null, part) : part));
+const coloured = (line) =>
+  line
+    .split(TOKENS)
+    .map((part, index) => (part && index % 5 ? h(`span.${TOKEN_STYLES[index % 5]}`, null, part) : part));
 
 function difference(file, lines) {
   const style = (line) => ({ "+": "added", "-": "removed", "@": "hunk" })[line[0]] ?? "";
-  return h("section.difference", null, h("h3", null, file), h("pre.code", null, lines.map((line) => h(`.line.${style(line)}`, null, line))));
+  return h(
+    "section.difference",
+    null,
+    h("h3", null, file),
+    h(
+      "pre.code",
+      null,
+      lines.map((line) => h(`.line.${style(line)}`, null, line)),
+    ),
+  );
 }
 
 /** Filled when the answer comes. */
@@ -18,7 +30,11 @@ function differences(only) {
   const element = h("div");
   send("changes", {}, { quiet: true }).then(({ changes = {} }) => {
     const files = Object.keys(changes).filter((file) => !only || file === only);
-    put(element, files.map((file) => difference(file, changes[file])), !files.length && h("p.empty", null, `No unsaved changes${only ? ` in ${only}` : ""}.`));
+    put(
+      element,
+      files.map((file) => difference(file, changes[file])),
+      !files.length && h("p.empty", null, `No unsaved changes${only ? ` in ${only}` : ""}.`),
+    );
   });
   return element;
 }
@@ -28,19 +44,30 @@ export function textView() {
   if (table) return h(".pane", null, h("p.empty", null, "It is a row of a spreadsheet, and has no text here."));
   const code = h("pre.code");
   send("lines", {}, { quiet: true, silent: true }).then(({ text }) =>
-    put(code, text?.lines.map((each, index) => h(".line", null, h("span.number", null, text.first + index), coloured(each)))),
+    put(
+      code,
+      text?.lines.map((each, index) => h(".line", null, h("span.number", null, text.first + index), coloured(each))),
+    ),
   );
   return h(
     ".pane.text",
     null,
-    h(".caption", null, h("h3", null, "As it will be saved"), button("Edit the file as text", () => go({ file, line }))),
+    h(
+      ".caption",
+      null,
+      h("h3", null, "As it will be saved"),
+      button("Edit the file as text", () => go({ file, line })),
+    ),
     code,
     h(".caption", null, h("h3", null, "Unsaved changes")),
     differences(file),
   );
 }
 
-export const changesView = () => [h(".heading", null, h("h1", null, "Unsaved changes")), h(".pane.text", null, differences())];
+export const changesView = () => [
+  h(".heading", null, h("h1", null, "Unsaved changes")),
+  h(".pane.text", null, differences()),
+];
 
 let markLines = () => {};
 on("status", () => markLines());
@@ -48,7 +75,12 @@ let last = {};
 
 export function fileView() {
   const { file, line } = store.route;
-  const area = h("textarea.source", { spellcheck: "false", wrap: "off", "aria-label": `Text of ${file}`, disabled: true });
+  const area = h("textarea.source", {
+    spellcheck: "false",
+    wrap: "off",
+    "aria-label": `Text of ${file}`,
+    disabled: true,
+  });
   const gutter = h("pre.gutter");
   const marks = h(".marks");
   const follow = () => {
@@ -57,17 +89,28 @@ export function fileView() {
     last = { route: store.route, scroll: area.scrollTop, caret: area.selectionStart };
   };
   const lineHeight = () => parseFloat(getComputedStyle(area).lineHeight);
-  const number = () => put(gutter, area.value.split("\n").map((_, index) => index + 1).join("\n") + "\n\n");
+  const number = () =>
+    put(
+      gutter,
+      area.value
+        .split("\n")
+        .map((_, index) => index + 1)
+        .join("\n") + "\n\n",
+    );
   markLines = () => {
-    const mark = (problem) => h(`.mark.${problem.warning ? "warning" : ""}`, { style: { top: `${(problem.line - 1) * lineHeight()}px` } });
-    if (area.isConnected) put(marks, store.status.problems.filter((problem) => problem.file === file && problem.line).map(mark));
+    const mark = (problem) =>
+      h(`.mark.${problem.warning ? "warning" : ""}`, { style: { top: `${(problem.line - 1) * lineHeight()}px` } });
+    if (area.isConnected)
+      put(marks, store.status.problems.filter((problem) => problem.file === file && problem.line).map(mark));
   };
   area.addEventListener("scroll", follow);
   area.addEventListener("input", () => (number(), follow(), type(area, "retype", { file, text: area.value })));
   send("file", { file }, { quiet: true }).then(({ text }) => {
     const isAgain = last.route === store.route;
     const above = (text ?? "").split("\n").slice(0, Math.max(0, line - 1));
-    const { caret, scroll } = isAgain ? last : { caret: above.join("\n").length + Boolean(above.length), scroll: (above.length - 4) * lineHeight() };
+    const { caret, scroll } = isAgain
+      ? last
+      : { caret: above.join("\n").length + Boolean(above.length), scroll: (above.length - 4) * lineHeight() };
     area.value = text ?? "This file cannot be shown.";
     area.disabled = text == null;
     number();
@@ -76,5 +119,8 @@ export function fileView() {
     area.focus();
     area.scrollTop = scroll;
   });
-  return [h(".heading", null, h("span.kind.kind-files", null, "file"), h("h1", null, file)), h(".typewriter", null, gutter, marks, area)];
+  return [
+    h(".heading", null, h("span.kind.kind-files", null, "file"), h("h1", null, file)),
+    h(".typewriter", null, gutter, marks, area),
+  ];
 }

@@ -6,7 +6,12 @@ import { field, figure, progress, timeline } from "./pictures.js";
 import { suggest } from "./popups.js";
 import { goToPlace, on, send, store, tell } from "./store.js";
 
-const TRIED = { abilities: ["Use", "on"], effects: ["Apply", "to"], projectiles: ["Launch", "at"], areas: ["Place", "on"] };
+const TRIED = {
+  abilities: ["Use", "on"],
+  effects: ["Apply", "to"],
+  projectiles: ["Launch", "at"],
+  areas: ["Place", "on"],
+};
 const RERUN_PAUSE = 350;
 
 const panel = document.getElementById("trial");
@@ -41,10 +46,29 @@ function showSetup() {
   const choose = (event) => ((choice = event.target.value.slice(1)), showSetup(), running && run());
   const set = (key, read) => (event) => ((options[key] = read(event.target.value)), running && run());
   const number = (key, label, min) =>
-    h("label", null, label, h("input", { type: "number", min, value: options[key] ?? "", placeholder: "own", onchange: set(key, (text) => (text === "" ? null : Number(text))) }));
+    h(
+      "label",
+      null,
+      label,
+      h("input", {
+        type: "number",
+        min,
+        value: options[key] ?? "",
+        placeholder: "own",
+        onchange: set(key, (text) => (text === "" ? null : Number(text))),
+      }),
+    );
   const actor = (key, label, placeholder) => {
-    const input = h("input.picker", { value: options[key], placeholder, spellcheck: "false", onchange: set(key, String) });
-    suggest(input, () => ({ items: names("actors") }), { whole: true, chosen: () => set(key, String)({ target: input }) });
+    const input = h("input.picker", {
+      value: options[key],
+      placeholder,
+      spellcheck: "false",
+      onchange: set(key, String),
+    });
+    suggest(input, () => ({ items: names("actors") }), {
+      whole: true,
+      chosen: () => set(key, String)({ target: input }),
+    });
     return h("label.wide", null, label, input);
   };
   const isScenario = now?.kind === "scenarios";
@@ -53,11 +77,25 @@ function showSetup() {
     h(
       ".line",
       null,
-      select(choices, isScenario ? `:${now.subject}` : "", { "aria-label": "What to try", onchange: choose, disabled: !now }),
+      select(choices, isScenario ? `:${now.subject}` : "", {
+        "aria-label": "What to try",
+        onchange: choose,
+        disabled: !now,
+      }),
       isScenario && number("seed", "Seed", 0),
       button([icon("play"), "Run"], () => run(), "primary", { disabled: !now }),
     ),
-    now && !isScenario && h(".line.options", null, actor("caster", "Caster", "plain"), actor("target", "Target", "dummy"), number("level", "Level", 1), number("distance", "Distance", 0), number("seconds", "Seconds", 0)),
+    now &&
+      !isScenario &&
+      h(
+        ".line.options",
+        null,
+        actor("caster", "Caster", "plain"),
+        actor("target", "Target", "dummy"),
+        number("level", "Level", 1),
+        number("distance", "Distance", 0),
+        number("seconds", "Seconds", 0),
+      ),
   );
 }
 
@@ -74,13 +112,16 @@ async function run(again = false) {
   if (!film) return put(verdict, h("p.failed", null, answer.refused));
   const failure = (each) => h("p.failed", null, each.message, " ", placeLink(each));
   const passed = `${running.subject} ${running.kind === "scenarios" ? "passed" : "ran"}, in ${figure(film.frames.at(-1)?.time ?? 0)} s with seed ${film.seed}.`;
-  const outcome = film.cut ? h("p.cut", null, "This run is too long to show, so it was cut short.") : h("p.passed", null, passed);
+  const outcome = film.cut
+    ? h("p.cut", null, "This run is too long to show, so it was cut short.")
+    : h("p.passed", null, passed);
   put(verdict, film.failures.length ? film.failures.slice(0, 3).map(failure) : outcome);
   screening?.pause();
   screening = film.frames.length ? new Screening(film, again ? screening : null) : put(results);
 }
 
-const placeLink = (place) => place.file && h("button.place", { type: "button", onclick: () => goToPlace(place) }, place.position);
+const placeLink = (place) =>
+  place.file && h("button.place", { type: "button", onclick: () => goToPlace(place) }, place.position);
 
 class Screening {
   /** It keeps the time, the actor and the tab of the one `before`. */
@@ -92,10 +133,17 @@ class Screening {
     const choose = (id) => ((this.actor = id), this.seek(this.index));
     const stage = svg("svg.field", { role: "img", "aria-label": "The field from above" });
     this.drawField = field(stage, film, choose);
-    this.slider = h("input", { type: "range", min: 0, max: 1, step: "any", "aria-label": "Time", oninput: () => this.scrub(Number(this.slider.value)) });
+    this.slider = h("input", {
+      type: "range",
+      min: 0,
+      max: 1,
+      step: "any",
+      "aria-label": "Time",
+      oninput: () => this.scrub(Number(this.slider.value)),
+    });
     this.slider.addEventListener("keydown", (event) => {
       const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-      if (step) event.preventDefault(), this.pause(), this.seek(this.index + step);
+      if (step) (event.preventDefault(), this.pause(), this.seek(this.index + step));
     });
     this.clock = h("output.clock");
     this.player = h("span");
@@ -105,11 +153,21 @@ class Screening {
     this.log = h(".log", null, this.rows, !this.rows.length && h("p.empty", null, "Nothing happened."));
     this.numbers = h(".numbers");
     this.lower = h(".lower");
-    put(results, stage, h(".transport", null, this.player, this.clock, this.slider), h(".timeline", null, this.lives), this.lower);
+    put(
+      results,
+      stage,
+      h(".transport", null, this.player, this.clock, this.slider),
+      h(".timeline", null, this.lives),
+      this.lower,
+    );
     this.showTab(this.tab);
     this.pause();
     const wasAtEnd = !before || before.index === before.film.frames.length - 1;
-    this.seek(wasAtEnd ? film.frames.length - 1 : film.frames.findLastIndex((frame) => frame.time <= before.film.frames[before.index].time));
+    this.seek(
+      wasAtEnd
+        ? film.frames.length - 1
+        : film.frames.findLastIndex((frame) => frame.time <= before.film.frames[before.index].time),
+    );
     new ResizeObserver(() => stage.isConnected && this.drawField(this.index, this.actor)).observe(stage);
   }
 
@@ -120,19 +178,38 @@ class Screening {
     ];
     const open = () => {
       this.pause();
-      this.seek(this.film.frames.findIndex((frame) => frame.lines > index), false);
+      this.seek(
+        this.film.frames.findIndex((frame) => frame.lines > index),
+        false,
+      );
       if (row.children.length === 1) row.append(h(".why", null, why()));
     };
     const kind = line.event.replace(/\W/g, "-");
-    const row = h(`details.is-${kind}`, null, h("summary", { onclick: open }, h("time", null, line.time.toFixed(2)), h("span", null, line.text)));
+    const row = h(
+      `details.is-${kind}`,
+      null,
+      h("summary", { onclick: open }, h("time", null, line.time.toFixed(2)), h("span", null, line.text)),
+    );
     return row;
   }
 
   showTab(name) {
     this.tab = name;
     const tab = (each, label) =>
-      h("button", { role: "tab", "aria-selected": String(each === name), onclick: () => (this.showTab(each), this.seek(this.index)) }, label);
-    put(this.lower, h(".tabs", null, h("div", { role: "tablist" }, tab("log", "Combat log"), tab("numbers", "Stats"))), this[name]);
+      h(
+        "button",
+        {
+          role: "tab",
+          "aria-selected": String(each === name),
+          onclick: () => (this.showTab(each), this.seek(this.index)),
+        },
+        label,
+      );
+    put(
+      this.lower,
+      h(".tabs", null, h("div", { role: "tablist" }, tab("log", "Combat log"), tab("numbers", "Stats"))),
+      this[name],
+    );
   }
 
   scrub(share) {
@@ -163,12 +240,30 @@ class Screening {
 
   async explain() {
     if (screening !== this) return;
-    const { numbers = [] } = await send("explain", { frame: this.index, actor: this.actor }, { quiet: true, silent: true });
+    const { numbers = [] } = await send(
+      "explain",
+      { frame: this.index, actor: this.actor },
+      { quiet: true, silent: true },
+    );
     const choose = (event) => ((this.actor = Number(event.target.value)), this.seek(this.index));
-    const actors = select(this.film.actors.map((each) => [each.id, each.title]), this.actor, { "aria-label": "Whose stats", onchange: choose });
+    const actors = select(
+      this.film.actors.map((each) => [each.id, each.title]),
+      this.actor,
+      { "aria-label": "Whose stats", onchange: choose },
+    );
     const number = (each) =>
-      h("details", { open: each.changed }, h("summary", null, h("span", null, each.name), h("b", null, figure(each.value))), h("pre", null, each.text));
-    put(this.numbers, actors, numbers.map(number), !numbers.length && h("p.empty", null, "It is not in the world at this time."));
+      h(
+        "details",
+        { open: each.changed },
+        h("summary", null, h("span", null, each.name), h("b", null, figure(each.value))),
+        h("pre", null, each.text),
+      );
+    put(
+      this.numbers,
+      actors,
+      numbers.map(number),
+      !numbers.length && h("p.empty", null, "It is not in the world at this time."),
+    );
   }
 
   play() {
@@ -182,13 +277,19 @@ class Screening {
       if (share < 1) this.playing = requestAnimationFrame(step);
       else this.pause();
     };
-    put(this.player, tool("pause", "Pause", () => this.pause()));
+    put(
+      this.player,
+      tool("pause", "Pause", () => this.pause()),
+    );
     step();
   }
 
   pause() {
     cancelAnimationFrame(this.playing);
-    put(this.player, tool("play", "Play", () => this.play()));
+    put(
+      this.player,
+      tool("play", "Play", () => this.play()),
+    );
   }
 }
 
@@ -202,7 +303,14 @@ export const isTrialOpen = () => !panel.hidden;
 
 export function startTrial() {
   put(panel, setup, verdict, results);
-  put(results, h("p.empty", null, "Run a scenario, or try the open ability, effect, projectile or area on a dummy. It uses your unsaved edits, and runs again as you make more."));
+  put(
+    results,
+    h(
+      "p.empty",
+      null,
+      "Run a scenario, or try the open ability, effect, projectile or area on a dummy. It uses your unsaved edits, and runs again as you make more.",
+    ),
+  );
   panel.hidden = sessionStorage.getItem("trial") === "closed";
   let revision = store.status.revision;
   on("index", showSetup);
