@@ -105,6 +105,16 @@ def test_a_name_that_is_a_shared_tag_is_kept_as_a_tag(write):
     assert editor.saved() == "effects: {daze: {tags: [stun]}, bash: {tags: stun}, cure: {do: {remove: stun}}}"
 
 
+def test_a_name_in_quotes_follows_unless_it_may_mean_another(write):
+    text = "effects: {a: {}, b: {requires: this.name == 'a' or this.name != 'b'}}\nareas: {b: {radius: 1}}"
+    editor = Editor(write(text))
+    editor.open("effects", "a")
+    editor.do("rename", to="c")
+    editor.open("areas", "b")
+    assert "Check b" in editor.do("rename", to="d")["note"]
+    assert "this.name == 'c' or this.name != 'b'" in editor.saved()
+
+
 def test_a_rename_that_would_break_something_is_refused(editor):
     editor.open("stats", "power")
     assert "already there" in editor.refusal("rename", to="mana")

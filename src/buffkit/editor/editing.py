@@ -98,7 +98,7 @@ def rename(workspace: Workspace, definition: Definition, name: str) -> str:
     workspace.commit(f"Rename {definition.name}", texts, graphs | {old: {}, new: graphs.get(old, {})})
     others = len(changes) - 1
     updated = f", and in {others} other definition{'s' * (others > 1)}" if others else ""
-    return f"Renamed the {singular(definition.section)}{updated}. {plan.note}".strip()
+    return f"Renamed the {singular(definition.section)}{updated}. {plan.note.strip()}".strip()
 
 
 def replace_text(workspace: Workspace, file: str, text: str) -> None:

@@ -43,6 +43,10 @@ class Renaming:
         self.note = ""
         if self.keeps_tag:
             self.note = f"It keeps the tag {brief(definition.name)}, which is tested and means other things too."
+        left = self.mentions.keys() - self.followers
+        unsure = sorted({user.name for each in left if each.section == ANY_NAME for user in self.mentions[each]})
+        if unsure:
+            self.note += f" Check {', '.join(unsure)}: there {brief(definition.name)} may mean it, or something else."
 
     def walk(self, section: str, kind: Kind, value: Any) -> Any:
         visit = dict.fromkeys(self.followers, self.name).get
