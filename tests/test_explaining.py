@@ -214,3 +214,42 @@ def test_a_refused_effect_says_why(arena):
     assert told("burn") == ("immune", "asbestos makes orc immune to fire", asbestos)
     world.damage(orc, 1000)
     assert told("burn")[:2] == ("dead", "orc is dead")
+
+
+def test_a_part_that_fails_or_is_hidden_is_not_guessed(arena):
+    errors = []
+    world, orc = arena(
+        """
+        stats: {wit: 1, ratio: 10 / wit, speed: 100, power: {base: 10, visible: owner}}
+        effects: {drag: {modify: {speed: {add: -caster.power}}}}
+        """,
+        on_error=errors.append,
+    )
+    orc.buffs.add("drag", world.spawn(stats={"power": 44}))
+    client = Client(Server(world))
+    client.sync()
+    seen = client.replica.actor(orc.id).explain("speed")
+    assert (seen.value, math.isnan(seen.modifiers[0].amount), seen.complete) == (56, True, False)
+    orc.set_base("wit", 0)
+    assert "?  base: 10 / wit, where wit is 0" in orc.explain("ratio").text
+    assert errors[0].place.path.startswith("stats.ratio")
+
+
+def test_a_number_that_an_answer_hangs_on_is_not_rounded_away(arena):
+    world, orc = arena("""
+        stats: {wit: {base: 10, round: down}}
+        effects: {nudge: {modify: {wit: {add: 0.999}}}}
+        abilities: {poke: {range: 4.999, do: {damage: 1}}}
+    """)
+    orc.buffs.add("nudge")
+    assert orc.explain("wit").text.endswith("= 10  10.999, rounded down")
+    mage = world.spawn(abilities="poke", position=(5, 0))
+    assert mage.use("poke", orc).refusal.text == "orc is 5 away, and poke reaches 4.999"
+
+
+def test_a_past_hit_stays_as_it_was(arena):
+    world, orc = arena("effects: {mail: {merge: {max_stacks: 9}, on: {damage.in: {add: {event.amount: -stacks}}}}}")
+    orc.buffs.add("mail", stacks=2)
+    hit = world.damage(orc, 10)
+    orc.buffs.add("mail", world.spawn(), stacks=5)
+    assert hit.steps[0].text == "mail x2 takes off 2, in damage.in"

@@ -92,6 +92,12 @@ def test_the_arena_takes_a_saved_change_and_outlives_a_broken_one(pygame, game, 
     assert game.reloader.error is None
     assert game.world.time == pytest.approx(9 * FRAME)
 
+    file.write_text(text.replace("#f4e3b2", "#f4e3b"))
+    for _ in range(3):
+        game.frame([], FRAME)
+    assert (type(game.error), game.world.time) == (ValueError, pytest.approx(12 * FRAME))
+    assert tooltip_after_saving(text).startswith("Bursts for 12")
+
 
 @pytest.fixture
 def dungeon(monkeypatch, capsys, tmp_path):

@@ -175,3 +175,10 @@ def test_a_replica_predicts_by_the_same_space(scene):
     client.replica = replica = buffkit.net.Replica(world.content, space=Wall())
     client.sync()
     assert replica.actor(hero.id).can_use("jab", replica.actor(orc.id)).reason == "sight"
+
+
+def test_a_homing_projectile_arrives_although_the_host_reports_hits(scene):
+    world, hero, orc = scene(Physics(), (5, 0))
+    world.launch("seeker", orc, hero)
+    world.tick(1)
+    assert (orc["health"], world.projectiles) == (90, [])

@@ -10,6 +10,7 @@ SPELLS = """
       ward: {shield: 10}
       blessing: {tags: magic}
       stun: {}
+      glitch: {period: 0.1, vars: {zero: 0}, on: {period: {damage: 1 / zero}}}
     projectiles:
       ball: {speed: 10, on: {hit: [{damage: 40}, {apply: burn}, {after: 0.5, do: {damage: 2, to: caster}}]}}
     abilities:
@@ -91,12 +92,28 @@ def test_the_hosts_functions_are_left_out_unless_asked_for(duel):
     assert orc["health"] == 100
 
 
-def test_a_preview_fails_as_the_use_would(duel):
+def test_a_preview_lists_the_errors_of_the_use_and_raises_none(duel):
     world, mage, orc = duel()
-    with pytest.raises(buffkit.HandlerError, match="fumble"):
-        mage.preview("fumble")
+    (problem,) = mage.preview("fumble").problems
+    assert "abilities.fumble" in problem
+    orc.buffs.add("glitch")
+    assert mage.preview("fireball", orc).problems == ()
     with pytest.raises(buffkit.UsageError, match="samples"):
         mage.preview("stab", orc, samples=0)
     world.subscribe("damage.taken", lambda sender, args: mage.preview("stab", orc))
     with pytest.raises(buffkit.HandlerError, match="preview cannot be called from"):
         world.damage(orc, 1)
+
+
+def test_a_preview_admits_that_more_is_to_come(duel):
+    _, mage, orc = duel()
+    assert str(mage.preview("fireball", orc, seconds=0.5)) == "no damage, healing or buff\nand whatever comes later"
+    assert mage.preview("fireball", orc).complete
+
+
+def test_a_preview_finds_the_hits_that_the_host_would_report(duel):
+    class Physics(buffkit.Space):
+        reports_hits = True
+
+    _, mage, orc = duel(space=Physics())
+    assert mage.preview("fireball", orc)[orc].damage.mean == 40

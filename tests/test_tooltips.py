@@ -123,6 +123,9 @@ def test_a_replica_shows_the_same_but_guesses_nothing(arena):
     client.sync()
     replica = client.replica
     assert [buff.description for buff in replica.actor(orc.id).buffs] == [burn.description, "8 and ?, 2"]
+    orc.buffs.add("frost")
+    client.sync()
+    assert list(replica.actor(orc.id).buffs)[-1].description == "{x} 75% for 6 s, ? ticks, 2}"
     there = replica.tooltip("abilities", "fireball", replica.actor(mage.id))
     assert there == world.tooltip("abilities", "fireball", mage)
 
@@ -134,3 +137,20 @@ def test_a_client_without_content_is_sent_no_formula(arena):
     link.receive(json.dumps({"type": "hello", "protocol": 1, "content": None}).encode())
     (described,) = json.loads(link.outgoing()[-1])["effects"].values()
     assert described["description"] == "{x} 75% for … s, … ticks, 2}"
+
+
+def test_a_tooltip_keeps_to_what_the_rules_would_keep(arena):
+    world, orc = arena(BURN + "    areas: {ring: {description: '{radius}', radius: caster.power}}")
+    assert world.tooltip("effects", "burn", orc, stacks=10).text == "Burns for 15 a second for 4 s"
+    ring = world.place_area("ring", orc, orc)
+    orc.set_base("power", 20)
+    assert (ring.description, world.tooltip("areas", "ring", orc).text) == ("10", "20")
+
+
+def test_a_buff_that_ended_before_a_reload_reads_nothing_of_the_new_content(arena, write):
+    world, orc = arena(BURN)
+    charm = orc.buffs.add("charm", orc)
+    charm.end()
+    assert charm.description == "3 and 3, 2"
+    world.reload(buffkit.load(write("stats: {other: 999}")))
+    assert charm.description.startswith("? and ?")

@@ -160,3 +160,21 @@ def test_time_on_a_clock_is_told_in_turns(arena):
     log = buffkit.CombatLog(world)
     orc.buffs.add("turned", duration=2)
     assert log[0].text == "orc gains turned for 2 turns"
+
+
+def test_the_hosts_call_is_quoted_with_its_arguments_in_their_places(arena):
+    world, orc = arena(FIGHT)
+    log = buffkit.CombatLog(world)
+    orc.buffs.add("mail")
+    orc.buffs.remove(tag="mail")
+    assert [entry.causes[-1].text for entry in log[-2:]] == [
+        "the host calls buffs.commit(orc, 'mail', None, 1, 1)",
+        "the host calls buffs.remove(orc, tag='mail', reason='removed')",
+    ]
+
+
+def test_the_end_of_a_fight_has_its_step_as_a_cause(write, command):
+    path = write("scenarios: {idle: {actors: {a: , b: }, steps: [{fight: 1}]}}")
+    report = json.loads(command("run", path, "--json").out)
+    assert [cause["path"] for cause in report["causes"]] == ["scenarios.idle.steps[0]"]
+    assert report["log"][-1]["cause"] == report["causes"][0]["id"]

@@ -33,17 +33,17 @@ class Arena:
         self.error = error
 
     def frame(self, events, dt):
-        for event in events:
-            self.handle(event)
         if self.reloader.poll():
             self.error = None
             self.view.say("Content reloaded")
         try:
+            for event in events:
+                self.handle(event)
             if self.outcome is None:
                 self.advance(dt)
             self.view.draw(dt, self.wave, self.outcome)
-        except buffkit.UnknownNameError as error:
-            # An edit can remove a name that only this program uses, which no check of the content could know.
+        except Exception as error:
+            # An edit can spoil what only this program reads, such as a colour, and no check of the content can tell.
             self.error = error
         self.view.draw_error(self.reloader.error or self.error)
 

@@ -114,7 +114,9 @@ class _Resolver(Resolver):
         path = ".".join(words)
         formula = self.numbers.get(path)
         if formula is not None:
-            return formula.node if formula.fixed else Computed(NUMBER, partial(drafts.reveal, formula))
+            # An area or a projectile keeps even a plain number through a reload.
+            is_constant = formula.fixed and self.scope.inside not in ("area", "projectile")
+            return formula.node if is_constant else Computed(NUMBER, partial(drafts.field_value, path, formula))
         if any(known.startswith(f"{words[0]}.") for known in self.numbers):
             raise FormulaError(unknown("field", path, self.numbers))
         return super().compile(tree)

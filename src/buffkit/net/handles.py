@@ -44,6 +44,9 @@ class ReplicaBridge(Hosting):
     def hides(self, formula: Formula, frame: Frame) -> bool:
         """A formula knows which stats and pools it reads, but whose they are shows only in its text."""
         sender = frame.sender
+        if sender.id and "ticks_left" in str(formula.written):
+            # A client is not sent when a buff ticks.
+            return True
         parties = {"owner": frame.actor, "caster": sender.caster, "target": getattr(sender, "target", None)}
         if sender is self.state.nobody:
             parties = {"owner": frame.actor}

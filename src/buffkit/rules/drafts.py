@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Final
 
-from buffkit.clock import INF, to_units
+from buffkit.clock import INF, SECOND, to_units
 from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef, SenderDef
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
+from buffkit.formula.values import round_down
 from buffkit.rules.charges import level_of
 from buffkit.state.asking import Asking
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, Sender
@@ -51,10 +52,29 @@ def draft(
     for slot, formula in enumerate(definition.vars):
         sender.vars[slot] = _or_unknown(formula, frame)
     if isinstance(sender, BuffState):
+        merge = sender.effect.merge
+        most = None if merge is None else _or_unknown(merge.max_stacks, frame)
+        if isinstance(most, float):
+            sender.stacks = min(stacks, max(1.0, round_down(most)))
         sender.duration = _seconds(sender.effect.duration, frame)
         sender.expires = _units(sender.duration)
         sender.period = _units(_seconds(definition.period, frame))
     return frame
+
+
+def field_value(path: str, formula: Formula, frame: Frame) -> object:
+    """A living sender keeps some fields as they were when it was made, or when it last ticked or merged."""
+    sender = frame.sender
+    kept: dict[str, float] = {}
+    if isinstance(sender, AreaState):
+        shape = sender.shape
+        kept = {"radius": shape.radius, "arc": shape.arc, "length": shape.length, "width": shape.width}
+    elif isinstance(sender, ProjectileState) and not sender.ended:
+        kept = {"speed": sender.speed, "radius": sender.radius}
+    elif isinstance(sender, BuffState):
+        kept = {"merge.max_stacks": sender.max_stacks, "period": sender.period / SECOND}
+    value = kept.get(path, INF)
+    return value if sender.id and value < INF else reveal(formula, frame)
 
 
 def cooldown(state: WorldState, actor: ActorState, ability: AbilityDef) -> float:

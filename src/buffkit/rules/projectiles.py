@@ -112,7 +112,9 @@ def _may_hit(state: WorldState, shot: ProjectileState, actor: ActorState) -> boo
 
 def _delay_to_touch(state: WorldState, shot: ProjectileState, actor: ActorState) -> int:
     """Units until the projectile touches an actor that concerns it, or -1 if it never does."""
-    if actor.dead or actor.id in shot.passed or (state.terrain is not None and state.terrain.reports_hits):
+    if actor.dead or actor.id in shot.passed:
+        return -1
+    if state.terrain is not None and state.terrain.reports_hits and actor is not shot.quarry:
         return -1
     near, far = geometry.sweep(actor.x - shot.x, actor.y - shot.y, shot.dx, shot.dy, shot.radius + actor.radius)
     if near > far or far < 0.0:

@@ -9,8 +9,7 @@ from typing import Any
 
 from buffkit.errors import Place, printable
 from buffkit.state import trace
-from buffkit.state.records import BuffState, Sender
-from buffkit.state.trace import Why
+from buffkit.state.trace import Likeness, Why
 from buffkit.world.wording import at, known
 
 _LONGEST_ACTION = 60
@@ -20,6 +19,7 @@ _TIMERS = {
     "delay": "a delay of {} is over",
     "completion": "the cast time of {} is over",
     "expiry": "{} runs out",
+    "landing": "{} ends its flight",
     "linger": "{} has lingered",
     "recharge": "{} recharges",
 }
@@ -41,20 +41,20 @@ class Cause:
         return printable(self.text + at(self.place))
 
 
-def _called(sender: Sender | None) -> str:
+def _called(sender: Likeness | None) -> str:
     if sender is None:
         return ""
-    if isinstance(sender, BuffState):
-        return sender.effect.title + (f" on {sender.owner.title()}" if sender.owner.id else "")
-    return (f"{sender.caster.title()}'s " if sender.caster.id else "") + sender.definition.title
+    if sender.kind == "effect":
+        return sender.title + (f" on {sender.owner.title()}" if sender.owner.id else "")
+    return (f"{sender.caster.title()}'s " if sender.caster.id else "") + sender.title
 
 
 def _words(why: Why) -> str:
     if why.kind == trace.TIMER:
-        return "timer: " + (why.text or _TIMERS[why.name].format(_called(why.sender)))
+        is_landing = why.name == "expiry" and why.was is not None and why.was.kind == "projectile"
+        return "timer: " + (why.text or _TIMERS["landing" if is_landing else why.name].format(_called(why.was)))
     if why.kind == trace.HANDLER:
-        assert why.sender is not None
-        return f"{_called(why.sender)}, " + ("as a shield" if why.name == "shield" else f"on {why.name}")
+        return f"{_called(why.was)}, " + ("as a shield" if why.name == "shield" else f"on {why.name}")
     if why.kind == trace.SUBSCRIBER:
         return "a subscriber of the host's"
     return shorten(why.name, _LONGEST_ACTION, placeholder=" ...") if why.kind == trace.ACTION else why.text

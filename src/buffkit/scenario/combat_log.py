@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
+from typing import overload
 
 from buffkit.errors import UsageError, brief
 from buffkit.scenario.log import LogEntry
@@ -58,8 +59,12 @@ class CombatLog:
     def __len__(self) -> int:
         return len(self._entries)
 
-    def __getitem__(self, index: int) -> LogEntry:
-        return self._entries[index]
+    @overload
+    def __getitem__(self, index: int) -> LogEntry: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[LogEntry]: ...
+    def __getitem__(self, index: int | slice) -> LogEntry | list[LogEntry]:
+        return list(self._entries)[index] if isinstance(index, slice) else self._entries[index]
 
     def __str__(self) -> str:
         return "\n".join(map(str, self._entries))

@@ -56,7 +56,8 @@ class Narrator:
             self.stops.pop()()
 
     def add(self, event: str, text: str, fields: dict[str, Any], **details: Any) -> None:
-        self.on_entry(LogEntry(self.state.time / SECOND, event, text, fields, _parent=self.state.why, **details))
+        parent = self.state.why or self.tracer.begin_step()
+        self.on_entry(LogEntry(self.state.time / SECOND, event, text, fields, _parent=parent, **details))
 
     def see(self, why: Why, subject: object) -> None:
         if isinstance(subject, Event):

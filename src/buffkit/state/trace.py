@@ -18,20 +18,34 @@ EVENT: Final = "event"
 HANDLER: Final = "handler"
 ACTION: Final = "action"
 SUBSCRIBER: Final = "subscriber"
-# What raises no event: a hit, an application or a use that came to nothing, a cue, a write to a pool, and an `after`.
+# What raises no event: a hit, application or use that came to nothing, a cue, a write to a pool, a delay, an error.
 DEED: Final = "deed"
+
+
+class Likeness:
+    """A sender as it was at one moment: a merge, a redirection or a reload must not rewrite the past."""
+
+    __slots__ = ("caster", "kind", "owner", "stacks", "title")
+
+    def __init__(self, sender: Sender) -> None:
+        self.kind = sender.definition.kind
+        self.title = sender.definition.title
+        self.caster = sender.caster
+        self.owner = sender.owner
+        self.stacks = sender.stacks if isinstance(sender, BuffState) else 1.0
 
 
 class Why:
     """One thing that happened, because its `parent` did. `name` is its event, action, kind of timer or call."""
 
-    __slots__ = ("id", "kind", "name", "parent", "place", "sender", "text")
+    __slots__ = ("id", "kind", "name", "parent", "place", "sender", "text", "was")
 
     def __init__(self, id: int, kind: str, name: str, sender: Sender | None, place: Place, parent: Why | None) -> None:
         self.id = id
         self.kind = kind
         self.name = name
         self.sender = sender
+        self.was = None if sender is None else Likeness(sender)
         self.place = place
         self.parent = parent
         # Its line in the combat log, or whatever else must be put in words while it is still true.
@@ -60,7 +74,7 @@ class Trace:
 class Change:
     """What one party did to a hit or an application. `fields` are those that it gave new values."""
 
-    __slots__ = ("after", "before", "buff", "cancelled", "fields", "kind", "place", "stage", "tag")
+    __slots__ = ("after", "before", "buff", "cancelled", "fields", "kind", "place", "stage", "tag", "was")
 
     def __init__(
         self, kind: str, stage: str, buff: BuffState | None, place: Place, before: float, after: float
@@ -68,6 +82,7 @@ class Change:
         self.kind = kind
         self.stage = stage
         self.buff = buff
+        self.was = None if buff is None else Likeness(buff)
         self.place = place
         self.before = before
         self.after = after

@@ -7,6 +7,7 @@ from typing import Final, Protocol
 
 from buffkit import limits
 from buffkit.definitions.actors import ActorDef
+from buffkit.definitions.base import NOWHERE
 from buffkit.definitions.library import Library
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
@@ -27,7 +28,7 @@ from buffkit.state.records import (
 )
 from buffkit.state.schedule import Schedule, Timer
 from buffkit.state.terrain import Terrain
-from buffkit.state.trace import Trace, Why
+from buffkit.state.trace import DEED, Trace, Why
 from buffkit.state.work import Cause, Cue, Death, Event, Queued
 
 _MOST_ERRORS: Final = 100
@@ -166,6 +167,8 @@ class WorldState:
 
     def report(self, error: HandlerError) -> None:
         """Keep an error for the end of the host's call. One that repeats, as in every tick, is kept once."""
+        if self.trace is not None:
+            self.trace.add(DEED, "error", None, NOWHERE, self.why, error)
         if len(self.errors) >= _MOST_ERRORS:
             return
         for known in self.errors:

@@ -100,7 +100,7 @@ class Bridge:
         if self.recorder is not None:
             self.recorder.note(subject, name, *arguments, **keywords)
         if self.tracer is not None:
-            self.tracer.note(subject, name, arguments)
+            self.tracer.note(subject, name, arguments, keywords)
         return self
 
     def listen(

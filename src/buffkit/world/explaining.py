@@ -12,12 +12,13 @@ from buffkit.definitions.numbers import ROUNDINGS, PoolDef, StatDef, rounded
 from buffkit.dispatch.dormancy import is_active, is_willing
 from buffkit.errors import HandlerError, Place
 from buffkit.formula.nodes import Formula
-from buffkit.rules import pools, stats
+from buffkit.formula.values import as_number
+from buffkit.rules import drafts, pools, stats
 from buffkit.state.records import ActorState, BuffState
-from buffkit.state.world import WorldState, frame_of
+from buffkit.state.world import Frame, WorldState, actor_frame, frame_of
 from buffkit.world.bridge import Bridge
 from buffkit.world.senders import Buff
-from buffkit.world.wording import at, credit, figure, known, spelt, table
+from buffkit.world.wording import at, credit, exact, known, spelt, table
 
 if TYPE_CHECKING:
     from buffkit.world.actor import Actor
@@ -67,7 +68,7 @@ class Explanation:
     max: float
     formulas: Mapping[str, str]
     inputs: Mapping[str, float]
-    # False on a replica whose parts do not give the value, as some are hidden from that client.
+    # False if the parts do not give the value, as one has failed, or is hidden from a replica.
     complete: bool = True
 
     @property
@@ -80,27 +81,27 @@ class Explanation:
 
     def _table(self, source: Callable[[Place | None], str]) -> str:
         is_pool = self.name in self.actor._bridge.state.library.pools
-        rows = [] if is_pool else [(figure(self.base - self.bonus), "base" + self._source("base"))]
+        rows = [] if is_pool else [(exact(self.base - self.bonus), "base" + self._source("base"))]
         if self.bonus:
             rows.append((_signed("add", self.bonus), "added to the base"))
         rows += [(_signed(part.operation, part.amount), part.text + source(part.place)) for part in self.modifiers]
         whole = rounded(ROUNDINGS.index(self.rounding), self.modified)
-        if self.rounding is not None and whole != self.modified:
-            rows.append((f"= {figure(whole)}", f"{figure(self.modified)}, {_ROUNDED[self.rounding]}"))
+        if self.rounding is not None and abs(whole - self.modified) > 0:
+            rows.append((f"= {exact(whole)}", f"{exact(self.modified)}, {_ROUNDED[self.rounding]}"))
         if whole < self.min or (is_pool and self.min):
-            rows.append((f">= {figure(self.min)}", "its min" + self._source("min")))
+            rows.append((f">= {exact(self.min)}", "its min" + self._source("min")))
         if max(whole, self.min) > self.max or (is_pool and self.max < math.inf):
-            rows.append((f"<= {figure(self.max)}", "its max" + self._source("max")))
+            rows.append((f"<= {exact(self.max)}", "its max" + self._source("max")))
         if not self.complete:
-            rows.append(("?", "and something that this client cannot see"))
+            rows.append(("?", "and something that failed, or that this client cannot see"))
         rows += [(f"({_signed(part.operation, part.amount)})", part.text + source(part.place)) for part in self.ignored]
-        return table(f"{self.actor.title}'s {self.name} is {figure(self.value)}", rows)
+        return table(f"{self.actor.title}'s {self.name} is {exact(self.value)}", rows)
 
     def _source(self, part: str) -> str:
         text = self.formulas.get(part)
         if text is None:
             return ""
-        read = [f"{name} is {figure(value)}" for name, value in self.inputs.items() if _names(text, name)]
+        read = [f"{name} is {exact(value)}" for name, value in self.inputs.items() if _names(text, name)]
         return f": {text}" + (f", where {' and '.join(read)}" if read and text not in self.inputs else "")
 
 
@@ -108,9 +109,9 @@ def _signed(operation: str, amount: float) -> str:
     if math.isnan(amount):
         return "?"
     if operation in ("multiply", "override"):
-        return f"x{amount:.4g}" if operation == "multiply" else f"= {figure(amount)}"
+        return f"x{exact(amount)}" if operation == "multiply" else f"= {exact(amount)}"
     sign = "-" if amount < 0 else "+"
-    return f"{sign}{figure(abs(amount) * 100)}%" if operation == "increase" else sign + figure(abs(amount))
+    return f"{sign}{exact(abs(amount) * 100)}%" if operation == "increase" else sign + exact(abs(amount))
 
 
 def _names(text: str, name: str) -> bool:
@@ -131,7 +132,8 @@ def explain(actor: Actor, name: str) -> Explanation:
     inputs = {name: actor[name] for name in read if not actor._is_hidden(name)}
     told = Explanation(name=name, actor=actor, value=value, formulas=texts, inputs=inputs, **parts)
     result = min(max(rounded(ROUNDINGS.index(told.rounding), told.modified), told.min), told.max)
-    return told if math.isclose(result, value, abs_tol=1e-9) else replace(told, complete=False)
+    is_known = not any(map(math.isnan, (told.modified, told.min, told.max)))
+    return told if is_known and math.isclose(result, value, abs_tol=1e-9) else replace(told, complete=False)
 
 
 _Parts = tuple[dict[str, Any], dict[str, Formula | None]]
@@ -149,7 +151,8 @@ def _of_pool(state: WorldState, actor: ActorState, pool: PoolDef) -> _Parts:
 def _of_stat(bridge: Bridge, actor: ActorState, stat: StatDef) -> _Parts:
     state = bridge.state
     held = actor.stats[stat.slot]
-    base = stats.base_value(state, actor, stat.slot)
+    frame = actor_frame(state, actor)
+    base = (held.base if held.has_base else _number(stat.base, frame)) + held.bonus
     found = _modifiers(bridge, [buff for buff in actor.buffs if stat.slot in buff.effect.modifiers], stat)
     counted = sorted((part for part in found if part.reason is None), key=lambda p: _OPERATIONS.index(p.operation))
     parts = {
@@ -159,10 +162,18 @@ def _of_stat(bridge: Bridge, actor: ActorState, stat: StatDef) -> _Parts:
         "ignored": tuple(part for part in found if part.reason is not None),
         "modified": _combined(base, counted),
         "rounding": ROUNDINGS[stat.rounding],
-        "min": -math.inf if stat.low is None else stats.own_number(state, actor, stat.low),
-        "max": math.inf if stat.high is None else stats.own_number(state, actor, stat.high),
+        "min": -math.inf if stat.low is None else _number(stat.low, frame),
+        "max": math.inf if stat.high is None else _number(stat.high, frame),
     }
     return parts, {"base": None if held.has_base else stat.base, "min": stat.low, "max": stat.high}
+
+
+def _number(formula: Formula, frame: Frame) -> float:
+    """A failure is no news: reading the stat has reported it, or a dormant buff's `while` was guarding against it."""
+    try:
+        return as_number(drafts.reveal(formula, frame))
+    except HandlerError:
+        return math.nan
 
 
 def _combined(base: float, counted: list[Modifier]) -> float:
@@ -185,11 +196,6 @@ def _modifiers(bridge: Bridge, buffs: list[BuffState], stat: StatDef) -> list[Mo
             if formula is None:
                 continue
             reason, by, excuse = _standing(state, buff, None if buff is winner and operation == "override" else winner)
-            try:
-                amount = formula.number(frame_of(state, buff))
-            except HandlerError:
-                # The `while` of a dormant buff may be all that guards its formula.
-                amount = math.nan
             how = "" if formula.fixed or not isinstance(formula.written, str) else f": {formula.written}"
             late = ", added last" if operation == "add_last" else ""
             found.append(
@@ -197,7 +203,7 @@ def _modifiers(bridge: Bridge, buffs: list[BuffState], stat: StatDef) -> list[Mo
                     buff=bridge.wrap(buff),
                     caster=bridge.actor(buff.caster),
                     operation=operation,
-                    amount=amount,
+                    amount=_number(formula, frame_of(state, buff)),
                     reason=reason,
                     by=bridge.wrap(by),
                     place=known(formula.place),

@@ -135,7 +135,7 @@ class World:
         if bridge.recorder is not None:
             bridge.noting(None, "world.move", [[actor, [x, y]] for actor, x, y in zip(moved, xs, ys, strict=True)])
         if bridge.tracer is not None:
-            bridge.tracer.note(None, "world.move", ())
+            bridge.tracer.note(None, "world.move", (), {})
         with bridge:
             crossings.move_all(bridge.state, moved, xs, ys)
 

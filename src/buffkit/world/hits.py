@@ -11,7 +11,7 @@ from buffkit.rules.damage import Hit
 from buffkit.state.trace import Change, Ledger
 from buffkit.world.bridge import Bridge
 from buffkit.world.senders import Buff
-from buffkit.world.wording import at, credit, figure, known, name_of, table
+from buffkit.world.wording import at, credit_as, exact, known, name_of, table
 
 _RULES = {"floor": "it cannot be below 0", "round": "rounded, as health is"}
 _STOPS = {"dead": "the target is dead", "immune": "the target is immune", "cancelled": "it was cancelled"}
@@ -73,9 +73,9 @@ class HitResult:
 
     def _table(self, words: Callable[[HitStep], str]) -> str:
         what = "damage" if self._account[1] == "damage" else "healing"
-        heading = f"no {what}: {_STOPS[self.reason]}" if self.reason else f"{figure(self.amount)} {what}"
-        rows = [("-" if step.cancelled else figure(step.after), words(step)) for step in self.steps]
-        return table(heading + (", which kills" if self.killed else ""), [(figure(self.raw), "raw"), *rows])
+        heading = f"no {what}: {_STOPS[self.reason]}" if self.reason else f"{exact(self.amount)} {what}"
+        rows = [("-" if step.cancelled else exact(step.after), words(step)) for step in self.steps]
+        return table(heading + (", which kills" if self.killed else ""), [(exact(self.raw), "raw"), *rows])
 
 
 def result_of(bridge: Bridge, family: str, hit: Hit, killed: bool) -> HitResult:
@@ -92,11 +92,12 @@ def result_of(bridge: Bridge, family: str, hit: Hit, killed: bool) -> HitResult:
 
 
 def party(change: Change) -> str:
-    return "a subscriber" if change.buff is None else credit(change.buff)
+    was = change.was
+    return "a subscriber" if was is None else credit_as(was.title, was.stacks, was.caster, was.owner)
 
 
 def _words(family: str, change: Change) -> str:
-    moved = figure(abs(change.after - change.before))
+    moved = exact(abs(change.after - change.before))
     if change.kind in _RULES:
         return _RULES[change.kind]
     if change.kind == "health":

@@ -80,11 +80,14 @@ def _odds(chance: float) -> str:
 class Preview(Verdict):
     """False if the ability would be refused. `preview[actor]` is that one's outcome, which may be nothing.
 
-    `left_out` names the functions of the host's that content would have called.
+    `left_out` names the functions of the host's that content would have called, and `problems` are the errors that
+    the use would cause. It is not `complete` if its cast, a projectile or a delay went on beyond the time looked at.
     """
 
     outcomes: tuple[Outcome, ...] = ()
     left_out: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
+    complete: bool = True
 
     def __getitem__(self, actor: Actor) -> Outcome:
         if not isinstance(getattr(actor, "_record", None), ActorState):
@@ -95,10 +98,10 @@ class Preview(Verdict):
     __iter__ = None
 
     def __str__(self) -> str:
-        if not self:
-            return Verdict.__str__(self)
-        unseen = [f"and whatever the host's {name} does" for name in self.left_out]
-        return lines([*map(str, self.outcomes), *unseen] or ["nothing would happen"])
+        told = list(map(str, self.outcomes)) or ["no damage, healing or buff" if self else Verdict.__str__(self)]
+        told += [f"and whatever the host's {name} does" for name in self.left_out]
+        told += [] if self.complete else ["and whatever comes later"]
+        return lines([*told, *(f"error: {problem}" for problem in self.problems)])
 
 
 def preview(
@@ -114,14 +117,15 @@ def preview(
         raise UsageError("preview cannot be called from a script, a subscriber or a handler: the world has not settled")
     left_out: dict[str, None] = {}
     results: list[UseResult] = []
-    drew = False
+    problems: dict[str, None] = {}
+    drew = is_cut = False
 
     def rehearse(rolls: tuple[float, ...]) -> Tally:
-        nonlocal drew
+        nonlocal drew, is_cut
         rehearsal = Rehearsal(world, actor._record, aim, rolls, calls)
         rehearsal.play(ability, ahead)
-        for error in rehearsal.errors:
-            world._bridge.state.report(error)
+        problems.update(rehearsal.problems)
+        is_cut |= rehearsal.is_waiting()
         left_out.update(rehearsal.left_out)
         drew = rehearsal.asking.drawn > 0
         attempt = rehearsal.attempt
@@ -132,12 +136,11 @@ def preview(
     if drew:
         extremes = [*extremes, rehearse(HIGHEST)]
         typical = [rehearse(rolls) for rolls in spread_rolls(samples)]
-    if world._bridge.state.errors:
-        world._bridge.hand_over_errors()
     if not any(results):
         refusal = _in_world(world, cast(Refusal, results[0].refusal))
-        return Preview(reason=refusal.reason, _tell=lambda: refusal)
-    return Preview(outcomes=_outcomes(world, typical, extremes), left_out=tuple(left_out))
+        return Preview(reason=refusal.reason, _tell=lambda: refusal, problems=tuple(problems))
+    outcomes = _outcomes(world, typical, extremes)
+    return Preview(outcomes=outcomes, left_out=tuple(left_out), problems=tuple(problems), complete=not is_cut)
 
 
 def _in_world(world: World, refusal: Refusal) -> Refusal:

@@ -14,7 +14,7 @@ from buffkit.state.work import Application
 from buffkit.world.bridge import Bridge
 from buffkit.world.hits import party
 from buffkit.world.senders import Buff
-from buffkit.world.wording import credit, figure, known, name_of, span, spelt
+from buffkit.world.wording import credit, exact, figure, known, name_of, span, spelt
 
 _TARGETS = {"enemy": "an enemy", "ally": "an ally", "point": "a point", "self": "its caster", "any": "an actor"}
 
@@ -65,7 +65,7 @@ def of_use(bridge: Bridge, attempt: Attempt) -> Refusal:
     elif reason == "sight":
         text = f"{who} cannot see {whom}"
     elif reason == "range" and ability.range is not None:
-        text = f"{whom} is {figure(attempt.needed)} away, and {ability.title} reaches {figure(attempt.available)}"
+        text = f"{whom} is {exact(attempt.needed)} away, and {ability.title} reaches {exact(attempt.available)}"
         details = {"missing": missing, "place": known(ability.range.place)}
     elif reason == "requires" and ability.requires is not None:
         text = f"{ability.title} requires {spelt(ability.requires)}"
@@ -73,8 +73,8 @@ def of_use(bridge: Bridge, attempt: Attempt) -> Refusal:
     else:
         assert attempt.pool is not None
         pool = attempt.pool
-        lack = f"{figure(missing)} is missing" if missing > 0 else "that would be the last of it"
-        text = f"{ability.title} costs {figure(attempt.needed)} {pool.title}, and {lack}"
+        lack = f"{exact(missing)} is missing" if missing > 0 else "that would be the last of it"
+        text = f"{ability.title} costs {exact(attempt.needed)} {pool.title}, and {lack}"
         details = {"pool": pool.name, "missing": max(0.0, missing), "place": known(ability.cost[pool].place)}
     return Refusal(reason=reason, text=text, **details)
 

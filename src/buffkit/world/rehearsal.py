@@ -13,6 +13,7 @@ from buffkit.rules import abilities
 from buffkit.state import trace
 from buffkit.state.asking import Asking
 from buffkit.state.records import ActorState, BuffState, CastState, ProjectileState
+from buffkit.state.terrain import Terrain
 from buffkit.state.trace import Why
 from buffkit.state.work import Delay, Event
 from buffkit.world.tracer import Tracer
@@ -30,12 +31,16 @@ Tally = dict[tuple[int, str, str], float]
 
 class Rehearsal:
     def __init__(self, world: World, actor: ActorState, aim: object, rolls: tuple[float, ...], calls: bool) -> None:
-        self.errors: list[HandlerError] = []
-        self.world, (caster, self.aim) = world._forked(None, self.errors.append, [actor, aim])
+        self.problems: dict[str, None] = {}
+        self.world, (caster, self.aim) = world._forked(None, lambda error: None, [actor, aim])
         self.caster = cast(ActorState, caster)
         self.bridge = self.world._bridge
         self.state = self.bridge.state
         self.state.asking = self.asking = Asking(rolls)
+        terrain = self.state.terrain
+        if terrain is not None and terrain.reports_hits:
+            # The host is not here to report any.
+            self.state.terrain = Terrain(terrain.space, terrain.distance, terrain.can_see, terrain.obstacle, False)
         self.left_out: dict[str, None] = {}
         self.bridge.left_out = None if calls else self.left_out
         self.oldest_new = self.state.serial + 1
@@ -79,6 +84,8 @@ class Rehearsal:
         self.ours.add(why.id)
         if isinstance(subject, Event):
             self.count(subject)
+        elif isinstance(subject, HandlerError):
+            self.problems[str(subject)] = None
         elif why.kind == trace.DEED and isinstance(subject, Delay):
             self.made.add(subject)
             self.coming.add(subject)

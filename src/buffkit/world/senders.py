@@ -13,11 +13,10 @@ from buffkit.errors import UnknownNameError, UsageError, unknown
 from buffkit.rules import buffs, making, projectiles, space, timing
 from buffkit.rules.ending import end
 from buffkit.state import records
-from buffkit.state.world import frame_of
 from buffkit.world import checking
 from buffkit.world.bridge import Bridge, Handle
 from buffkit.world.checking import TagLike
-from buffkit.world.tooltips import Tooltip, render
+from buffkit.world.tooltips import Tooltip, of_sender
 from buffkit.world.translations import Translation
 
 if TYPE_CHECKING:
@@ -110,8 +109,7 @@ class SenderHandle(Handle):
 
     def tooltip(self, texts: Translation | None = None) -> Tooltip:
         """Its title and description as they are now. Asking changes nothing, and spends no roll."""
-        record = self._record
-        return render(self._bridge, record.definition, lambda: frame_of(self._bridge.state, record), texts)
+        return of_sender(self._bridge, self._record, texts)
 
     @property
     def tags(self) -> tuple[str, ...]:

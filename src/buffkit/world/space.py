@@ -22,7 +22,7 @@ class Space:
     you call `world.space_changed()`.
     """
 
-    # If true, projectiles touch nobody by themselves: the host calls `projectile.hit`.
+    # If true, the host calls `projectile.hit`, and only a homing projectile still finds its target by itself.
     reports_hits = False
 
     def distance(self, a: Point, b: Point) -> float:

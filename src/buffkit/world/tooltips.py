@@ -6,14 +6,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from buffkit.content.tooltips import DESCRIBED_SECTIONS
+from buffkit.content.tooltips import DESCRIBED_SECTIONS, SENDER_SECTIONS
 from buffkit.definitions.base import Definition
 from buffkit.definitions.senders import AbilityDef, SenderDef
 from buffkit.errors import HandlerError, UsageError, brief
 from buffkit.formula.nodes import Formula
 from buffkit.rules import charges, drafts
 from buffkit.state.asking import HIGHEST, LOWEST, Asking, spread_rolls
-from buffkit.state.world import Frame, WorldState, actor_frame
+from buffkit.state.records import Sender
+from buffkit.state.world import Frame, WorldState, actor_frame, frame_of
 from buffkit.world import checking
 from buffkit.world.bridge import Bridge
 from buffkit.world.translations import Translation
@@ -62,13 +63,21 @@ def of_definition(
     if not isinstance(definition, SenderDef):
         # The environment's numbers are those of no actor definition.
         is_unknown = section == "actors" and caster is None
-        return render(bridge, definition, lambda: None if is_unknown else actor_frame(state, who), texts)
+        return _render(bridge, definition, lambda: None if is_unknown else actor_frame(state, who), texts)
     own = charges.level_of(state, who, definition) if isinstance(definition, AbilityDef) else 1
     rank = max(1, own) if level is None else checking.level(level)
-    return render(bridge, definition, lambda: drafts.draft(state, definition, who, rank, whom, count), texts)
+    return _render(bridge, definition, lambda: drafts.draft(state, definition, who, rank, whom, count), texts)
 
 
-def render(
+def of_sender(bridge: Bridge, sender: Sender, texts: Translation | None) -> Tooltip:
+    state = bridge.state
+    definition = sender.definition
+    # One that ended before a reload keeps formulas that do not fit the new content.
+    fits = any(getattr(state.library, section).get(definition.name) is definition for section in SENDER_SECTIONS)
+    return _render(bridge, definition, lambda: frame_of(state, sender) if fits else None, texts)
+
+
+def _render(
     bridge: Bridge, definition: Definition, make_frame: Callable[[], Frame | None], texts: Translation | None
 ) -> Tooltip:
     title, template = definition.title, definition.template or [definition.description]

@@ -9,6 +9,7 @@ from types import FrameType
 from buffkit.definitions.base import NOWHERE
 from buffkit.dispatch.audience import set_trace
 from buffkit.errors import Place
+from buffkit.rules.space import is_point
 from buffkit.state.trace import CALL, STEP, Trace, Why
 from buffkit.world.bridge import Bridge, Handle
 from buffkit.world.wording import name_of
@@ -46,7 +47,7 @@ class Tracer:
 
         return stop
 
-    def note(self, subject: object, name: str, arguments: tuple[object, ...]) -> None:
+    def note(self, subject: object, name: str, arguments: tuple[object, ...], keywords: dict[str, object]) -> None:
         """Spell the call that is about to be made."""
         family, _, method = name.partition(".")
         if family == "event":
@@ -57,27 +58,37 @@ class Tracer:
         elif method.endswith("="):
             self.call = f"{callee}.{method[:-1]} = {_spelt(arguments[0])}"
         else:
-            given = [_spelt(argument) for argument in arguments if argument not in (None, [])]
+            given = list(map(_spelt, arguments))
+            while given and given[-1] in ("None", "[]"):
+                given.pop()
+            given += [f"{key}={value!r}" for key, value in keywords.items() if isinstance(value, str)]
             self.call = f"{callee}.{method}({', '.join(given)})"
 
     def enter(self) -> None:
         state = self.bridge.state
         self.outer.append(state.why)
         if self.step is not None and self.bridge.depth == 1:
-            place = self.step()
-            state.why = self.trace.add(STEP, "", None, place, None, None)
-            state.why.text = place.path
+            state.why = self.begin_step()
         else:
             state.why = self.trace.add(CALL, "", None, NOWHERE if self.is_replayed else _caller(), state.why, None)
             state.why.text = f"the host calls {self.call}" if self.call else "a call of the host's"
         self.call = ""
+
+    def begin_step(self) -> Why | None:
+        if self.step is None:
+            return None
+        place = self.step()
+        why = self.trace.add(STEP, "", None, place, None, None)
+        why.text = place.path
+        return why
 
     def leave(self) -> None:
         self.bridge.state.why = self.outer.pop() if self.outer else None
 
 
 def _spelt(value: object) -> str:
-    return repr(value) if isinstance(value, str) else name_of(value._record if isinstance(value, Handle) else value)
+    is_plain = value is None or isinstance(value, str) or (isinstance(value, list) and not is_point(value))
+    return repr(value) if is_plain else name_of(value._record if isinstance(value, Handle) else value)
 
 
 def _caller() -> Place:

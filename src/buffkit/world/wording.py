@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 
 from buffkit.definitions.base import ClockDef
@@ -10,13 +11,22 @@ from buffkit.formula.nodes import Formula
 from buffkit.state.records import ActorState, BuffState, Sender
 
 
-def figure(value: object) -> str:
-    """Two decimals at most, or two digits of a number that would otherwise read as 0."""
+def figure(value: object, decimals: int = 2) -> str:
+    """So many decimals at most, or two digits of a number that would otherwise read as 0."""
     if isinstance(value, bool) or value is None:
         return str(value).lower()
     if not isinstance(value, float):
         return str(value)
-    return f"{value:.2g}" if 1e-9 < abs(value) < 0.01 else f"{round(value, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
+    if math.isnan(value):
+        return "?"
+    if 1e-9 < abs(value) < 10**-decimals:
+        return f"{value:.2g}"
+    return f"{round(value, decimals) + 0.0:.{decimals}f}".rstrip("0").rstrip(".")
+
+
+def exact(value: float) -> str:
+    """For a number that an explanation hangs on, as where 10.999 is rounded down."""
+    return figure(value, 4)
 
 
 def span(length: float, clock: ClockDef | None) -> str:
@@ -38,10 +48,13 @@ def name_of(thing: object) -> str:
 
 
 def credit(buff: BuffState) -> str:
+    return credit_as(buff.effect.title, buff.stacks, buff.caster, buff.owner)
+
+
+def credit_as(title: str, stacks: float, caster: ActorState, owner: ActorState) -> str:
     """A buff, with its stacks and, if another actor cast it, its caster."""
-    stacks = f" x{figure(buff.stacks)}" if buff.stacks > 1 else ""
-    caster = f" from {buff.caster.title()}" if buff.caster.id and buff.caster is not buff.owner else ""
-    return buff.effect.title + stacks + caster
+    times = f" x{figure(stacks)}" if stacks > 1 else ""
+    return title + times + (f" from {caster.title()}" if caster.id and caster is not owner else "")
 
 
 def spelt(formula: Formula) -> str:
