@@ -18,8 +18,8 @@ from buffkit.authoring.tree import Unreadable, to_document
 from buffkit.authoring.yaml_reader import read_yaml
 from buffkit.content.source import Document
 from buffkit.editor.refusal import RefusedError
-from buffkit.editor.spans import Span, column, json_spans, line_end, skip_preamble, yaml_spans
-from buffkit.editor.spelling import quoted, same, spell_inline, spell_key, spell_scalar, wants_a_block
+from buffkit.editor.spans import Span, column, comments_in, json_spans, line_end, skip_preamble, yaml_spans
+from buffkit.editor.spelling import quoted, reworded, same, spell_inline, spell_key, spell_scalar, wants_a_block
 from buffkit.errors import Problem
 
 # Sections and definitions always get lines of their own.
@@ -43,7 +43,7 @@ def is_json(file: str) -> bool:
 
 def rewrite(file: str, text: str, index: int, change: Callable[[Any], Any]) -> str:
     """Make document `index` of the text say `change(data)`. Doing the change twice must be like doing it once."""
-    cause = "a YAML anchor or merge key is in the way"
+    cause = "the way that it is written there, such as with an anchor or a merge key, is in the way"
     try:
         for attempt in range(_PASSES + 1):
             problems: list[Problem] = []
@@ -51,8 +51,13 @@ def rewrite(file: str, text: str, index: int, change: Callable[[Any], Any]) -> s
             new = change(old)
             if problems:
                 raise Unreadable(problems[0].message)
+            if attempt == 0:
+                wanted, has_aliases = new, bool(re.search(r"[\s\[{,]\*\S", text))
             if same(old, new):
-                return text
+                # What an alias stands for may have changed along with it. Nothing else may.
+                if has_aliases or _gist(old) == _gist(wanted):
+                    return text
+                break
             root = (json_spans if is_json(file) else yaml_spans)(text)[index]
             # An alias follows its anchor, so at first it is left to do so.
             patcher = _Patcher(text, is_json(file), root, old, keeps_aliases=attempt == 0)
@@ -169,15 +174,21 @@ class _Patcher:
         usual = gaps[-1] if gaps and "#" not in gaps[-1] else "," + (indent or " ")
         parts = [opening]
         before = None
-        for position, (source, key, value) in enumerate(_pair_up(entries, old, new)):
+        pairs = _pair_up(entries, old, new)
+        for position, (source, key, value) in enumerate(pairs):
             if position:
                 parts.append(gaps[before] if before is not None and before < len(gaps) else usual)
             if source is None:
                 parts.append(("" if key is None else self.key(key, True) + ": ") + self.inline(value))
             else:
-                parts.append(self.patch_entry(source, key, value, depth, None))
+                patched = self.patch_entry(source, key, value, depth, None)
+                # A comma straight after the colon would make both a part of the key.
+                is_open = patched.endswith(":") and position + 1 < len(pairs)
+                parts.append(patched + " " * is_open)
             before = next((index for index, entry in enumerate(entries) if entry is source), None)
-        return "".join(parts) + text[entries[-1].end : span.end]
+        patched = "".join(parts) + text[entries[-1].end : span.end]
+        # A lone pair in a list, as in `[damage: 5]`, needs no braces until it gets another.
+        return "{" + patched + "}" if span.form == "map" and not opening and len(pairs) > 1 else patched
 
     def patch_entry(self, entry: _Entry, key: str | None, new: Any, depth: int, indent: int | None) -> str:
         """`indent` is that of the block that it is in, if it is in one."""
@@ -186,7 +197,7 @@ class _Patcher:
         if entry.key is not None and key is not None and key != entry.key.text:
             head, at = text[at : entry.key.start] + self.key(key, indent is None), entry.key.end
         is_kept = same(entry.old, new) or _is_like(span, new) or (span.form == "alias" and self.keeps_aliases)
-        is_kept &= not self.outgrows_its_line(entry, new)
+        is_kept &= not (self.outgrows_its_line(entry, new) or self.takes_in_comments(entry, new))
         if indent is not None and not is_kept and (span.is_block or self.needs_lines(new, depth + 1)):
             return self.reshaped(entry, key, new, depth, indent)
         start, end, patched = self.patch(span, entry.old, new, depth + 1, in_flow=indent is None)
@@ -210,20 +221,39 @@ class _Patcher:
         grows_too_long = has_more_keys and width <= _LONGEST_LINE < width + len(after) - len(before)
         return not re.search("[\n&]|<<", written) and (grows_too_long or ("[{" in after and "{" not in before[1:]))
 
+    def takes_in_comments(self, entry: _Entry, new: Any) -> bool:
+        """A map or list in brackets also opens up for an action that is moved into it with its comments."""
+        span = entry.span
+        if span.is_block or not _is_like(span, new) or same(entry.old, new):
+            return False
+        if re.search("&|<<", self.text[entry.start : span.end]):
+            return False
+        had = {repr(each) for each in _maps_in(entry.old)}
+        moved = [self.written.get(repr(each)) for each in _maps_in(new) if repr(each) not in had]
+        return any(comments_in(self.text, each, each.start, line_end(self.text, each.end)) for each in moved if each)
+
     def reshaped(self, entry: _Entry, key: str | None, new: Any, depth: int, indent: int) -> str:
         """An entry of a block whose value takes another shape. The comment on its first line stays there, and
-        lines of comment that have no place in the new shape come next.
+        comments that have no place in the new shape come next.
         """
         span = entry.span
         aside = self.text[entry.start : span.start] if span.is_block else self.text[span.end : entry.end]
         comment = re.search(r"[ \t]+#.*", aside.partition("\n")[0])
         first, newline, rest = self.block_entry(key, new, indent, depth).partition("\n")
-        lines = re.findall(r"^[ \t]*(#.*)", self.text[entry.start : entry.end], re.MULTILINE)
-        homeless = "".join(f"\n{' ' * (indent + self.step)}{line}" for line in lines if line not in rest)
-        return first + (comment[0] if comment and comment[0] not in first + rest else "") + homeless + newline + rest
+        first += comment[0] if comment and comment[0] not in first + rest else ""
+        # With nothing left in it, the comments beside its items go with them.
+        lines = [line for line, is_alone in comments_in(self.text, span, entry.start, entry.end) if new or is_alone]
+        homeless = "".join(f"\n{' ' * (indent + self.step)}{line}" for line in lines if line not in first + rest)
+        return first + homeless + newline + rest
 
     def in_place_of(self, span: Span, new: Any, in_flow: bool) -> str:
         quote = self.text[span.start : span.start + 1]
+        written = self.text[span.start : span.end]
+        if isinstance(new, str) and "\n" in written and (kept := reworded(written, span.text, new)):
+            return kept
+        if quote in ("|", ">"):
+            comment = re.search(r"[ \t]+#.*", written.partition("\n")[0])
+            return spell_inline(new) + (comment[0] if comment else "")
         if isinstance(new, str) and quote == '"':
             return quoted(new)
         if isinstance(new, str) and quote == "'" and new.isprintable() and "'" not in new:
@@ -300,6 +330,22 @@ class _Patcher:
 def _is_like(span: Span, new: Any) -> bool:
     """Whether the new value can be written by patching the items that are there."""
     return isinstance(new, dict if span.form == "map" else list) and bool(new) and bool(span.children)
+
+
+def _gist(value: Any) -> object:
+    """Without the order of keys, or the line end that a block scalar gains when it is no longer last in its file."""
+    if isinstance(value, dict):
+        return {key: _gist(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_gist, value))
+    return repr(value.rstrip("\n") if isinstance(value, str) else value)
+
+
+def _maps_in(value: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(value, dict):
+        yield value
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from _maps_in(item)
 
 
 def _pair_up(entries: list[_Entry], old: Any, new: Any) -> list[tuple[_Entry | None, str | None, Any]]:

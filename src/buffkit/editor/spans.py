@@ -13,6 +13,7 @@ from ruamel.yaml import YAML, events
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s\[\]{},:"]+')
 # Spaces, comments, anchors and tags.
 _PREAMBLE = re.compile(r"(?:\s+|#.*|[&!]\S*)*+")
+_COMMENT = re.compile(r"(?<=\s)#.*")
 _COLON = re.compile(r"[ \t]*:?")
 
 
@@ -42,6 +43,26 @@ def line_end(text: str, index: int) -> int:
 
 def column(text: str, index: int) -> int:
     return index - text.rfind("\n", 0, index) - 1
+
+
+def comments_in(text: str, span: Span, start: int, end: int) -> list[tuple[str, bool]]:
+    """Those in a stretch around a value, each with whether it has its line to itself."""
+    scalars, pending = [], [span]
+    while pending:
+        each = pending.pop()
+        pending += each.children
+        if each.form == "scalar":
+            # The first line of a block scalar can have a comment.
+            scalars.append(
+                range(line_end(text, each.start) if text.startswith(("|", ">"), each.start) else each.start, each.end)
+            )
+    found = []
+    while match := _COMMENT.search(text, start, end):
+        start = match.start() + 1
+        if not any(match.start() in scalar for scalar in scalars):
+            found.append((match[0], not text[match.start() - column(text, match.start()) : match.start()].strip()))
+            start = match.end()
+    return found
 
 
 def json_spans(text: str) -> list[Span]:

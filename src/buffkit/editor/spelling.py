@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import math
 import re
+import textwrap
+from contextlib import suppress
 from functools import lru_cache
 
 from buffkit.authoring.tree import Unreadable, to_document
@@ -59,6 +61,30 @@ def spell_inline(value: object) -> str:
     if isinstance(value, list):
         return "[" + ", ".join(map(spell_inline, value)) + "]"
     return spell_scalar(value, True)
+
+
+def reworded(written: str, old: str, new: str) -> str | None:
+    """A text of several lines with its line breaks where they were, if it can say the new thing in its old style."""
+    header, _, body = written.partition("\n")
+    is_block = written.startswith(("|", ">"))
+    head, body = (header + "\n", body) if is_block else ("", written)
+    spelt, was, words = re.split(r"(\s+)", body.lstrip()), old.split(), new.split()
+    margin = body[: len(body) - len(body.lstrip())]
+    tries = []
+    if len(spelt[::2]) == len(was) == len(words):
+        spelt[::2] = [each.replace(a, b, 1) for each, a, b in zip(spelt[::2], was, words, strict=True)]
+        tries.append(head + margin + "".join(spelt))
+    if is_block:
+        lines = new.rstrip("\n")
+        lines = re.sub(r"\n+", r"\g<0>\n", lines) if header.startswith(">") else lines
+        chomp = "" if new.endswith("\n") else "-"
+        header = header[0] + chomp + header[1:].lstrip("+-")
+        tries.append(header + "\n" + textwrap.indent(lines, margin.lstrip("\n")))
+    for text in tries:
+        with suppress(Unreadable):
+            if read_value(f"it: {text}\n") == {"it": new}:
+                return text
+    return None
 
 
 def wants_a_block(value: object) -> bool:
