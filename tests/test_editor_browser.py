@@ -311,6 +311,32 @@ def test_browsing_renaming_and_reloading_with_names_that_look_like_markup(visit,
     expect(page.locator("#problems")).to_contain_text("expected a map with the fields of an effect")
 
 
+def test_typing_is_not_lost_to_another_tab_or_to_a_change_on_disk(visit, write):
+    file = write(GAME, "game/game.yaml")
+    me, page = visit(file.parent)
+    # The page hears of nothing until it is answered, as between two looks at the disk.
+    page.route("**/api/refresh", lambda route: route.fulfill(json={}))
+
+    def elsewhere(command, **details):
+        assert status(page.url, "POST", f"/api/{command}", json.dumps(details), Content_Type="application/json") == 200
+
+    elsewhere("create", section="effects", to="chill")
+    me.fill("duration", "9")
+    elsewhere("type", section="effects", name="burn", path=["period"], text="2")
+    me.fill("period", "3")
+    expect(page.locator(".toast")).to_contain_text("changed from elsewhere")
+    expect(page.get_by_label("period", exact=True)).to_have_value("2")
+
+    file.write_text("# Theirs.\n" + GAME)
+    me.click("Save")
+    me.click("Compare")
+    expect(page.locator(".difference", has_text="as changed on disk")).to_contain_text("+# Theirs.")
+    me.click("Keep both")
+    me.click("Save")
+    mine = GAME.replace("duration: 4", "duration: 9").replace("period: 1", "period: 2")
+    assert file.read_text() == f"# Theirs.\n{mine}  chill: {{}}\n"
+
+
 def status(url, method="GET", path="/", body=None, **headers):
     with closing(http.client.HTTPConnection(urlsplit(url).netloc, timeout=PATIENCE)) as connection:
         connection.request(method, path, body, {name.replace("_", "-"): value for name, value in headers.items()})

@@ -115,6 +115,15 @@ def test_a_name_in_quotes_follows_unless_it_may_mean_another(write):
     assert "this.name == 'c' or this.name != 'b'" in editor.saved()
 
 
+@pytest.mark.parametrize(("key", "tested"), [("one", "knight"), ("hero", "hero")])
+def test_an_actors_name_in_quotes_follows_unless_a_scenario_has_that_key(write, key, tested):
+    text = "actors: {%s: {}}\neffects: {a: {requires: target.name == '%s'}}\nscenarios: {s: {actors: {%s: {}}}}"
+    editor = Editor(write(text % ("hero", "hero", key)))
+    editor.open("actors", "hero")
+    assert ("Check a" in editor.do("rename", to="knight")["note"]) == (key == "hero")
+    assert editor.saved() == text % ("knight", tested, key)
+
+
 def test_a_rename_that_would_break_something_is_refused(editor):
     editor.open("stats", "power")
     assert "already there" in editor.refusal("rename", to="mana")
@@ -331,6 +340,21 @@ def test_a_trial_plays_the_unsaved_content(editor):
         address for address, node in editor.view["graph"]["nodes"].items() if f"action {node['path']}" in film["ran"]
     ]
     assert ran == ["on hit/0", "on hit/1", "on hit/1/do/0"]
+
+
+@pytest.mark.parametrize("reach", ["2", "[1.5, 3]", "1 + level"])
+def test_the_dummy_stands_within_range_unless_it_is_placed(write, reach):
+    editor = Editor(write(f"abilities: {{slash: {{target: enemy, range: {reach}, do: {{damage: 1}}}}}}"))
+    assert editor.do("run", kind="abilities", subject="slash")["film"]["failures"] == []
+    [failure] = editor.do("run", kind="abilities", subject="slash", distance=5)["film"]["failures"]
+    assert "range" in failure["message"]
+
+
+def test_a_new_entry_of_a_plan_asks_for_its_ability(editor):
+    editor.open("actors", "mage")
+    editor.do("add", path=["plan"])
+    entry = row(editor.view["form"], "plan")["widget"]["items"][-1]
+    assert [each["name"] for each in entry["rows"] if each["set"]] == ["use"]
 
 
 def test_a_trial_explains_each_stat_at_any_frame(editor):

@@ -234,6 +234,58 @@ def test_a_file_that_changed_on_disk_is_never_overwritten_unasked(editor, mine):
     assert editor.saved("game.yaml") == (GAME.replace("4 ", "6 ") if mine else GAME.replace("Fire", "Heat"))
 
 
+def test_edits_here_and_on_disk_are_compared_and_both_kept(editor, write):
+    editor.type("6", "duration")
+    theirs = GAME.replace("merge: true", "merge: false")
+    file = write(theirs.replace("\n", "\r\n").encode(), "game/game.yaml")
+    editor.do("refresh")
+    assert "+    merge: false" in editor.do("changes")["onDisk"]["game.yaml"]
+    editor.do("keep_both", file="game.yaml")
+    editor.do("save")
+    assert file.read_bytes() == theirs.replace("4 ", "6 ").replace("\n", "\r\n").encode()
+
+
+@pytest.mark.parametrize("command", ["settle", "keep_both"])
+def test_undoing_the_end_of_a_conflict_brings_the_conflict_back(editor, write, command):
+    editor.type("6", "duration")
+    write(GAME.replace("Fire", "Heat"), "game/game.yaml")
+    editor.do("refresh")
+    editor.do(command, file="game.yaml")
+    editor.do("undo")
+    assert "changed on disk" in editor.refusal("save")
+    assert editor.do("redo")["status"]["conflicts"] == []
+    editor.do("undo")
+    editor.do("keep_both", file="game.yaml")
+    assert editor.saved("game.yaml") == GAME.replace("Fire", "Heat").replace("4 ", "6 ")
+
+
+@pytest.mark.parametrize("whole_folder", [True, False])
+def test_two_designers_positions_are_both_kept(write, whole_folder):
+    file = write(GAME, "game/game.yaml")
+    mine, theirs = (Editor(file.parent if whole_folder else file) for _ in range(2))
+    theirs.open("effects", "combo")
+    theirs.do("place", node="do/0", position=[3, 4])
+    theirs.do("save")
+    mine.open("effects", "burn")
+    mine.do("place", node="on period/0", position=[1, 2])
+    mine.type("6", "duration")
+    [clashing] = mine.do("refresh")["status"]["conflicts"]
+    mine.do("keep_both", file=clashing)
+    assert "duration: 6 " in mine.saved("game.yaml" if whole_folder else None)
+    assert sorted(Editor(mine.path).session.workspace.now.layouts) == ["effects/burn", "effects/combo"]
+
+
+@pytest.mark.parametrize("theirs", [GAME.replace("4 ", "5 ").encode(), b"\xff\x00\xfe\x80\x80", None])
+def test_edits_that_cannot_be_joined_with_the_disk_can_still_be_saved(editor, theirs):
+    file = editor.path / "game.yaml"
+    editor.type("6", "duration")
+    file.unlink() if theirs is None else file.write_bytes(theirs)
+    editor.do("refresh")
+    assert "version" in editor.refusal("keep_both", file="game.yaml")
+    editor.do("settle", file="game.yaml", mine=True)
+    assert editor.saved("game.yaml") == GAME.replace("4 ", "6 ")
+
+
 def test_files_without_edits_follow_the_disk(editor, write):
     editor.type("6", "duration")
     other = write("effects: {stun: {}}", "game/more/stun.yml")
@@ -253,6 +305,25 @@ def test_an_edit_from_a_page_that_is_behind_is_refused(editor):
     revision = editor.status["revision"]
     editor.type("6", "duration")
     assert "elsewhere" in editor.refusal("remove", path=["tags", 0], revision=revision)
+
+
+def test_a_page_that_is_behind_still_edits_what_has_not_changed(editor, write):
+    revision = editor.status["revision"]
+    other = write("effects: {stun: {}}", "game/more.yaml")
+    editor.open("effects", "chill")
+    editor.type("3", "duration")
+    editor.open("effects", "burn")
+    editor.do("type", path=["duration"], text="6", revision=revision)
+    assert "elsewhere" in editor.refusal("undo", revision=revision)
+    editor.do("save", revision=revision)
+    assert editor.saved("game.yaml") == GAME.replace("4 ", "6 ").replace("duration: 2", "duration: 3")
+
+    editor.opened = {}
+    editor.do("refresh")
+    revision = editor.do("file", file="more.yaml")["status"]["revision"]
+    other.write_text("effects: {daze: {}}")
+    editor.do("refresh")
+    assert "elsewhere" in editor.refusal("retype", file="more.yaml", text="effects: {stun: {}} #", revision=revision)
 
 
 def test_a_failed_write_keeps_the_file_and_the_edits(editor, monkeypatch):

@@ -41,6 +41,9 @@ def _compound(kind: Kind, value: Any, path: Path, has_levels: bool) -> Widget | 
             for field in kind.fields
             if _is_in_form(field, fields)
         ]
+        if value == {} and path:
+            # An entry with nothing in it yet shows the field that it most likely needs.
+            rows = [{**row, "set": row["name"] == kind.short} for row in rows]
         rows += [_stray(key, item, path) for key, item in fields.items() if key not in kind.by_name]
         order = {key: position for position, key in enumerate(fields)}
         return {"is": "record", "rows": sorted(rows, key=lambda row: order.get(row["name"], len(order)))}

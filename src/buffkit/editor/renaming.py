@@ -99,7 +99,11 @@ def _follows(survey: Survey, definition: Definition, mention: Mention, name: str
     others = [other for section in (*SENDERS, "actors") for other in survey.sections[section].values()]
     others = [other for other in others if other is not definition]
     if mention.section == ANY_NAME:
-        return definition.section in SENDERS and all(other.name != definition.name for other in others)
+        # A scenario's actor goes by its key there, which stays.
+        casts = [scenario.field("actors") for scenario in survey.sections["scenarios"].values()]
+        is_cast = any(isinstance(cast, dict) and definition.name in cast for cast in casts)
+        is_named = definition.section in SENDERS or (definition.section == "actors" and not is_cast)
+        return is_named and all(other.name != definition.name for other in others)
     if mention.section != TESTED:
         return True
     given = [each.name for spelt in survey.users.values() for each in spelt if each.section == GIVEN]

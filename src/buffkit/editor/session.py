@@ -17,6 +17,12 @@ from buffkit.editor.survey import Definition, Survey
 from buffkit.editor.workspace import Workspace
 from buffkit.errors import brief
 
+_REMEMBERED = 1000
+# These do the same whatever the page shows, so it does not matter if it is behind.
+_TIMELESS = ("save", "create")
+# These act on more than what is open.
+_SWEEPING = ("undo", "redo", "settle", "keep_both", "delete")
+
 
 class Request:
     """Its fields, each checked for its type as it is taken."""
@@ -64,6 +70,8 @@ class Session:
         self._index_number = secrets.randbits(40)
         self._status: Json = {}
         self._trial: trying.Trial | None = None
+        # What a page was shown of a definition or a file, by the revision and the subject.
+        self._shown: dict[tuple[int, tuple[str, ...]], int] = {}
 
     def answer(self, command: str, data: Json) -> Json:
         """The command's own answer, and how things stand after it."""
@@ -82,9 +90,25 @@ class Session:
             return reading(request)
         if changing is None:
             raise RefusedError(f"There is no command {brief(command)}.")
-        if request.get("revision", self.workspace.revision) != self.workspace.revision:
-            raise RefusedError("The content was changed from elsewhere, so that was not done. Here it is afresh.")
-        return changing(request)
+        if self._is_behind(command, request):
+            refusal = "The content was changed from elsewhere, so that was not done. Here it is afresh."
+            return {"refused": refusal, "behind": True}
+        return {**(changing(request) or {}), "done": True}
+
+    def _is_behind(self, command: str, request: Request) -> bool:
+        """Whether what the request would change is no longer as its page shows it."""
+        revision = request.get("revision", self.workspace.revision)
+        if revision == self.workspace.revision or command in _TIMELESS:
+            return False
+        subject = _subject(request, {})
+        return command in _SWEEPING or self._shown.get((revision, subject)) != self._fingerprint(subject)
+
+    def _fingerprint(self, subject: tuple[str, ...]) -> int:
+        now = self.workspace.now
+        if len(subject) == 1:
+            return hash(now.texts.get(subject[0]))
+        definition = self.workspace.survey.sections.get(subject[0], {}).get(subject[1])
+        return hash(repr(definition and (definition.value, now.layouts.get(editing.layout_key(*subject)))))
 
     def _standing(self, request: Request, answer: Json) -> Json:
         workspace = self.workspace
@@ -97,6 +121,10 @@ class Session:
         standing: Json = {"status": self._status, "indexNumber": self._index_number}
         if request.data.get("indexNumber") != self._index_number:
             standing["index"] = self._index
+        subject = _subject(request, answer)
+        self._shown[workspace.revision, subject] = self._fingerprint(subject)
+        if len(self._shown) > _REMEMBERED:
+            del self._shown[next(iter(self._shown))]
         section, name = str(request.data.get("section")), str(answer.get("opened", request.data.get("name")))
         if section in workspace.survey.sections and name in workspace.survey.sections[section]:
             standing["view"] = showing.definition_view(workspace, workspace.survey.sections[section][name])
@@ -122,18 +150,23 @@ class Session:
         return {"text": showing.lines_of(self._definition(request))}
 
     def ask_changes(self, request: Request) -> Json:
-        return {"changes": {file: self.workspace.difference(file) for file in self.workspace.unsaved()}}
+        workspace = self.workspace
+        return {
+            "changes": {file: workspace.difference(file) for file in workspace.unsaved()},
+            "onDisk": {file: workspace.difference_on_disk(file) for file in sorted(workspace.conflicts)},
+        }
 
     def ask_run(self, request: Request) -> Json:
         survey = self.workspace.survey
         seed = request.number("seed", -1, 0, 2**53)
+        distance = request.number("distance", -1, 0, 1e6)
         drill = trying.Drill(
             request.text("kind"),
             request.text("subject"),
             caster=request.text("caster"),
             target=request.text("target"),
             level=int(request.number("level", 1, 1, 1000)),
-            distance=request.number("distance", 5, 0, 1e6),
+            distance=None if distance < 0 else distance,
             seconds=request.number("seconds", 10, 0, 1e6),
         )
         self._trial = trying.Trial(survey, drill, None if seed < 0 else int(seed))
@@ -156,6 +189,9 @@ class Session:
 
     def do_settle(self, request: Request) -> None:
         self.workspace.settle(request.text("file"), request.get("mine", False))
+
+    def do_keep_both(self, request: Request) -> None:
+        self.workspace.keep_both(request.text("file"))
 
     def do_retype(self, request: Request) -> None:
         editing.replace_text(self.workspace, request.text("file"), request.text("text"))
@@ -247,6 +283,14 @@ class Session:
         with self._rewiring(request, "Tidy the graph") as graph:
             for node in graph.nodes().values():
                 node.position = None
+
+
+def _subject(request: Request, answer: Json) -> tuple[str, ...]:
+    """The definition that a page has open, or else the file."""
+    data = request.data
+    if data.get("section") is None:
+        return (str(data.get("file")),)
+    return str(data["section"]), str(answer.get("opened", data.get("name")))
 
 
 def _pointing_at(graph: Graph, node: Node) -> Json:

@@ -12,9 +12,10 @@ from typing import Any
 from buffkit import events
 from buffkit.clock import SECOND
 from buffkit.content.source import Document
+from buffkit.editor.language import as_list
 from buffkit.editor.refusal import RefusedError
 from buffkit.editor.showing import Json, link_to
-from buffkit.editor.survey import Survey
+from buffkit.editor.survey import Definition, Survey
 from buffkit.errors import ContentError, HandlerError
 from buffkit.scenario.log import LogEntry
 from buffkit.scenario.runner import ScenarioRun
@@ -28,6 +29,7 @@ _DRILL = "try it"
 _FRAMES = 400
 _SHORTEST_FRAME = SECOND // 30
 _DUMMY_HEALTH = 1000
+_USUAL_DISTANCE = 5
 # A run is cut here, so that one that would never end does not hold the editor.
 _MOST_STEPS = 100_000
 _MOST_LINES = 3000
@@ -44,7 +46,7 @@ class Drill:
     caster: str = ""
     target: str = ""
     level: int = 1
-    distance: float = 5
+    distance: float | None = None
     seconds: float = 10
 
 
@@ -217,6 +219,13 @@ def _area(area: Area) -> Json:
     return {"title": area.title, "at": list(map(_finite, area.position)), "shape": area.shape, **sizes}
 
 
+def _within_reach(subject: Definition) -> float:
+    """Where the dummy stands unless a distance is given. A reach that is a formula is taken to be short."""
+    fields = ("range", "length", "radius") if subject.field("arc") else ("range", "length")
+    reaches = [each for field in fields for each in as_list(subject.field(field))]
+    return min([_USUAL_DISTANCE, *(each if isinstance(each, (int, float)) else 1 for each in reaches)])
+
+
 def _stage(survey: Survey, drill: Drill) -> tuple[Content, str]:
     if survey.content is None:
         raise RefusedError(f"Mend the errors first, such as {survey.errors[0]}")
@@ -224,7 +233,8 @@ def _stage(survey: Survey, drill: Drill) -> tuple[Content, str]:
     if drill.section == "scenarios":
         return survey.content, drill.name
     caster: Json = {"title": "Caster", "team": "caster's side", "position": [0, 0]}
-    dummy: Json = {"title": "Dummy", "team": "dummy's side", "position": [drill.distance, 0]}
+    distance = _within_reach(subject) if drill.distance is None else drill.distance
+    dummy: Json = {"title": "Dummy", "team": "dummy's side", "position": [distance, 0]}
     if "max_health" in survey.content.names("stats") and not drill.target:
         dummy["stats"] = {"max_health": _DUMMY_HEALTH}
     for actor, parent in ((caster, drill.caster), (dummy, drill.target)):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +12,7 @@ from buffkit.editor import layouts
 from buffkit.editor.disk import OnDisk, Stamp, stamp_of
 from buffkit.editor.finding import Finder
 from buffkit.editor.language import Language
+from buffkit.editor.merging import difference, merged
 from buffkit.editor.patching import is_json
 from buffkit.editor.pieces import Cutter, Piece
 from buffkit.editor.refusal import RefusedError
@@ -31,6 +31,8 @@ class Version:
     layouts: layouts.Layouts
     label: str = ""
     run: str = ""
+    # If it ended a conflict: the file, and what was on disk before and after the change there.
+    settled: tuple[str, OnDisk, OnDisk] | None = None
 
 
 class Workspace:
@@ -99,6 +101,11 @@ class Workspace:
 
     def undo(self) -> None:
         if self.past:
+            if self.now.settled:
+                # What comes back knows nothing of the change on disk, so it is in conflict again.
+                file, before, _ = self.now.settled
+                self._take(file, before)
+                self.conflicts.add(file)
             self.future.append(self.now)
             self._become(replace(self.past.pop(), run=""))
 
@@ -106,6 +113,11 @@ class Workspace:
         if self.future:
             self.past.append(self.now)
             self._become(replace(self.future.pop(), run=""))
+            if self.now.settled:
+                file, _, after = self.now.settled
+                if self._read(file).data == after.data:
+                    self._take(file, after)
+                    self.conflicts.discard(file)
 
     @property
     def _layout_file(self) -> str:
@@ -130,8 +142,14 @@ class Workspace:
         return sorted(file for file in now.keys() | saved.keys() if now.get(file, "") != saved.get(file, ""))
 
     def difference(self, file: str) -> list[str]:
-        old, new = (self._stored(version).get(file, "").split("\n") for version in (self.saved, self.now))
-        return list(difflib.unified_diff(old, new, lineterm=""))[2:]
+        return difference(self._stored(self.saved).get(file, ""), self._stored(self.now).get(file, ""))
+
+    def difference_on_disk(self, file: str) -> list[str]:
+        """What something else has done to a file that is in conflict."""
+        return difference(self._stored(self.saved).get(file, ""), self._read(file).text or "")
+
+    def _read(self, file: str) -> OnDisk:
+        return OnDisk.read(self.folder / file) if self.holds(file) else OnDisk()
 
     def holds(self, file: str) -> bool:
         return Path(os.path.realpath(self.folder / file)).is_relative_to(self.path)
@@ -189,11 +207,39 @@ class Workspace:
         """End a conflict, for the edits or for what is on disk. The edits can then still be had back by undoing."""
         if file not in self.conflicts:
             return
-        self._take(file, OnDisk.read(self.folder / file) if self.holds(file) else OnDisk())
+        settled = file, self.disk.get(file, OnDisk()), self._read(file)
+        self._take(file, settled[2])
         self.conflicts.discard(file)
         if not keep_mine:
             self.past, self.future = [*self.past, self.now], []
-            self.now = replace(self._with_saved(file, self.now), label=f"Take {file} from disk", run="")
+            taken = self._with_saved(file, self.now)
+            self.now = Version(taken.texts, taken.layouts, f"Take {file} from disk", settled=settled)
+        self.revision += 1
+        self._survey()
+
+    def keep_both(self, file: str) -> None:
+        """End a conflict by making the edits again in what is on disk, as an unsaved step."""
+        if file not in self.conflicts:
+            return
+        found = self._read(file)
+        if found.text is None:
+            raise RefusedError(f"{file} is gone from the disk, or cannot be read, so there is only your version.")
+        base, mine, texts = self.saved, self.now, {}
+        if file != layouts.FILE:
+            # A single file's layout is joined graph by graph below, not as a line.
+            versions = [base.texts.get(file, ""), mine.texts.get(file, ""), found.text]
+            text = merged(*(each if self.is_folder else layouts.with_comment(each, {}) for each in versions))
+            if text is None:
+                raise RefusedError(f"The same lines of {file} were changed here and on disk. Choose one version.")
+            texts = {file: text}
+        settled = file, self.disk.get(file, OnDisk()), found
+        self._take(file, found)
+        self.conflicts.discard(file)
+        keys = base.layouts.keys() | mine.layouts.keys()
+        moved = {key: mine.layouts.get(key) for key in keys if mine.layouts.get(key) != base.layouts.get(key)}
+        graphs = {key: layout for key, layout in (self.saved.layouts | moved).items() if layout}
+        self.past, self.future = [*self.past, mine], []
+        self.now = Version(mine.texts | texts, graphs, f"Keep both versions of {file}", settled=settled)
         self.revision += 1
         self._survey()
 
@@ -204,7 +250,7 @@ class Workspace:
             if not self.holds(file):
                 raise RefusedError(f"{file} leads out of {self.path}, and the editor writes only inside it.")
             found = OnDisk.read(self.folder / file)
-            if found.data != self.disk.get(file, OnDisk()).data or found.error is not None:
+            if found.data != self.disk.get(file, OnDisk()).data or (found.data is None and found.error):
                 self.conflicts.add(file)
         self.revision += 1
         if clashing := sorted(self.conflicts.intersection(files)):

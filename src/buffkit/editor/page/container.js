@@ -66,7 +66,7 @@ function sequence(addresses, head) {
     "button.more",
     { type: "button", "aria-label": label, onclick: (event) => addAction(event.currentTarget, last) },
     icon("plus"),
-    "action",
+    store.view.section === "scenarios" ? "step" : "action",
   );
   const cards = addresses.map((address, index) => [
     gap(places[index]),

@@ -44,6 +44,8 @@ function showAlerts() {
       ".alert",
       null,
       h("span", null, h("b", null, file), " was changed on disk, and you have unsaved edits in it."),
+      button("Compare", () => go({ changes: true })),
+      button("Keep both", () => send("keep_both", { file })),
       button("Take the version on disk", () => send("settle", { file, mine: false })),
       button("Keep mine, to overwrite it", () => send("settle", { file, mine: true })),
     );
@@ -118,8 +120,10 @@ function onKey(event) {
   send(command);
 }
 
+const refresh = () => send("refresh", {}, { quiet: true, silent: true });
+
 async function watchDisk() {
-  if (!document.hidden) await send("refresh", {}, { quiet: true, silent: true });
+  if (!document.hidden) await refresh();
   setTimeout(watchDisk, WATCH_EVERY);
 }
 
@@ -144,6 +148,7 @@ on("route", open);
 tell("status");
 addEventListener("popstate", () => tell("route"));
 addEventListener("keydown", onKey);
+addEventListener("focus", refresh);
 const first = store.language.sections.find((section) => store.index.definitions[section.name].length);
 if (!location.hash && first)
   location.replace(`#${first.name}/${encodeURIComponent(store.index.definitions[first.name][0].name)}`);

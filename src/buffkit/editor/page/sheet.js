@@ -193,7 +193,7 @@ function showSheet(answer) {
   showProblems();
   showRuns();
   sheet.querySelector(".pane")?.scrollTo(0, scroll);
-  restoreFocus(was, !isTyping() && !was?.matches(".adder"));
+  restoreFocus(was, (answer?.behind || !isTyping()) && !was?.matches(".adder"));
   const found = sought && [...sheet.querySelectorAll("[data-slot]")].find((each) => each.dataset.slot === sought);
   found?.classList?.add("sought");
   if (found && !found.matches(".node")) found.scrollIntoView({ block: "center" });

@@ -32,14 +32,16 @@ let stranded = [];
 
 export const isTyping = () => unsent !== null || waiting > 0;
 
-const target = () => ({ section: store.route.section, name: store.route.name });
+// The revision is the one that was on the page when the edit was made, however long the request has to wait.
+const target = () => ({
+  section: store.route.section,
+  name: store.route.name,
+  file: store.route.file,
+  revision: store.status?.revision,
+});
 
 async function post(command, details, keepalive) {
-  const body = JSON.stringify({
-    revision: keepalive ? null : store.status?.revision,
-    indexNumber: store.indexNumber,
-    ...details,
-  });
+  const body = JSON.stringify({ indexNumber: store.indexNumber, ...details, ...(keepalive && { revision: null }) });
   const response = await fetch(`api/${command}`, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
@@ -65,6 +67,12 @@ function take(answer, details, quiet) {
 }
 
 const inFlight = new Set();
+const queued = new Set();
+
+/** Edits that were made on top of one of this page's own are not behind. */
+function catchUp(from, to) {
+  for (const details of [...queued, unsent?.details]) if (details && details.revision === from) details.revision = to;
+}
 
 /** `quiet` is "typing" where the page already shows the edit, and true where nothing is expected to change. */
 export function send(command, given = {}, { quiet = false, silent = false } = {}) {
@@ -72,6 +80,7 @@ export function send(command, given = {}, { quiet = false, silent = false } = {}
   const details = { ...target(), ...given };
   const request = [command, details];
   if (quiet === "typing") inFlight.add(request);
+  queued.add(details);
   waiting += quiet !== true;
   const shifts = SHIFTING.test(command);
   document.body.dataset.shifting = shifting += shifts;
@@ -87,9 +96,11 @@ export function send(command, given = {}, { quiet = false, silent = false } = {}
       answer = { refused: "The editor's server is out of reach." };
     }
     inFlight.delete(request);
+    queued.delete(details);
+    if (answer.status && (answer.done || command === "save")) catchUp(details.revision, answer.status.revision);
     try {
       take(answer, details, quiet);
-      if (answer.refused && !silent && !store.isLost) toast(answer.refused, "refusal");
+      if (answer.refused && (!silent || answer.behind) && !store.isLost) toast(answer.refused, "refusal");
       if (answer.note) toast(answer.note);
     } catch (error) {
       reportError(error);
@@ -105,7 +116,9 @@ export function send(command, given = {}, { quiet = false, silent = false } = {}
 function lose(isLost) {
   store.isLost = isLost;
   tell("status");
-  if (!isLost) for (const request of stranded.splice(0)) send(...request, { quiet: "typing" });
+  if (isLost) return;
+  for (const [command, details] of stranded.splice(0))
+    send(command, { ...details, revision: null }, { quiet: "typing" });
 }
 
 /** Sends when the typing pauses, or before anything else is sent. */

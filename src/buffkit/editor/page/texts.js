@@ -11,12 +11,12 @@ const coloured = (line) =>
     .split(TOKENS)
     .map((part, index) => (part && index % 5 ? h(`span.${TOKEN_STYLES[index % 5]}`, null, part) : part));
 
-function difference(file, lines) {
+function difference(title, lines) {
   const style = (line) => ({ "+": "added", "-": "removed", "@": "hunk" })[line[0]] ?? "";
   return h(
     "section.difference",
     null,
-    h("h3", null, file),
+    h("h3", null, title),
     h(
       "pre.code",
       null,
@@ -28,11 +28,15 @@ function difference(file, lines) {
 /** Filled when the answer comes. */
 function differences(only) {
   const element = h("div");
-  send("changes", {}, { quiet: true }).then(({ changes = {} }) => {
-    const files = Object.keys(changes).filter((file) => !only || file === only);
+  send("changes", {}, { quiet: true }).then(({ changes = {}, onDisk = {} }) => {
+    const wanted = (file) => !only || file === only;
+    const files = Object.keys(changes).filter(wanted);
     put(
       element,
-      files.map((file) => difference(file, changes[file])),
+      files.map((file) => difference(file in onDisk ? `${file}, as changed here` : file, changes[file])),
+      Object.keys(onDisk)
+        .filter(wanted)
+        .map((file) => difference(`${file}, as changed on disk`, onDisk[file])),
       !files.length && h("p.empty", null, `No unsaved changes${only ? ` in ${only}` : ""}.`),
     );
   });

@@ -21,7 +21,7 @@ const results = h(".results");
 
 // What was chosen: "" for the open definition on a dummy, or a scenario's name.
 let choice = null;
-const options = { caster: "", target: "", level: 1, distance: 5, seconds: 10, seed: null };
+const options = { caster: "", target: "", level: 1, distance: null, seconds: 10, seed: null };
 // What was last run, which later edits run again.
 let running = null;
 let screening = null;
@@ -45,7 +45,7 @@ function showSetup() {
   ];
   const choose = (event) => ((choice = event.target.value.slice(1)), showSetup(), running && run());
   const set = (key, read) => (event) => ((options[key] = read(event.target.value)), running && run());
-  const number = (key, label, min) =>
+  const number = (key, label, min, placeholder = "") =>
     h(
       "label",
       null,
@@ -54,7 +54,7 @@ function showSetup() {
         type: "number",
         min,
         value: options[key] ?? "",
-        placeholder: "own",
+        placeholder,
         onchange: set(key, (text) => (text === "" ? null : Number(text))),
       }),
     );
@@ -82,7 +82,7 @@ function showSetup() {
         onchange: choose,
         disabled: !now,
       }),
-      isScenario && number("seed", "Seed", 0),
+      isScenario && number("seed", "Seed", 0, "own"),
       button([icon("play"), "Run"], () => run(), "primary", { disabled: !now }),
     ),
     now &&
@@ -93,7 +93,7 @@ function showSetup() {
         actor("caster", "Caster", "plain"),
         actor("target", "Target", "dummy"),
         number("level", "Level", 1),
-        number("distance", "Distance", 0),
+        number("distance", "Distance", 0, "auto"),
         number("seconds", "Seconds", 0),
       ),
   );
