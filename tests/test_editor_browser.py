@@ -337,6 +337,24 @@ def test_typing_is_not_lost_to_another_tab_or_to_a_change_on_disk(visit, write):
     assert file.read_text() == f"# Theirs.\n{mine}  chill: {{}}\n"
 
 
+def test_keys_typed_in_a_file_while_it_is_saved_all_arrive(visit, write):
+    file = write(GAME, "game/game.yaml")
+    me, page = visit(file.parent, "#file/game.yaml")
+    box = page.get_by_label("Text of game.yaml")
+    expect(box).to_be_focused()
+    page.keyboard.type("# One")
+    page.keyboard.press("ControlOrMeta+s")
+    page.keyboard.type(" and two.\n", delay=20)
+    me.click("Save")
+    assert file.read_text() == "# One and two.\n" + GAME
+    me.click("Undo")
+    expect(box).to_have_value("# One" + GAME)
+    me.click("Redo")
+    file.write_text(GAME)
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(box).to_have_value(GAME)
+
+
 def status(url, method="GET", path="/", body=None, **headers):
     with closing(http.client.HTTPConnection(urlsplit(url).netloc, timeout=PATIENCE)) as connection:
         connection.request(method, path, body, {name.replace("_", "-"): value for name, value in headers.items()})

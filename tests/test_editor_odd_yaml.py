@@ -71,3 +71,13 @@ def test_odd_yaml_keeps_its_meaning_and_its_comments(write, before, command, det
     editor.open(before.partition(":")[0], "a")
     editor.do(command, **details)
     assert editor.saved() == after
+
+
+def test_a_pause_after_a_space_leaves_no_quotes_and_a_changed_line_keeps_its_end(write):
+    before = b"effects:\n  a:\n    title: Big\r\n    duration: 1\n"
+    editor = Editor(write(before))
+    editor.open("effects", "a")
+    editor.type("Big ", "title")
+    editor.type("Big bang", "title")
+    editor.do("save")
+    assert editor.path.read_bytes() == before.replace(b"Big", b"Big bang")

@@ -53,7 +53,8 @@ class OnDisk:
         wanted = [max(set(ends) or {"\n"}, key=ends.count)] * (len(lines) - 1) + [""]
         if len(set(ends)) > 1:
             matcher = difflib.SequenceMatcher(None, (self.text or "").split("\n")[:-1], lines[:-1])
-            for old, new, size in matcher.get_matching_blocks():
+            for _, old, old_end, new, new_end in matcher.get_opcodes():
+                size = min(old_end - old, new_end - new)
                 wanted[new : new + size] = ends[old : old + size]
         return (bom + "".join(line + end for line, end in zip(lines, wanted, strict=True))).encode(encoding, "replace")
 

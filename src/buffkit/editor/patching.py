@@ -254,7 +254,8 @@ class _Patcher:
         if quote in ("|", ">"):
             comment = re.search(r"[ \t]+#.*", written.partition("\n")[0])
             return spell_inline(new) + (comment[0] if comment else "")
-        if isinstance(new, str) and quote == '"':
+        # Quotes that a pause after a space called for go again as the typing goes on.
+        if isinstance(new, str) and quote == '"' and not span.text.endswith(" "):
             return quoted(new)
         if isinstance(new, str) and quote == "'" and new.isprintable() and "'" not in new:
             return f"'{new}'"

@@ -125,9 +125,12 @@ class Session:
         self._shown[workspace.revision, subject] = self._fingerprint(subject)
         if len(self._shown) > _REMEMBERED:
             del self._shown[next(iter(self._shown))]
-        section, name = str(request.data.get("section")), str(answer.get("opened", request.data.get("name")))
-        if section in workspace.survey.sections and name in workspace.survey.sections[section]:
-            standing["view"] = showing.definition_view(workspace, workspace.survey.sections[section][name])
+        if len(subject) == 1:
+            is_typed = "text" in request.data and "done" in answer
+            if request.data.get("revision") != workspace.revision and not is_typed:
+                standing["fileText"] = workspace.now.texts.get(subject[0])
+        elif definition := workspace.survey.sections.get(subject[0], {}).get(subject[1]):
+            standing["view"] = showing.definition_view(workspace, definition)
         return standing
 
     def _definition(self, request: Request) -> Definition:

@@ -174,8 +174,11 @@ function restoreFocus(was, isFresh) {
 let isPressed = false;
 let isOwed = false;
 let drawn = "";
+let typedIn = null;
 
 function showSheet(answer) {
+  // A file's box follows the text by itself, and would miss keys if it were made again.
+  if (store.route === typedIn) return;
   if (answer?.node) {
     const main = store.view.graph.nodes[answer.node].form?.rows.find((row) => row.main);
     store.focus = main && keyOf(answer.node, main.widget.path);
@@ -189,6 +192,7 @@ function showSheet(answer) {
   drawn = address(store.route);
   if (was) closePopup();
   const { file, changes } = store.route;
+  typedIn = file && store.route;
   put(sheet, file ? fileView() : changes ? changesView() : store.view ? definitionView() : welcome());
   showProblems();
   showRuns();

@@ -60,6 +60,7 @@ function take(answer, details, quiet) {
   store.index = answer.index ?? store.index;
   store.language = answer.language ?? store.language;
   if (isOpen) store.view = answer.view ?? null;
+  if ("fileText" in answer && details.file === store.route.file) tell("text", answer.fileText);
   if (answer.index) tell("index");
   if (isNew) tell("status");
   if (isOpen && !answer.opened && (isNew || !quiet))

@@ -1,6 +1,7 @@
 // The text itself: a definition's lines, a whole file to type in, and the difference from what is saved.
 
 import { button, h, put } from "./dom.js";
+import { toast } from "./popups.js";
 import { go, on, send, store, type } from "./store.js";
 
 const TOKENS = /((?:^|\s)#.*$)|("(?:[^"\\]|\\.)*"|'[^']*')|([\p{L}_][\p{L}\p{N}_.]*(?=:(?:\s|$)))|(\b\d+(?:\.\d+)?%?)/u;
@@ -75,7 +76,8 @@ export const changesView = () => [
 
 let markLines = () => {};
 on("status", () => markLines());
-let last = {};
+let showText = () => {};
+on("text", (text) => showText(text));
 
 export function fileView() {
   const { file, line } = store.route;
@@ -90,7 +92,6 @@ export function fileView() {
   const follow = () => {
     gutter.scrollTop = area.scrollTop;
     marks.style.transform = `translateY(${-area.scrollTop}px)`;
-    last = { route: store.route, scroll: area.scrollTop, caret: area.selectionStart };
   };
   const lineHeight = () => parseFloat(getComputedStyle(area).lineHeight);
   const number = () =>
@@ -108,18 +109,33 @@ export function fileView() {
       put(marks, store.status.problems.filter((problem) => problem.file === file && problem.line).map(mark));
   };
   area.addEventListener("scroll", follow);
-  area.addEventListener("input", () => (number(), follow(), type(area, "retype", { file, text: area.value })));
-  send("file", { file }, { quiet: true }).then(({ text }) => {
-    const isAgain = last.route === store.route;
-    const above = (text ?? "").split("\n").slice(0, Math.max(0, line - 1));
-    const { caret, scroll } = isAgain
-      ? last
-      : { caret: above.join("\n").length + Boolean(above.length), scroll: (above.length - 4) * lineHeight() };
+  // What the server has. While it stays so, the box is left alone, as it may hold keys that are still to be sent.
+  let known;
+  const show = (text, caret = area.selectionStart) => {
+    if (text === known) return;
+    const scroll = area.scrollTop;
+    known = text;
     area.value = text ?? "This file cannot be shown.";
     area.disabled = text == null;
     number();
     markLines();
     area.setSelectionRange(caret, caret);
+    area.scrollTop = scroll;
+  };
+  showText = (text) => known !== undefined && show(text);
+  area.addEventListener("input", () => {
+    const text = area.value;
+    number();
+    follow();
+    type(area, "retype", { file, text }, (answer) => {
+      if (answer.done) known = text;
+      else if (!answer.behind && !store.isLost) toast(answer.refused, "refusal");
+    });
+  });
+  send("file", { file }, { quiet: true }).then(({ text = null }) => {
+    const above = (text ?? "").split("\n").slice(0, Math.max(0, line - 1));
+    const scroll = (above.length - 4) * lineHeight();
+    show(text, above.join("\n").length + Boolean(above.length));
     area.focus();
     area.scrollTop = scroll;
   });
