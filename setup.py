@@ -13,6 +13,7 @@ COMPILED = (
     *("clock.py", "geometry.py", "tags.py", "limits.py", "events.py"),
     *("formula", "definitions", "state", "dispatch", "rules", "actions"),
     *("snapshots/cloning.py", "snapshots/indexing.py", "world/manager.py", "world/moving.py"),
+    *("scenario/plans.py", "scenario/fights.py"),
 )
 INTERPRETED = ("__init__.py", "compiler.py")
 # Not an editable install, where a stale binary would hide every later edit.
