@@ -299,3 +299,24 @@ def test_memory_does_not_grow_with_the_runs(duel):
 def test_a_wrong_call_is_refused(duel, options, words):
     with pytest.raises(buffkit.UsageError, match=words):
         balance.simulate(duel, **options)
+
+
+def test_what_a_delay_makes_is_credited_to_the_sender_that_set_it(write):
+    content = """
+        effects:
+          # The bomb's delay is set in a chain that this buff began, but it is the bomb's.
+          trigger: {on: {created: {cast: bomb}}}
+          mine: {duration: 9, on: {created: {after: 2, do: {area: blast, at: "[0, 0]", with: {force: 5}}}}}
+        abilities: {bomb: {do: {after: 1, do: {area: blast, with: {force: 30}}}}}
+        areas: {blast: {radius: 1, vars: {force: 0}, do: {damage: force}}}
+        scenarios:
+          ambush:
+            actors: {sapper: {team: blue, effects: [trigger, mine]}, orc: {team: red}}
+            steps: [fight: 5]
+    """
+    figures = balance.play(buffkit.load(write(content))).figures
+    credited = {name: value for name, value in figures.items() if name.split(".")[-1] in ("bomb", "mine", "trigger")}
+    assert {name: value for name, value in credited.items() if name.startswith("damage.by_")} == {
+        "damage.by_ability.bomb": 30,
+        "damage.by_effect.mine": 5,
+    }

@@ -13,6 +13,7 @@ from buffkit.balance.variants import Variant
 from buffkit.clock import SECOND
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.library import ScenarioDef
+from buffkit.definitions.senders import SenderDef
 from buffkit.dispatch.audience import set_tap
 from buffkit.events import EventType
 from buffkit.rules import buffs, membership
@@ -20,7 +21,8 @@ from buffkit.scenario.fights import Fight, Outcome, Sides, side_of
 from buffkit.scenario.plans import PlanFunction
 from buffkit.scenario.runner import ScenarioRun
 from buffkit.schema.figures import Figure
-from buffkit.state.records import ActorState, BuffState, Sender
+from buffkit.state.records import ActorState, BuffState
+from buffkit.state.schedule import DELAY
 from buffkit.state.work import Event
 from buffkit.world.facade import World
 
@@ -69,13 +71,14 @@ def standing_figures(scenario: ScenarioDef) -> list[Figure]:
 
 
 class Meter(ScenarioRun):
-    """It hears events through the tap that a log would use, so the world does just what `buffkit run` shows."""
+    """It hears every event, as a log does, so the world does just what `buffkit run` shows; but it traces no causes."""
 
     def __init__(self, variant: Variant, name: str, seed: int, plans: Plans | None = None) -> None:
         super().__init__(variant.content, name, lambda entry: None, seed, plans)
         self.boost = variant.boost
         self.figures: dict[Figure, float] = defaultdict(float)
-        self.makers: dict[Sender, Sender] = {}
+        # By each sender's id, the ability or effect that is credited with what it does.
+        self.credited: dict[int, SenderDef] = {}
         self.worn: dict[Wearing, set[int]] = defaultdict(set)
         self.since: dict[Wearing, float] = {}
         self.spans: list[tuple[Wearing, float, float]] = []
@@ -90,6 +93,7 @@ class Meter(ScenarioRun):
         self.hearers: dict[EventType, Callable[[Event], None]] = {
             events.DAMAGE_TAKEN: lambda event: self.hear_hit(event, "damage", "overkill"),
             events.HEAL_TAKEN: lambda event: self.hear_hit(event, "healing", "overheal"),
+            events.ABILITY_STARTED: self.hear_start,
             events.ABILITY_CAST: self.hear_cast,
             events.PROJECTILE_LAUNCHED: self.hear_making,
             events.AREA_CREATED: self.hear_making,
@@ -144,7 +148,7 @@ class Meter(ScenarioRun):
     def hear_hit(self, event: Event, family: str, waste: str) -> None:
         assert isinstance(event.target, ActorState)
         actor, amount = event.source.name, event.amount
-        sender = None if event.sender is None else self.makers.get(event.sender, event.sender).definition
+        sender = None if event.sender is None else self.credited.get(event.sender.id, event.sender.definition)
         kind, name = ("other", "scenario") if sender is None else (sender.kind, sender.name)
         self.count(amount, family, "by_actor", actor)
         self.count(amount, family, "by_team", side_of(event.source))
@@ -156,17 +160,28 @@ class Meter(ScenarioRun):
 
     def hear_cast(self, event: Event) -> None:
         assert event.sender is not None
+        self.hear_start(event)
         self.count(1.0, "uses", event.source.name, event.sender.definition.name)
 
     def hear_making(self, event: Event) -> None:
-        cause = self.state.cause
-        maker = None if cause is None else cause.sender
-        if event.sender is not None and maker is not None and maker.definition.kind != "scenario":
-            self.makers[event.sender] = self.makers.get(maker, maker)
+        assert event.sender is not None
+        cause, timer = self.state.cause, self.state.firing
+        maker = None
+        if cause is not None and cause.depth:
+            maker = None if cause.sender is None else cause.sender.id
+        elif timer is not None and timer.kind() == DELAY:
+            # A delay's actions run in no handler, but its timer has the age of the sender that set it.
+            maker = timer.age()
+        self.credited[event.sender.id] = self.credited.get(maker or 0, event.sender.definition)
+
+    def hear_start(self, event: Event) -> None:
+        assert event.sender is not None
+        self.credited[event.sender.id] = event.sender.definition
 
     def hear_buff(self, event: Event) -> None:
         buff = event.sender
         assert isinstance(buff, BuffState)
+        self.hear_start(event)
         if buff.effect.instant:
             return
         wearing = (buff.owner.name, buff.effect.name)
