@@ -12,7 +12,7 @@ from buffkit.content.references import singular
 from buffkit.content.resolving import Resolver
 from buffkit.content.source import Written
 from buffkit.definitions.base import Definition, Template
-from buffkit.definitions.senders import AbilityDef, EffectDef, SenderDef
+from buffkit.definitions.senders import OPERATIONS, AbilityDef, EffectDef, SenderDef
 from buffkit.errors import Place, brief, unknown
 from buffkit.formula.nodes import ANY, NUMBER, Constant, Formula, Node
 from buffkit.formula.syntax import FormulaError, Syntax
@@ -29,7 +29,6 @@ _FIELDS = (
     *("duration", "period", "rate", "limit", "range", "cooldown", "charges", "cast_time"),
     *("speed", "radius", "pierce", "arc", "length", "width", "linger"),
 )
-_OPERATIONS = ("add", "increase", "multiply", "add_last", "override")
 
 
 def pieces(text: str) -> Iterator[tuple[bool, str]]:
@@ -86,7 +85,7 @@ def _numbers_of(definition: Definition) -> dict[str, Formula]:
         found["merge.max_stacks"] = None if definition.merge is None else definition.merge.max_stacks
         for stat in definition.modified:
             modifier = definition.modifiers[stat.slot]
-            found |= {f"modify.{stat.name}.{operation}": getattr(modifier, operation) for operation in _OPERATIONS}
+            found |= {f"modify.{stat.name}.{operation}": getattr(modifier, operation) for operation in OPERATIONS}
     return {path: formula for path, formula in found.items() if formula is not None}
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from buffkit.clock import INF
 from buffkit.definitions.base import ClockDef, Definition, Handler, HandlerTable, Later, PlainHit, Values
 from buffkit.definitions.numbers import PoolDef, StatDef
@@ -67,6 +69,10 @@ class AbilityDef(SenderDef):
         self.channels = channel is not None
         self.channel_duration: Formula | None = None if channel is None else channel["duration"]
         self.period = None if channel is None else channel["period"]
+
+
+# A modifier's fields, in the order in which a stat takes them.
+OPERATIONS: Final = ("add", "increase", "multiply", "add_last", "override")
 
 
 class Modifier:

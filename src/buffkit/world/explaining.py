@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from buffkit.definitions.numbers import ROUNDINGS, PoolDef, StatDef, rounded
+from buffkit.definitions.senders import OPERATIONS
 from buffkit.dispatch.dormancy import is_active, is_willing
 from buffkit.errors import HandlerError, Place
 from buffkit.formula.nodes import Formula
@@ -23,7 +24,6 @@ from buffkit.world.wording import at, credit, exact, known, spelt, table
 if TYPE_CHECKING:
     from buffkit.world.actor import Actor
 
-_OPERATIONS = ("add", "increase", "multiply", "add_last", "override")
 _ROUNDED = {"down": "rounded down", "up": "rounded up", "nearest": "rounded to the nearest"}
 
 
@@ -154,7 +154,7 @@ def _of_stat(bridge: Bridge, actor: ActorState, stat: StatDef) -> _Parts:
     frame = actor_frame(state, actor)
     base = (held.base if held.has_base else _number(stat.base, frame)) + held.bonus
     found = _modifiers(bridge, [buff for buff in actor.buffs if stat.slot in buff.effect.modifiers], stat)
-    counted = sorted((part for part in found if part.reason is None), key=lambda p: _OPERATIONS.index(p.operation))
+    counted = sorted((part for part in found if part.reason is None), key=lambda p: OPERATIONS.index(p.operation))
     parts = {
         "base": base,
         "bonus": held.bonus,
@@ -178,7 +178,7 @@ def _number(formula: Formula, frame: Frame) -> float:
 
 def _combined(base: float, counted: list[Modifier]) -> float:
     added, increase, factors, last, override = (
-        [part.amount for part in counted if part.operation == operation] for operation in _OPERATIONS
+        [part.amount for part in counted if part.operation == operation] for operation in OPERATIONS
     )
     if override:
         return override[0]
@@ -191,7 +191,7 @@ def _modifiers(bridge: Bridge, buffs: list[BuffState], stat: StatDef) -> list[Mo
     winner = overriding[-1] if overriding else None
     found = []
     for buff in buffs:
-        for operation in _OPERATIONS:
+        for operation in OPERATIONS:
             formula: Formula | None = getattr(buff.effect.modifiers[stat.slot], operation)
             if formula is None:
                 continue

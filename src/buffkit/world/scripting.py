@@ -205,7 +205,8 @@ class Scripting:
         state = self.bridge.state
         answer = False
         outer = state.why
-        tracing.begin(state, HANDLER, f"script.{hook}", buff, buff.effect.place, outer)
+        if state.trace is not None:
+            tracing.begin(state, HANDLER, f"script.{hook}", buff, buff.effect.place, outer)
         try:
             answer = bool(self.call(buff, getattr(buff.script.instance, hook), *arguments))
         except HandlerError as error:

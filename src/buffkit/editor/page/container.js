@@ -15,6 +15,12 @@ export function addAction(anchor, where) {
 }
 
 /** The name of an event, which opens the list of others to change it for. */
+export function nodeCard(selector, address, node, header, tail) {
+  const card = slot(selector, address, [], header, node.form && draw(node.form, address), h(".notes"), tail);
+  card.dataset.node = address;
+  return card;
+}
+
 export function eventName(address, node) {
   if (!node.event) return h("b", null, node.name);
   const others = () => entries().filter((item) => item.event);
@@ -100,17 +106,7 @@ function action(address, above, below) {
   const branches = Object.entries(node.branches).map(([port, inner]) =>
     h(".branch", null, h("label", null, port), sequence(inner, { source: address, port })),
   );
-  const card = slot(
-    `.card.action.${node.family}`,
-    address,
-    [],
-    header,
-    node.form && draw(node.form, address),
-    h(".notes"),
-    branches,
-  );
-  card.dataset.node = address;
-  return card;
+  return nodeCard(`.card.action.${node.family}`, address, node, header, branches);
 }
 
 function entry(address) {
@@ -128,17 +124,7 @@ function entry(address) {
     h(".tools", null, tools),
   );
   const actions = sequence(node.branches.do, { source: address, port: "do" });
-  const card = slot(
-    "section.card.event.entry-point",
-    address,
-    [],
-    header,
-    node.form && draw(node.form, address),
-    h(".notes"),
-    actions,
-  );
-  card.dataset.node = address;
-  return card;
+  return nodeCard("section.card.event.entry-point", address, node, header, actions);
 }
 
 export function container() {

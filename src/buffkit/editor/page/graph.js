@@ -1,9 +1,9 @@
 // The node graph. It only shows and asks: what a wire means, and whether it may be, is the server's to say.
 
 import { NODE_WIDTH, arrange, curve, wiresOf } from "./arranging.js";
-import { addAction, addEntry, eventName } from "./container.js";
+import { addAction, addEntry, eventName, nodeCard } from "./container.js";
 import { button, drag, ghost, h, icon, plain, put, svg, tool } from "./dom.js";
-import { draw, fieldAdder, runBadge, slot } from "./forms.js";
+import { fieldAdder, runBadge } from "./forms.js";
 import { entries, verbs } from "./offers.js";
 import { toast } from "./popups.js";
 import { on, send, store } from "./store.js";
@@ -83,16 +83,7 @@ class GraphView {
     const ports = node.home ? [] : Object.keys(node.branches);
     const outlets = ports.map((port) => h(".outlet", null, port, this.port(address, port)));
     const kind = `${node.home ? "entry-point" : node.family}${address.startsWith("loose ") ? ".loose" : ""}`;
-    const card = slot(
-      `.card.node.${kind}`,
-      address,
-      [],
-      header,
-      node.form && draw(node.form, address),
-      h(".notes"),
-      outlets,
-    );
-    card.dataset.node = address;
+    const card = nodeCard(`.card.node.${kind}`, address, node, header, outlets);
     card.style.width = `${NODE_WIDTH}px`;
     card.addEventListener("pointerdown", () => this.select({ node: address }));
     return card;
