@@ -16,7 +16,7 @@ from buffkit.net.predicting import Answer, Guess, Predictor
 from buffkit.net.wire import FARTHEST, Json, LinkError
 from buffkit.rules.settling import settle
 from buffkit.state.records import ActorState
-from buffkit.world import checking, tooltips
+from buffkit.world import checking
 from buffkit.world.actor import Actor
 from buffkit.world.content import Content
 from buffkit.world.manager import BuffManager
@@ -24,15 +24,16 @@ from buffkit.world.observers import Callbacks
 from buffkit.world.results import Cue, UseResult
 from buffkit.world.senders import Area, Cast, Projectile, as_point
 from buffkit.world.space import Space, terrain_of
-from buffkit.world.tooltips import Tooltip
-from buffkit.world.translations import Translation
+from buffkit.world.tooltips import Describer
 
 
-class Replica:
+class Replica(Describer):
     """Reads as the server's world does, as far as this client may see it. It runs no handlers.
 
     If a callback fails, the message is still taken whole, and then the call raises, unless `on_error` takes the error.
     """
+
+    _bridge: ReplicaBridge
 
     def __init__(
         self, content: Content, *, space: Space | None = None, on_error: Callable[[HandlerError], object] | None = None
@@ -98,20 +99,6 @@ class Replica:
         if found is None:
             raise UnknownNameError(f"no actor that this client sees has the id {brief(id)}")
         return self._bridge.actor(found)
-
-    def tooltip(
-        self,
-        section: str,
-        name: str | int,
-        caster: Actor | None = None,
-        level: int | None = None,
-        *,
-        target: Actor | None = None,
-        stacks: int = 1,
-        texts: Translation | None = None,
-    ) -> Tooltip:
-        """As `World.tooltip`. A value that depends on something hidden from this client is `?`."""
-        return tooltips.of_definition(self._bridge, section, name, caster, level, target, stacks, texts)
 
     def on_cue(self, callback: Callable[[Cue], object]) -> Callable[[], None]:
         """Call `callback(cue)` for every cue that this client hears, in the server's order. Returns how to stop."""

@@ -24,7 +24,7 @@ from buffkit.state.records import ProjectileState
 from buffkit.state.trace import Ledger
 from buffkit.state.world import WorldState
 from buffkit.tags import written
-from buffkit.world import checking, persistence, tooltips
+from buffkit.world import checking, persistence
 from buffkit.world.actor import Actor, Place
 from buffkit.world.args import EventArgs
 from buffkit.world.checking import TagLike
@@ -37,8 +37,7 @@ from buffkit.world.results import Cue
 from buffkit.world.senders import Area, Projectile
 from buffkit.world.space import Space, terrain_of
 from buffkit.world.spawning import define_actor
-from buffkit.world.tooltips import Tooltip
-from buffkit.world.translations import Translation
+from buffkit.world.tooltips import Describer
 
 Tags = TagLike | Iterable[TagLike]
 OnError = Callable[[HandlerError], object] | None
@@ -50,12 +49,14 @@ def _checked(content: Content) -> Content:
     return content
 
 
-class World:
+class World(Describer):
     """Actors and all that happens to them, under one content.
 
     Each call settles the world before it returns; one made from a script or subscriber joins the settling in progress.
     If a handler fails, the call raises `HandlerError` once the world has settled, unless `on_error` takes it instead.
     """
+
+    _bridge: Hosting
 
     def __init__(
         self, content: Content, seed: int | None = None, *, space: Space | None = None, on_error: OnError = None
@@ -138,23 +139,6 @@ class World:
             bridge.tracer.note(None, "world.move", (), {})
         with bridge:
             crossings.move_all(bridge.state, moved, xs, ys)
-
-    def tooltip(
-        self,
-        section: str,
-        name: str | int,
-        caster: Actor | None = None,
-        level: int | None = None,
-        *,
-        target: Actor | None = None,
-        stacks: int = 1,
-        texts: Translation | None = None,
-    ) -> Tooltip:
-        """A definition's title and description, as it would be if `caster` made it now, for `target` or else itself.
-
-        `level` defaults to that at which the caster has the ability, or 1. A stat, pool or actor reads `caster`.
-        """
-        return tooltips.of_definition(self._bridge, section, name, caster, level, target, stacks, texts)
 
     def actor(self, id: int) -> Actor:
         """The one of `actors`, or the environment, that has this id."""

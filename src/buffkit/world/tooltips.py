@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from buffkit.content.tooltips import DESCRIBED_SECTIONS, SENDER_SECTIONS
 from buffkit.definitions.base import Definition
@@ -19,6 +19,9 @@ from buffkit.world import checking
 from buffkit.world.bridge import Bridge
 from buffkit.world.translations import Translation
 from buffkit.world.wording import name_of
+
+if TYPE_CHECKING:
+    from buffkit.world.actor import Actor
 
 _SAMPLES = 24
 _Found = dict[Formula, list[object]]
@@ -40,33 +43,46 @@ class Tooltip:
         return self.text
 
 
-def of_definition(
-    bridge: Bridge,
-    section: str,
-    name: str | int,
-    caster: object,
-    level: int | None,
-    target: object,
-    stacks: int,
-    texts: Translation | None,
-) -> Tooltip:
-    state = bridge.state
-    definitions = checking.named({key: getattr(state.library, key) for key in DESCRIBED_SECTIONS}, section, "section")
-    definition: Definition = (
-        checking.effect(state.library, name)
-        if section == "effects"
-        else checking.named(definitions, name, f"name in {section}")
-    )
-    who = bridge.source_record(caster, "caster")
-    whom = who if target is None else bridge.actor_record(target, "target")
-    count = float(int(checking.number(stacks, "stacks", 1)))
-    if not isinstance(definition, SenderDef):
-        # The environment's numbers are those of no actor definition.
-        is_unknown = section == "actors" and caster is None
-        return _render(bridge, definition, lambda: None if is_unknown else actor_frame(state, who), texts)
-    own = charges.level_of(state, who, definition) if isinstance(definition, AbilityDef) else 1
-    rank = max(1, own) if level is None else checking.level(level)
-    return _render(bridge, definition, lambda: drafts.draft(state, definition, who, rank, whom, count), texts)
+class Describer:
+    """What a world and a replica share: the tooltips of definitions."""
+
+    _bridge: Bridge
+
+    def tooltip(
+        self,
+        section: str,
+        name: str | int,
+        caster: Actor | None = None,
+        level: int | None = None,
+        *,
+        target: Actor | None = None,
+        stacks: int = 1,
+        texts: Translation | None = None,
+    ) -> Tooltip:
+        """A definition's title and description, as it would be if `caster` made it now, for `target` or else itself.
+
+        `level` defaults to that at which the caster has the ability, or 1. A stat, pool or actor reads `caster`.
+        """
+        bridge = self._bridge
+        state = bridge.state
+        definitions = checking.named(
+            {key: getattr(state.library, key) for key in DESCRIBED_SECTIONS}, section, "section"
+        )
+        definition: Definition = (
+            checking.effect(state.library, name)
+            if section == "effects"
+            else checking.named(definitions, name, f"name in {section}")
+        )
+        who = bridge.source_record(caster, "caster")
+        whom = who if target is None else bridge.actor_record(target, "target")
+        count = float(int(checking.number(stacks, "stacks", 1)))
+        if not isinstance(definition, SenderDef):
+            # The environment's numbers are those of no actor definition.
+            is_unknown = section == "actors" and caster is None
+            return _render(bridge, definition, lambda: None if is_unknown else actor_frame(state, who), texts)
+        own = charges.level_of(state, who, definition) if isinstance(definition, AbilityDef) else 1
+        rank = max(1, own) if level is None else checking.level(level)
+        return _render(bridge, definition, lambda: drafts.draft(state, definition, who, rank, whom, count), texts)
 
 
 def of_sender(bridge: Bridge, sender: Sender, texts: Translation | None) -> Tooltip:

@@ -10,6 +10,8 @@ from buffkit.world.content import Content
 from buffkit.world.manager import BuffManager
 from buffkit.world.results import Cue
 from buffkit.world.senders import Area, Projectile
+from buffkit.world.tooltips import Tooltip
+from buffkit.world.translations import Translation
 
 
 @runtime_checkable
@@ -34,3 +36,14 @@ class WorldView(Protocol):
     def areas(self) -> list[Area]: ...
     def actor(self, id: int) -> Actor: ...
     def on_cue(self, callback: Callable[[Cue], object]) -> Callable[[], None]: ...
+    def tooltip(
+        self,
+        section: str,
+        name: str | int,
+        caster: Actor | None = None,
+        level: int | None = None,
+        *,
+        target: Actor | None = None,
+        stacks: int = 1,
+        texts: Translation | None = None,
+    ) -> Tooltip: ...
