@@ -106,7 +106,8 @@ function action(address, above, below) {
   const branches = Object.entries(node.branches).map(([port, inner]) =>
     h(".branch", null, h("label", null, port), sequence(inner, { source: address, port })),
   );
-  return nodeCard(`.card.action.${node.family}`, address, node, header, branches);
+  const card = nodeCard(`.card.action.${node.family}`, address, node, header, branches);
+  return card;
 }
 
 function entry(address) {
