@@ -47,3 +47,12 @@ def finish(world):
     world.emit("turn.end", mage)
     world.tick(10)
     return mage["health"], mage["power"], orc["health"], len(world.buffs.query(orc, "echo")[0].script.hits)
+
+
+class Field(buffkit.Space):
+    def can_see(self, a, b):
+        return True
+
+
+class Campaign(buffkit.World):
+    chapter = 0
