@@ -2,13 +2,14 @@
 
 import os
 import random
-from pathlib import Path
+
+from places import TESTS
 
 from buffkit.content.extensions import Extensions
 from buffkit.editor.session import Session
 from buffkit.editor.workspace import Workspace
 
-RULINGS = sorted((Path(__file__).parent / "rulings").glob("*/*.yaml"))
+RULINGS = sorted((TESTS / "rulings").glob("*/*.yaml"))
 SEEDS = int(os.environ.get("BUFFKIT_TEST_SEEDS", "0"))
 
 

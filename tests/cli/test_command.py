@@ -1,9 +1,9 @@
 import json
 import re
-from pathlib import Path
 
 import jsonschema
 import pytest
+from places import TESTS
 from ruamel.yaml import YAML
 
 FAILING = """
@@ -112,7 +112,7 @@ def validator(command):
 
 
 def test_the_schema_accepts_the_rulings(validator):
-    for path in sorted(Path(__file__).parent.glob("rulings/m*/*.yaml")):
+    for path in sorted(TESTS.glob("rulings/m*/*.yaml")):
         data = json.loads(json.dumps(YAML(typ="safe").load(path.read_text(encoding="utf-8"))))
         assert validator.is_valid(data), path
 

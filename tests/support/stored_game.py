@@ -1,10 +1,10 @@
 """The game that the fixtures of stored formats hold, and the host module for its content."""
 
-from pathlib import Path
+from places import TESTS
 
 import buffkit
 
-FIXTURES = Path(__file__).parent / "fixtures" / "format1"
+FIXTURES = TESTS / "fixtures" / "format1"
 # What `finish` gives under seed 3, as the combat log of the recording adds up to.
 OUTCOME = (87, 13, 24, 8)
 

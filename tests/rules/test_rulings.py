@@ -1,16 +1,9 @@
 import re
-from pathlib import Path
 
 import pytest
+from ruling_files import INVALID, VALID, name_of
 
-RULINGS = Path(__file__).parent / "rulings"
-INVALID = sorted(RULINGS.glob("invalid/*.yaml"))
-VALID = sorted(set(RULINGS.glob("*/*.yaml")) - set(INVALID))
 MARK = re.compile(r" *# error: (.*)")
-
-
-def name_of(path):
-    return f"{path.parent.name}/{path.stem}"
 
 
 @pytest.mark.parametrize("path", VALID, ids=name_of)

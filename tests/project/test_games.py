@@ -4,13 +4,13 @@ import io
 import re
 import runpy
 import shutil
-from pathlib import Path
 
 import pytest
+from places import ROOT
 
 import buffkit
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = ROOT / "examples"
 FRAME = 1 / 30
 
 

@@ -3,9 +3,9 @@
 import csv
 import json
 import pickle
-from pathlib import Path
 
 import pytest
+from places import TESTS
 from tabling import as_csv, as_workbook, patched
 
 import buffkit
@@ -317,6 +317,6 @@ def test_a_saved_table_reloads_into_a_running_world_even_from_outside_its_folder
 
 
 def test_the_stored_workbook_and_its_bundle_keep_loading():
-    folder = Path(__file__).parent / "fixtures" / "tables1"
+    folder = TESTS / "fixtures" / "tables1"
     digests = {buffkit.load(folder / name).digest for name in ("content.yaml", "exported.xlsx", "bundle.json")}
     assert len(digests) == 1

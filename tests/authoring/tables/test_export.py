@@ -9,7 +9,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 from generating import Author, Fight
-from test_rulings import VALID, name_of
+from ruling_files import VALID, name_of
 
 import buffkit
 

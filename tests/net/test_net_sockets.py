@@ -9,9 +9,9 @@ import socket
 import subprocess
 import sys
 import urllib.request
-from pathlib import Path
 
 import pytest
+from places import TESTS
 from waiting import PATIENCE, eventually
 from websockets.asyncio.client import connect as raw_connect
 from websockets.exceptions import InvalidStatus
@@ -202,7 +202,7 @@ def ask(client, line):
 def test_a_server_and_two_clients_in_processes_of_their_own(write, start, serving):
     path = write(GAME)
     server, url = serving(path, "--control", "mage")
-    script = Path(__file__).with_name("net_client.py")
+    script = TESTS / "support" / "net_client.py"
     steady, doomed = (start(sys.executable, script, path, url) for _ in range(2))
     eventually(lambda: ask(doomed, "look") == [["burn", 2]])
     assert ask(doomed, "use") is None

@@ -4,11 +4,11 @@ import os
 import pickle
 import random
 import runpy
-from pathlib import Path
 
 import pytest
 import stored_game
 from generating import Fight, content_for, mutations
+from places import ROOT
 from stored_game import FIXTURES, begin, finish
 
 import buffkit
@@ -226,7 +226,7 @@ def test_a_save_of_format_1_keeps_opening():
 
 
 def test_the_example_picks_its_moves_by_forking(capsys):
-    example = Path(__file__).parents[1] / "examples" / "best_move.py"
+    example = ROOT / "examples" / "best_move.py"
     assert len(example.read_text().splitlines()) < 60
     runpy.run_path(str(example), run_name="__main__")
     lines = capsys.readouterr().out.splitlines()

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import pytest
 from editing import Editor, row, some_rulings
 from generating import Author
+from places import TESTS
 
 import buffkit
 from buffkit.actions.vocabulary import VERBS
@@ -310,7 +311,7 @@ def test_an_action_that_is_not_wired_in_has_its_syntax_checked(editor):
 
 
 def test_a_layout_of_format_1_opens(write):
-    write((Path(__file__).parent / "fixtures/layout1/layout.json").read_bytes(), "game/.buffkit/layout.json")
+    write((TESTS / "fixtures/layout1/layout.json").read_bytes(), "game/.buffkit/layout.json")
     graph = Editor(write(GAME, "game/game.yaml").parent).open("projectiles", "bolt")["graph"]
     assert graph["nodes"]["on hit/1/else/0"]["position"] == [520, 260]
     assert [graph["nodes"][address]["name"] for address in graph["loose"][0]] == ["heal", "despawn"]
