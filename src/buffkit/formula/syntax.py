@@ -11,13 +11,15 @@ from typing import Final
 from buffkit import limits
 from buffkit.errors import brief
 
+_NUMBER: Final = re.compile(r"(?:[0-9]++(?:_[0-9]++)*+\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?(?:\ ?%)?")
+# Time must stay linear, so no repeat gives characters back, and a quote that is never closed ends the tokens.
 TOKEN: Final = re.compile(
-    r"""\s*(?:
-      (?P<number>(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?:\ ?%)?)
-    | (?P<text>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")
-    | (?P<name>(?:\w|[^\x00-\x7f\s])+)
-    | (?P<symbol>\*\*|//|[<>=!]=|&&|\|\||\S)
-    )""",
+    rf"""
+      (?P<number>{_NUMBER.pattern})
+    | (?P<text>'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")
+    | (?P<name>(?:\w|[^\x00-\x7f\s])++)
+    | (?P<symbol>\*\*|//|[<>=!]=|&&|\|\||\S) (?:(?<=['"])(?s:.*))?
+    """,
     re.VERBOSE,
 )
 _ESCAPES: Final = {"n": "\n", "t": "\t", "\\": "\\", "'": "'", '"': '"'}
@@ -85,10 +87,8 @@ def spelt_number(text: str) -> float | None:
     """The number or percentage that `text` spells, if it does."""
     digits = text.strip()
     sign = -1.0 if digits.startswith("-") else 1.0
-    match = TOKEN.fullmatch(digits[1:] if digits.startswith(("-", "+")) else digits)
-    if match is None or match.lastgroup != "number":
-        return None
-    return sign * read_number(match.group("number"))
+    match = _NUMBER.fullmatch(digits[1:].lstrip() if digits.startswith(("-", "+")) else digits)
+    return None if match is None else sign * read_number(match.group())
 
 
 def is_name(text: str) -> bool:
@@ -108,7 +108,7 @@ class _Parser:
     def __init__(self, source: str) -> None:
         self.source = source
         self.tokens: list[tuple[str, str]] = []
-        for match in TOKEN.finditer(source.rstrip()):
+        for match in TOKEN.finditer(source):
             form = match.lastgroup or ""
             self.tokens.append((form, match.group(form)))
         self.tokens.append(("end", ""))
