@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-import csv
+import _csv
+import importlib.util
 import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import Any
 
 from buffkit import limits
 from buffkit.authoring.files import unicode_encoding
@@ -22,13 +24,24 @@ _BEYOND_ASCII = re.compile(r"([A-Za-z]?)([^\x00-\x7f]+)(?=([A-Za-z]?))")
 _SAMPLE_ROWS = 200
 
 
+def _private_csv() -> Any:
+    """A second instance of the module behind `csv`, whose limit on a cell's size is not the host program's."""
+    spec: Any = _csv.__spec__
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(limits.FILE_BYTES)
+    return module
+
+
+_CSV = _private_csv()
+
+
 def read_delimited(
     file: str, data: bytes, encoding: str | None, rate: Callable[[Sheet], int], warn: Callable[[str], None]
 ) -> Sheet:
     """`rate` says how well a sheet's first rows make a header, which is what tells the delimiter."""
     text = _decode(data, encoding, warn).lstrip("\ufeff").rstrip("\x1a")
     text = _FENCE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")) + "\n"
-    csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
     if declared := _DECLARED.match(text):
         # Excel does not show this line, so it is no row.
         text, delimiter = text[declared.end() :], declared[1]
@@ -40,7 +53,7 @@ def read_delimited(
 
 
 def _records(text: str, delimiter: str, strict: bool = False) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != " ", strict=strict)
+    yield from _CSV.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != " ", strict=strict)
 
 
 def _sheet(file: str, records: Iterator[list[str]], delimiter: str) -> Sheet:
@@ -55,7 +68,7 @@ def _sheet(file: str, records: Iterator[list[str]], delimiter: str) -> Sheet:
 
 def _check_quotes(text: str, delimiter: str) -> None:
     """A stray quote is harmless within its line, but beyond that it swallows rows."""
-    with suppress(csv.Error):
+    with suppress(_CSV.Error):
         for _ in _records(text, delimiter, strict=True):
             pass
         return
@@ -66,7 +79,7 @@ def _check_quotes(text: str, delimiter: str) -> None:
         own, start = "".join(lines[start : start + sum(breaks) + 1]), start + sum(breaks) + 1
         try:
             next(_records(own, delimiter, strict=any(breaks)), None)
-        except csv.Error:
+        except _CSV.Error:
             column = next(column for column, count in enumerate(breaks, 1) if count)
             raise Unreadable("this cell opens a quote that it does not close", (number, column)) from None
 
