@@ -10,7 +10,7 @@ from pathlib import Path
 from buffkit import Events, events, limits
 from buffkit.actions.names import NAMES
 from buffkit.actions.vocabulary import FUNCTIONS, VERBS
-from buffkit.authoring.tables import schema as tables
+from buffkit.authoring.tables import mapping_schema as tables
 from buffkit.schema import common, kinds, sections, senders
 from buffkit.schema.figures import FIGURES
 from buffkit.schema.steps import STEPS

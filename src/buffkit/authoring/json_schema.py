@@ -9,7 +9,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import core_schema as cs
 
 from buffkit.actions.verb import Verb
-from buffkit.authoring.shapes import Json, Shapes
+from buffkit.authoring.pydantic_schema import Json, PydanticSchema
 
 
 class _Generator(GenerateJsonSchema):
@@ -36,4 +36,8 @@ class _Generator(GenerateJsonSchema):
 
 def json_schema(verbs: Mapping[str, Verb]) -> dict[str, Any]:
     generator = _Generator()
-    return {"$schema": generator.schema_dialect, "title": "buffkit content", **generator.generate(Shapes(verbs).schema)}
+    return {
+        "$schema": generator.schema_dialect,
+        "title": "buffkit content",
+        **generator.generate(PydanticSchema(verbs).core),
+    }

@@ -82,7 +82,7 @@ def read_tables(
     if not files and not any(isinstance(document.data, dict) and "tables" in document.data for document in documents):
         return [], all_read
     # Imported here, so that a bundle loads with the standard library alone.
-    from buffkit.authoring.tables.reading import TableReader
+    from buffkit.authoring.tables.table_files import TableReader
 
     reader = TableReader(documents, problems, verbs, all_read)
     return reader.read(files, within), reader.names.is_complete

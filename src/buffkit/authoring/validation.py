@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails, SchemaValidator, ValidationError
 
 from buffkit.actions.verb import Verb
 from buffkit.actions.vocabulary import VERBS
-from buffkit.authoring.shapes import BRANCH, QUOTED, RECORD, Shapes
+from buffkit.authoring.pydantic_schema import BRANCH, QUOTED, RECORD, PydanticSchema
 from buffkit.content.extensions import Extensions
 from buffkit.content.source import Document, Path, Written
 from buffkit.errors import Problem, nearest, unknown
@@ -22,8 +22,8 @@ from buffkit.schema.kinds import BROKEN, Record
 
 class _Validator:
     def __init__(self, verbs: Mapping[str, Verb]) -> None:
-        self.shapes = Shapes(verbs)
-        self.pydantic = SchemaValidator(self.shapes.schema)
+        self.schema = PydanticSchema(verbs)
+        self.pydantic = SchemaValidator(self.schema.core)
 
     def check(self, document: Document, problems: list[Problem]) -> None:
         try:
@@ -45,8 +45,8 @@ class _Validator:
         message = str(context.get("message", detail["msg"]))
         where = (*path, context["key"]) if context.get("key") else path
         if detail["type"] == "extra_forbidden":
-            record = self.shapes.records[records[-1]]
-            message = _unknown_key(str(path[-1]), record, records[-1].startswith("verb_"), self.shapes.verbs)
+            record = self.schema.records[records[-1]]
+            message = _unknown_key(str(path[-1]), record, records[-1].startswith("verb_"), self.schema.verbs)
             misspelt.add((*path[:-1], nearest(str(path[-1]), record.by_name) or ""))
             _parent(document, path).pop(path[-1])
         else:

@@ -8,7 +8,7 @@ from pathlib import Path
 from buffkit import Content, SaveError
 from buffkit.authoring.tables import FOREIGN_SUFFIXES, TEXT_SUFFIXES, section_named
 from buffkit.authoring.tables.exporting import to_text_files, to_workbook
-from buffkit.authoring.tables.reading import NEEDS_THE_EXTRA
+from buffkit.authoring.tables.table_files import NEEDS_THE_EXTRA
 from buffkit.cli.console import say
 from buffkit.cli.host import wrong_call
 from buffkit.errors import printable

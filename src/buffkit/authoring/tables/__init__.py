@@ -1,7 +1,7 @@
 """Spreadsheets as content, and content as spreadsheets.
 
 Reading goes from a file (`delimited`, `workbook`) to a `Sheet` of cells, finds its header (`layout`, `headers`), and
-makes a definition of each row (`rows`, `cells`). What a column holds comes from the schema, never from a list here.
+makes a definition of each row (`rows`, `cell_reader`). The content's schema says what each column holds.
 """
 
 from __future__ import annotations

@@ -7,18 +7,18 @@ import io
 import unicodedata
 from pathlib import Path
 
-from buffkit.authoring.tables.cells import FORMULA_STARTS
-from buffkit.authoring.tables.flattening import Flattener
+from buffkit.authoring.tables.cell_reader import FORMULA_STARTS
+from buffkit.authoring.tables.cell_writer import CellValue, CellWriter, Percentage
 from buffkit.authoring.tables.headers import Names
-from buffkit.authoring.tables.reading import TableReader
-from buffkit.authoring.tables.spelling import Percentage, Speller, Spelt
+from buffkit.authoring.tables.table_files import TableReader
+from buffkit.authoring.tables.table_writer import TableWriter
 from buffkit.authoring.tree import Unreadable
 from buffkit.content.digest import fingerprint
 from buffkit.content.forms import Verbs, definitions_in, normal_definitions
 from buffkit.content.source import Document
 from buffkit.errors import Problem, SaveError, brief
 
-Rows = list[list[Spelt | None]]
+Rows = list[list[CellValue | None]]
 
 _NARROWEST, _WIDEST = 8, 60
 
@@ -70,9 +70,9 @@ def to_text_files(documents: list[Document], verbs: Verbs, suffix: str = ".csv")
 
 
 def _tables(documents: list[Document], verbs: Verbs, for_workbook: bool) -> dict[str, Rows]:
-    names, speller = Names(documents, verbs), Speller(verbs, for_workbook)
+    names, cell_writer = Names(documents, verbs), CellWriter(verbs, for_workbook)
     sections = definitions_in(documents) or {"effects": []}
-    return {section: Flattener(section, names, speller).table(entries) for section, entries in sections.items()}
+    return {section: TableWriter(section, names, cell_writer).table(entries) for section, entries in sections.items()}
 
 
 def _width(text: str) -> int:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from buffkit.authoring.tables.cells import squashed, unguarded
+from buffkit.authoring.tables.cell_reader import loose_key, without_apostrophe
 from buffkit.authoring.tables.numbers import narrow
 from buffkit.authoring.tables.sheets import BadCell
 from buffkit.content.forms import DEFINITIONS, DESCRIBED, OwnKeys, Verbs, inner
@@ -68,14 +68,14 @@ class Headers:
         self.names = names
         self.words = words
         # Where `name` is written `Name`, the capitals of the other headers mean nothing either.
-        self.is_restyled = False
+        self.ignores_capitals = False
 
     def resolve(self, header: str) -> Target:
         """Raises `BadCell`."""
-        if squashed(header) == REST:
+        if loose_key(header) == REST:
             return Target((), (self.kind,))
-        parts = [part.strip() for part in re.split("[.．。]", unguarded(header))]
-        is_restyled = self.is_restyled if isinstance(self.kind, OwnKeys) else not parts[0].islower()
+        parts = [part.strip() for part in re.split("[.．。]", without_apostrophe(header))]
+        ignores_capitals = self.ignores_capitals if isinstance(self.kind, OwnKeys) else not parts[0].islower()
         path: list[str] = []
         found = [self.kind]
         while parts:
@@ -83,7 +83,7 @@ class Headers:
             if isinstance(kind, Record):
                 key, count = self._field(kind, parts[0], path), 1
             else:
-                key, count = self._key(kind, parts, path, is_restyled)
+                key, count = self._key(kind, parts, path, ignores_capitals)
             if not key:
                 raise BadCell(f"the column {brief(header)} has nothing beside one of its dots")
             path.append(key)
@@ -110,18 +110,18 @@ class Headers:
         if path:
             raise BadCell(unknown(f"field of '{'.'.join(path)}'", part, record.by_name))
         nested = {
-            squashed(spelt): each for each in _nested(record) for spelt in (each.replace(".", ""), each.split(".")[1])
+            loose_key(spelt): each for each in _nested(record) for spelt in (each.replace(".", ""), each.split(".")[1])
         }
-        match = nested.get(squashed(part)) or nearest(part, [NAME, *record.by_name])
+        match = nested.get(loose_key(part)) or nearest(part, [NAME, *record.by_name])
         advice = f"did you mean '{match}'?" if match else "if it holds notes, start its header with #"
         raise BadCell(f"unknown column {brief(part)}; {advice}")
 
-    def _key(self, kind: Kind, parts: list[str], path: list[str], is_restyled: bool) -> tuple[str, int]:
+    def _key(self, kind: Kind, parts: list[str], path: list[str], ignores_capitals: bool) -> tuple[str, int]:
         """A key of the designer's choosing, and how many of the parts it takes."""
         count = len(parts)
         match kind:
             case kinds.Handlers():
-                return self._event(parts, is_restyled)
+                return self._event(parts, ignores_capitals)
             case OwnKeys() if (about := _field_of(DESCRIBED, parts[0])) is not None:
                 return about, 1
             case OwnKeys() if re.fullmatch(r"-?\d+,\d+", narrow(parts[0])):
@@ -139,18 +139,18 @@ class Headers:
             case _:
                 raise BadCell(f"'{'.'.join(path)}' is one value, and has no field {brief(parts[0])}")
         key = ".".join(parts[:count])
-        if is_restyled and key[:1].isupper() and key not in self.words():
+        if ignores_capitals and key[:1].isupper() and key not in self.words():
             key = _closest(key, self.words()) or re.sub(r"\s+", "_", key.lower())
         return key, count
 
-    def _event(self, parts: list[str], is_restyled: bool) -> tuple[str, int]:
+    def _event(self, parts: list[str], ignores_capitals: bool) -> tuple[str, int]:
         catalogue, inside = self.names.events, singular(self.section)
         for count in range(len(parts), 0, -1):
             if count < len(parts) and _field_of(self.names.action, parts[count]) is None:
                 continue
             written = ".".join(parts[:count])
             if catalogue.find(written, inside):
-                return written.lower() if is_restyled else written, count
+                return written.lower() if ignores_capitals else written, count
             if (loosely := _closest(written, catalogue.spellings(inside))) is not None:
                 return loosely, count
         if self.names.is_complete:
@@ -176,8 +176,8 @@ def _field_of(record: Record, part: str) -> str | None:
 
 def _closest(name: str, known: Iterable[str]) -> str | None:
     """The one known name that differs only in case, spaces and underscores."""
-    wanted = squashed(name)
-    matches = [each for each in known if squashed(each) == wanted]
+    wanted = loose_key(name)
+    matches = [each for each in known if loose_key(each) == wanted]
     return matches[0] if len(matches) == 1 else None
 
 

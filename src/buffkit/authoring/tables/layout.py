@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from buffkit.authoring.tables.cells import FORMULAS, CellReader, is_formula, squashed
+from buffkit.authoring.tables.cell_reader import FORMULAS, CellReader, is_formula, loose_key
 from buffkit.authoring.tables.headers import NAME, Headers
 from buffkit.authoring.tables.mappings import TableMapping
 from buffkit.authoring.tables.numbers import is_numeral, narrow
@@ -37,7 +37,9 @@ def find_header(sheet: Sheet, headers: Headers, mapping: TableMapping) -> tuple[
     """The row that names the columns, if one does, and how many of its cells are understood."""
 
     def is_key(text: str) -> bool:
-        return squashed(text) == NAME or mapping.uses(text) or (mapping.written is not None and squashed(text) == "id")
+        return (
+            loose_key(text) == NAME or mapping.uses(text) or (mapping.written is not None and loose_key(text) == "id")
+        )
 
     def keys(number: int) -> set[int]:
         return {column for column, cell in sheet.rows[number].items() if isinstance(cell, str) and is_key(cell)}
@@ -74,7 +76,7 @@ def _texts(row: Row) -> list[str]:
 
 def _is_marked_header(row: Row) -> bool:
     first = row[min(row)]
-    return isinstance(first, str) and squashed(first) == "##var"
+    return isinstance(first, str) and loose_key(first) == "##var"
 
 
 def header_cells(sheet: Sheet, number: int) -> Row:

@@ -8,9 +8,9 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from buffkit.authoring.tables.cells import squashed
+from buffkit.authoring.tables.cell_reader import loose_key
+from buffkit.authoring.tables.mapping_schema import COLUMN, TABLE
 from buffkit.authoring.tables.numbers import narrow
-from buffkit.authoring.tables.schema import COLUMN, TABLE
 from buffkit.authoring.tables.templates import Template
 from buffkit.authoring.validation import validate
 from buffkit.content.extensions import Extensions
@@ -23,7 +23,7 @@ _WITH_SHEET = re.compile(r"(.+\.xls[xm])[:!](.+)", re.IGNORECASE)
 
 
 @dataclass(slots=True)
-class Rule:
+class ColumnRule:
     """How one column is read. The keys of `values` are as `value_key` gives them."""
 
     written: Written
@@ -35,7 +35,7 @@ class Rule:
 
 @dataclass(slots=True)
 class TableMapping:
-    """With no `written`, the way in which a table that nothing maps is read. `rules` are by squashed header."""
+    """One entry of a `tables` section. An unmapped table is read with the defaults, and has no `written`."""
 
     written: Written | None = None
     file: str = ""
@@ -45,7 +45,7 @@ class TableMapping:
     first_row: int | None = None
     encoding: str | None = None
     decimal: str | None = None
-    rules: dict[str, Rule] = field(default_factory=dict)
+    rules: dict[str, ColumnRule] = field(default_factory=dict)
     ignored: list[str] = field(default_factory=list)
     template: Template | None = None
 
@@ -56,11 +56,11 @@ class TableMapping:
         return [rule.written.key for rule in self.rules.values()] + in_template
 
     def ignores(self, header: str) -> bool:
-        return any(fnmatch.fnmatchcase(squashed(header), pattern) for pattern in self.ignored)
+        return any(fnmatch.fnmatchcase(loose_key(header), pattern) for pattern in self.ignored)
 
     def uses(self, header: str) -> bool:
-        return squashed(header) in self.rules or (
-            self.template is not None and squashed(header) in self.template.headers
+        return loose_key(header) in self.rules or (
+            self.template is not None and loose_key(header) in self.template.headers
         )
 
 
@@ -109,10 +109,10 @@ def _mapping(entry: Written, problems: list[Problem]) -> TableMapping:
             b"name".decode(mapping.encoding, "ignore")
         except (LookupError, ValueError):
             complain(written.field("encoding"), f"unknown encoding {brief(mapping.encoding)}; try gbk or cp1252")
-    mapping.ignored = [squashed(str(item.value)).replace("[", "[[]") for item in written.field("ignore").items()]
+    mapping.ignored = [loose_key(str(item.value)).replace("[", "[[]") for item in written.field("ignore").items()]
     for column in written.field("columns").entries():
         rule = _rule(column.instead(in_full(COLUMN, column.value)))
-        if mapping.rules.setdefault(squashed(column.key), rule) is not rule:
+        if mapping.rules.setdefault(loose_key(column.key), rule) is not rule:
             complain(column, f"the column {brief(column.key)} is repeated; give one 'field' a list")
         if rule.scale is not None and not math.isfinite(rule.scale):
             complain(column.field("scale"), "a scale must be a finite number")
@@ -123,7 +123,9 @@ def _mapping(entry: Written, problems: list[Problem]) -> TableMapping:
     return mapping
 
 
-def _rule(written: Written) -> Rule:
+def _rule(written: Written) -> ColumnRule:
     given: Any = written.value
     values = {value_key(entry.key): entry.value for entry in written.field("values").entries()}
-    return Rule(written, written.field("field").items(), given.get("scale"), values, str(given.get("split") or ""))
+    return ColumnRule(
+        written, written.field("field").items(), given.get("scale"), values, str(given.get("split") or "")
+    )

@@ -10,14 +10,14 @@ from itertools import islice, takewhile
 from typing import Any
 
 from buffkit.authoring.tables import layout
-from buffkit.authoring.tables.cells import CellReader, split, squashed
+from buffkit.authoring.tables.cell_reader import CellReader, loose_key, split
+from buffkit.authoring.tables.cell_values import join, put, read_by_rule
 from buffkit.authoring.tables.columns import NAMING, Column, Columns
 from buffkit.authoring.tables.headers import NAME, Headers, Names
 from buffkit.authoring.tables.mappings import TableMapping
 from buffkit.authoring.tables.numbers import Numbers
 from buffkit.authoring.tables.sheets import BadCell, Cell, Row, Sheet, as_text, is_comment
-from buffkit.authoring.tables.templates import Filling
-from buffkit.authoring.tables.values import join, put, read_by_rule
+from buffkit.authoring.tables.templates import TemplateFiller
 from buffkit.content.forms import item_of
 from buffkit.content.references import singular
 from buffkit.content.source import Document, Path
@@ -101,11 +101,11 @@ class Table:
             first = min(row)
             if is_comment(row.get(named)) or (is_comment(row[first]) and (first <= left or named not in row)):
                 self._check_comment(number, row, first, named)
-            elif squashed(str(row.get(named))) != heading.get(named) or self._spelling(row) != heading:
+            elif loose_key(str(row.get(named))) != heading.get(named) or self._spelling(row) != heading:
                 yield number, row
 
     def _spelling(self, row: Row) -> dict[int, str]:
-        return {column.index: squashed(str(row[column.index])) for column in self.columns.read if column.index in row}
+        return {column.index: loose_key(str(row[column.index])) for column in self.columns.read if column.index in row}
 
     def _check_comment(self, number: int, row: Row, first: int, named: int) -> None:
         """A colour or a title in the first column may start with # and mean no comment."""
@@ -218,12 +218,14 @@ class Table:
                         cells[path] = column.index
         sources: dict[Path, str | Place] = {}
         if self.mapping.template is not None:
-            filling = Filling(lambda key, kind: self._value(number, row, self.columns.by_header[key], kind), self.verbs)
-            start: Any = filling.fill(self.headers.kind, self.mapping.template.written) or {}
+            filler = TemplateFiller(
+                lambda key, kind: self._value(number, row, self.columns.by_header[key], kind), self.verbs
+            )
+            start: Any = filler.fill(self.headers.kind, self.mapping.template.written) or {}
             made_name = start.pop(NAME, None)
             name = made_name if name is None else name
             join(self.headers.kind, start, definition, self.verbs, new_wins=True)
-            definition, sources = start, filling.sources
+            definition, sources = start, filler.sources
         named_at = self.columns.name.index if self.columns.name else self._cells(row)[0][0].index
         if self._enter(document, (number, named_at), name, definition):
             self._mark(document, (self.section, str(name)), number, cells, sources)

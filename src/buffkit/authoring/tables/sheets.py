@@ -10,13 +10,13 @@ from buffkit.errors import Place
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class CellError:
     """A cell that has no usable value. That matters only if it is read."""
 
     message: str
 
 
-Cell = str | float | bool | Fault
+Cell = str | float | bool | CellError
 Row = dict[int, Cell]
 
 
@@ -57,13 +57,13 @@ def text_cell(text: str) -> Cell | None:
     return error_cell(text) if _ERROR.fullmatch(text) else text or None
 
 
-def error_cell(shown: str) -> Fault:
-    return Fault(f"this cell holds the spreadsheet error {shown}; mend its formula, or type the value")
+def error_cell(shown: str) -> CellError:
+    return CellError(f"this cell holds the spreadsheet error {shown}; mend its formula, or type the value")
 
 
 def as_text(cell: Cell) -> str:
     """What the spreadsheet shows."""
-    if isinstance(cell, Fault):
+    if isinstance(cell, CellError):
         raise BadCell(cell.message)
     if isinstance(cell, bool):
         return str(cell).upper()

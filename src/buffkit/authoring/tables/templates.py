@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 
-from buffkit.authoring.tables.cells import FORMULAS, squashed
+from buffkit.authoring.tables.cell_reader import FORMULAS, loose_key
 from buffkit.content.forms import Verbs, inner, item_of, shape_of
 from buffkit.content.source import Path, Written
 from buffkit.errors import Place
@@ -22,7 +22,7 @@ def _headers_in(text: object) -> list[str]:
 
 
 class Template:
-    """`headers` has, by squashed header, its spelling and where it is first used."""
+    """`headers` has, by the loose key of their header, its spelling and where it is first used."""
 
     def __init__(self, written: Written) -> None:
         self.written = written
@@ -33,7 +33,7 @@ class Template:
             if _headers_in(part.value):
                 self.slots.add(part.path[len(written.path) :])
             for header in _headers_in(part.path[-1]) + _headers_in(part.value):
-                self.headers.setdefault(squashed(header), (header, part))
+                self.headers.setdefault(loose_key(header), (header, part))
 
 
 def _parts(written: Written) -> Iterator[Written]:
@@ -42,7 +42,7 @@ def _parts(written: Written) -> Iterator[Written]:
         yield from _parts(part)
 
 
-class Filling:
+class TemplateFiller:
     """One row's use of a template. `cell` reads a header's cell as a kind, and gives `None` if it is empty.
 
     Afterwards `sources` has, for each part, the header that it came from or else its place in the template.
@@ -63,10 +63,12 @@ class Filling:
             value = self._list(kind, written, path)
         elif isinstance(value, str):
             value = (
-                self.cell(squashed(headers[0]), kind) if headers and _SLOT.fullmatch(value) else self._text(kind, value)
+                self.cell(loose_key(headers[0]), kind)
+                if headers and _SLOT.fullmatch(value)
+                else self._text(kind, value)
             )
         if value is not None and path:
-            self.sources.setdefault(path, squashed(headers[0]) if headers else written.place)
+            self.sources.setdefault(path, loose_key(headers[0]) if headers else written.place)
         return value
 
     def _map(self, kind: Kind, written: Written, path: Path) -> object:
@@ -76,7 +78,7 @@ class Filling:
             if not isinstance(key, str):
                 continue
             if headers := _headers_in(entry.key):
-                self.sources[(*path, key)] = squashed(headers[0])
+                self.sources[(*path, key)] = loose_key(headers[0])
             value = self.fill(inner(kind, key), entry, (*path, key))
             if value is not None or entry.value is None:
                 filled[key] = value
@@ -102,7 +104,7 @@ class Filling:
         pieces, start = [], 0
         for slot in _SLOT.finditer(text):
             is_term = is_formula and text.count("'", 0, slot.start()) % 2 == 0
-            value = "$" if slot[0] == "$$" else self.cell(squashed(slot[1] or slot[2]), kind if is_term else _TEXT)
+            value = "$" if slot[0] == "$$" else self.cell(loose_key(slot[1] or slot[2]), kind if is_term else _TEXT)
             if value is None or value is BROKEN:
                 return value
             pieces += [text[start : slot.start()], _term(value) if is_term else str(value)]

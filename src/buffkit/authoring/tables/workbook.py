@@ -15,10 +15,10 @@ import openpyxl
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from buffkit import limits
-from buffkit.authoring.tables.sheets import Cell, Fault, Sheet, error_cell, text_cell
+from buffkit.authoring.tables.sheets import Cell, CellError, Sheet, error_cell, text_cell
 from buffkit.authoring.tree import Unreadable
 
-_UNCALCULATED = Fault(
+_UNCALCULATED = CellError(
     "this cell's formula was never calculated; save the workbook from a spreadsheet program, or type the value"
 )
 _STRICT = {
@@ -90,7 +90,7 @@ class Workbook:
         if isinstance(value, float):
             # Excel shows 15 digits; what lies beyond them is the noise of its arithmetic.
             return float(f"{value:.15g}")
-        return Fault(
+        return CellError(
             f"this cell holds a date or time ({str(value).removesuffix(' 00:00:00')}), which Excel makes of entries "
             "such as 1.5 or 1/2; format the cell as a number or as text, and type the value again"
         )

@@ -52,7 +52,7 @@ class CellReader:
         """Raises `BadCell`."""
         if isinstance(cell, (int, float)) and isinstance(kind, (*FORMULAS, kinds.Number, kinds.Anything)):
             return simplest(cell)
-        text = unguarded(as_text(cell), isinstance(kind, FORMULAS))
+        text = without_apostrophe(as_text(cell), isinstance(kind, FORMULAS))
         if isinstance(kind, FORMULAS):
             return self.formula(kind, text)
         if isinstance(kind, NAMES):
@@ -173,15 +173,15 @@ class CellReader:
             raise BadCell(error.message) from None
         if problems:
             raise BadCell(problems[0].message.partition(": here, and at")[0])
-        return value if text.isascii() else self.narrowed(kind, value)
+        return value if text.isascii() else self.with_ascii_numbers(kind, value)
 
-    def narrowed(self, kind: Kind, value: Any) -> object:
+    def with_ascii_numbers(self, kind: Kind, value: Any) -> object:
         """Inline YAML, with the full-width digits and Chinese flags that a cell may have."""
         if isinstance(value, list):
-            return [self.narrowed(item_of(kind), item) for item in value]
+            return [self.with_ascii_numbers(item_of(kind), item) for item in value]
         if isinstance(value, dict):
             shape = shape_of(kind, value, self.verbs)
-            return {key: self.narrowed(inner(shape, key), item) for key, item in value.items()}
+            return {key: self.with_ascii_numbers(inner(shape, key), item) for key, item in value.items()}
         if not isinstance(value, str) or value.isascii():
             return value
         if isinstance(kind, FORMULAS):
@@ -189,7 +189,7 @@ class CellReader:
         return self.read(kind, value) if isinstance(kind, (kinds.Number, kinds.Flag)) else value
 
 
-def unguarded(text: str, in_formula: bool = False) -> str:
+def without_apostrophe(text: str, in_formula: bool = False) -> str:
     """Without the apostrophe that keeps it text in a spreadsheet. In a formula, that may open a pair instead."""
     is_guarded = text.startswith("'") and text.startswith(FORMULA_STARTS, 1)
     return text[1:] if is_guarded and not (in_formula and is_formula(text)) else text
@@ -210,13 +210,13 @@ def split(text: str, has_quotes: bool = True) -> list[str]:
     return [*pieces, text[start:].strip()]
 
 
-def squashed(text: str) -> str:
+def loose_key(text: str) -> str:
     """What is left of a name when case, spaces and underscores do not count."""
     return re.sub(r"[\s_-]+", "", narrow(text)).lower()
 
 
 def _spelt_as(text: str, options: tuple[str, ...]) -> str:
-    return text if text in options else next((each for each in options if squashed(each) == squashed(text)), text)
+    return text if text in options else next((each for each in options if loose_key(each) == loose_key(text)), text)
 
 
 def _is_inline_map(text: str) -> bool:

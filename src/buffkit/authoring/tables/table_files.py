@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from buffkit import limits
 from buffkit.authoring.files import read_bytes
 from buffkit.authoring.tables import FOREIGN_SUFFIXES, WORKBOOK_SUFFIXES, section_named
-from buffkit.authoring.tables.cells import squashed
+from buffkit.authoring.tables.cell_reader import loose_key
 from buffkit.authoring.tables.delimited import read_delimited
 from buffkit.authoring.tables.headers import NAME, Headers, Names
 from buffkit.authoring.tables.layout import find_header
@@ -42,8 +42,8 @@ class _Found:
 class TableReader:
     def __init__(self, documents: list[Document], problems: list[Problem], verbs: Verbs, all_read: bool = True) -> None:
         self.problems = problems
-        self.mappings, self.are_mappings_sound = take_mappings(documents, problems)
-        self.names = Names(documents, verbs, all_read and self.are_mappings_sound)
+        self.mappings, self.are_mappings_valid = take_mappings(documents, problems)
+        self.names = Names(documents, verbs, all_read and self.are_mappings_valid)
         # A file that could not be read may be the one that maps a table.
         self.knows_all_mappings = self.names.is_complete
         self.found: list[_Found] = []
@@ -56,7 +56,7 @@ class TableReader:
         self.problems.append(Problem.at(place, message, warning=True))
 
     def read(self, files: Sequence[Path], within: Path | None = None) -> list[Document]:
-        if not self.are_mappings_sound:
+        if not self.are_mappings_valid:
             return []
         paths = {os.path.realpath(path): path for path in files}
         mapped: dict[str, list[TableMapping]] = {}
@@ -134,7 +134,7 @@ class TableReader:
 
     def _open_workbook(self, path: Path, book: Workbook, mappings: list[TableMapping]) -> None:
         before = len(self.found)
-        claimed = {squashed(mapping.sheet) for mapping in mappings if mapping.sheet is not None}
+        claimed = {loose_key(mapping.sheet) for mapping in mappings if mapping.sheet is not None}
         for mapping in mappings:
             if mapping.sheet is not None or mapping.section is not None:
                 self._open_mapped(path, book, mapping, claimed)
@@ -161,12 +161,12 @@ class TableReader:
         assert mapping.written is not None
         if mapping.sheet is None:
             assert mapping.section is not None
-            free = [name for name in book.names if squashed(name) not in claimed]
+            free = [name for name in book.names if loose_key(name) not in claimed]
             own = [name for name in free if section_named(name) == mapping.section]
             if not self._open_first(book, own or free, mapping.section, mapping):
                 self.fail(mapping.written.place, f"{path.name} has no sheet left to read; name one as 'sheet'")
             return
-        names = [name for name in book.names if squashed(name) == squashed(mapping.sheet)]
+        names = [name for name in book.names if loose_key(name) == loose_key(mapping.sheet)]
         name = mapping.sheet if mapping.sheet in names else names[0] if names else None
         section = mapping.section or section_named(mapping.sheet) or section_named(path.stem)
         if name is None:
@@ -221,8 +221,8 @@ class TableReader:
             self._lacks_header(sheet, headers, mapping)
             return []
         table = Table(sheet, header, found.section, mapping, self.names, self.problems)
-        documents = table.documents() if table.columns.is_sound else []
-        self.names.is_complete &= table.columns.is_sound and table.has_all_names
+        documents = table.documents() if table.columns.is_valid else []
+        self.names.is_complete &= table.columns.is_valid and table.has_all_names
         return documents
 
     def _lacks_header(self, sheet: Sheet, headers: Headers, mapping: TableMapping) -> None:

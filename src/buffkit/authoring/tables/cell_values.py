@@ -5,9 +5,9 @@ from __future__ import annotations
 import copy
 from typing import Any
 
-from buffkit.authoring.tables.cells import FORMULAS, CellReader, split
+from buffkit.authoring.tables.cell_reader import FORMULAS, CellReader, split
 from buffkit.authoring.tables.headers import Target
-from buffkit.authoring.tables.mappings import Rule, value_key
+from buffkit.authoring.tables.mappings import ColumnRule, value_key
 from buffkit.authoring.tables.numbers import scaled
 from buffkit.authoring.tables.sheets import BadCell, Cell, as_text
 from buffkit.content.forms import Verbs, in_full, inner, item_of, shape_of
@@ -18,7 +18,7 @@ from buffkit.schema.kinds import BROKEN, Kind, verbs_in
 _LISTS = (kinds.Many, kinds.Leveled, kinds.Actions, kinds.Anything, *FORMULAS)
 
 
-def read_by_rule(reader: CellReader, rule: Rule, kind: Kind, cell: Cell) -> object:
+def read_by_rule(reader: CellReader, rule: ColumnRule, kind: Kind, cell: Cell) -> object:
     """`None` if the rule maps the cell to nothing."""
     text = as_text(cell)
     if value_key(text) in rule.values:

@@ -6,17 +6,17 @@ from collections import defaultdict
 from typing import Any
 
 from buffkit.authoring.tables import layout
-from buffkit.authoring.tables.cells import FORMULA_STARTS, squashed
+from buffkit.authoring.tables.cell_reader import FORMULA_STARTS, loose_key
+from buffkit.authoring.tables.cell_writer import CellValue, CellWriter, quoted
 from buffkit.authoring.tables.headers import NAME, REST, Headers, Names
 from buffkit.authoring.tables.numbers import is_numeral
 from buffkit.authoring.tables.sheets import BadCell, is_comment, text_cell
-from buffkit.authoring.tables.spelling import Speller, Spelt, quoted
 from buffkit.content.forms import DEFINITIONS, OwnKeys, in_full, inner
 from buffkit.schema import kinds
 from buffkit.schema.kinds import Kind, Record
 
 Path = tuple[str, ...]
-Cells = dict[Path, Spelt]
+Cells = dict[Path, CellValue]
 
 # A field that would spread over more columns than this is kept in one.
 _MOST_COLUMNS = 40
@@ -25,18 +25,18 @@ _CELL_LENGTH = 16_000
 _SPREAD = (Record, OwnKeys, kinds.MapOf, kinds.Vars, kinds.Handlers)
 
 
-class Flattener:
-    def __init__(self, section: str, names: Names, speller: Speller) -> None:
+class TableWriter:
+    def __init__(self, section: str, names: Names, cell_writer: CellWriter) -> None:
         self.section = section
         self.kind = DEFINITIONS[section]
         self.headers = Headers(section, names)
-        self.speller = speller
+        self.cell_writer = cell_writer
         # For each map, its keys that have columns, in the order of those columns.
         self.keys: dict[Path, list[str]] = defaultdict(list)
         self.unspread: set[Path] = set()
-        self.spellable: dict[Path, bool] = {}
+        self.readable_headers: dict[Path, bool] = {}
 
-    def table(self, definitions: list[tuple[str, Any]]) -> list[list[Spelt | None]]:
+    def table(self, definitions: list[tuple[str, Any]]) -> list[list[CellValue | None]]:
         """The header, and then the rows."""
         rows = [self._row(value) for _, value in definitions]
         self.unspread = {path for path, keys in self.keys.items() if len(keys) > _MOST_COLUMNS}
@@ -46,7 +46,7 @@ class Flattener:
         paths = sorted({path for row in rows for path in row}, key=self._position)
         parts = [{path: _in_parts(cell) for path, cell in row.items()} for row in rows]
         columns = [(path, part) for path in paths for part in range(max(len(row.get(path, ())) for row in parts))]
-        table: list[list[Spelt | None]] = [[NAME]]
+        table: list[list[CellValue | None]] = [[NAME]]
         table[0] += [(".".join(path) or REST) + (f" (part {part + 1})" if part else "") for path, part in columns]
         for (name, _), cells, row in zip(definitions, rows, parts, strict=True):
             own = [row[path][part] if part < len(row.get(path, ())) else None for path, part in columns]
@@ -67,22 +67,22 @@ class Flattener:
             else:
                 cells |= own
                 self._place((), [key], is_ordered=False)
-        spelt = self.speller.cell(self.kind, rest) if rest else None
+        spelt = self.cell_writer.cell(self.kind, rest) if rest else None
         return cells if spelt is None else {**cells, (): spelt}
 
     def _has_column(self, path: Path) -> bool:
-        if path not in self.spellable:
-            self.spellable[path] = self._reads_back(path)
-        return self.spellable[path] and path[:-1] not in self.unspread
+        if path not in self.readable_headers:
+            self.readable_headers[path] = self._reads_back(path)
+        return self.readable_headers[path] and path[:-1] not in self.unspread
 
     def _reads_back(self, path: Path) -> bool:
         header = ".".join(path)
-        is_special = squashed(header) == NAME or "(" in header or is_comment(header) or not header.isprintable()
+        is_special = loose_key(header) == NAME or "(" in header or is_comment(header) or not header.isprintable()
         is_formula = header.startswith(FORMULA_STARTS) and not is_numeral(header)
         if is_special or is_formula or text_cell(header) != header or len(header) > 200:
             return False
         try:
-            return self.headers.resolve(header).path == path and self.speller.cell(kinds.Text(), header) is not None
+            return self.headers.resolve(header).path == path and self.cell_writer.cell(kinds.Text(), header) is not None
         except BadCell:
             return False
 
@@ -100,7 +100,7 @@ class Flattener:
             else:
                 if cells and self._place(path, list(given), not isinstance(kind, (Record, kinds.Anything))):
                     return cells
-        spelt = None if value is None else self.speller.cell(kind, value)
+        spelt = None if value is None else self.cell_writer.cell(kind, value)
         return None if spelt is None else {path: spelt}
 
     def _place(self, path: Path, keys: list[str], is_ordered: bool) -> bool:
@@ -129,18 +129,20 @@ class Flattener:
             kind = inner(kind, key)
         return position
 
-    def _name(self, name: str, cells: Cells, row: int) -> Spelt:
+    def _name(self, name: str, cells: Cells, row: int) -> CellValue:
         """In quotes if it would be misread, or would have its row taken for labels, types or a total."""
         is_wordy = row <= layout.HEADER_ROWS and not layout.has_numbers(cells.values())
         labels = (
             layout.is_label(
-                self.headers.resolve(".".join(path) or REST).kinds[-1], str(cell), self.speller.reader, False
+                self.headers.resolve(".".join(path) or REST).kinds[-1], str(cell), self.cell_writer.reader, False
             )
             for path, cell in cells.items()
         )
         is_suspect = (is_wordy and (layout.could_be_a_label(name) or any(labels))) or layout.is_total_label(name)
         spelt = (
-            None if is_suspect or is_comment(name) or squashed(name) == NAME else self.speller.cell(kinds.Word(), name)
+            None
+            if is_suspect or is_comment(name) or loose_key(name) == NAME
+            else self.cell_writer.cell(kinds.Word(), name)
         )
         return quoted(name) if spelt is None else spelt
 
@@ -152,9 +154,9 @@ def _spreads(kind: Kind, path: Path) -> bool:
     return isinstance(kind, _SPREAD) or path == ("meta",)
 
 
-def _in_parts(cell: Spelt) -> list[Spelt]:
+def _in_parts(cell: CellValue) -> list[CellValue]:
     """Cut before a letter or digit, so that no part is trimmed, or is taken for a formula or an error."""
-    parts: list[Spelt] = []
+    parts: list[CellValue] = []
     while isinstance(cell, str) and len(cell) > _CELL_LENGTH:
         cut = next((index for index in range(_CELL_LENGTH, 0, -1) if _can_cut(cell, index)), _CELL_LENGTH)
         parts.append(cell[:cut])

@@ -14,7 +14,7 @@ from pydantic_core import CoreSchema, PydanticCustomError
 from pydantic_core import core_schema as cs
 
 from buffkit.actions.verb import Verb
-from buffkit.authoring.tables.schema import FILE
+from buffkit.authoring.tables.mapping_schema import FILE
 from buffkit.errors import brief, nearest, unknown
 from buffkit.formula.syntax import spelt_number
 from buffkit.schema import kinds
@@ -128,7 +128,7 @@ def _ref(name: str) -> CoreSchema:
     return cs.definition_reference_schema(name)
 
 
-class Shapes:
+class PydanticSchema:
     def __init__(self, verbs: Mapping[str, Verb]) -> None:
         self.verbs = verbs
         self.records: dict[str, Record] = {}
@@ -138,7 +138,7 @@ class Shapes:
         self.define_actions("action", {})
         self.define_actions("step", steps_beside([verb.record for verb in verbs.values()]))
         root = self.of(FILE)
-        self.schema = cs.definitions_schema(root, list(self.definitions.values()))
+        self.core = cs.definitions_schema(root, list(self.definitions.values()))
 
     def define(self, name: str, schema: CoreSchema) -> None:
         self.definitions[name] = {**schema, "ref": name}

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
-from buffkit.authoring.tables.cells import FORMULA_STARTS, FORMULAS, NAMES, CellReader, split
+from buffkit.authoring.tables.cell_reader import FORMULA_STARTS, FORMULAS, NAMES, CellReader, split
 from buffkit.authoring.tables.numbers import Numbers, is_numeral
 from buffkit.authoring.tables.sheets import BadCell, as_text, text_cell
 from buffkit.content.digest import fingerprint
@@ -18,7 +18,7 @@ from buffkit.formula.syntax import spelt_number
 from buffkit.schema import kinds
 from buffkit.schema.kinds import Kind, as_flag
 
-Spelt = str | float | bool
+CellValue = str | float | bool
 
 # What XML cannot hold, what a workbook takes for an escape, and what reading takes for a code fence.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|x[0-9A-Fa-f]{4}_|```")
@@ -30,13 +30,13 @@ class Percentage(float):
     """A number that is shown as a percentage."""
 
 
-class Speller:
+class CellWriter:
     def __init__(self, verbs: Verbs, for_workbook: bool) -> None:
         self.verbs = verbs
         self.for_workbook = for_workbook
         self.reader = CellReader(Numbers(None, ",", tuple), verbs)
 
-    def cell(self, kind: Kind, value: object) -> Spelt | None:
+    def cell(self, kind: Kind, value: object) -> CellValue | None:
         """`None` if no cell of this kind can hold it, such as text with a space at its end."""
         wanted = fingerprint(normal_form(kind, value, self.verbs))
         for candidate in self._candidates(kind, value):
@@ -53,7 +53,7 @@ class Speller:
                 continue
         return None
 
-    def _candidates(self, kind: Kind, value: Any) -> Iterator[Spelt]:
+    def _candidates(self, kind: Kind, value: Any) -> Iterator[CellValue]:
         if isinstance(kind, kinds.Flag):
             value = as_flag(value)
         if isinstance(value, str) and isinstance(kind, FORMULAS) and (number := spelt_number(value)) is not None:
@@ -91,7 +91,7 @@ def _misleads(kind: Kind, text: str) -> bool:
     )
 
 
-def as_csv(spelt: Spelt) -> str:
+def as_csv(spelt: CellValue) -> str:
     if isinstance(spelt, str):
         return f"'{spelt}" if spelt.startswith(FORMULA_STARTS) else spelt
     if isinstance(spelt, Percentage) and spelt >= 0:
