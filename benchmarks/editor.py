@@ -15,9 +15,9 @@ from measuring import announce, check, judge, report, timed
 from playwright.sync_api import sync_playwright
 
 from buffkit.content.extensions import Extensions
-from buffkit.editor.server import EditorServer
-from buffkit.editor.session import Session
-from buffkit.editor.workspace import Workspace
+from buffkit.editor.model.workspace import Workspace
+from buffkit.editor.web.server import EditorServer
+from buffkit.editor.web.session import Session
 
 OPENINGS = 40
 # Timed inside the page, so that the test driver's own delays do not count.

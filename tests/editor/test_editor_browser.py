@@ -15,9 +15,9 @@ from playwright.sync_api import expect, sync_playwright
 
 import buffkit
 from buffkit.content.extensions import Extensions
-from buffkit.editor.server import EditorServer
-from buffkit.editor.session import Session
-from buffkit.editor.workspace import Workspace
+from buffkit.editor.model.workspace import Workspace
+from buffkit.editor.web.server import EditorServer
+from buffkit.editor.web.session import Session
 
 PATIENCE = 60
 DUEL = """\

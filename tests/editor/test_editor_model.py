@@ -10,7 +10,7 @@ from places import TESTS
 
 import buffkit
 from buffkit.actions.vocabulary import VERBS
-from buffkit.editor.spelling import spell_inline
+from buffkit.editor.text.yaml_values import spell_inline
 from buffkit.schema.senders import EFFECT
 
 GAME = """

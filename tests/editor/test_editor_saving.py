@@ -10,9 +10,9 @@ import pytest
 from editing import RULINGS, Editor, some_rulings
 
 import buffkit
-from buffkit.editor.editing import graph_of
-from buffkit.editor.patching import read_documents, rewrite
-from buffkit.editor.refusal import RefusedError
+from buffkit.editor.edits.definitions import graph_of
+from buffkit.editor.text.patching import read_documents, rewrite
+from buffkit.editor.text.refusal import RefusedError
 
 GAME = """\
 # Fire.

@@ -6,8 +6,8 @@ import random
 from places import TESTS
 
 from buffkit.content.extensions import Extensions
-from buffkit.editor.session import Session
-from buffkit.editor.workspace import Workspace
+from buffkit.editor.model.workspace import Workspace
+from buffkit.editor.web.session import Session
 
 RULINGS = sorted((TESTS / "rulings").glob("*/*.yaml"))
 SEEDS = int(os.environ.get("BUFFKIT_TEST_SEEDS", "0"))

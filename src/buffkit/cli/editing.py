@@ -17,7 +17,7 @@ from buffkit.cli.options import Host, PathOrDemo, demo_path
 from buffkit.errors import UsageError, printable
 
 if TYPE_CHECKING:
-    from buffkit.editor.server import EditorServer
+    from buffkit.editor.web.server import EditorServer
 
 _USUAL_PORT = 8770
 
@@ -70,9 +70,9 @@ def _content_or_demo(path: Path | None) -> Iterator[Path]:
 def _open(path: Path, parts: dict[str, Any], port: int | None) -> "EditorServer":
     from buffkit.authoring.sources import stored_kind
     from buffkit.content.extensions import Extensions
-    from buffkit.editor.server import EditorServer
-    from buffkit.editor.session import Session
-    from buffkit.editor.workspace import Workspace
+    from buffkit.editor.model.workspace import Workspace
+    from buffkit.editor.web.server import EditorServer
+    from buffkit.editor.web.session import Session
 
     if (kind := stored_kind(path)) is not None:
         wrong_call(f"{path}: this is a buffkit {kind}; edit the content that it was made from")

@@ -1,4 +1,4 @@
-"""The browser editor. The model is here in Python and needs no browser; `page` holds the views.
+"""The browser editor, in four layers: `web`, `edits`, `model` and `text`. Only the page in `web` needs a browser.
 
-The text of the files is the only truth: forms, the event container and the graph read it, and patch it.
+The text of the files is the only state: forms, the event list and the graph read that text, and patch it.
 """

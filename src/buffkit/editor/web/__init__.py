@@ -1,0 +1,1 @@
+"""The HTTP server, its requests, and the page in `page/`."""

@@ -1,0 +1,240 @@
+"""What the page is told: the language, the list of definitions, the problems, and one definition in full."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from buffkit.actions.fields import OF_ACTORS
+from buffkit.actions.names import NAMES
+from buffkit.content.references import singular
+from buffkit.content.source import spell_path
+from buffkit.editor.edits.definitions import graph_of, home_of
+from buffkit.editor.edits.graph import Graph, Node
+from buffkit.editor.model.language import FLOWS, KINDS, ROSTERS, SENDERS
+from buffkit.editor.model.mentions import GIVEN
+from buffkit.editor.model.survey import Definition, Survey
+from buffkit.editor.model.workspace import Workspace
+from buffkit.editor.web.forms import widget
+from buffkit.errors import Place, Problem
+from buffkit.formula.syntax import FormulaError, parse
+from buffkit.schema import kinds
+from buffkit.schema.sections import CONTENT
+
+Json = dict[str, Any]
+
+_MOST_LISTED = 200
+_MOST_LINES = 400
+
+
+def language_of(workspace: Workspace) -> Json:
+    language = workspace.language
+    extensions = language.extensions
+    order = [*SENDERS, "actors", "scenarios", *KINDS]
+    return {
+        "sections": [
+            {"name": name, "one": singular(name), "help": CONTENT.by_name[name].description, "roster": name in ROSTERS}
+            for name in dict.fromkeys(order)
+        ],
+        "verbs": [
+            {"name": name, "help": record.description, "family": _family(workspace, name)}
+            for name, record in language.records.items()
+        ],
+        "names": [{"name": name, "help": each.description} for name, each in NAMES.items()]
+        + [
+            {"name": f"{name}(", "help": f"{each.usage}: {each.description}"}
+            for name, each in extensions.functions.items()
+        ],
+        "fields": list(OF_ACTORS),
+        "scripts": list(extensions.scripts),
+        "calls": list(extensions.calls),
+    }
+
+
+def _family(workspace: Workspace, verb: str) -> str:
+    """It picks the colour of a node."""
+    extensions = workspace.language.extensions
+    if verb in extensions.given["verbs"] or verb not in extensions.verbs:
+        return "host" if verb in extensions.verbs else "step"
+    return extensions.verbs[verb].build.__module__.rpartition(".")[2].removesuffix("_verbs")
+
+
+def index_of(workspace: Workspace) -> Json:
+    survey = workspace.survey
+    return {
+        "definitions": {
+            section: [_listed(survey, definition) for definition in definitions.values()]
+            for section, definitions in survey.sections.items()
+        },
+        "files": sorted(workspace.now.texts),
+        "homes": {section: home_of(workspace, section) for section in KINDS},
+        "tags": sorted({each.name for spelt in survey.users.values() for each in spelt if each.section == GIVEN}),
+        "events": [
+            {
+                "name": event.name,
+                "help": event.description,
+                "own": event.own,
+                "emitted": event.emitted,
+                "fields": survey.events.fields(event),
+            }
+            for event in survey.events.types
+        ],
+    }
+
+
+def _listed(survey: Survey, definition: Definition) -> Json:
+    problems = survey.problems_of.get(definition, [])
+    state = "" if not problems else "warning" if all(problem.warning for problem in problems) else "error"
+    about = {name: str(definition.field(name) or "") for name in ("title", "description")}
+    return {
+        "name": definition.name,
+        **about,
+        "tags": definition.tags,
+        "state": state,
+        "table": definition.is_from_table,
+    }
+
+
+def status_of(workspace: Workspace) -> Json:
+    survey = workspace.survey
+    problems = sorted(survey.problems, key=lambda problem: problem.warning)
+    return {
+        "revision": workspace.revision,
+        "path": workspace.path.name,
+        "unsaved": workspace.unsaved(),
+        "losesLayouts": bool(workspace.now.layouts) and not workspace.can_save_layouts,
+        "conflicts": sorted(workspace.conflicts),
+        "undo": workspace.now.label if workspace.past else "",
+        "redo": workspace.future[-1].label if workspace.future else "",
+        "errors": len(survey.errors),
+        "warnings": len(problems) - len(survey.errors),
+        "problems": [_problem(survey, problem) for problem in problems[:_MOST_LISTED]],
+    }
+
+
+def _problem(survey: Survey, problem: Problem) -> Json:
+    return {"message": problem.message, "warning": problem.warning, **link_to(survey, problem.place)}
+
+
+def link_to(survey: Survey, place: Place) -> Json:
+    holder = survey.holder(place)
+    named = {} if holder is None else {"section": holder.section, "name": holder.name}
+    return {"position": place.position, "file": place.file, "line": place.line, "path": place.path, **named}
+
+
+def definition_view(workspace: Workspace, definition: Definition) -> Json:
+    section, kind = definition.section, KINDS[definition.section]
+    has_levels = section in SENDERS or section == "scenarios"
+    graph = graph_of(workspace, definition)
+    homes = [field for field in graph.record.fields if isinstance(field.kind, FLOWS)] if graph else []
+    nodes = graph.nodes() if graph else {}
+    users = workspace.survey.used_by(definition)
+    vars_given = definition.field("vars")
+    return {
+        "section": section,
+        "name": definition.name,
+        "help": kind.description if isinstance(kind, kinds.Record) else CONTENT.by_name[section].description,
+        "file": definition.fragment.file,
+        "position": definition.place.position,
+        "line": definition.place.line,
+        "table": definition.is_from_table,
+        "users": [{"section": user.section, "name": user.name} for user in users[:_MOST_LISTED]],
+        "userCount": len(users),
+        "vars": list(vars_given) if isinstance(vars_given, dict) else [],
+        "form": widget(kind, definition.value, (), has_levels),
+        "homes": [
+            {"name": field.name, "help": field.description, "events": isinstance(field.kind, kinds.Handlers)}
+            for field in homes
+        ],
+        "graph": _graph(workspace, definition, graph, nodes) if graph and homes else None,
+        "problems": [
+            *(_pinned(definition, nodes, each) for each in workspace.survey.problems_of.get(definition, [])),
+            *(each for address, node in nodes.items() if not node.path for each in _syntax_problems(address, node)),
+        ],
+    }
+
+
+def _prefix(definition: Definition) -> tuple[str, ...]:
+    return (definition.section,) if definition.section in ROSTERS else (definition.section, definition.name)
+
+
+def _graph(workspace: Workspace, definition: Definition, graph: Graph, nodes: dict[str, Node]) -> Json:
+    addresses = {node: address for address, node in nodes.items()}
+
+    def shown(node: Node) -> Json:
+        form = None if node.record is None else widget(node.record, node.fields, (), True)
+        if (
+            form is not None
+            and workspace.language.is_bare(node.name)
+            and not node.home
+            and node.fields[node.name] is True
+        ):
+            form["rows"] = [row for row in form["rows"] if row["name"] != node.name]
+        return {
+            "name": node.name or "?",
+            "home": node.home,
+            "event": node.is_event,
+            "family": "entry" if node.home else _family(workspace, node.name) if node.record else "unknown",
+            "help": _help(workspace, definition, graph, node),
+            "form": form,
+            "branches": {port: [addresses[each] for each in node.below(port)] for port in node.branches},
+            "position": node.position,
+            "path": spell_path((*_prefix(definition), *node.path)) if node.path else "",
+        }
+
+    return {
+        "nodes": {address: shown(node) for address, node in nodes.items()},
+        "entries": [addresses[entry] for entry in graph.entries],
+        "loose": [[addresses[node] for node in head.chain()] for head in graph.loose],
+    }
+
+
+def _help(workspace: Workspace, definition: Definition, graph: Graph, node: Node) -> str:
+    if node.is_event:
+        heard = workspace.survey.events.find(node.name, SENDERS.get(definition.section, ""))
+        return heard[0].description if len(heard) == 1 else ", ".join(event.name for event in heard)
+    if node.home:
+        return graph.record.by_name[node.home].description
+    return node.record.description if node.record else f"Not an action: {node.was!r}"
+
+
+def _pinned(definition: Definition, nodes: dict[str, Node], problem: Problem) -> Json:
+    """A problem with its node, if it is in one, and its path from there."""
+    path = problem.path.removeprefix(spell_path(_prefix(definition))).removeprefix(".")
+    address, rest = "", path
+    for each, node in nodes.items():
+        start = spell_path(node.path)
+        # An event shares its path with its only action, which comes later and is the likelier culprit.
+        is_about_event = path == start and address and "event" in problem.message
+        if node.path and (path + ".").startswith((start + ".", start + "[")) and not is_about_event:
+            address, rest = each, path.removeprefix(start).removeprefix(".")
+    return {"message": problem.message, "warning": problem.warning, "node": address, "at": rest}
+
+
+def _syntax_problems(address: str, node: Node) -> Iterator[Json]:
+    """What a name means depends on the event, so until an action is wired in, only its syntax can be checked."""
+    for field in node.record.fields if node.record else ():
+        text = node.fields.get(field.name)
+        try:
+            if isinstance(field.kind, (kinds.Expr, kinds.Recipients)) and isinstance(text, str):
+                parse(text)
+        except FormulaError as error:
+            yield {"message": str(error), "warning": True, "node": address, "at": field.name}
+
+
+def lines_of(definition: Definition) -> Json | None:
+    """The lines that it takes up."""
+    if definition.is_from_table:
+        return None
+    fragment, line = definition.fragment, definition.place.line
+    if not fragment.is_whole:
+        return {"first": line, "lines": fragment.text.rstrip().split("\n")[:_MOST_LINES]}
+    own = _prefix(definition)
+    marks = fragment.parsed.written[definition.document].marks
+    end = min(
+        (at for path, (at, _) in marks.items() if at > line and len(path) <= 2 and path[: len(own)] != own), default=0
+    )
+    return {
+        "first": line,
+        "lines": fragment.text.rstrip().split("\n")[line - 1 : end - 1 if end else None][:_MOST_LINES],
+    }
