@@ -11,6 +11,7 @@ from buffkit.actions.calls import Function
 from buffkit.actions.signal_verbs import CallHost
 from buffkit.actions.verb import Verb
 from buffkit.actions.vocabulary import FUNCTIONS, VERBS
+from buffkit.content.signatures import bare_hint, parameters_of
 from buffkit.definitions.base import Action, Values
 from buffkit.errors import UsageError, brief
 from buffkit.formula.nodes import ANY
@@ -80,14 +81,6 @@ def _checked(what: str, given: Mapping[str, typing.Any] | None) -> dict[str, typ
     return dict(given)
 
 
-def parameters_of(function: Callable[..., object]) -> list[inspect.Parameter] | None:
-    """`None` for the few built-in functions that do not tell."""
-    try:
-        return list(inspect.signature(function).parameters.values())
-    except (TypeError, ValueError):
-        return None
-
-
 def _summary(function: Callable[..., object]) -> str:
     return " ".join((inspect.getdoc(function) or "Added by the host.").split("\n\n")[0].split())
 
@@ -111,15 +104,10 @@ def _usage(parameter: inspect.Parameter) -> str:
 class _Argument:
     """One parameter of a host's verb, and the field that its annotation declares."""
 
-    def __init__(self, parameter: inspect.Parameter, hint: object) -> None:
+    def __init__(self, function: Callable[..., object], parameter: inspect.Parameter) -> None:
         self.name = parameter.name
-        self.description = ""
-        if typing.get_origin(hint) is typing.Annotated:
-            hint, *notes = typing.get_args(hint)
-            self.description = " ".join(note for note in notes if isinstance(note, str))
-        options = [option for option in typing.get_args(hint) if option is not type(None)]
-        if type(None) in typing.get_args(hint) and len(options) == 1:
-            hint = options[0]
+        hint, notes = bare_hint(function, parameter)
+        self.description = " ".join(note for note in notes if isinstance(note, str))
         origin = typing.get_origin(hint)
         self.type = getattr(origin or hint, "__name__", str(hint))
         self.kind = (
@@ -142,11 +130,7 @@ def _verb(name: str, run: Callable[..., object]) -> Verb:
     parameters = [parameter for parameter in parameters_of(run) or [] if parameter.kind not in _VARIADIC]
     if len(parameters) < 2 or parameters[1].kind not in _POSITIONAL:
         raise UsageError(f"verbs: {brief(name)} must take a context and then the verb's value")
-    try:
-        hints = typing.get_type_hints(run, include_extras=True)
-    except (NameError, TypeError):
-        hints = {parameter.name: parameter.annotation for parameter in parameters}
-    value, *others = (_Argument(parameter, hints.get(parameter.name)) for parameter in parameters[1:])
+    value, *others = (_Argument(run, parameter) for parameter in parameters[1:])
     fields = tuple(Field(other.name, other.kind, other.description, required=other.required) for other in others)
 
     def carry_out(context: object, /, **given: object) -> None:

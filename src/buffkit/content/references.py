@@ -6,9 +6,9 @@ import inspect
 from collections.abc import Callable, Collection
 
 from buffkit.actions.results import SENDERS
-from buffkit.content.extensions import parameters_of
 from buffkit.content.formulas import link_formula
 from buffkit.content.linking import Linking, Scope
+from buffkit.content.signatures import parameters_of
 from buffkit.content.source import Written
 from buffkit.definitions.base import Values
 from buffkit.definitions.senders import SenderDef
