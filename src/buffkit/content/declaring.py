@@ -28,6 +28,7 @@ Sections = dict[str, dict[str, Written]]
 
 _RESERVED = {*NAMES, *LITERALS, "it", "name"}
 _BARE_WORDS = re.compile(r"|[^\W\d][\w. ]*")
+_MAX_HEALTH = re.compile(r"\bmax_health\b")
 _HEALTH = Document("", {"pools": {"health": {"max": "max_health"}}, "stats": {"max_health": 100}})
 
 
@@ -43,12 +44,22 @@ def gather(linking: Linking, documents: list[Document]) -> Sections:
                     linking.error(
                         entry, f"the {singular(section)} {brief(name)} is defined twice: here, and at {where}"
                     )
-    if "health" not in sections["pools"]:
-        defaults = Written(_HEALTH, (), _HEALTH.data)
-        sections["pools"]["health"] = defaults.field("pools").field("health")
-        if "max_health" not in sections["pools"]:
-            sections["stats"].setdefault("max_health", defaults.field("stats").field("max_health"))
+    _complete_health(sections)
     return sections
+
+
+def _complete_health(sections: Sections) -> None:
+    """`health` has the maximum `max_health`, and that stat is 100, unless the content says otherwise."""
+    stats, pools = sections["stats"], sections["pools"]
+    defaults = Written(_HEALTH, (), _HEALTH.data)
+    health = pools.setdefault("health", defaults.field("pools").field("health"))
+    if not health.broken and health.field("max").value is None:
+        given = health.value if isinstance(health.value, dict) else {}
+        pools["health"] = health.instead({**given, "max": "max_health"})
+    # Beside a maximum that does not come from it, the stat would be a trap: raising it would change nothing.
+    is_read = any(_MAX_HEALTH.search(str(entry.value)) for entry in [*pools.values(), *stats.values()])
+    if is_read and "max_health" not in pools:
+        stats.setdefault("max_health", defaults.field("stats").field("max_health"))
 
 
 def declare(linking: Linking, sections: Sections) -> None:

@@ -40,7 +40,7 @@ POOL = Record(
     (
         *ABOUT,
         Field("min", LIVE, "Its least value.", 0),
-        Field("max", LIVE, "Its greatest value.", "inf"),
+        Field("max", LIVE, "Its greatest value. For `health` the default is `max_health`.", "inf"),
         Field("start", NUMBER, "Its first value. By default the maximum, or the minimum if there is none."),
         Field(
             "resize",

@@ -79,7 +79,8 @@ def _check_free_to_rename(survey: Survey, definition: Definition, name: str) -> 
     for fragment in survey.fragments:
         if not fragment.parsed.is_readable:
             raise RefusedError(f"Mend {fragment.file} first: it cannot be read, and may refer to {brief(old)}.")
-    is_default_maximum = (section, old) == ("stats", "max_health") and "health" not in survey.sections["pools"]
+    health = survey.sections["pools"].get("health")
+    is_default_maximum = (section, old) == ("stats", "max_health") and (health is None or health.field("max") is None)
     is_built_in = section == "events" and any(fold(old) in lineage(event.name) for event in BUILT_IN)
     if (section, old) == ("pools", "health") or is_default_maximum or is_built_in:
         raise RefusedError(f"The engine knows {brief(old)} by that name, so it cannot have another.")
