@@ -15,6 +15,7 @@ T = TypeVar("T")
 Json = dict[str, Any]
 
 KINDS = ("save", "bundle", "recording")
+BROKEN_SEAL = object()
 # Beyond this a JSON number is not safe in every language.
 _SAFE_WHOLE = 2**53
 
@@ -27,6 +28,11 @@ def write_whole(whole: int) -> object:
     return whole if abs(whole) < _SAFE_WHOLE else hex(whole)
 
 
+def read_whole(whole: int) -> float:
+    """JavaScript writes floats below 1e21 as integers, padded with zeros. `write_whole` writes no integer so large."""
+    return float(whole) if _SAFE_WHOLE <= abs(whole) <= sys.float_info.max else whole
+
+
 def seal(data: object, in_order: bool = False) -> str:
     """A fingerprint that survives any JSON tool: 4.0 may become 4, and keys may be sorted unless `in_order`."""
     # Reading it back is the quick way to visit every number.
@@ -37,6 +43,14 @@ def seal(data: object, in_order: bool = False) -> str:
 def _whole_if_it_is(text: str) -> float:
     number = float(text)
     return int(number) if number.is_integer() else number
+
+
+def as_sealed(data: Any, expected: object, in_order: bool = False) -> Any:
+    """The data as it was when it got the `expected` seal, or `BROKEN_SEAL` if it has been changed since."""
+    if seal(data, in_order) == expected:
+        return data
+    data = json.loads(json.dumps(data), parse_int=lambda digits: read_whole(int(digits)))
+    return data if seal(data, in_order) == expected else BROKEN_SEAL
 
 
 def kind_of(data: object) -> str | None:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, cast
 
 from buffkit.content.source import Document, Path
-from buffkit.snapshots.stored import Json, Stored, check_heading, seal
+from buffkit.snapshots.stored import BROKEN_SEAL, Json, Stored, as_sealed, check_heading, seal, write_whole
 
 BUNDLE_FORMAT = 1
 
@@ -30,29 +31,41 @@ def _paths(value: object) -> list[Path]:
 def to_bundle(documents: list[Document], rename: Callable[[str], str]) -> Json:
     """`rename` gives each file the name that errors in a shipped game are to show."""
     parts = [_part(document, rename(document.file)) for document in documents]
-    return {"buffkit": "bundle", "format": BUNDLE_FORMAT, "documents": parts, "seals": list(map(_seal, parts))}
+    seals = [seal(_sealed_fields(part), in_order=True) for part in parts]
+    return {"buffkit": "bundle", "format": BUNDLE_FORMAT, "documents": parts, "seals": seals}
 
 
-def _seal(part: Json) -> str:
-    keys = ["file", "data", "marks", "endless", *(["sheet"] if "sheet" in part else [])]
-    return seal([part.get(key) for key in keys], in_order=True)
+def _sealed_fields(part: Json) -> list[object]:
+    return [part.get(key) for key in ["file", "data", "marks", "endless", *(["sheet"] if "sheet" in part else [])]]
 
 
 def _part(document: Document, file: str) -> Json:
+    """What JSON or JavaScript would spoil is kept beside the data, by path.
+
+    `endless` has the numbers that are not finite and the integers that no float holds. `orders` has the keys of each
+    map with a numeral among them, as JavaScript moves those keys to the front.
+    """
     endless: list[object] = []
+    orders: list[object] = []
 
     def strict(value: object, path: Path) -> object:
         if isinstance(value, dict):
+            if len(value) > 1 and any(key.isdigit() for key in value):
+                orders.append([list(path), list(value)])
             return {key: strict(item, (*path, key)) for key, item in value.items()}
         if isinstance(value, list):
             return [strict(item, (*path, index)) for index, item in enumerate(value)]
-        if isinstance(value, float) and not math.isfinite(value):
+        if (isinstance(value, float) and not math.isfinite(value)) or (
+            type(value) is int and write_whole(value) != value
+        ):
             endless.append([list(path), str(value)])
             return None
         return value
 
     marks = [number for path in _paths(document.data) for number in document.mark(path)]
     part = {"file": file, "data": strict(document.data, ()), "marks": marks, "endless": endless}
+    if orders:
+        part["orders"] = orders
     return part if document.sheet is None else {**part, "sheet": document.sheet}
 
 
@@ -68,15 +81,29 @@ def from_bundle(data: object) -> list[Document]:
 
 def _document(part: Stored, expected: str) -> Document:
     file = part.field("file").text()
-    if _seal(part.value) != expected:
+    _restore_orders(part)
+    fields = as_sealed(_sealed_fields(part.value), expected, in_order=True)
+    if fields is BROKEN_SEAL:
         raise part.error(f"the part built from {file} has been changed since; edit that file and build again")
-    data = part.field("data").value
-    for path, number in part.field("endless").value:
-        holder: Any = data
-        for step in path[:-1]:
-            holder = holder[step]
-        holder[path[-1]] = float(number)
-    marks = part.field("marks").value
+    data, marks, endless = fields[1:4]
+    for path, number in endless:
+        _at(data, path[:-1])[path[-1]] = int(number) if number[-1].isdigit() else float(number)
     positions = zip(marks[::2], marks[1::2], strict=True)
     sheet = part.field("sheet").text() if "sheet" in part.value else None
     return Document(file, data, dict(zip(_paths(data), positions, strict=True)), is_validated=True, sheet=sheet)
+
+
+def _restore_orders(part: Stored) -> None:
+    """`orders` needs no seal of its own, since a wrong order breaks that of the data."""
+    for order in part.field("orders").items():
+        with suppress(LookupError, TypeError, ValueError, AttributeError):
+            path, keys = order.value
+            holder = _at(part.field("data").value, path)
+            for key in keys:
+                holder[key] = holder.pop(key)
+
+
+def _at(data: Any, path: list[str | int]) -> Any:
+    for step in path:
+        data = data[step]
+    return data

@@ -17,7 +17,7 @@ from buffkit.snapshots.layout import SAVE_FORMAT
 from buffkit.snapshots.naming import Names, Renames
 from buffkit.snapshots.restoring import Restorer
 from buffkit.snapshots.saving import Saver
-from buffkit.snapshots.stored import Json, Stored, check_heading, seal
+from buffkit.snapshots.stored import BROKEN_SEAL, Json, Stored, as_sealed, check_heading, seal
 from buffkit.state.records import ActorState, BuffState, Sender
 from buffkit.world.bulk import in_bulk
 from buffkit.world.content import Content
@@ -112,7 +112,8 @@ def _broken_seal(saved: Stored) -> SaveError | None:
     for name in _SEALED:
         section, expected = saved.field(name), saved.field("seals").field(name)
         try:
-            is_intact = expected.value == (None if name == "extra" and section.value is None else seal(section.value))
+            is_absent = name == "extra" and section.value is None and expected.value is None
+            is_intact = is_absent or as_sealed(section.value, expected.value) is not BROKEN_SEAL
         except (TypeError, ValueError, OverflowError, RecursionError):
             raise section.error("this is not plain JSON data") from None
         if not is_intact:

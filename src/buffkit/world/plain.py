@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from buffkit import limits
-from buffkit.snapshots.stored import Stored, write_whole
+from buffkit.snapshots.stored import Stored, read_whole, write_whole
 from buffkit.state.records import ActorState, Sender
 from buffkit.world.args import EventArgs
 from buffkit.world.bridge import Bridge, Handle
@@ -58,7 +58,7 @@ def decode(saved: Stored, resolve: Callable[[Stored], object], depth: int = 0) -
     """`resolve` turns what `refer` made into a handle."""
     value = saved.value
     if value is None or isinstance(value, (bool, int, float, str)):
-        return value
+        return read_whole(value) if type(value) is int else value
     if depth > limits.NESTING:
         raise saved.error("this is nested too deeply")
     if isinstance(value, list):
