@@ -10,6 +10,7 @@ import statistics
 import tracemalloc
 
 import pytest
+from places import TESTS
 from simulating import BLUE_WINS, DUEL, LENGTH, blue_wins, covers
 
 import buffkit
@@ -320,3 +321,16 @@ def test_what_a_delay_makes_is_credited_to_the_sender_that_set_it(write):
         "damage.by_ability.bomb": 30,
         "damage.by_effect.mine": 5,
     }
+
+
+def test_results_and_runs_that_the_first_release_pickled_still_work(tmp_path):
+    stored = pickle.loads((TESTS / "fixtures" / "pickle1" / "balance.pickle").read_bytes())
+    result, then = stored["result"], stored["json"]
+    now = result.as_json()
+    for key in ("runs", "precision", "win_rate", "fight_length", "uses", "notable", "limits"):
+        assert now[key] == then[key], key
+    assert now["variants"][1]["per_point"]["win_rate"] == then["variants"][1]["per_point"]["win_rate"]
+    assert result["fight_length"] == stored["estimate"] and "ann.aim" in result.variants[1]
+    assert stored["run"].figures["fight_length"] == stored["run"].world.time
+    assert "Stat weights" in str(result)
+    result.write_report(tmp_path / "report.html")

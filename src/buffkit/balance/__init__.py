@@ -6,6 +6,6 @@ What is exported here is the public interface. Every module below this one is pr
 from buffkit.balance.intervals import Estimate
 from buffkit.balance.measuring import Run
 from buffkit.balance.results import Interrupted, Result, SimulationError
-from buffkit.balance.running import play, simulate
+from buffkit.balance.simulation import play, simulate
 
 __all__ = ["Estimate", "Interrupted", "Result", "Run", "SimulationError", "play", "simulate"]

@@ -12,10 +12,11 @@ from functools import partial
 from typing import Any
 
 from buffkit import limits
-from buffkit.balance.engines import AHEAD_FOR_EACH_WORKER, Engine, worker_failure
-from buffkit.balance.extras import needing
-from buffkit.balance.jobs import Batch, HostModule, Job, pack, play_packed
+from buffkit.balance.jobs import Batch, Job
+from buffkit.balance.optional_imports import needing
+from buffkit.balance.packing import HostModule, pack, play_packed
 from buffkit.balance.results import SimulationError
+from buffkit.balance.workers import AHEAD_FOR_EACH_WORKER, Engine, worker_failure
 
 with needing("cluster", "running on a cluster"):
     import cloudpickle  # type: ignore[import-untyped]

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from importlib import resources
 from typing import Any
 
-from buffkit.balance.extras import needing
-from buffkit.balance.results import Result
-from buffkit.balance.tables import Table, Tables
-from buffkit.balance.timeline import Timeline
+from buffkit.balance.estimates import Estimates
+from buffkit.balance.optional_imports import needing
+from buffkit.balance.output.tables import Table, Tables
+from buffkit.balance.output.timeline import Timeline
 from buffkit.errors import UsageError
 
 with needing("report", "a report"):
@@ -18,7 +18,7 @@ with needing("report", "a report"):
     from bokeh.resources import Resources
     from jinja2 import Environment
 
-    from buffkit.balance.charts import GREY, Chart, Charts
+    from buffkit.balance.output.charts import GREY, Chart, Charts
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +42,11 @@ def _what_if(tables: Tables, charts: Charts) -> Section:
     return _section("What if", *rows, *([table] for table in tables.rivals()), [charts.weights()], [tables.weights()])
 
 
-def _one_fight(result: Result, tables: Tables, charts: Charts) -> Section:
-    example = result._totals.notable().get("median")
+def _one_fight(result: Estimates, tables: Tables, charts: Charts) -> Section:
+    example = result.totals.notable().get("median")
     if example is None:
         return _section("One fight")
-    job = result._job
+    job = result.job
     fight = Timeline(job.variants[0], job.name, example.seed, job.plans)
     winners = fight.measure().winners
     fight.look()
@@ -56,18 +56,18 @@ def _one_fight(result: Result, tables: Tables, charts: Charts) -> Section:
     return _section("One fight", *rows, [tables.notable()], lead=lead)
 
 
-def _cards(result: Result, tables: Tables, charts: Charts) -> list[dict[str, Any]]:
+def _cards(result: Estimates, tables: Tables, charts: Charts) -> list[dict[str, Any]]:
     rates = [(f"{team} wins", ("win_rate", team), colour) for team, colour in charts.team_colours.items()]
     cards = []
     for label, figure, colour in [*rates, ("draws", ("draw_rate",), GREY)]:
-        rate = result._estimate(figure)
+        rate = result.estimate(figure)
         ends = f"{rate.low:.1%} to {rate.high:.1%}"
         cards.append({"label": label, "value": f"{rate.mean:.1%}", "range": ends, "colour": colour, "share": rate.mean})
     mean, _, margin = tables.cell(*tables.length).partition(" ")
     return [*cards, {"label": f"{tables.unit} a fight", "value": mean, "range": margin, "share": 0}]
 
 
-def render(result: Result) -> str:
+def render(result: Estimates) -> str:
     if not result.runs:
         raise UsageError("no run was finished, so there is nothing to report")
     tables = Tables(result)
@@ -90,12 +90,12 @@ def render(result: Result) -> str:
         plots.append(json_item(chart.plot, ID(name)))
         return name
 
-    template = (resources.files("buffkit.balance") / "report.html").read_text(encoding="utf-8")
+    template = (resources.files("buffkit.balance.output") / "report.html").read_text(encoding="utf-8")
     templates = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     # Bokeh defines each model where it first comes, so the keys must stay in their order.
     templates.policies["json.dumps_kwargs"] = {"sort_keys": False}
     return templates.from_string(template).render(
-        scenario=result._job.scenario,
+        scenario=result.job.scenario,
         heading=tables.heading(),
         warnings=tables.warnings(),
         cards=_cards(result, tables, charts),

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from buffkit.balance.changing import with_value
+from buffkit.balance.field_paths import with_value
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.library import Step
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, brief, unknown

@@ -19,9 +19,9 @@ from buffkit.cli.options import Host, PathOrDemo, demo_path, finish
 from buffkit.errors import brief, printable
 
 if TYPE_CHECKING:
-    from buffkit.balance.jobs import HostModule
+    from buffkit.balance.packing import HostModule
     from buffkit.balance.results import Result
-    from buffkit.balance.running import Study
+    from buffkit.balance.simulation import Study
 
 _INTERRUPTED = 130
 
@@ -49,8 +49,8 @@ def sim(
     host: Host = None,
 ) -> None:
     """Play a scenario many times, and tell who wins, how, and what a change would do."""
-    from buffkit.balance.engines import cores
-    from buffkit.balance.running import Study, make_job, run_command
+    from buffkit.balance.simulation import Study, make_job, run_command
+    from buffkit.balance.workers import cores
 
     # Standard output is for the result alone, whatever the host's code prints.
     with redirect_stdout(sys.stderr):
@@ -106,7 +106,7 @@ def _margin(text: str) -> float:
 
 def varied(content: Content, options: list[str]) -> Content:
     """For `run --vary`, which plays one run of a sweep again."""
-    from buffkit.balance.changing import with_value
+    from buffkit.balance.field_paths import with_value
 
     for field, values in _sweeps(options).items():
         if len(values) > 1:
@@ -174,7 +174,7 @@ def _value(option: str, text: str) -> object:
 
 
 def _host_module(host: str | None, parts: dict[str, Any]) -> "HostModule | None":
-    from buffkit.balance.jobs import HostModule
+    from buffkit.balance.packing import HostModule
 
     if host is None:
         return None

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from rich.cells import cell_len
 
-from buffkit.balance.results import Result
-from buffkit.balance.tables import Table, Tables
+from buffkit.balance.estimates import Estimates
+from buffkit.balance.output.tables import Table, Tables
 from buffkit.errors import printable
 
 
-def as_text(result: Result) -> str:
+def as_text(result: Estimates) -> str:
     tables = Tables(result)
-    lines = [f"{result._job.scenario.title}: {tables.heading()}", *tables.warnings()]
+    lines = [f"{result.job.scenario.title}: {tables.heading()}", *tables.warnings()]
     if result.runs:
         lines.append("Each figure is a mean with its 95% interval.")
         shown = [tables.outcome(), tables.by_actor(), tables.by_source("damage"), tables.by_source("healing")]

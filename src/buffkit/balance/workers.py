@@ -16,7 +16,8 @@ from multiprocessing import connection
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from buffkit.balance.jobs import Batch, Job, play_packed
+from buffkit.balance.jobs import Batch, Job
+from buffkit.balance.packing import play_packed
 from buffkit.balance.results import SimulationError
 
 # Windows can wait on no more.

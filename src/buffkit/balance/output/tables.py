@@ -6,9 +6,9 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from buffkit.balance.estimates import Estimates, Verdict
 from buffkit.balance.intervals import Estimate
 from buffkit.balance.measuring import has_fight, is_in_turns, length_of
-from buffkit.balance.results import Result, Verdict
 from buffkit.balance.variants import Variant, spelt
 from buffkit.schema.figures import Figure
 
@@ -51,15 +51,15 @@ def share(estimate: Estimate, sign: str = "") -> str:
 
 
 class Tables:
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: Estimates) -> None:
         self.result = result
-        self.job = result._job
+        self.job = result.job
         self.library = self.job.variants[0].content._library
         self.length = length_of(self.job.scenario)
         self.unit = "rounds" if is_in_turns(self.job.scenario) else "seconds"
-        self.teams = [figure[1] for figure in result._figures("win_rate")]
-        about_actors = [figure for way in ("by_actor", "taken") for figure in result._figures("damage", way)]
-        about_actors += result._figures("healing", "by_actor") + result._figures("deaths")
+        self.teams = [figure[1] for figure in result.figures("win_rate")]
+        about_actors = [figure for way in ("by_actor", "taken") for figure in result.figures("damage", way)]
+        about_actors += result.figures("healing", "by_actor") + result.figures("deaths")
         self.actors = list(dict.fromkeys(figure[-1] for figure in about_actors))
 
     def heading(self) -> str:
@@ -69,28 +69,28 @@ class Tables:
     def warnings(self) -> list[str]:
         result = self.result
         lines = ["PARTIAL: it was stopped, and these are the runs that were finished."] if result.partial else []
-        if failed := result._totals.failed:
+        if failed := result.totals.failed:
             lines.append(f"{failed:,} FAILED: each counts with what it had come to, and is listed at the end.")
-        if result._precision is not None and result.runs and result._margin() > result._precision:
-            lines.append(f"Precision is ±{result._margin():.2%}, not the ±{result._precision:.2%} asked for.")
+        if result.precision is not None and result.runs and result.margin() > result.precision:
+            lines.append(f"Precision is ±{result.margin():.2%}, not the ±{result.precision:.2%} asked for.")
         if not has_fight(self.job.scenario):
             lines.append("The scenario has no 'fight' or 'rounds' step, so no plan acts, and it is judged at its end.")
         return lines
 
     def is_share(self, figure: Figure, variant: int = 0) -> bool:
-        return figure[0] == "uptime" or self.result._is_rate(figure, variant)
+        return figure[0] == "uptime" or self.result.is_rate(figure, variant)
 
     def cell(self, *figure: str, variant: int = 0) -> str:
-        return (share if self.is_share(figure, variant) else amount)(self.result._estimate(figure, variant))
+        return (share if self.is_share(figure, variant) else amount)(self.result.estimate(figure, variant))
 
     def change(self, figure: Figure, variant: int, step: float = 1.0) -> str:
         words = share if self.is_share(figure) and self.is_share(figure, variant) else amount
-        return words(self.result._change(figure, variant).per(step), "+")
+        return words(self.result.change(figure, variant).per(step), "+")
 
     def outcome(self) -> Table:
         rows = [[f"{team} wins", self.cell("win_rate", team)] for team in self.teams]
         rows.append(["draw", self.cell("draw_rate")])
-        if self.result._estimate(("failure_rate",)).mean:
+        if self.result.estimate(("failure_rate",)).mean:
             rows.append(["failed", self.cell("failure_rate")])
         rows.append([f"length in {self.unit}", self.cell(*self.length)])
         return Table("Outcome", [], rows)
@@ -101,22 +101,22 @@ class Tables:
         return Table("Actors", ["", "damage", "healing", "damage taken", "deaths"], rows)
 
     def largest_first(self, *branch: str) -> list[Figure]:
-        return sorted(self.result._figures(*branch), key=lambda figure: -self.result._estimate(figure).mean)
+        return sorted(self.result.figures(*branch), key=lambda figure: -self.result.estimate(figure).mean)
 
     def by_source(self, family: str) -> Table:
         figures = [
             figure for figure in self.largest_first(family) if figure[1] in ("by_ability", "by_effect", "by_other")
         ]
-        whole = math.fsum(self.result._estimate(figure).mean for figure in figures) or 1.0
+        whole = math.fsum(self.result.estimate(figure).mean for figure in figures) or 1.0
         rows = [
-            [name, way.removeprefix("by_"), self.cell(*figure), f"{self.result._estimate(figure).mean / whole:.0%}"]
+            [name, way.removeprefix("by_"), self.cell(*figure), f"{self.result.estimate(figure).mean / whole:.0%}"]
             for figure in figures
             for _, way, name in [figure]
         ]
         return Table(f"{family.capitalize()} by source", ["", "", "a fight", "share"], rows, 2)
 
     def uses(self) -> Table:
-        rows = [[*figure[1:], self.cell(*figure)] for figure in self.result._figures("uses")]
+        rows = [[*figure[1:], self.cell(*figure)] for figure in self.result.figures("uses")]
         return Table("Uses in a fight", [], rows, 2)
 
     def is_fixture(self, actor: str, name: str) -> bool:
@@ -128,28 +128,29 @@ class Tables:
         return not can_end and not effect.may_sleep and any(known is effect for known, _ in innate)
 
     def uptime(self) -> Table:
-        figures = [figure for figure in self.result._figures("uptime") if not self.is_fixture(*figure[1:])]
+        figures = [figure for figure in self.result.figures("uptime") if not self.is_fixture(*figure[1:])]
         return Table("Buff uptime", [], [[*figure[1:], self.cell(*figure)] for figure in figures], 2)
 
     def waste(self) -> Table:
         rows = [
             [figure[2], _WASTES.get(figure[1]) or f"{figure[3]} over the maximum", self.cell(*figure)]
-            for figure in self.result._figures("wasted")
+            for figure in self.result.figures("wasted")
         ]
         return Table("Wasted in a fight", [], rows, 2)
 
     def is_contest(self) -> bool:
         """Whether any run can end otherwise than the others. If not, as against a dummy, damage is what matters."""
-        return sum(rate.mean > 0 for rate in [*self.result.win_rate.values(), self.result["draw_rate"]]) > 1
+        endings = [*self.result.figures("win_rate"), ("draw_rate",)]
+        return sum(self.result.estimate(ending).mean > 0 for ending in endings) > 1
 
     def comparison(self, title: str, variants: list[tuple[int, Variant]], label: Callable[[Variant], str]) -> Table:
-        found = [figure for index, _ in variants for figure in self.result._figures("win_rate", variant=index)]
+        found = [figure for index, _ in variants for figure in self.result.figures("win_rate", variant=index)]
         rates = list(dict.fromkeys(found))
         # Of two teams, the second's rate is the first's turned over, but for the draws.
         columns = {figure: f"{figure[1]} wins" for figure in (rates[:1] if len(rates) == 2 else rates)}
         columns[self.length] = self.unit
         if not self.is_contest():
-            columns |= {figure: f"damage by {figure[2]}" for figure in self.result._figures("damage", "by_team")}
+            columns |= {figure: f"damage by {figure[2]}" for figure in self.result.figures("damage", "by_team")}
         heads = [head for words in columns.values() for head in (words, "change")]
         rows = [["baseline", *(cell for figure in columns for cell in (self.cell(*figure), ""))]]
         for index, variant in variants:
@@ -159,7 +160,7 @@ class Tables:
 
     def sweeps(self) -> dict[str, list[tuple[int, Variant]]]:
         by_field: dict[str, list[tuple[int, Variant]]] = {}
-        for index, variant in self.result._of_kind("vary"):
+        for index, variant in self.result.of_kind("vary"):
             by_field.setdefault(variant.field, []).append((index, variant))
         return by_field
 
@@ -169,12 +170,12 @@ class Tables:
     def rivals(self) -> list[Table]:
         """The other version, and the figures in which it surely differs."""
         tables = []
-        for index, variant in self.result._of_kind("against"):
+        for index, variant in self.result.of_kind("against"):
             tables.append(self.comparison("Against the other version", [(index, variant)], lambda other: other.name))
             rows = [
                 [".".join(figure), self.cell(*figure), self.cell(*figure, variant=index), self.change(figure, index)]
-                for figure in self.result._figures(variant=index)
-                if figure[1:2] != ("breakdown",) and is_clear(self.result._change(figure, index))
+                for figure in self.result.figures(variant=index)
+                if figure[1:2] != ("breakdown",) and is_clear(self.result.change(figure, index))
             ]
             note = "Their intervals of change leave out 0. So does one in twenty of the others, by chance."
             tables.append(Table("Figures that differ", ["", "baseline", variant.name, "change"], rows, note=note))
@@ -182,7 +183,7 @@ class Tables:
 
     def weights(self) -> Table:
         rows = []
-        for index, variant in self.result._of_kind("weight"):
+        for index, variant in self.result.of_kind("weight"):
             boost = variant.boost
             assert boost is not None
             wins = ("win_rate", boost.team)
@@ -196,9 +197,9 @@ class Tables:
     def limits(self) -> Table:
         rows = [
             [_verdict(verdict), ".".join(verdict.figure), self.allowed(verdict), self.cell(*verdict.figure)]
-            for verdict in self.result._verdicts()
+            for verdict in self.result.verdicts()
         ]
-        is_close = any(not verdict.sure for verdict in self.result._verdicts())
+        is_close = any(not verdict.sure for verdict in self.result.verdicts())
         note = "Close: the interval crosses the limit, so other seeds may disagree. More runs would tell."
         return Table("Limits", [], rows, 3, note if is_close else "")
 
@@ -210,12 +211,12 @@ class Tables:
     def notable(self) -> Table:
         rows = [
             [name, f"seed {run.seed}", f"{run.length:.4g} {self.unit}"]
-            for name, run in self.result._totals.notable().items()
+            for name, run in self.result.totals.notable().items()
         ]
         return Table("Fights to look at", [], rows, 2, f"Play one again with: {self.job.command} --seed N")
 
     def failures(self) -> Table:
-        totals = self.result._totals
+        totals = self.result.totals
         rows = [
             [f"seed {failure.seed}", f"with {variant.name}: " * bool(failure.variant) + failure.message]
             for failure in totals.failures[:_FAILURES_SHOWN]

@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
-from buffkit.balance.engines import Engine, Pool, uninterrupted
-from buffkit.balance.jobs import BATCH, Batch, HostModule, Job, pack
+from buffkit.balance.csv_rows import RowFile, columns_of
+from buffkit.balance.jobs import BATCH, Batch, Job
 from buffkit.balance.measuring import Meter, Plans, Run, has_fight
+from buffkit.balance.packing import HostModule, pack
 from buffkit.balance.results import Interrupted, Result, SimulationError
-from buffkit.balance.rows import RowFile, columns_of
 from buffkit.balance.totals import Totals
 from buffkit.balance.variants import Variant, sweeps, weighings
+from buffkit.balance.workers import Engine, Pool, uninterrupted
 from buffkit.errors import UnknownNameError, UsageError, brief, unknown
 from buffkit.storage.files import FilePath
 from buffkit.world import checking
@@ -172,7 +173,7 @@ class Study:
                 if self.rows is not None:
                     self.rows.add(rows)
             if self.precision is not None and totals.runs % _LOOK_EVERY == 0:
-                shortfall = self.result(partial=True)._likely_margin() / self.precision
+                shortfall = self.result(partial=True)._estimates.likely_margin() / self.precision
                 if shortfall <= 1.0:
                     return
                 expected = int(min(self.most, totals.runs * min(shortfall, 1e9) ** 2))

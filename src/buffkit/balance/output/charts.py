@@ -13,8 +13,8 @@ from bokeh import models, plotting
 from bokeh.models.annotations.geometry import Span
 
 from buffkit.balance.intervals import Estimate
-from buffkit.balance.tables import Tables, is_clear
-from buffkit.balance.timeline import Timeline
+from buffkit.balance.output.tables import Tables, is_clear
+from buffkit.balance.output.timeline import Timeline
 from buffkit.balance.totals import quantile
 from buffkit.balance.variants import Variant, read_share, spelt
 from buffkit.schema.figures import Figure
@@ -104,7 +104,7 @@ class Charts:
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
         self.result = tables.result
-        self.totals = self.result._totals
+        self.totals = self.result.totals
         self.team_colours = dict(zip(tables.teams, cycle(_COLOURS)))
         # Going on from the teams' colours, so that an actor is not taken for a team.
         self.actor_colours = dict(zip(tables.actors, islice(cycle(_COLOURS), len(tables.teams), None), strict=False))
@@ -164,12 +164,12 @@ class Charts:
 
     def breakdown(self, family: str) -> Chart | None:
         figures = self.tables.largest_first(family, "breakdown")[:_MOST_ROWS]
-        figures.sort(key=lambda figure: (-self.result._estimate((family, "by_actor", figure[2])).mean, figure[2]))
+        figures.sort(key=lambda figure: (-self.result.estimate((family, "by_actor", figure[2])).mean, figure[2]))
         if not figures:
             return None
         labels = _distinct([f"{actor}: {name}" for _, _, actor, name in figures])
         source = _with_intervals(
-            [self.result._estimate(figure) for figure in figures],
+            [self.result.estimate(figure) for figure in figures],
             label=labels,
             colour=[self.actor_colours.get(figure[2], GREY) for figure in figures],
             tip=[f"{figure[2]}: {figure[3]}, {self.tables.cell(*figure)}" for figure in figures],
@@ -188,7 +188,7 @@ class Charts:
         across: dict[str, Any] = {} if is_numeric else {"x_range": labels}
 
         def draw(plot: Any, figure: Figure, colour: str) -> None:
-            estimates = [self.result._estimate(figure, index) for index, _ in variants]
+            estimates = [self.result.estimate(figure, index) for index, _ in variants]
             tips = [f"{variant.name}: {self.tables.cell(*figure, variant=index)}" for index, variant in variants]
             source = _with_intervals(estimates, place=places, tip=tips)
             if is_numeric:
@@ -214,13 +214,13 @@ class Charts:
         is_contest = self.tables.is_contest()
         rows = [
             (variant.name, index, ("win_rate", variant.boost.team) if is_contest else variant.boost.damage)
-            for index, variant in self.result._of_kind("weight")
+            for index, variant in self.result.of_kind("weight")
             if variant.boost is not None
         ]
         if not rows:
             return None
-        rows.sort(key=lambda row: -self.result._change(row[2], row[1]).mean)
-        changes = [self.result._change(figure, index) for _, index, figure in rows]
+        rows.sort(key=lambda row: -self.result.change(row[2], row[1]).mean)
+        changes = [self.result.change(figure, index) for _, index, figure in rows]
         labels = _distinct([name for name, _, _ in rows])
         source = _with_intervals(
             changes,
