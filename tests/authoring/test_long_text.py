@@ -75,3 +75,21 @@ def test_a_long_cell_neither_needs_nor_changes_the_hosts_csv_limit(write, limit)
         assert csv.field_size_limit() == limit
     finally:
         csv.field_size_limit(before)
+
+
+RUN = 100_000
+REPETITIVE = {
+    "escaped quotes in a list": [["name", "tags"], ["burn", "[a|" + '\\"' * RUN]],
+    "escaped quotes in a map": [["name", "modify"], ["burn", "{a: " + "\\'" * (RUN // 10)]],
+    "digits in a formula": [["name", "duration"], ["burn", "level*" + "1" * RUN]],
+    "spaces in a header": [["name", "a" + " " * RUN + "b"], ["burn", "1"]],
+    "brackets in a header": [["name", "名称(" * (RUN // 3)], ["burn", "1"]],
+    "an open brace in a description": [["name", "description"], ["burn", "{'\\'" * RUN]],
+}
+
+
+@pytest.mark.parametrize("case", REPETITIVE)
+def test_a_long_repetitive_cell_is_refused_in_a_few_words(problems, case):
+    found = problems(as_csv(REPETITIVE[case]).encode(), "effects.csv")
+    assert found
+    assert all("effects.csv" in problem and len(problem) < 1000 for problem in found)

@@ -7,7 +7,7 @@ import re
 
 from buffkit.authoring.tree import Node, TreeBuilder, Unreadable, too_deep, whole_characters
 
-_TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"|[\[\]{}\n]|[^\s\[\]{},:"]+')
+_TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{}\n]|[^\s\[\]{},:"]+')
 
 
 def _whole(digits: str) -> float:

@@ -24,7 +24,7 @@ from buffkit.state.world import Frame
 SENDER_SECTIONS = ("effects", "abilities", "projectiles", "areas")
 DESCRIBED_SECTIONS = ("stats", "pools", *SENDER_SECTIONS, "actors")
 
-_PIECE = re.compile(r"""\{\{|\}\}|\{((?:[^{}'"]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")*)\}|\{""")
+_PIECE = re.compile(r"""\{\{|\}\}|\{((?:[^{}'"]|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")*+)\}|(\{(?s:.*))""")
 _FIELDS = (
     *("duration", "period", "rate", "limit", "range", "cooldown", "charges", "cast_time"),
     *("speed", "radius", "pierce", "arc", "length", "width", "linger"),
@@ -35,8 +35,8 @@ def pieces(text: str) -> Iterator[tuple[bool, str]]:
     """Whether each piece is a formula, and its text. `{{` and `}}` are literal braces."""
     end = 0
     for match in _PIECE.finditer(text):
-        if match[0] == "{":
-            raise FormulaError(f"the brace in {brief(text[match.start() :])} is never closed; write {{{{ for a brace")
+        if match[2]:
+            raise FormulaError(f"the brace in {brief(match[2])} is never closed; write {{{{ for a brace")
         yield False, text[end : match.start()]
         yield (False, match[0][0]) if match[1] is None else (True, match[1].strip())
         end = match.end()

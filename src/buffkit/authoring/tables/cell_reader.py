@@ -33,9 +33,10 @@ _FLAGS = {
     **dict.fromkeys(["y", "t", "ja", "oui", "sí", "✓", "✔", "√"], True),
     **dict.fromkeys(["n", "f", "nein", "non", "✗", "✘"], False),
 }
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+# An escaped quote opens nothing, or the rest of the text would be searched again from each.
+_QUOTED = r"""(?<!\\)(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
 _STRUCTURE = re.compile(rf"{_QUOTED}|\|\||[][(){{}}|｜]")
-_IN_FORMULA = re.compile(rf"{_QUOTED}|[^\W\d]\w*|\d+,\d+|.", re.DOTALL)
+_IN_FORMULA = re.compile(rf"{_QUOTED}|[^\W\d]\w*|(?<!\d)\d++,\d+|.", re.DOTALL)
 _BLOCK = re.compile(r"- |[^\s:'\"()\[\]{}]+:(?:\s|$)")
 _DECIMAL_COMMA = re.compile(r":[^:,()\[\]{}\n]*\d,\d[^:,()\[\]{}\n]*[,}]")
 _WHOLE = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?:[.,]0+)?")

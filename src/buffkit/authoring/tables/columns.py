@@ -14,7 +14,7 @@ from buffkit.errors import Place, Problem, brief, unknown
 from buffkit.schema.kinds import Word
 
 NAMING = Target((NAME,), (Word(), Word()))
-_PART = re.compile(r"(.+?) *\(part ([0-9]{1,4})\)", re.IGNORECASE)
+_PART = re.compile(r"(.+?)(?<! ) *\(part ([0-9]{1,4})\)", re.IGNORECASE)
 
 
 @dataclass(slots=True)

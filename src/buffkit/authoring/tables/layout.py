@@ -26,7 +26,8 @@ _SCALAR = (
 _TYPE = re.compile(rf"\(?(?:{_SCALAR})(?:[?!\[<(#&,:|].*)?|.+\[\]", re.IGNORECASE)
 _GROUP = re.compile(r"[cs]|c[,|/]?s|s[,|/]?c|client|server|both|all", re.IGNORECASE)
 _NAME_LABEL = re.compile(
-    r"(?:.*(?:名称|名字|名稱)|(?:效果|技能|属性|状态|buff ?)?名|编号|編號|标识符?|(?:\w+ )?name|id|key) ?(?:\(.*\))?",
+    r"(?:.*(?:名称|名字|名稱)|(?:效果|技能|属性|状态|buff ?)?名|编号|編號|标识符?|(?:\w+ )?name|id|key)"
+    r" ?(?:\(.{0,200}\))?",
     re.IGNORECASE,
 )
 _WORDS = re.compile(r"[^\W\d][^*+{}\[\]<>=.]*")

@@ -19,7 +19,7 @@ from buffkit.content.source import Document, Written
 from buffkit.errors import Problem, brief
 from buffkit.formula.syntax import spelt_number
 
-_WITH_SHEET = re.compile(r"(.+\.xls[xm])[:!](.+)", re.IGNORECASE)
+_WITH_SHEET = re.compile(r"(.+\.xls[xm])[:!](.+)", re.IGNORECASE | re.DOTALL)
 
 
 @dataclass(slots=True)

@@ -154,7 +154,7 @@ class Mentions:
     def figure(self, path: str) -> str:
         """A path such as `uptime.orc.burn`."""
         for shape in FIGURES:
-            match = re.fullmatch(re.sub(r"<(\w+)>", r"(?P<\1>.+?)", shape.replace(".", r"\.")), path)
+            match = re.fullmatch(re.sub(r"<(\w+)>", r"(?P<\1>.+?)", shape.replace(".", r"\.")), path, re.DOTALL)
             for part, name in reversed(match.groupdict().items()) if match else ():
                 if match and not (part == "actor" and name in self.cast):
                     new = self.named(_FIGURE_PARTS[part], name, "") or name

@@ -238,7 +238,7 @@ class _Patcher:
         """
         span = entry.span
         aside = self.text[entry.start : span.start] if span.is_block else self.text[span.end : entry.end]
-        comment = re.search(r"[ \t]+#.*", aside.partition("\n")[0])
+        comment = re.search(r"(?<![ \t])[ \t]+#.*", aside.partition("\n")[0])
         first, newline, rest = self.block_entry(key, new, indent, depth).partition("\n")
         first += comment[0] if comment and comment[0] not in first + rest else ""
         # With nothing left in it, the comments beside its items go with them.
@@ -252,7 +252,7 @@ class _Patcher:
         if isinstance(new, str) and "\n" in written and (kept := reworded(written, span.text, new)):
             return kept
         if quote in ("|", ">"):
-            comment = re.search(r"[ \t]+#.*", written.partition("\n")[0])
+            comment = re.search(r"(?<![ \t])[ \t]+#.*", written.partition("\n")[0])
             return spell_inline(new) + (comment[0] if comment else "")
         # Quotes that a pause after a space called for go again as the typing goes on.
         if isinstance(new, str) and quote == '"' and not span.text.endswith(" "):

@@ -10,7 +10,7 @@ from typing import Any
 
 from ruamel.yaml import YAML, events
 
-_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s\[\]{},:"]+')
+_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]|[^\s\[\]{},:"]+')
 # Spaces, comments, anchors and tags.
 _PREAMBLE = re.compile(r"(?:\s+|#.*|[&!]\S*)*+")
 _COMMENT = re.compile(r"(?<=\s)#.*")

@@ -41,7 +41,8 @@ export function names(from) {
 
 /** For the word that is being typed in a formula. */
 export function completions(before, words = []) {
-  const [, subject, word] = before.match(/(?:([\p{L}\p{N}_)]+)\.)?([\p{L}_][\p{L}\p{N}_]*)?$/u);
+  // Only the end is searched, as the search starts anew at each character.
+  const [, subject, word] = before.slice(-200).match(/(?:([\p{L}\p{N}_)]{1,200})\.)?([\p{L}_][\p{L}\p{N}_]{0,200})?$/u);
   if (subject === "event")
     return { word, items: named([...new Set(store.index.events.flatMap((event) => event.fields))]) };
   if (subject === "this" || subject === "new") return { word, items: named(store.view.vars) };

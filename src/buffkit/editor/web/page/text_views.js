@@ -4,7 +4,9 @@ import { button, h, put } from "./dom.js";
 import { toast } from "./popups.js";
 import { go, on, send, store, type } from "./store.js";
 
-const TOKENS = /((?:^|\s)#.*$)|("(?:[^"\\]|\\.)*"|'[^']*')|([\p{L}_][\p{L}\p{N}_.]*(?=:(?:\s|$)))|(\b\d+(?:\.\d+)?%?)/u;
+// The lookbehinds keep the time linear: without them, a search starts anew at each letter and each escaped quote.
+const TOKENS =
+  /((?:^|\s)#.*)|((?<!\\)"(?:[^"\\]|\\.)*"|'[^']*')|((?<![\p{L}\p{N}_.])[\p{L}_][\p{L}\p{N}_.]*(?=:(?:\s|$)))|(\b\d+(?:\.\d+)?%?)/u;
 const TOKEN_STYLES = [null, "comment", "quoted", "key", "numeral"];
 
 const coloured = (line) =>
