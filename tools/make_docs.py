@@ -73,7 +73,7 @@ def fields(declared):
 
 def records(*names):
     def section(record):
-        short = f" A value that is not a map stands for `{record.short}`." if record.short else ""
+        short = f" A single value instead of a map is short for `{record.short}`." if record.short else ""
         own = [field for field in record.fields if field not in SHARED]
         return f"### {record.name}\n\n{record.description}{short}\n\n{fields(own)}"
 
@@ -82,7 +82,7 @@ def records(*names):
 
 def verbs():
     def section(verb):
-        keys = " It takes `to` and `from`." if verb.to else ""
+        keys = " It accepts `to` and `from`." if verb.to else ""
         more = f"\n{fields(verb.fields)}" if verb.fields else ""
         return f"### `{verb.name}`\n\n{verb.record.by_name[verb.name].description}{keys}\n{more}"
 

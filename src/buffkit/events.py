@@ -87,8 +87,8 @@ EFFECT_REFRESHED: Final = _event(
     "effect.refreshed", OWN, "A merge refreshed a buff's duration.", tag="Event.Effect.DurationRefresh"
 )
 EFFECT_MERGED: Final = _event("effect.merged", OWN, "An application merged into a buff.", tag="Event.Effect.OnMerge")
-EFFECT_SLEPT: Final = _event("effect.slept", OWN, "A buff that was active is found dormant.")
-EFFECT_WOKE: Final = _event("effect.woke", OWN, "A buff that was dormant is found active.")
+EFFECT_SLEPT: Final = _event("effect.slept", OWN, "A buff became dormant.")
+EFFECT_WOKE: Final = _event("effect.woke", OWN, "A dormant buff became active.")
 
 ABILITY_STARTED: Final = _event("ability.started", OWN, "A use passed its checks; the cast time begins.")
 ABILITY_CAST: Final = _event("ability.cast", OWN, "The cost is paid and the ability takes effect.")
@@ -101,14 +101,16 @@ PROJECTILE_HIT: Final = _event("projectile.hit", OWN, "A projectile hit an actor
 PROJECTILE_DESTROYED: Final = _event("projectile.destroyed", OWN, "A projectile ended.", "reason")
 
 AREA_CREATED: Final = _event("area.created", OWN, "An area was placed.")
-AREA_ENTER: Final = _event("area.enter", OWN, "An affected actor came to be inside an area.")
-AREA_EXIT: Final = _event("area.exit", OWN, "An actor left an area, died in it, or saw it end.")
+AREA_ENTER: Final = _event("area.enter", OWN, "An actor that an area affects is now inside it.")
+AREA_EXIT: Final = _event(
+    "area.exit", OWN, "An actor left an area or died in it, or the area ended with the actor inside."
+)
 AREA_PERIOD: Final = _event("area.period", OWN, "An area ticks.")
 AREA_DESTROYED: Final = _event("area.destroyed", OWN, "An area ended.", "reason")
 
 DAMAGE_OUT: Final = _stage("damage.out", "The source is about to deal damage.")
 DAMAGE_IN: Final = _stage("damage.in", "The target is about to take damage.")
-DAMAGE_ABSORB: Final = _stage("damage.absorb", "Shields are spent on the rounded amount.")
+DAMAGE_ABSORB: Final = _stage("damage.absorb", "Shields are about to absorb the damage, which has been rounded.")
 DAMAGE_LETHAL: Final = _stage("damage.lethal", "What is left of the damage would kill.")
 DAMAGE_DEALT: Final = _result("damage.dealt", "The source dealt damage, even 0.")
 DAMAGE_TAKEN: Final = _result("damage.taken", "The target took damage, even 0.")
@@ -120,9 +122,11 @@ HEAL_TAKEN: Final = _result("heal.taken", "The target was healed, even by 0.")
 _OFFER: Final = "duration stacks"
 BUFF_OUT: Final = _event("buff.out", CANCELLABLE, "The source is about to apply an effect.", _OFFER, _OFFER)
 BUFF_IN: Final = _event("buff.in", CANCELLABLE, "The target is about to receive an effect.", _OFFER, _OFFER)
-BUFF_GAINED: Final = _event("buff.gained", QUEUED, "The target gained a buff, or one was merged into.", "buff")
+BUFF_GAINED: Final = _event(
+    "buff.gained", QUEUED, "The target gained a buff, or an application merged into one of its buffs.", "buff"
+)
 BUFF_LOST: Final = _event("buff.lost", QUEUED, "The target lost a buff.", "buff reason")
-BUFF_REFUSED: Final = _event("buff.refused", QUEUED, "An effect was refused the target.", "reason")
+BUFF_REFUSED: Final = _event("buff.refused", QUEUED, "An effect could not be applied to the target.", "reason")
 
 IMPACT_IN: Final = _event("impact.in", CANCELLABLE, "A projectile is about to hit the target.")
 

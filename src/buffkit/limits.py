@@ -8,7 +8,7 @@ FILE_BYTES: Final = 16 * 1024 * 1024
 WORKBOOK_BYTES: Final = 128 * 1024 * 1024
 # Bytes in a bundle.
 BUNDLE_BYTES: Final = 256 * 1024 * 1024
-# Depth of maps and lists within each other, in content and in a script's attributes.
+# Nesting depth of maps and lists, in content and in a script's attributes.
 NESTING: Final = 64
 # Values that the aliases of one YAML file expand to.
 ALIAS_VALUES: Final = 200_000
@@ -17,37 +17,37 @@ DICT_VALUES: Final = 5_000_000
 
 # Characters in a formula.
 FORMULA_LENGTH: Final = 4_000
-# Depth of a formula, in which each further term of a sum counts as one.
+# Nesting depth of a formula. Each extra term of a sum counts as one level.
 FORMULA_DEPTH: Final = 100
 # Size of an exponent. The result must also fit a float.
 EXPONENT: Final = 1_000_000
-# Length of a `range`, list or string that a formula makes, inner lists included; and dice in a `roll`.
+# Length of a `range`, list or string that a formula makes, including inner lists. Also the dice in a `roll`.
 ITEMS: Final = 100_000
-# Depth of lists within each other in a formula's value.
+# Nesting depth of lists in a formula's value.
 LIST_DEPTH: Final = 16
 # Length of a chain of live values, each of which reads the next.
 LIVE_DEPTH: Final = 100
 
 # Depth of a chain of handlers, each caused by the one before.
 CHAIN_DEPTH: Final = 32
-# Chains that one settling cuts at that depth. More than this is a runaway that branches.
+# Chains that may reach that depth in one settling. More than this means that a runaway is branching.
 CUTS_AT_FULL_DEPTH: Final = 100
-# Depth of a chain for the rest of such a settling.
+# Depth of a chain of handlers for the rest of a settling in which a runaway has branched.
 DEPTH_AFTER_CUTS: Final = 4
 # Handlers in one settling.
 SETTLING_HANDLERS: Final = 1_000_000
 # Calls to the host's subscribers in one settling.
 SETTLING_CALLBACKS: Final = 2_000_000
-# Turns of loops in one settling: items of `for`, ticks of a clock's count, and checks of an actor's buffs past 1,000.
+# Loop iterations in one settling: `for` items, ticks on a clock, and buffs checked on an actor that has over 1,000.
 SETTLING_LOOP_TURNS: Final = 2_000_000
 
-# Seconds ahead below which a timer that another timer sets, such as the next tick, is "hasty".
+# Seconds. A timer that another timer sets, such as the next tick, counts as very short if it is due sooner than this.
 HASTY_SECONDS: Final = 0.0001
-# Hasty timers in a row, each set by the one before.
+# Very short timers in a row, each set by the one before.
 HASTY_IN_A_ROW: Final = 100_000
-# The same, where no time passes between them, as with `after: 0`.
+# Timers in a row with no time at all between them, as with `after: 0`.
 INSTANT_IN_A_ROW: Final = 1_000
-# Hasty timers at one instant.
+# Very short timers at one instant.
 HASTY_AT_ONE_INSTANT: Final = 200_000
 
 # Seconds in one `world.tick`, `wait` or `fight`.
@@ -59,21 +59,21 @@ WAIT_FRAMES: Final = 10_000_000
 PREVIEW_SECONDS: Final = 10.0
 # Samples in one preview.
 PREVIEW_SAMPLES: Final = 10_000
-# How far ahead the host's space is asked for obstacles, for a projectile whose range has no end.
+# Distance ahead for which the host's space is asked about obstacles, for a projectile with unlimited range.
 OBSTACLE_REACH: Final = 10_000.0
 
-# Seconds in a beat of a `fight`: the pace of a plan that nothing else paces.
+# Seconds in a beat of a `fight`: how often a plan acts when no cooldown or cast time slows it down.
 PLAN_BEAT: Final = 0.1
-# Uses by one actor's plan in one beat, or in one turn.
+# Uses of abilities by one actor's plan in one beat, or in one turn.
 PLAN_USES: Final = 1_000
 # Rounds in one `rounds` step.
 ROUNDS: Final = 1_000_000
 # Seconds that a turn waits for its cast and its projectiles.
 TURN_SECONDS: Final = 60
 
-# Failed runs whose seeds a balance run keeps. All are counted, and its CSV has every one.
+# Failed fights whose seeds a balance run lists. All failures are still counted, and appear in its CSV.
 FAILURES_LISTED: Final = 1_000
 # Seconds that a balance run waits for a Dask scheduler to answer.
 CLUSTER_SECONDS: Final = 10
-# Seconds that it waits on a cluster that has no worker.
+# Seconds that a balance run waits on a cluster that has no worker.
 CLUSTER_IDLE_SECONDS: Final = 20

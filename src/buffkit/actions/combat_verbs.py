@@ -23,8 +23,10 @@ from buffkit.state.world import Frame
 from buffkit.tags import expand
 
 LEVEL: Final = Field("level", NUMBER, "Its level; by default this sender's.")
-WITH_VARS: Final = Field("with", MapOf(VALUE, keys="fields"), "Values for its vars, in place of their formulas.")
-LINK: Final = Field("link", FLAG, "It ends when `this` does, and is not made if that has ended.", False)
+WITH_VARS: Final = Field("with", MapOf(VALUE, keys="fields"), "Values for its vars, used instead of their formulas.")
+LINK: Final = Field(
+    "link", FLAG, "If true, it ends when `this` ends, and is not created if `this` has already ended.", False
+)
 TAGS: Final = Field("tags", GIVEN_TAGS, "Its tags.")
 WITH_FIELDS: Final = Field("with", MapOf(VALUE, keys="fields"), "Values for the event's declared fields.")
 
@@ -161,19 +163,19 @@ def _reason(default: str) -> Field:
 _STRIKE: Final = (TAGS, WITH_FIELDS, Field("skip", Many(Choice(damage.STAGES)), "Stages to leave out."))
 
 VERBS: Final[tuple[Verb, ...]] = (
-    Verb("damage", "Takes health.", Strike, NUMBER, "an amount", Recipients(), _STRIKE),
-    Verb("heal", "Gives health.", Strike, NUMBER, "an amount", Recipients(), _STRIKE),
+    Verb("damage", "Deals damage.", Strike, NUMBER, "an amount", Recipients(), _STRIKE),
+    Verb("heal", "Restores health.", Strike, NUMBER, "an amount", Recipients(), _STRIKE),
     Verb(
         "apply",
         "Applies an effect.",
         Apply,
         Ref("effects", or_sender=True),
-        "an effect's name, or `it`, `event.sender` or `event.buff` for that one's definition",
+        "an effect's name, or `it`, `event.sender` or `event.buff` to apply the same effect as that buff",
         Recipients(),
         (
             LEVEL,
             Field("stacks", NUMBER, "How many stacks.", 1),
-            Field("duration", NUMBER, "In place of the effect's own."),
+            Field("duration", NUMBER, "A duration to use instead of the effect's own."),
             WITH_VARS,
             Field("queued", FLAG, "With `false` it is applied at once, so that later actions see the buff.", True),
             LINK,
@@ -187,8 +189,8 @@ VERBS: Final[tuple[Verb, ...]] = (
         "a name or tag",
         Recipients(),
         (
-            Field("stacks", NUMBER, "How many stacks to take from each; by default the whole buff."),
-            Field("take", NUMBER, "How many buffs; by default all."),
+            Field("stacks", NUMBER, "How many stacks to take from each buff. By default the whole buff is removed."),
+            Field("take", NUMBER, "How many buffs to remove; by default all that match."),
             _reason("removed"),
         ),
     ),
@@ -202,10 +204,11 @@ VERBS: Final[tuple[Verb, ...]] = (
     ),
     Verb(
         "cast",
-        "Casts an ability at once and free, from `cast.out` on: no checks, cost, cooldown, cast time or channel.",
+        "Casts an ability at once and for free, starting at `cast.out`. There are no checks, cost, cooldown, "
+        "cast time or channel.",
         Cast,
         Ref("abilities", or_sender=True),
-        "an ability's name, or `it` or `event.sender` for that one's definition",
+        "an ability's name, or `it` or `event.sender` to cast the same ability as that cast",
         Recipients("source", points=True),
         (LEVEL, WITH_VARS),
     ),
@@ -214,7 +217,8 @@ VERBS: Final[tuple[Verb, ...]] = (
     ),
     Verb(
         "recharge",
-        "Hurries the next charge of each matching ability; a surplus goes to the charge after.",
+        "Shortens the cooldown of each matching ability. Any time left over shortens the wait for the following "
+        "charge.",
         Hasten,
         Tag(),
         "a name or tag",

@@ -69,22 +69,24 @@ def _clamp(arguments: list[object]) -> object:
     return min(max(number, low), high)
 
 
-@FUNCTIONS.pure("floor(x)", NUMBER, "Rounds down, forgiving 1e-9, so `floor(100 * 1.15)` is 115.")
+@FUNCTIONS.pure("floor(x)", NUMBER, "Rounds down, tolerating an error of 1e-9, so `floor(100 * 1.15)` is 115.")
 def _floor(arguments: list[object]) -> object:
     return round_down(as_number(arguments[0]))
 
 
-@FUNCTIONS.pure("ceil(x)", NUMBER, "Rounds up, forgiving 1e-9.")
+@FUNCTIONS.pure("ceil(x)", NUMBER, "Rounds up, tolerating an error of 1e-9.")
 def _ceil(arguments: list[object]) -> object:
     return round_up(as_number(arguments[0]))
 
 
-@FUNCTIONS.pure("round(x)", NUMBER, "Rounds to the nearest, halves up, forgiving 1e-9.")
+@FUNCTIONS.pure(
+    "round(x)", NUMBER, "Rounds to the nearest whole number, with halves going up, and tolerating an error of 1e-9."
+)
 def _round(arguments: list[object]) -> object:
     return round_nearest(as_number(arguments[0]))
 
 
-@FUNCTIONS.pure("curve('curve', x)", NUMBER, "The height of a curve at `x`.")
+@FUNCTIONS.pure("curve('curve', x)", NUMBER, "The value of a curve at `x`.")
 def _curve(arguments: list[object]) -> object:
     return cast(Curve, arguments[0]).at(defined(as_number(arguments[1])))
 
@@ -92,7 +94,8 @@ def _curve(arguments: list[object]) -> object:
 @FUNCTIONS.pure(
     "lookup('lookup', key?, ...)",
     ANY,
-    "Follows the keys down the rows. Gives `default` if one is missing or `none`, or there are too few or too many.",
+    "The value in a lookup table, with one key for each level of its rows. It is the table's `default` if a "
+    "key is missing or `none`, or if there are too few or too many keys.",
 )
 def _lookup(arguments: list[object]) -> object:
     lookup = cast(Lookup, arguments[0])
@@ -113,7 +116,12 @@ def _first(arguments: list[object]) -> object:
     return items[0] if items else None
 
 
-@FUNCTIONS.pure("range(start?, stop)", LIST, "The whole numbers from `start`, or 0, up to but not `stop`.", NUMBER)
+@FUNCTIONS.pure(
+    "range(start?, stop)",
+    LIST,
+    "The whole numbers from `start` (by default 0) up to, but not including, `stop`.",
+    NUMBER,
+)
 def _range(arguments: list[object]) -> object:
     start = round_down(finite(as_number(arguments[0]), "a start")) if len(arguments) == 2 else 0.0
     count = max(0.0, round_down(defined(as_number(arguments[-1]))) - start)
@@ -121,12 +129,12 @@ def _range(arguments: list[object]) -> object:
     return [start + index for index in range(int(count))]
 
 
-@FUNCTIONS.worldly("random()", NUMBER, "A number from 0 up to but not 1.", unstable=_RANDOM)
+@FUNCTIONS.worldly("random()", NUMBER, "A random number that is at least 0 and below 1.", unstable=_RANDOM)
 def _random(frame: Frame, arguments: list[object]) -> object:
     return draw(frame)
 
 
-@FUNCTIONS.worldly("chance(p)", TRUTH, "`random() < p`.", unstable=_RANDOM)
+@FUNCTIONS.worldly("chance(p)", TRUTH, "True with probability `p`: `random() < p`.", unstable=_RANDOM)
 def _chance(frame: Frame, arguments: list[object]) -> object:
     return draw(frame) < as_number(arguments[0])
 
@@ -145,7 +153,10 @@ def _roll(frame: Frame, arguments: list[object]) -> object:
 
 
 @FUNCTIONS.worldly(
-    "pick(list)", ITEM, "Item `floor(random() * len)`; `none`, with no draw, if empty.", unstable=_RANDOM
+    "pick(list)",
+    ITEM,
+    "A random item, at index `floor(random() * len)`. An empty list gives `none` and uses no random number.",
+    unstable=_RANDOM,
 )
 def _pick(frame: Frame, arguments: list[object]) -> object:
     items = as_list(arguments[0])

@@ -145,37 +145,46 @@ NAMES: Final = {
     "ticks_left": Name(
         Computed(NUMBER, lambda frame: timing.ticks_left(_buff(frame))),
         _EFFECTS,
-        "Whole periods still due, the one now running included; 1 in a partial tick, and 0 without a period.",
+        "The number of whole ticks still to come, including one that is running now. It is 1 in a partial tick, "
+        "and 0 without a period.",
         TIMERS,
     ),
     "target": Name(
         Computed(ANY, _target),
         ("ability", "projectile", "area"),
-        "Whom or where an ability is cast at (the caster if nobody); the actor in a projectile's `hit`, otherwise its "
-        "aim; the actor in an area's `enter` and `exit`.",
+        "In an ability: the actor or point that it is cast at, or the caster if there is none. In a projectile: "
+        "the actor being hit in `hit`, and otherwise its aim. In an area: the actor in `enter` and `exit`.",
     ),
-    "inside": Name(Computed(LIST, _inside, ACTOR), ("area",), "The affected actors in it, nearest first.", POSITIONS),
+    "inside": Name(
+        Computed(LIST, _inside, ACTOR), ("area",), "The actors in the area that it affects, nearest first.", POSITIONS
+    ),
     "event": Name(
         Computed(EVENT, event_of),
         events.SENDER_KINDS,
         "In a handler: `.source`, `.target`, `.sender` (or `none`) and the event's own fields.",
     ),
     "recipient": Name(
-        Computed(ANY, lambda frame: frame.recipient), _SENDERS, "In an action's amounts: the one of `to` now served."
+        Computed(ANY, lambda frame: frame.recipient),
+        _SENDERS,
+        "In an action's amounts: the member of `to` that is being handled.",
     ),
     "time": Name(
-        Computed(NUMBER, lambda frame: float(frame.state.time) / SECOND), _EVERYWHERE, "The world's seconds.", "time"
+        Computed(NUMBER, lambda frame: float(frame.state.time) / SECOND),
+        _EVERYWHERE,
+        "Seconds since the world began.",
+        "time",
     ),
     "acting": Name(
         Computed(ACTOR, lambda frame: frame.state.acting),
         _EVERYWHERE,
-        "The actor whose turn it is, from its `turn.start` until its `turn.end` has been heard and counted; or `none`.",
+        "The actor whose turn it is, or `none`. A turn lasts from `turn.start` until the handlers and clocks "
+        "have finished with `turn.end`.",
     ),
     "environment": Name(
         Computed(ACTOR, lambda frame: frame.state.environment),
         _EVERYWHERE,
-        "The actor that stands in when there is no caster or source. It has default stats and no team, is never "
-        "selected, and takes no damage, healing or write, but can own buffs.",
+        "The actor that stands in when there is no caster or source. It has default stats and no team, and can "
+        "own buffs. It is never selected, and cannot be damaged, healed or written to.",
     ),
 }
 

@@ -99,7 +99,8 @@ _ONCE: Final = Recipients("once", points=True)
 VERBS: Final[tuple[Verb, ...]] = (
     Verb(
         "emit",
-        "Raises a turn or round event, or one that the content declares. One to `environment` is about everyone.",
+        "Raises a turn or round event, or an event that the content declares. An event sent to `environment` is "
+        "about everyone.",
         Emit,
         Ref("emitted"),
         "an event's name",
@@ -108,12 +109,17 @@ VERBS: Final[tuple[Verb, ...]] = (
             TAGS,
             WITH_FIELDS,
             Field("queued", FLAG, "With `false` it is delivered at once.", True),
-            Field("as", Local(), "A name for the event, or `none` if nobody was served. Needs `queued: false`."),
+            Field(
+                "as",
+                Local(),
+                "A local name for the event, so that later actions can read its fields. It is `none` if there was no "
+                "recipient. Needs `queued: false`.",
+            ),
         ),
     ),
     Verb(
         "cue",
-        "Tells the host at once, for a sound, a flash or a line of text. It changes nothing.",
+        "Notifies the host at once, for example to play a sound or show some text. It changes nothing in the world.",
         RaiseCue,
         WORD,
         "any name",

@@ -146,7 +146,9 @@ VERBS: Final[tuple[Verb, ...]] = (
         "a projectile's name",
         Recipients(points=True),
         (
-            Field("at", PLACE, "Where it starts: by default at `from`; in an effect with no `from`, at the owner."),
+            Field(
+                "at", PLACE, "Where it starts. By default at `from`, or at the owner in an effect that gives no `from`."
+            ),
             Field("angle", NUMBER, "Degrees to turn it anticlockwise.", 0),
             LEVEL,
             WITH_VARS,
@@ -154,7 +156,8 @@ VERBS: Final[tuple[Verb, ...]] = (
     ),
     Verb(
         "redirect",
-        "Starts each on a new flight from where it is, with its `range` measured afresh. It raises no event.",
+        "Sends projectiles on a new flight from where they are, with their `range` measured from there. It "
+        "raises no event.",
         Redirect,
         Expr("senders"),
         "projectiles",
@@ -170,7 +173,12 @@ VERBS: Final[tuple[Verb, ...]] = (
         Ref("areas"),
         "an area's name",
         fields=(
-            Field("at", Recipients("here", points=True), "Where: `this` in a projectile or area, otherwise as `to`."),
+            Field(
+                "at",
+                Recipients("here", points=True),
+                "Where to place it. In a projectile or area the default is `this`. Elsewhere it is the same as the "
+                "default of `to`.",
+            ),
             FROM,
             Field("toward", PLACE, "Where a cone or strip points; by default along +x."),
             LEVEL,
@@ -180,7 +188,7 @@ VERBS: Final[tuple[Verb, ...]] = (
     ),
     Verb(
         "spawn",
-        "Brings in an actor on the team of `from`, who is its `summoner`.",
+        "Creates an actor on the team of `from`, which becomes its `summoner`.",
         Spawn,
         Ref("actors"),
         "an actor's name",
@@ -189,13 +197,13 @@ VERBS: Final[tuple[Verb, ...]] = (
             Field("at", PLACE, "Where; by default at `from`."),
             Field("stats", MapOf(NUMBER, keys="stats"), "Base values for its stats."),
             Field("duration", NUMBER, "Seconds until it dies."),
-            Field("as", Local(), "A name for it, for the rest of the handler."),
+            Field("as", Local(), "A local name for the new actor, for the rest of the handler."),
         ),
     ),
     Verb(
         "despawn",
-        "Takes an actor out of the world as a death would, with reason `despawned` and no `died` or `killed`. "
-        "It reads as dead and cannot be revived.",
+        "Removes an actor from the world. It is cleaned up as after a death, but with the reason `despawned`, "
+        "and with no `died` or `killed`. It then counts as dead, and cannot be revived.",
         Despawn,
         FLAG,
         "`true`",

@@ -19,7 +19,9 @@ from buffkit.state.trace import ACTION
 from buffkit.state.work import NO_FIELDS
 from buffkit.state.world import Frame
 
-IF: Final = Field("if", CONDITION, "It happens only if this holds, judged once.")
+IF: Final = Field(
+    "if", CONDITION, "The action runs only if this is true. It is evaluated once, and not for each recipient."
+)
 FROM: Final = Field("from", Expr("actor"), "Who does it; by default `caster`.")
 
 
@@ -44,8 +46,11 @@ class Verb:
         self.fields = fields
         declared = [] if name == "if" else [IF]
         if to is not None:
-            declared += [Field("to", to, "Whom it serves, in order; `none` serves nobody."), FROM]
-        declared.append(Field(name, value, f"{description} Takes {takes}.", required=name != "if"))
+            declared += [
+                Field("to", to, "The recipients, handled in order. With `none` the action does nothing."),
+                FROM,
+            ]
+        declared.append(Field(name, value, f"{description} Its value is {takes}.", required=name != "if"))
         self.record = Record(name, (*declared, *fields), description)
 
 

@@ -46,7 +46,7 @@ def _has(frame: Frame, arguments: list[object]) -> object:
 @FUNCTIONS.worldly(
     "tags_of(thing, 'tag')",
     LIST,
-    "Its full tags that lie below that one, in lower case, sorted and without repeats; `[]` for `none`.",
+    "The thing's tags that are below `tag`: in full, in lower case, sorted and without repeats. `[]` for `none`.",
     TEXT,
     reads="below",
 )
@@ -64,19 +64,27 @@ def _matching(arguments: list[object]) -> list[BuffState]:
 
 
 @FUNCTIONS.worldly(
-    "buffs(actor, 'tag'?)", LIST, "Its buffs that match, oldest first, dormant ones included.", BUFF, reads="buffs"
+    "buffs(actor, 'tag'?)",
+    LIST,
+    "The actor's buffs that match the tag, oldest first, including dormant ones.",
+    BUFF,
+    reads="buffs",
 )
 def _buffs(frame: Frame, arguments: list[object]) -> object:
     return _matching(arguments)
 
 
-@FUNCTIONS.worldly("buff(actor, 'tag')", BUFF, "The first of those, or `none`.", reads="buffs")
+@FUNCTIONS.worldly(
+    "buff(actor, 'tag')", BUFF, "The actor's oldest buff that matches the tag, or `none`.", reads="buffs"
+)
 def _buff(frame: Frame, arguments: list[object]) -> object:
     found = _matching(arguments)
     return found[0] if found else None
 
 
-@FUNCTIONS.worldly("stacks_of(actor, 'tag')", NUMBER, "Their summed stacks.", reads="buffs")
+@FUNCTIONS.worldly(
+    "stacks_of(actor, 'tag')", NUMBER, "The total stacks of the actor's buffs that match the tag.", reads="buffs"
+)
 def _stacks_of(frame: Frame, arguments: list[object]) -> object:
     total = 0.0
     for buff in _matching(arguments):
@@ -94,7 +102,7 @@ def _side(frame: Frame, side: str, arguments: list[object]) -> object:
 @FUNCTIONS.worldly(
     "enemies(actor, radius?, centre?)",
     LIST,
-    "Its living enemies whose centre is within the radius, nearest first, then in spawn order.",
+    "The actor's living enemies whose centres are within the radius: nearest first, then in spawn order.",
     ACTOR,
     _SELECTIONS,
 )
@@ -102,7 +110,13 @@ def _enemies(frame: Frame, arguments: list[object]) -> object:
     return _side(frame, "enemies", arguments)
 
 
-@FUNCTIONS.worldly("allies(actor, radius?, centre?)", LIST, "Likewise its allies, itself included.", ACTOR, _SELECTIONS)
+@FUNCTIONS.worldly(
+    "allies(actor, radius?, centre?)",
+    LIST,
+    "Like `enemies`, but the actor's allies, including itself.",
+    ACTOR,
+    _SELECTIONS,
+)
 def _allies(frame: Frame, arguments: list[object]) -> object:
     return _side(frame, "allies", arguments)
 
@@ -132,7 +146,7 @@ def _is_ally(frame: Frame, arguments: list[object]) -> object:
     return _are(frame, "allies", arguments)
 
 
-@FUNCTIONS.worldly("is_enemy(a, b)", TRUTH, "Likewise enemies. Neutrals are neither.")
+@FUNCTIONS.worldly("is_enemy(a, b)", TRUTH, "Like `is_ally`, but whether they are enemies. Neutral actors are neither.")
 def _is_enemy(frame: Frame, arguments: list[object]) -> object:
     return _are(frame, "enemies", arguments)
 
@@ -141,17 +155,19 @@ def _tagged(senders: Iterable[Sender], arguments: list[object]) -> object:
     return [sender for sender in senders if not arguments or arguments[0] in sender.definition.tags]
 
 
-@FUNCTIONS.worldly("projectiles('tag'?)", LIST, "Those in flight that match, oldest first.", SENDER, _SELECTIONS)
+@FUNCTIONS.worldly(
+    "projectiles('tag'?)", LIST, "The projectiles in flight that match the tag, oldest first.", SENDER, _SELECTIONS
+)
 def _projectiles(frame: Frame, arguments: list[object]) -> object:
     return _tagged(frame.state.projectiles.values(), arguments)
 
 
-@FUNCTIONS.worldly("areas('tag'?)", LIST, "Those in place that match, oldest first.", SENDER, _SELECTIONS)
+@FUNCTIONS.worldly("areas('tag'?)", LIST, "The existing areas that match the tag, oldest first.", SENDER, _SELECTIONS)
 def _areas(frame: Frame, arguments: list[object]) -> object:
     return _tagged(frame.state.areas.values(), arguments)
 
 
-@FUNCTIONS.worldly("distance(a, b)", NUMBER, "Between centres.", unstable=POSITIONS)
+@FUNCTIONS.worldly("distance(a, b)", NUMBER, "The distance between two centres.", unstable=POSITIONS)
 def _distance(frame: Frame, arguments: list[object]) -> object:
     return space.distance_between(frame.state, arguments[0], arguments[1])
 
@@ -177,16 +193,23 @@ def _base(frame: Frame, arguments: list[object]) -> object:
     return stats.base_value(frame.state, as_actor(arguments[0]), cast(StatDef, arguments[1]).slot)
 
 
-@FUNCTIONS.worldly("cooldown(actor, 'ability')", NUMBER, "The time to the next charge; 0 when full.", unstable=TIMERS)
+@FUNCTIONS.worldly(
+    "cooldown(actor, 'ability')",
+    NUMBER,
+    "The time until the ability's next charge returns; 0 if it has all its charges.",
+    unstable=TIMERS,
+)
 def _cooldown(frame: Frame, arguments: list[object]) -> object:
     return charges.cooldown_left(frame.state, as_actor(arguments[0]), cast(AbilityDef, arguments[1]))
 
 
-@FUNCTIONS.worldly("charges(actor, 'ability')", NUMBER, "The charges in hand.", reads="charges")
+@FUNCTIONS.worldly(
+    "charges(actor, 'ability')", NUMBER, "How many charges of the ability the actor has now.", reads="charges"
+)
 def _charges(frame: Frame, arguments: list[object]) -> object:
     return charges.in_hand(frame.state, as_actor(arguments[0]), cast(AbilityDef, arguments[1]))
 
 
-@FUNCTIONS.worldly("casting(actor)", TRUTH, "Whether it is casting or channelling.")
+@FUNCTIONS.worldly("casting(actor)", TRUTH, "Whether the actor is casting or channelling.")
 def _casting(frame: Frame, arguments: list[object]) -> object:
     return as_actor(arguments[0]).cast is not None

@@ -36,24 +36,28 @@ TESTED_TAGS = Many(Tag())
 
 ABOUT = (
     Field("title", Text(), "The name that players see."),
-    Field("description", Text(), "What it does, in words. A formula in braces shows its value; `{{` is a brace."),
+    Field(
+        "description",
+        Text(),
+        "What it does, in words. A formula in braces shows its value; write `{{` for a literal brace.",
+    ),
     Field("meta", Anything(), "Free-form data for the host, such as an icon."),
 )
 
 VISIBLE = Field(
     "visible",
     Choice(("all", "owner", "server")),
-    "Which clients are told of it: `all`, only those that control its `owner`, or none, as it stays on the `server`.",
+    "Which clients see it: `all`, only those that control its `owner`, or none (`server`).",
     "all",
 )
 
 SENDER = (
     *ABOUT,
-    Field("tags", GIVEN_TAGS, "Its tags. Its name counts as one too."),
+    Field("tags", GIVEN_TAGS, "Its tags. Its name also counts as a tag."),
     Field(
         "vars",
         Vars(Expr("value", hides=("timers",))),
-        "Its own state, evaluated in order when it is made; `with` overrides them.",
+        "Its own variables, evaluated in order when it is created. An action's `with` overrides them.",
     ),
     Field("script", Ref("scripts"), "A class that the host passed to `load`."),
     Field("on", Handlers(), "For each event, its actions or the long form of a handler."),
@@ -62,14 +66,19 @@ SENDER = (
 HANDLER = Record(
     "handler",
     (
-        Field("if", CONDITION, "It runs only if this holds."),
-        Field("order", Number(), "Low goes first; ties go by the buff's age.", 0),
+        Field("if", CONDITION, "The handler runs only if this is true."),
+        Field("order", Number(), "Handlers with a lower order run first. In a tie, the oldest buff goes first.", 0),
         Field(
             "hear",
             Choice(("self", "owner", "all")),
-            "Whose events: `self` is the default for the sender's own kind of event, `owner` for all others.",
+            "Whose events it hears: the sender's own (`self`), its `owner`'s, or everyone's (`all`). The default is "
+            "`self` for the sender's own kind of event, and otherwise `owner`.",
         ),
-        Field("cooldown", NOT_NEGATIVE, "Seconds before this buff's handler may run again, from when its `if` passes."),
+        Field(
+            "cooldown",
+            NOT_NEGATIVE,
+            "Seconds before this handler of this buff may run again, counted from when its `if` passes.",
+        ),
         Field("do", Actions(), "What it does.", required=True),
     ),
     "The long form of a handler.",
@@ -80,7 +89,7 @@ CLOCK = Record(
     (
         Field("event", Ref("events"), "The event that is counted in place of seconds.", required=True),
         Field("of", Choice(("owner", "caster")), "The actor whose events count.", "owner"),
-        Field("skip_first", CONDITION, "Whether to leave the next one uncounted."),
+        Field("skip_first", CONDITION, "If true, the next event is not counted."),
     ),
     "Time counted in events, such as turns.",
     short="event",

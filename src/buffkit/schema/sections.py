@@ -41,11 +41,12 @@ POOL = Record(
         *ABOUT,
         Field("min", LIVE, "Its least value.", 0),
         Field("max", LIVE, "Its greatest value. For `health` the default is `max_health`.", "inf"),
-        Field("start", NUMBER, "Its first value. By default the maximum, or the minimum if there is none."),
+        Field("start", NUMBER, "Its starting value. By default the maximum, or the minimum if there is no maximum."),
         Field(
             "resize",
             Choice(("clamp", "ratio", "gain")),
-            "When the maximum moves: only `clamp`, keep the `ratio`, or `gain` a rise and clamp at a fall.",
+            "How the value follows a changed maximum: `clamp` only caps it, `ratio` keeps the same fraction, and "
+            "`gain` adds any rise of the maximum and clamps on a fall.",
             "clamp",
         ),
         Field("round", _ROUND, "How it is rounded at each write."),
@@ -61,19 +62,20 @@ TACTIC = Record(
         Field(
             "to",
             PLACE,
-            "Its target; of a list, the first that is not refused. By default the nearest enemy that will do for an "
-            "`enemy` or `point` ability, the actor itself for an `ally` one, and otherwise nobody.",
+            "The target. Given a list, the first that is not refused. By default: the nearest valid enemy for an "
+            "`enemy` or `point` ability, the actor itself for an `ally` ability, and otherwise nobody.",
         ),
-        Field("approach", PLACE, "In place of `use`: whom or where to close in on; of a list, the first."),
-        Field("speed", NOT_NEGATIVE, "How far it approaches in a second, or in a turn."),
+        Field("approach", PLACE, "Instead of `use`: the actor or point to move toward. Given a list, the first."),
+        Field("speed", NOT_NEGATIVE, "How far the actor moves in a second, or in a turn."),
         Field(
             "within",
             NOT_NEGATIVE,
-            "How near is near enough. By default, for an actor, the shortest `range` in the plan, or else touching.",
+            "The distance at which the approach stops. When approaching an actor, the default is the shortest "
+            "`range` in the plan, or else until they touch.",
         ),
-        Field("if", CONDITION, "The entry is passed over unless this holds."),
-        Field("where", CONDITION, "Which of `to` or `approach` count, each as `it`."),
-        Field("sort", NUMBER, "The order in which they are tried, low first, each as `it`."),
+        Field("if", CONDITION, "The entry is skipped unless this is true."),
+        Field("where", CONDITION, "A filter for the candidates in `to` or `approach`. The candidate is named `it`."),
+        Field("sort", NUMBER, "A sort key for the candidates, lowest first. The candidate is named `it`."),
     ),
     "One entry of a plan. In its formulas `caster` is the actor whose plan it is.",
     short="use",
@@ -84,7 +86,7 @@ ACTOR = Record(
     (
         *ABOUT,
         Field("is", Ref("actors"), "The definition that it inherits from: maps merge and lists join."),
-        Field("team", WORD, "Its team. With none, it is its own only ally."),
+        Field("team", WORD, "Its team. An actor with no team has no ally but itself."),
         Field("tags", GIVEN_TAGS, "Its own tags."),
         Field("position", PLACE, "Where it stands, as `[x, y]`; by default `[0, 0]`."),
         Field("radius", Expr(bound="at least 0"), "The radius of its circle; by default 0.5."),
@@ -92,9 +94,15 @@ ACTOR = Record(
         Field("pools", MapOf(NUMBER, keys="pools"), "Starting values."),
         Field("abilities", Leveled("abilities"), "What it can use."),
         Field("effects", Leveled("effects"), "What it applies to itself at spawn, after those in `rules`."),
-        Field("plan", Many(TACTIC), "What it does in `fight` and `rounds`, best first, before any that it inherits."),
         Field(
-            "limit", Expr(constant=True), "The most living ones that one summoner may have; the oldest is despawned."
+            "plan",
+            Many(TACTIC),
+            "What it tries in `fight` and `rounds`, in order of priority. These entries come before inherited ones.",
+        ),
+        Field(
+            "limit",
+            Expr(constant=True),
+            "How many living actors of this kind one summoner may have. The oldest is despawned to make room.",
         ),
     ),
     "Something that has stats, pools, abilities and buffs.",
@@ -104,17 +112,17 @@ TEAM = Record(
     "team",
     (
         *ABOUT,
-        Field("allies", Many(WORD), "Teams that count as its allies everywhere."),
+        Field("allies", Many(WORD), "Teams that count as its allies for every rule."),
         Field("neutral", Many(WORD), "Teams that are neither allies nor enemies."),
     ),
-    "A team's relations, which are mutual and not transitive. A team needs no entry.",
+    "A team's relations. They are mutual, but an ally's ally is not an ally. A team with no relations needs no entry.",
 )
 
 LOOKUP = Record(
     "lookup",
     (
         *ABOUT,
-        Field("default", Anything(), "The answer where there is no row; by default `none`."),
+        Field("default", Anything(), "The result when no row matches; by default `none`."),
         Field("rows", MapOf(Anything()), "Maps, nested to any depth, that end in a number, text or true or false."),
     ),
     "A table for `lookup()`. Keys ignore case, and text that spells a number or a percentage is that number.",
@@ -123,8 +131,8 @@ LOOKUP = Record(
 BOUNDS = Record(
     "bounds",
     (
-        Field("min", Expr(constant=True), "The least that its mean may be."),
-        Field("max", Expr(constant=True), "The most that its mean may be."),
+        Field("min", Expr(constant=True), "The lowest acceptable mean."),
+        Field("max", Expr(constant=True), "The highest acceptable mean."),
     ),
     "The limits on one figure of a balance run.",
 )
@@ -134,8 +142,14 @@ SCENARIO = Record(
     (
         *ABOUT,
         Field("seed", Number(whole=True), "The world's seed.", 0),
-        Field("rolls", Many(Number()), "What `random()` returns first, across all streams."),
-        Field("actors", MapOf(ACTOR), "Spawned in order. Their keys are names in the steps' formulas."),
+        Field(
+            "rolls",
+            Many(Number()),
+            "Fixed results for the first calls of `random()`, whichever actor or definition makes them.",
+        ),
+        Field(
+            "actors", MapOf(ACTOR), "The actors, spawned in order. Formulas in the steps refer to them by their keys."
+        ),
         Field("steps", Steps(), "What happens, and what is expected."),
         Field("balance", MapOf(BOUNDS), "Limits that `buffkit sim` checks, by figure, such as `win_rate.blue`."),
     ),
@@ -148,7 +162,11 @@ CONTENT = Record(
         Field("format", Number(whole=True), "The version of the content format.", 1),
         Field("stats", MapOf(STAT), "Numbers that buffs modify."),
         Field("pools", MapOf(POOL), "Numbers that are spent and restored."),
-        Field("curves", MapOf(MapOf(Anything())), "Points `{x: y}`: linear between them and flat outside."),
+        Field(
+            "curves",
+            MapOf(MapOf(Anything())),
+            "Curves for `curve()`, as points `{x: y}`. A curve is linear between its points, and flat beyond them.",
+        ),
         Field("lookups", MapOf(LOOKUP), "Tables, such as a type chart."),
         Field("teams", MapOf(TEAM), "Alliances and neutrality between teams."),
         Field("events", MapOf(MapOf(Anything())), "Events of the game's own, each with its fields' defaults."),

@@ -29,8 +29,19 @@ _STEPS = (
         "rounds",
         (
             Field("rounds", NOT_NEGATIVE, "The most rounds that it may last.", required=True),
-            Field("initiative", NUMBER, "For each `caster`, each round: high goes first, ties in spawn order.", 0),
-            Field("actions", NOT_NEGATIVE, "How many entries of its plan `caster` may carry out in a turn.", 1),
+            Field(
+                "initiative",
+                NUMBER,
+                "Evaluated in each round for each actor, as `caster`. The highest goes first, and ties go in spawn "
+                "order.",
+                0,
+            ),
+            Field(
+                "actions",
+                NOT_NEGATIVE,
+                "How many entries of its plan an actor may carry out in a turn. The actor is `caster`.",
+                1,
+            ),
             Field("seconds", NOT_NEGATIVE, "The time that passes after each round.", 0),
         ),
         "A fight in turns, with the round events for everyone and each actor's turn events.",
@@ -51,7 +62,7 @@ _STEPS = (
             Field(
                 "expect",
                 MapOf(Expr("list"), keys="formulas"),
-                "For each formula, a number (to 1e-6), a boolean or another formula.",
+                "For each formula, its expected value: a number (to within 1e-6), a boolean or another formula.",
                 required=True,
             ),
         ),
@@ -60,7 +71,7 @@ _STEPS = (
     Record(
         "expect_cues",
         (Field("expect_cues", Many(WORD), "Their names, in order.", required=True),),
-        "Checks that exactly these cues were raised since the previous such step.",
+        "Checks that exactly these cues were raised since the previous `expect_cues`.",
     ),
 )
 
