@@ -31,7 +31,7 @@ _RANDOM: Final = "randomness"
 def _numbers(arguments: list[object]) -> list[float]:
     items = as_list(arguments[0]) if len(arguments) == 1 else arguments
     if not items:
-        raise HandlerError("an empty list has no least or greatest number")
+        raise HandlerError("an empty list has no minimum or maximum")
     return [defined(as_number(item)) for item in items]
 
 

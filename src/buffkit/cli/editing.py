@@ -27,7 +27,7 @@ def edit(
     port: Annotated[
         int | None,
         typer.Option(
-            metavar="N", min=0, max=65535, help=f"0 takes any free one. By default {_USUAL_PORT}, if it is free."
+            metavar="N", min=0, max=65535, help=f"0 picks a free port. By default {_USUAL_PORT}, if it is free."
         ),
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,

@@ -51,7 +51,7 @@ def options(
 @app.command()
 def demo(
     seed: Seed = None,
-    fast: Annotated[bool, typer.Option("--fast", help="On a terminal, print it all at once.")] = False,
+    fast: Annotated[bool, typer.Option("--fast", help="On a terminal, print the whole fight at once.")] = False,
     host: Host = None,
 ) -> None:
     """Play a party fight that is defined entirely in data."""
@@ -91,7 +91,9 @@ def test(
     paths: Paths,
     sync: Annotated[
         bool,
-        typer.Option("--sync", help="Play each again with saves, forks and uneven frames, and fail on any difference."),
+        typer.Option(
+            "--sync", help="Play each scenario again with saves, forks and uneven frames, and fail on any difference."
+        ),
     ] = False,
     host: Host = None,
 ) -> None:
@@ -147,7 +149,10 @@ def export(
     output: Annotated[
         Path,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="An .xlsx workbook, a folder for CSV files, or such as effects.csv."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="An .xlsx workbook, a folder for CSV files, or one table, such as effects.csv.",
         ),
     ],
     host: Host = None,
@@ -179,11 +184,15 @@ def replay(
 def serve(
     path: PathOrDemo = None,
     scenario: Scenario = None,
-    bind: Annotated[str, typer.Option(metavar="ADDRESS", help="Whoever can reach it can join.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")] = 8765,
+    bind: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="The address to listen on. Anyone who can reach it can join.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 picks a free port.")] = 8765,
     origin: Annotated[list[str] | None, typer.Option(metavar="URL", help="A site whose pages may join.")] = None,
-    control: Annotated[list[str] | None, typer.Option(metavar="ACTOR", help="One that every client controls.")] = None,
-    speed: Annotated[float, typer.Option(metavar="N", help="Seconds of the scenario to a real one.")] = 1,
+    control: Annotated[
+        list[str] | None, typer.Option(metavar="ACTOR", help="An actor that every client controls.")
+    ] = None,
+    speed: Annotated[float, typer.Option(metavar="N", help="Seconds of game time in each real second.")] = 1,
     seed: Seed = None,
     host: Host = None,
 ) -> None:
@@ -205,8 +214,10 @@ def serve(
 @app.command()
 def watch(
     url: Annotated[str, typer.Argument(metavar="URL", help="A server, such as ws://127.0.0.1:8765.")],
-    token: Annotated[str | None, typer.Option(envvar="BUFFKIT_TOKEN", help="For a server that asks for one.")] = None,
-    once: Annotated[bool, typer.Option("--once", help="Print how things stand, and leave.")] = False,
+    token: Annotated[
+        str | None, typer.Option(envvar="BUFFKIT_TOKEN", help="The token, if the server asks for one.")
+    ] = None,
+    once: Annotated[bool, typer.Option("--once", help="Print the current state once, and exit.")] = False,
 ) -> None:
     """Show a server's actors live: their health, buffs and timers."""
     from buffkit.cli.watching import watch_server

@@ -7,16 +7,20 @@ from typing import Annotated
 
 import typer
 
-Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Each is one content: a file or a folder.")]
-OnePath = Annotated[Path, typer.Argument(metavar="PATH", help="One content: a file or a folder.")]
-PathOrDemo = Annotated[Path | None, typer.Argument(metavar="PATH", help="One content. By default, the demo.")]
+Paths = Annotated[
+    list[Path], typer.Argument(metavar="PATH...", help="Content files or folders. Each is loaded separately.")
+]
+OnePath = Annotated[Path, typer.Argument(metavar="PATH", help="A content file or folder.")]
+PathOrDemo = Annotated[
+    Path | None, typer.Argument(metavar="PATH", help="A content file or folder. By default, the demo.")
+]
 Host = Annotated[
     str | None,
     typer.Option(metavar="MODULE", help="A module or .py file with dicts named scripts, calls, functions or verbs."),
 ]
 Explain = Annotated[bool, typer.Option("--explain", help="Print each line below its causes.")]
 Scenario = Annotated[str | None, typer.Option(metavar="NAME", help="By default, the first.")]
-Seed = Annotated[int | None, typer.Option(metavar="N", help="In place of the scenario's own seed.")]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="A seed to use instead of the scenario's own.")]
 
 
 def demo_path() -> AbstractContextManager[Path]:

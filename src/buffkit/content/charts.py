@@ -20,7 +20,7 @@ def fill_curve(linking: Linking, curve: Curve, written: Written) -> None:
         x = spelt_number(entry.key)
         y = link_formula(linking, Scope("constant"), Expr(constant=True), entry)
         if x is None or x in points:
-            linking.error(entry, f"{brief(entry.key)} must be a number, and one that the curve has only once")
+            linking.error(entry, f"{brief(entry.key)} must be a number, and may appear only once in the curve")
         elif not y.fixed or not math.isfinite(abs(x) + abs(y.amount)):
             linking.error(entry, "a curve's points must be finite numbers")
         else:

@@ -286,7 +286,7 @@ def link_action(linking: Linking, scope: Scope, written: Written) -> Action | No
 def _review(linking: Linking, scope: Scope, verb: str, values: Values) -> None:
     """Slips that only show where an action is written."""
     if values.linked.get("link") is True and scope.sender is not None and scope.sender.instant:
-        linking.warn(values.place, f"nothing links to an instant {scope.inside}, so this is never made")
+        linking.warn(values.place, f"nothing links to an instant {scope.inside}, so this is never created")
     if verb == "cancel" and scope.later:
         linking.warn(values.place, "inside 'after' the event is over, so 'cancel' does nothing")
     if verb == "call":

@@ -59,7 +59,9 @@ def link_reference(linking: Linking, scope: Scope, kind: Ref, written: Written) 
     if kind.or_sender and is_sender and (name not in linking.section(kind.section) or name == "it"):
         formula = link_formula(linking, scope, VALUE, written)
         if formula.node.result not in (ANY, *SENDERS) and not formula.fixed:
-            linking.error(written, f"'{name}' is {formula.node.result}, which has no definition to stand for")
+            linking.error(
+                written, f"'{name}' is {formula.node.result}, so it cannot be used in place of a definition's name"
+            )
         return formula
     if kind.section == "effects" and isinstance(written.value, int) and name not in linking.library.effects:
         by_id = linking.library.effects_by_id.get(written.value)

@@ -75,7 +75,7 @@ class Resolver(Compiler):
     def check_var(self, name: str) -> None:
         assert self.scope.sender is not None
         if "vars" in self.kind.hides:
-            raise FormulaError(f"the var '{name}' cannot be read here: this field is judged before the vars are")
+            raise FormulaError(f"the var '{name}' cannot be read here: this field is evaluated before the vars are")
         if self.scope.sender.var_slots[name] >= self.scope.vars or name in self.kind.hides:
             raise FormulaError(f"the var '{name}' has no value yet: vars are evaluated in order")
 
@@ -224,7 +224,9 @@ class Resolver(Compiler):
         if function.pure is not None:
             return self.fold(call_node(function, nodes), nodes)
         if function.hosted is not None and self.kind.live and any(node.result in (ACTOR, *SENDERS) for node in nodes):
-            raise FormulaError(f"in a live formula, give the host's {name}() numbers: what it reads cannot be followed")
+            raise FormulaError(
+                f"in a live formula, give the host's {name}() numbers: buffkit cannot track what it reads"
+            )
         if function.reads not in ("", "buffs") and nodes[0].result not in (*SENDERS, EVENT):
             literal = arguments[1].text
             self.reads.add(f"{function.reads}:{fold(literal) if function.literals[1] == 'tag' else literal}")

@@ -74,7 +74,7 @@ def spend_loop_turns(state: WorldState, turns: int, place: Place) -> bool:
     state.loop_budget -= turns
     if state.loop_budget >= 0:
         return True
-    cut(state, f"a settling of more than {limits.SETTLING_LOOP_TURNS:,} turns of loops", state.cause, place)
+    cut(state, f"a settling of more than {limits.SETTLING_LOOP_TURNS:,} loop iterations", state.cause, place)
     mute(state)
     return False
 

@@ -139,7 +139,7 @@ async def _read(socket: sockets.ServerConnection, link: Link) -> None:
             try:
                 link.receive(message)
             except HandlerError as error:
-                _LOG.error("a client's use set off a failure: %s", error)
+                _LOG.error("a client's use of an ability caused an error: %s", error)
     except ConnectionClosed as closed:
         if closed.sent is not None and closed.sent.code == 1009:
             link._end("oversized", f"a message is beyond the limit of {LONGEST_COMMAND:,} bytes")

@@ -27,7 +27,7 @@ UNKNOWN: Final = Unknown()
 
 def reveal(formula: Formula, frame: Frame) -> object:
     if formula.reads and frame.state.host.hides(formula, frame):
-        raise HandlerError("it reads something that this client is not told", formula.place)
+        raise HandlerError("it reads something that is not sent to this client", formula.place)
     return formula.value(frame)
 
 

@@ -95,7 +95,7 @@ class Replay:
         if entry.field("checksum").value is not None:
             if entry.field("checksum").text() != self.world.checksum():
                 when = f"after call {self.calls}, at {self.world.time:g} s"
-                raise entry.error(f"the checksum differs {when}: the replay has left the recorded game")
+                raise entry.error(f"the checksum differs {when}: the replay no longer matches the recorded game")
         elif entry.field("listen").value is not None:
             self.listen(entry)
         elif entry.field("stop").value is not None:
