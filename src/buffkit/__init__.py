@@ -3,8 +3,11 @@
 What is exported here is the public interface. Every module below this one is private.
 """
 
+from buffkit import old_pickles as _old_pickles
 from buffkit.authoring.loading import load
 from buffkit.authoring.reloader import Reloader
+from buffkit.bridge.gameplay_tag import GameplayTag
+from buffkit.content.translations import Translation
 from buffkit.errors import (
     BuffkitError,
     ContentError,
@@ -16,13 +19,11 @@ from buffkit.errors import (
     UnknownNameError,
     UsageError,
 )
-from buffkit.scenario.causes import Cause
-from buffkit.scenario.combat_log import CombatLog
-from buffkit.scenario.log import LogEntry
-from buffkit.storage.recordings import Recording, record, replay
-from buffkit.storage.saves import restore_file, save_file
-from buffkit.world.actor import Actor
-from buffkit.world.args import (
+from buffkit.explain.hits import HitResult, HitStep
+from buffkit.handles.actor import Actor
+from buffkit.handles.buff_component import BuffComponent
+from buffkit.handles.buff_manager import BuffManager
+from buffkit.handles.event_args import (
     BuffGained,
     BuffLost,
     Ended,
@@ -37,22 +38,21 @@ from buffkit.world.args import (
     StackOverflow,
     Ticked,
 )
-from buffkit.world.buffs import BuffComponent
+from buffkit.handles.event_tags import Events
+from buffkit.handles.event_tags import EventTag as _EventTag
+from buffkit.handles.explanation import Explanation, Modifier
+from buffkit.handles.preview import Outcome, Preview, Spread
+from buffkit.handles.results import CommitResult, Cue, Refusal, Tooltip, UseResult
+from buffkit.handles.senders import Area, Buff, Cast, Projectile, Sender
+from buffkit.scenario.causes import Cause
+from buffkit.scenario.combat_log import CombatLog
+from buffkit.scenario.log import LogEntry
+from buffkit.storage.recordings import Recording, record, replay
+from buffkit.storage.saves import restore_file, save_file
 from buffkit.world.content import Content, Info
-from buffkit.world.event_tags import Events
-from buffkit.world.explaining import Explanation, Modifier
-from buffkit.world.facade import World
-from buffkit.world.hits import HitResult, HitStep
-from buffkit.world.manager import BuffManager
-from buffkit.world.previews import Outcome, Preview, Spread
-from buffkit.world.refusals import Refusal
-from buffkit.world.results import ActionContext, CommitResult, Cue, UseResult
+from buffkit.world.facade import ActionContext, World
 from buffkit.world.scripts import BuffBase, Script, on
-from buffkit.world.senders import Area, Buff, Cast, Projectile, Sender
 from buffkit.world.space import Space
-from buffkit.world.tags import GameplayTag
-from buffkit.world.tooltips import Tooltip
-from buffkit.world.translations import Translation
 
 __version__ = "0.1.0"
 
@@ -121,3 +121,5 @@ __all__ = [
     "restore_file",
     "save_file",
 ]
+
+_old_pickles.keep_old_modules({"EventTag": _EventTag, **{name: globals()[name] for name in __all__}})

@@ -42,13 +42,13 @@ SETTLING_CALLBACKS: Final = 2_000_000
 SETTLING_LOOP_TURNS: Final = 2_000_000
 
 # Seconds. A timer that another timer sets, such as the next tick, counts as very short if it is due sooner than this.
-HASTY_SECONDS: Final = 0.0001
+RAPID_SECONDS: Final = 0.0001
 # Very short timers in a row, each set by the one before.
-HASTY_IN_A_ROW: Final = 100_000
+RAPID_IN_A_ROW: Final = 100_000
 # Timers in a row with no time at all between them, as with `after: 0`.
 INSTANT_IN_A_ROW: Final = 1_000
 # Very short timers at one instant.
-HASTY_AT_ONE_INSTANT: Final = 200_000
+RAPID_AT_ONE_INSTANT: Final = 200_000
 
 # Seconds in one `world.tick`, `wait` or `fight`.
 LONGEST_TICK: Final = 1e9

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, cast
 
 from buffkit.actions.flow_verbs import first_few
-from buffkit.actions.results import as_items
+from buffkit.actions.value_types import as_items
 from buffkit.actions.verb import FROM, OnActors, Served, Verb, evaluate, source_of
 from buffkit.definitions.base import Action, Values
 from buffkit.definitions.senders import AbilityDef, EffectDef, SenderDef
@@ -14,10 +14,10 @@ from buffkit.formula.values import mismatch, round_down
 from buffkit.rules import abilities, buffs, charges, damage
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end
-from buffkit.rules.making import at_least_one
+from buffkit.rules.senders import at_least_one
 from buffkit.schema.common import FLAG, GIVEN_TAGS, NUMBER, VALUE, WORD
 from buffkit.schema.kinds import Choice, Expr, Field, Many, MapOf, Recipients, Ref, Tag
-from buffkit.state.records import ActorState, BuffState, Sender
+from buffkit.state.records import ActorState, BuffState, SenderState
 from buffkit.state.work import Application
 from buffkit.state.world import Frame
 from buffkit.tags import expand
@@ -57,7 +57,7 @@ def _definition(named: SenderDef | Formula, kind: str, frame: Frame) -> SenderDe
     if isinstance(named, SenderDef):
         return named
     sender = named.value(frame)
-    if isinstance(sender, Sender) and sender.definition.kind == kind:
+    if isinstance(sender, SenderState) and sender.definition.kind == kind:
         return sender.definition
     raise mismatch(f"an {kind}", sender)
 
@@ -118,13 +118,13 @@ class End(Action):
         senders = as_items(self.senders.value(frame))
         source = source_of(self.source, frame)
         for sender in senders:
-            if isinstance(sender, Sender):
+            if isinstance(sender, SenderState):
                 end(frame.state, sender, self.reason, source, frame.origin())
             elif sender is not None:
                 raise mismatch("a buff, a projectile or an area", sender)
 
 
-class Cast(Served):
+class CastAbility(Served):
     def __init__(self, values: Values) -> None:
         super().__init__(values)
         self.ability: SenderDef | Formula = values["cast"]
@@ -206,7 +206,7 @@ VERBS: Final[tuple[Verb, ...]] = (
         "cast",
         "Casts an ability at once and for free, starting at `cast.out`. There are no checks, cost, cooldown, "
         "cast time or channel.",
-        Cast,
+        CastAbility,
         Ref("abilities", or_sender=True),
         "an ability's name, or `it` or `event.sender` to cast the same ability as that cast",
         Recipients("source", points=True),

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final
 
-from buffkit.actions.results import ACTOR
+from buffkit.actions.value_types import ACTOR
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import ANY, LIST, NUMBER, TEXT, TRUTH, Node, NumberNode
 from buffkit.formula.values import as_number, defined, mismatch, plus, show
-from buffkit.rules import actors, buffs, making, pools, space, stats, timing
+from buffkit.rules import actors, buffs, pools, senders, space, stats, timing
 from buffkit.state.live import follow, note, touch
-from buffkit.state.records import ActorState, AreaState, BuffState, ProjectileState, Sender
+from buffkit.state.records import ActorState, AreaState, BuffState, ProjectileState, SenderState
 from buffkit.state.work import Event
 from buffkit.state.world import Frame, WorldState
 
@@ -43,8 +43,8 @@ def _write_remaining(frame: Frame, buff: BuffState, value: object, source: Actor
     buffs.set_remaining(frame.state, buff, as_number(value), source, frame.origin())
 
 
-def _write_level(frame: Frame, sender: Sender, value: object, source: ActorState) -> None:
-    making.set_level(frame.state, sender, as_number(value))
+def _write_level(frame: Frame, sender: SenderState, value: object, source: ActorState) -> None:
+    senders.set_level(frame.state, sender, as_number(value))
 
 
 def _write_team(frame: Frame, actor: ActorState, value: object, source: ActorState) -> None:
@@ -94,7 +94,7 @@ def _property(subject: object, name: str) -> Property | None:
         return OF_BUFFS.get(name)
     if isinstance(subject, (ProjectileState, AreaState)):
         return OF_PLACED_SENDERS.get(name)
-    if isinstance(subject, Sender):
+    if isinstance(subject, SenderState):
         return OF_SENDERS.get(name)
     return PLACED.get(name) if space.is_point(subject) else None
 
@@ -107,7 +107,7 @@ def read_field(state: WorldState, subject: object, name: str) -> object:
     """Content's own names come first, so that a built-in added later never hides one."""
     if isinstance(subject, Event):
         return read_event(subject, name)
-    if isinstance(subject, Sender):
+    if isinstance(subject, SenderState):
         slot = subject.definition.var_slots.get(name)
         if slot is not None:
             return subject.vars[slot]
@@ -172,7 +172,7 @@ def write_field(frame: Frame, subject: object, name: str, value: object, adding:
         if adding and state.spill is not None and as_number(value) > held.high:
             state.spill(subject, name, as_number(value) - held.high)
         pools.set_pool(state, subject, held, as_number(value), source)
-    elif isinstance(subject, Sender) and name in subject.definition.var_slots:
+    elif isinstance(subject, SenderState) and name in subject.definition.var_slots:
         write_var(state, subject, name, value)
     else:
         built_in = _property(subject, name)
@@ -183,7 +183,7 @@ def write_field(frame: Frame, subject: object, name: str, value: object, adding:
         built_in.write(frame, subject, value, source)
 
 
-def write_var(state: WorldState, sender: Sender, name: str, value: object) -> None:
+def write_var(state: WorldState, sender: SenderState, name: str, value: object) -> None:
     sender.vars[sender.definition.var_slots[name]] = value
     note(state, sender)
     touch(state, sender.owner)
@@ -260,6 +260,6 @@ class Followed(Node):
         value = self.inner.value(frame)
         if isinstance(value, ActorState):
             follow(frame.actor, value)
-        elif isinstance(value, Sender):
+        elif isinstance(value, SenderState):
             follow(frame.actor, value.owner)
         return value

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit.actions.fields import add_values, event_of, write_field
-from buffkit.actions.results import as_items
+from buffkit.actions.value_types import as_items
 from buffkit.actions.verb import Served, Verb, run_traced
 from buffkit.definitions.base import Action, Later, Values
 from buffkit.dispatch import causes, tracing
@@ -95,7 +95,7 @@ class After(Action):
         if not (self.link and sender.ended):
             delay = Delay(self.later, sender, frame.event, frame.locals[:], causes.carry(state.cause), self.link)
             timer_after(state, DELAY, sender.id, delay, seconds, state.next_serial())
-            tracing.deed(state, "after", delay)
+            tracing.note(state, "after", delay)
 
 
 class Let(Action):

@@ -7,7 +7,7 @@ from typing import Final, cast
 
 from buffkit import events
 from buffkit.actions.fields import POSITIONS, TIMERS, event_of
-from buffkit.actions.results import ACTOR, EVENT, NEWCOMER, THIS
+from buffkit.actions.value_types import ACTOR, EVENT, NEWCOMER, THIS
 from buffkit.clock import SECOND
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import ANY, LIST, NUMBER, Node, NumberNode

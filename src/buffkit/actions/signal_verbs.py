@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Final
 
 from buffkit.actions.combat_verbs import TAGS, WITH_FIELDS
-from buffkit.actions.results import as_actor
+from buffkit.actions.value_types import as_actor
 from buffkit.actions.verb import OnActors, Served, Verb, evaluate, source_of
 from buffkit.definitions.base import Action, Values
 from buffkit.events import EventType
@@ -16,7 +16,7 @@ from buffkit.rules.space import is_point
 from buffkit.schema.common import FLAG, VALUE, WORD
 from buffkit.schema.kinds import Field, Local, MapOf, Recipients, Ref
 from buffkit.state.records import ActorState
-from buffkit.state.work import Cue, Event
+from buffkit.state.work import Event, RaisedCue
 from buffkit.state.world import Frame
 from buffkit.tags import expand
 
@@ -61,7 +61,7 @@ class RaiseCue(Served):
         self.given: dict[str, Formula] = values["with"]
 
     def serve(self, frame: Frame, source: ActorState, recipient: object) -> None:
-        frame.state.host.cue(Cue(self.name, source, recipient, frame.origin(), evaluate(self.given, frame)))
+        frame.state.host.cue(RaisedCue(self.name, source, recipient, frame.origin(), evaluate(self.given, frame)))
 
 
 class CallHost(Served):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit.actions.combat_verbs import LEVEL, LINK, WITH_VARS, level_in
-from buffkit.actions.results import as_items
+from buffkit.actions.value_types import as_items
 from buffkit.actions.verb import FROM, OnActors, Served, Verb, evaluate, places_in, source_of
 from buffkit.clock import INF
 from buffkit.definitions.actors import ActorDef

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from buffkit.actions.results import as_actor, as_items
+from buffkit.actions.value_types import as_actor, as_items
 from buffkit.definitions.base import Action, Values
 from buffkit.dispatch import tracing
 from buffkit.errors import HandlerError

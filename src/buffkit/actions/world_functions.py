@@ -8,14 +8,14 @@ from typing import Final, cast
 from buffkit import geometry
 from buffkit.actions.calls import Functions
 from buffkit.actions.fields import POSITIONS, TIMERS
-from buffkit.actions.results import ACTOR, BUFF, SENDER, as_actor
+from buffkit.actions.value_types import ACTOR, BUFF, SENDER, as_actor
 from buffkit.clock import INF
 from buffkit.definitions.numbers import StatDef
 from buffkit.definitions.senders import AbilityDef
 from buffkit.formula.nodes import LIST, NUMBER, TEXT, TRUTH
 from buffkit.formula.values import as_number, finite, mismatch
 from buffkit.rules import buffs, charges, space, stats
-from buffkit.state.records import ActorState, BuffState, Sender
+from buffkit.state.records import ActorState, BuffState, SenderState
 from buffkit.state.work import Event
 from buffkit.state.world import Frame
 from buffkit.tags import written_below
@@ -25,7 +25,7 @@ _SELECTIONS: Final = "selections"
 
 
 def _fixed_tags(thing: object) -> frozenset[str]:
-    if isinstance(thing, Sender):
+    if isinstance(thing, SenderState):
         return thing.definition.tags
     if isinstance(thing, Event):
         return thing.tags
@@ -151,7 +151,7 @@ def _is_enemy(frame: Frame, arguments: list[object]) -> object:
     return _are(frame, "enemies", arguments)
 
 
-def _tagged(senders: Iterable[Sender], arguments: list[object]) -> object:
+def _tagged(senders: Iterable[SenderState], arguments: list[object]) -> object:
     return [sender for sender in senders if not arguments or arguments[0] in sender.definition.tags]
 
 

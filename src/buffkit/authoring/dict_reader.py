@@ -7,10 +7,10 @@ from numbers import Integral, Real
 
 from buffkit import limits
 from buffkit.authoring.tree import Unreadable, check_nesting, whole_characters
+from buffkit.bridge.gameplay_tag import GameplayTag
 from buffkit.content.source import Document, Path
 from buffkit.errors import Problem, brief
 from buffkit.schema.kinds import BROKEN
-from buffkit.world.tags import GameplayTag
 
 
 def read_dict(name: str, data: Mapping[str, object], problems: list[Problem]) -> Document:

@@ -9,14 +9,14 @@ from typing import Any
 from buffkit.authoring.sources import read_sources
 from buffkit.content.extensions import Extensions
 from buffkit.errors import ContentError, Problem
-from buffkit.world.bulk import in_bulk
+from buffkit.garbage import without_collecting
 from buffkit.world.content import Content, in_reading_order, make_content
 from buffkit.world.scripts import Script
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 
 
-@in_bulk
+@without_collecting
 def load(
     *sources: Source,
     scripts: Mapping[str, type[Script]] | None = None,

@@ -17,11 +17,11 @@ from buffkit.authoring.files import decode, read_bytes
 from buffkit.authoring.json_reader import parse_json, read_json
 from buffkit.authoring.tables import is_table
 from buffkit.authoring.tree import Mark, Unreadable, to_document
+from buffkit.bundles import from_bundle
 from buffkit.content.forms import Verbs
 from buffkit.content.source import Document
 from buffkit.errors import Problem, SaveError, UsageError, brief
 from buffkit.snapshots.stored import KINDS, kind_of
-from buffkit.world.bundles import from_bundle
 
 SUFFIXES = (".yaml", ".yml", ".json")
 _HEADING = re.compile(rf'\s*\{{\s*"buffkit"\s*:\s*"({"|".join(KINDS)})"')

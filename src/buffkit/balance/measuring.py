@@ -17,7 +17,7 @@ from buffkit.definitions.senders import SenderDef
 from buffkit.dispatch.audience import set_tap
 from buffkit.events import EventType
 from buffkit.rules import buffs, membership
-from buffkit.scenario.fights import Fight, Outcome, Sides, side_of
+from buffkit.scenario.fights import Fight, FightResult, Sides, side_of
 from buffkit.scenario.plans import PlanFunction
 from buffkit.scenario.runner import ScenarioRun
 from buffkit.schema.figures import Figure
@@ -105,7 +105,7 @@ class Meter(ScenarioRun):
             events.TURN_END: self.hear_turn,
         }
         set_tap(self.state, self.hear)
-        membership.look_for(self.state, self.state.library.events.types)
+        membership.track_dormancy_for(self.state, self.state.library.events.types)
         self.state.spill = self.hear_spill
 
     def tell(self, event: str, text: str, fields: dict[str, object]) -> None:
@@ -219,7 +219,7 @@ class Meter(ScenarioRun):
             self.fail(f"{type(error).__name__}: {error}")
         if not self.has_fights:
             winners = () if self.failures else (self.sides or Sides(self.state)).winners()
-            self.outcomes.append(Outcome(winners, self.state.time / SECOND, 0))
+            self.outcomes.append(FightResult(winners, self.state.time / SECOND, 0))
         winners = self.outcomes[-1].winners if self.outcomes else ()
         for team in winners:
             self.count(1.0, "win_rate", team)

@@ -18,9 +18,9 @@ from buffkit.balance.results import Interrupted, Result, SimulationError
 from buffkit.balance.totals import Totals
 from buffkit.balance.variants import Variant, sweeps, weighings
 from buffkit.balance.workers import Engine, Pool, uninterrupted
+from buffkit.bridge import validation
 from buffkit.errors import UnknownNameError, UsageError, brief, unknown
 from buffkit.storage.files import FilePath
-from buffkit.world import checking
 from buffkit.world.content import Content
 
 _RUNS = 1_000
@@ -79,12 +79,12 @@ def make_job(
         _scenario_in(against[1], name, "against")
         variants.append(Variant("against", *against))
     variants += weighings(
-        content, name, [checking.word(wish, "weights") for wish in checking.several(weights, "weights")]
+        content, name, [validation.word(wish, "weights") for wish in validation.several(weights, "weights")]
     )
     library = content._library
     actors = dict.fromkeys([*(actor.name for actor in library.scenarios[name].actors), *library.actors])
-    functions = {key: checking.callback(plan) for key, plan in checking.entries(plans, "actor", actors).items()}
-    first = library.scenarios[name].seed if seed is None else checking.seed(seed)
+    functions = {key: validation.callback(plan) for key, plan in validation.entries(plans, "actor", actors).items()}
+    first = library.scenarios[name].seed if seed is None else validation.seed(seed)
     return Job(variants, name, first, functions, run_command("PATH", name))
 
 
@@ -122,7 +122,7 @@ class Study:
         for what, count in (("runs", self.runs), ("workers", self.workers)):
             if count is not None and (type(count) is not int or count < 1):
                 raise UsageError(f"{what} must be a whole number from 1 up, but is {brief(count)}")
-        if self.precision is not None and not 0 < checking.number(self.precision, "precision") < 0.5:
+        if self.precision is not None and not 0 < validation.number(self.precision, "precision") < 0.5:
             raise UsageError(f"precision is a margin such as 0.01 or 1%, above 0 and below 50%, not {self.precision:g}")
         if self.cluster is not None and not str(self.cluster).strip():
             raise UsageError("cluster must be a scheduler's address, such as tcp://127.0.0.1:8786")

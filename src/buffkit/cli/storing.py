@@ -7,16 +7,16 @@ from pathlib import Path
 
 from buffkit import Content, SaveError
 from buffkit.authoring.sources import stored_kind
+from buffkit.bundles import to_bundle
 from buffkit.cli.console import counted, say
 from buffkit.cli.host import wrong_call
 from buffkit.cli.playing import say_entry, say_tree
 from buffkit.errors import printable
+from buffkit.recording.replay import Replay
 from buffkit.scenario.log import LogEntry
 from buffkit.scenario.narrator import Narrator
 from buffkit.storage.files import to_json, write_atomically
 from buffkit.storage.recordings import play
-from buffkit.world.bundles import to_bundle
-from buffkit.world.replaying import Replay
 
 
 def build_bundle(content: Content, source: Path, output: Path) -> bool:

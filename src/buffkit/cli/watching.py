@@ -93,7 +93,7 @@ class _Screen(Picture):
 async def _watch(url: str, token: str | None, once: bool) -> None:
     with needing_the_extra():
         import buffkit.net.websocket  # noqa: F401 - it says what is missing
-    from buffkit.net.dialling import dial
+    from buffkit.net.websocket_client import dial
 
     screen = _Screen(url)
     console = Console()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from buffkit.actions import fields
 from buffkit.actions.flow_verbs import Write
 from buffkit.actions.names import NAMES, ByLevel
-from buffkit.actions.results import ACTOR, EVENT, SENDERS
+from buffkit.actions.value_types import ACTOR, EVENT, SENDERS
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.resolving import Resolver
 from buffkit.content.source import Written

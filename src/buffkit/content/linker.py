@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from buffkit.actions.results import ACTOR
 from buffkit.actions.shields import shield_handler
+from buffkit.actions.value_types import ACTOR
 from buffkit.content.charts import fill_curve, fill_lookup, relate_teams
 from buffkit.content.circles import check_circles, live_graph, pools_in_order
 from buffkit.content.declaring import Sections, declare, gather
 from buffkit.content.extensions import Extensions
+from buffkit.content.fast_paths import mark_fast_paths
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.lint import lint
 from buffkit.content.plans import link_bounds, link_plan
 from buffkit.content.records import RecordLinker, link_roster
-from buffkit.content.shortcuts import mark_shortcuts
 from buffkit.content.source import Document, Written
 from buffkit.content.tooltips import link_descriptions
 from buffkit.definitions.actors import ActorDef
@@ -76,7 +76,7 @@ def link(documents: list[Document], extensions: Extensions) -> tuple[Library, li
     library.counted_events = [event for event in library.events.types if event in counted]
     library.heard_events = [event for event in library.events.types if event in heard]
     if not linking.errors:
-        mark_shortcuts(linking)
+        mark_fast_paths(linking)
         lint(linking, sections)
     return library, linking.problems
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from buffkit.actions.results import ACTOR
+from buffkit.actions.value_types import ACTOR
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.records import RecordLinker
 from buffkit.content.source import Written

@@ -8,7 +8,7 @@ from functools import cache
 from buffkit import events
 from buffkit.actions.flow_verbs import Branch
 from buffkit.actions.names import NAMES, SERVED_BY_AREA
-from buffkit.actions.results import ACTOR
+from buffkit.actions.value_types import ACTOR
 from buffkit.actions.verb import Block
 from buffkit.content.digest import fingerprint
 from buffkit.content.formulas import link_formula, link_write

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Collection
 
-from buffkit.actions.results import SENDERS
+from buffkit.actions.value_types import SENDERS
 from buffkit.content.formulas import link_formula
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.signatures import parameters_of

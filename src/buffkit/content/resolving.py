@@ -8,7 +8,7 @@ from buffkit import events
 from buffkit.actions import fields
 from buffkit.actions.calls import Function, call_node
 from buffkit.actions.names import FOLLOWED_ACTING, NAMES, NEW, Computed, LocalRead, VarRead
-from buffkit.actions.results import ACTOR, BUFF, EVENT, NEWCOMER, SENDER, SENDERS, THIS
+from buffkit.actions.value_types import ACTOR, BUFF, EVENT, NEWCOMER, SENDER, SENDERS, THIS
 from buffkit.content.linking import Linking, Scope
 from buffkit.errors import Place, brief, unknown
 from buffkit.formula.compiler import LITERALS, Compiler

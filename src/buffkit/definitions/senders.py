@@ -75,7 +75,7 @@ class AbilityDef(SenderDef):
 OPERATIONS: Final = ("add", "increase", "multiply", "add_last", "override")
 
 
-class Modifier:
+class ModifierDef:
     def __init__(self, values: Values) -> None:
         self.add: Formula | None = values["add"]
         self.increase: Formula | None = values["increase"]
@@ -110,7 +110,7 @@ class EffectDef(SenderDef):
         self.partial: bool = values["partial"]
         self.merge = None if values["merge"] is None else Merge(values["merge"])
         modify: dict[StatDef, Values] = values["modify"]
-        self.modifiers = {stat.slot: Modifier(modifier) for stat, modifier in modify.items()}
+        self.modifiers = {stat.slot: ModifierDef(modifier) for stat, modifier in modify.items()}
         self.modified = list(modify)
         self.modified_slots = list(self.modifiers)
         self.condition: Formula | None = values["while"]
@@ -127,10 +127,10 @@ class EffectDef(SenderDef):
         self.grants: list[AbilityDef] = values["grants"]
         self.undying: bool = values["undying"]
         self.survives_death: bool = values["survives_death"]
-        # For the fast paths: see `content.shortcuts`. The fixed time is a plain tick's period, or else the duration.
+        # For the fast paths: see `content.fast_paths`. The fixed time is a plain tick's period, or else the duration.
         self.plain_instant: PlainHit | None = None
         self.plain_tick: PlainHit | None = None
-        self.is_inert = False
+        self.only_modifies = False
         self.fixed_seconds = INF
         self.fixed_units = INF
         self.fixed_delay = 0

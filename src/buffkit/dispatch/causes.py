@@ -8,14 +8,14 @@ from buffkit import limits
 from buffkit.definitions.base import NOWHERE, Handler
 from buffkit.errors import Place, RunawayError
 from buffkit.events import DORMANCY
-from buffkit.state.records import BuffState, Sender
-from buffkit.state.work import Cause
+from buffkit.state.records import BuffState, SenderState
+from buffkit.state.work import ChainLink
 from buffkit.state.world import WorldState
 
 _LINKS_SHOWN: Final = 8
 
 
-def is_deaf(cause: Cause | None, sender: Sender, handler: Handler) -> bool:
+def is_deaf(cause: ChainLink | None, sender: SenderState, handler: Handler) -> bool:
     """Whether a buff's handler caused what it would now hear.
 
     `woke` and `slept` handlers that only set each other off are let run, to be cut and reported: to stop in silence
@@ -29,7 +29,7 @@ def is_deaf(cause: Cause | None, sender: Sender, handler: Handler) -> bool:
     return False
 
 
-def _is_flicker(cause: Cause | None, start: Cause | None) -> bool:
+def _is_flicker(cause: ChainLink | None, start: ChainLink | None) -> bool:
     while cause is not None and cause is not start:
         if cause.handler is None or not all(event in DORMANCY for event in cause.handler.events):
             return False
@@ -37,7 +37,7 @@ def _is_flicker(cause: Cause | None, start: Cause | None) -> bool:
     return True
 
 
-def extend(state: WorldState, sender: Sender, handler: Handler) -> Cause | None:
+def extend(state: WorldState, sender: SenderState, handler: Handler) -> ChainLink | None:
     """The chain with one more handler on it, or `None` if that would pass a limit, which is then reported."""
     cause = _deeper(state, sender, handler, 0)
     if cause is None:
@@ -48,7 +48,7 @@ def extend(state: WorldState, sender: Sender, handler: Handler) -> Cause | None:
     return cause if state.handler_budget >= 0 else None
 
 
-def extend_by_subscriber(state: WorldState) -> Cause | None:
+def extend_by_subscriber(state: WorldState) -> ChainLink | None:
     """Listening must change no result, so subscribers have a budget of their own, and one may end a whole chain."""
     cause = _deeper(state, None, None, 1)
     state.subscriber_budget -= 1
@@ -57,9 +57,9 @@ def extend_by_subscriber(state: WorldState) -> Cause | None:
     return cause if state.subscriber_budget >= 0 else None
 
 
-def _deeper(state: WorldState, sender: Sender | None, handler: Handler | None, grace: int) -> Cause | None:
+def _deeper(state: WorldState, sender: SenderState | None, handler: Handler | None, grace: int) -> ChainLink | None:
     parent = state.cause
-    cause = Cause(sender, handler, parent, 1 if parent is None else parent.depth + 1)
+    cause = ChainLink(sender, handler, parent, 1 if parent is None else parent.depth + 1)
     # A runaway that branches would fill every level up to the limit, so once it has shown itself it gets fewer.
     deepest = limits.CHAIN_DEPTH if state.cuts < limits.CUTS_AT_FULL_DEPTH else limits.DEPTH_AFTER_CUTS
     if cause.depth <= deepest + grace:
@@ -84,7 +84,7 @@ def mute(state: WorldState) -> None:
     state.handler_budget = min(state.handler_budget, -1)
 
 
-def cut(state: WorldState, what: str, cause: Cause | None, place: Place = NOWHERE) -> None:
+def cut(state: WorldState, what: str, cause: ChainLink | None, place: Place = NOWHERE) -> None:
     if any(isinstance(error, RunawayError) and error.message.startswith(what) for error in state.errors):
         return
     links: list[str] = []
@@ -99,14 +99,14 @@ def cut(state: WorldState, what: str, cause: Cause | None, place: Place = NOWHER
     state.report(RunawayError(f"{what} was cut as a runaway{chain}", None if place is NOWHERE else place))
 
 
-def carry(cause: Cause | None) -> Cause | None:
+def carry(cause: ChainLink | None) -> ChainLink | None:
     """The chain as a delay keeps it: with no depth, and only the links that could still stop a handler."""
-    kept: list[Cause] = []
+    kept: list[ChainLink] = []
     while cause is not None:
         if isinstance(cause.sender, BuffState) and not cause.sender.ended:
             kept.append(cause)
         cause = cause.parent
-    carried: Cause | None = None
+    carried: ChainLink | None = None
     for link in reversed(kept):
-        carried = Cause(link.sender, link.handler, carried, 0)
+        carried = ChainLink(link.sender, link.handler, carried, 0)
     return carried

@@ -9,7 +9,7 @@ from buffkit.dispatch.audience import is_wanted, running_order
 from buffkit.dispatch.dormancy import is_active
 from buffkit.dispatch.running import run_callback, run_handler
 from buffkit.events import EventType
-from buffkit.state.records import ActorState, Listener, Sender
+from buffkit.state.records import ActorState, Listener, SenderState
 from buffkit.state.trace import EVENT
 from buffkit.state.work import NO_FIELDS, Event
 from buffkit.state.world import WorldState
@@ -17,7 +17,7 @@ from buffkit.state.world import WorldState
 
 def raise_own(
     state: WorldState,
-    sender: Sender,
+    sender: SenderState,
     type: EventType,
     target: object,
     fields: dict[str, object] = NO_FIELDS,
@@ -38,7 +38,7 @@ def raise_own(
         deliver(state, event)
 
 
-def _run_own(state: WorldState, sender: Sender, table: HandlerTable, event: Event) -> None:
+def _run_own(state: WorldState, sender: SenderState, table: HandlerTable, event: Event) -> None:
     handlers = table.own.get(event.type.index)
     if handlers is not None:
         for handler in handlers:
@@ -49,7 +49,7 @@ def actor_event(
     type: EventType,
     source: ActorState,
     target: object,
-    sender: Sender | None,
+    sender: SenderState | None,
     tags: frozenset[str],
     fields: dict[str, object] = NO_FIELDS,
 ) -> Event:
@@ -117,7 +117,7 @@ def _listeners(state: WorldState, event: Event, hearing_all: list[Listener]) -> 
     return sorted(local + hearing_all, key=running_order) if hearing_all else local[:]
 
 
-def can_hear(buff: Sender, event: Event) -> bool:
+def can_hear(buff: SenderState, event: Event) -> bool:
     if buff.id > event.horizon:
         return False
     if event.type.own:

@@ -9,15 +9,15 @@ from buffkit.clock import deadline
 from buffkit.definitions.base import NOWHERE, Action, Handler
 from buffkit.dispatch import causes, tracing
 from buffkit.errors import HandlerError
-from buffkit.state.records import BuffState, Sender
+from buffkit.state.records import BuffState, SenderState
 from buffkit.state.trace import HANDLER, SUBSCRIBER, Why
-from buffkit.state.work import Cause, Event
+from buffkit.state.work import ChainLink, Event
 from buffkit.state.world import UNSET, Frame, WorldState
 
 T = TypeVar("T")
 
 
-def run_handler(state: WorldState, sender: Sender, handler: Handler, event: Event | None) -> None:
+def run_handler(state: WorldState, sender: SenderState, handler: Handler, event: Event | None) -> None:
     if handler.is_cause and isinstance(sender, BuffState) and causes.is_deaf(state.cause, sender, handler):
         return
     cooldowns = sender.cooldowns
@@ -49,13 +49,13 @@ def run_handler(state: WorldState, sender: Sender, handler: Handler, event: Even
     state.why = outer
 
 
-def _start_cooldown(state: WorldState, sender: Sender, key: str, seconds: float) -> None:
+def _start_cooldown(state: WorldState, sender: SenderState, key: str, seconds: float) -> None:
     if sender.cooldowns is None:
         sender.cooldowns = {}
     sender.cooldowns[key] = deadline(state.time, seconds)
 
 
-def run_actions(state: WorldState, body: Action, frame: Frame, cause: Cause | None) -> None:
+def run_actions(state: WorldState, body: Action, frame: Frame, cause: ChainLink | None) -> None:
     outer = state.cause
     state.cause = cause
     try:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from buffkit.definitions.base import NOWHERE, Handler
 from buffkit.errors import Place
-from buffkit.state.records import BuffState, Sender
-from buffkit.state.trace import DEED, HANDLER, SUBSCRIBER, Change, Ledger, Why
+from buffkit.state.records import BuffState, SenderState
+from buffkit.state.trace import HANDLER, NOTE, SUBSCRIBER, Change, Ledger, Why
 from buffkit.state.work import Event
 from buffkit.state.world import WorldState
 
 
-def begin(state: WorldState, kind: str, name: str, sender: Sender | None, place: Place, parent: Why | None) -> None:
+def begin(
+    state: WorldState, kind: str, name: str, sender: SenderState | None, place: Place, parent: Why | None
+) -> None:
     """Make something the cause of what follows. The caller puts `state.why` back afterwards."""
     if state.trace is not None:
         state.why = state.trace.add(kind, name, sender, place, parent, None)
@@ -20,9 +22,9 @@ def cause_of(state: WorldState, event: Event | None) -> Why | None:
     return state.why if event is None or event.why is None else event.why
 
 
-def deed(state: WorldState, name: str, subject: object) -> None:
+def note(state: WorldState, name: str, subject: object) -> None:
     if state.trace is not None:
-        state.trace.add(DEED, name, None, NOWHERE, state.why, subject)
+        state.trace.add(NOTE, name, None, NOWHERE, state.why, subject)
 
 
 def open_stage(ledger: Ledger, event: Event) -> None:

@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
+from buffkit.bridge import validation
 from buffkit.errors import HandlerError, UnknownNameError, UsageError
 from buffkit.formula.nodes import Formula
+from buffkit.handles.actor import Actor, Place
+from buffkit.handles.results import UseResult
+from buffkit.handles.senders import Area
 from buffkit.net.predicting import Guess
 from buffkit.rules import space
 from buffkit.rules.settling import new_world
 from buffkit.state.records import ActorState, AreaState
 from buffkit.state.world import Frame
-from buffkit.world import checking
-from buffkit.world.actor import Actor, Place
 from buffkit.world.content import Content
 from buffkit.world.hosting import Hosting
-from buffkit.world.results import UseResult
-from buffkit.world.senders import Area
-
-if TYPE_CHECKING:
-    from buffkit.net.replica import Replica
 
 
 def refuse_change(*arguments: object, **keywords: object) -> NoReturn:
@@ -29,11 +26,14 @@ def refuse_change(*arguments: object, **keywords: object) -> NoReturn:
 
 class ReplicaBridge(Hosting):
     def __init__(self, replica: Any, content: Content, on_error: Callable[[HandlerError], object] | None) -> None:
-        super().__init__(replica, content, on_error)
+        super().__init__(replica, content, refuse_change, on_error)
         self.use(new_world(content._library, 0, self))
-        self.replica: Replica = replica
+        self.replica = replica
 
-    def __enter__(self) -> None:
+    def follow_calls(self) -> None:
+        self.state.reports_calls = True
+
+    def call_begins(self) -> None:
         refuse_change()
 
     def wrap(self, value: object) -> Any:
@@ -103,7 +103,7 @@ class ReplicaActor(Actor):
             last = last if self._is_hidden(name) else self[name]
             return last
 
-        return self._observers.add_for_number(read, checking.callback(callback))
+        return self._observers.add_for_number(read, validation.callback(callback))
 
     def preview(self, *arguments: Any, **keywords: Any) -> NoReturn:
         raise UsageError("a preview runs handlers, which a replica does not: ask the server, or show a tooltip")
@@ -115,8 +115,10 @@ class ReplicaActor(Actor):
 
     def use(self, ability: str, target: Place | None = None) -> UseResult:
         """Ask the server, and show the predicted result at once. `Replica.on_answer` gets the real one."""
-        return self._bridge.replica._use(self._guess(ability, target))
+        result: UseResult = self._bridge.replica._use(self._guess(ability, target))
+        return result
 
     def can_use(self, ability: str, target: Place | None = None) -> UseResult:
         """What `use` would predict. It sends nothing."""
-        return self._bridge.replica._predictor.judge(self._guess(ability, target))
+        result: UseResult = self._bridge.replica._predictor.judge(self._guess(ability, target))
+        return result

@@ -6,13 +6,14 @@ import time
 from collections.abc import Iterable
 from typing import Any
 
+from buffkit.bridge import calls, validation
 from buffkit.errors import UsageError, brief
+from buffkit.handles.actor import Actor
 from buffkit.net import shapes
 from buffkit.net.publisher import publisher_of
 from buffkit.net.shapes import REQUIRED, MisfitError
 from buffkit.net.wire import FARTHEST, LONGEST_COMMAND, Json, LinkError, check_versions, decode
-from buffkit.world import checking
-from buffkit.world.actor import Actor
+from buffkit.state.world import WorldState
 from buffkit.world.facade import World
 
 _SPOT = shapes.pair(shapes.between(-FARTHEST, FARTHEST))
@@ -43,7 +44,7 @@ def read_command(message: object, digest: str) -> tuple[str, Json]:
 
 
 def actor_ids(world: World, actors: Iterable[Actor], what: str) -> frozenset[int]:
-    listed = [actors] if isinstance(actors, Actor) else checking.several(actors, what)
+    listed = [actors] if isinstance(actors, Actor) else validation.several(actors, what)
     return frozenset(world._bridge.actor_record(actor, f"each of {what}").id for actor in listed) - {0}
 
 
@@ -117,7 +118,7 @@ class Link:
         return self._outbox.error
 
     def close(self, reason: str = "the server closed the connection") -> None:
-        self._end("closed", checking.word(reason, "reason"))
+        self._end("closed", validation.word(reason, "reason"))
 
     def _end(self, code: str, reason: str) -> None:
         self._publisher.close(self._outbox, LinkError(code, reason))
@@ -162,12 +163,15 @@ class Link:
         world = self._world
         target: Any = world.actor(command["target"]) if isinstance(command["target"], int) else command["target"]
         actor = world.actor(command["actor"])
-        # One host call with the use, so that the answer is complete before the world settles.
-        with world._bridge.noting(actor, "actor.use", command["ability"], actor._target(target)):
+
+        def use(state: WorldState) -> None:
             result = actor.use(command["ability"], target)
             answer["reason"] = result.reason
             if result.cast is not None:
                 answer["cast"] = result.cast.id
+
+        # One host call with the use, so that the answer is complete before the world settles.
+        world._bridge.noting(calls.USE, actor, command["ability"], actor._target(target)).run(use)
 
     def _objection(self, command: Json) -> str | None:
         """An actor that is hidden gets the same answer as one that does not exist."""

@@ -8,17 +8,26 @@ from __future__ import annotations
 from typing import Any
 from weakref import WeakValueDictionary
 
+from buffkit.bridge.bridge import Bridge
 from buffkit.clock import to_units
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef, SenderDef
 from buffkit.geometry import Shape
+from buffkit.handles.actor import Actor
 from buffkit.net.picture import News, Picture
 from buffkit.net.wire import Json
 from buffkit.rules import pools, space, timing
-from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, Recharge, Sender, Timed
+from buffkit.state.records import (
+    ActorState,
+    AreaState,
+    BuffState,
+    CastState,
+    ProjectileState,
+    Recharge,
+    SenderState,
+    Timed,
+)
 from buffkit.tags import expand
-from buffkit.world.actor import Actor
-from buffkit.world.bridge import Bridge
 
 _NO_HOLDINGS: Json = {"stats": {}, "pools": {}, "buffs": {}}
 # The fields that a prediction alters.
@@ -41,10 +50,10 @@ class Mirror:
         self.bridge = bridge
         self.state = bridge.state
         self.picture = picture
-        self.senders: dict[int, Sender] = {}
+        self.senders: dict[int, SenderState] = {}
         # An actor that comes back into sight is the same one, for as long as anything refers to it.
         self._absent: WeakValueDictionary[int, Actor] = WeakValueDictionary()
-        self._unresolved: list[tuple[Sender, list[Any]]] = []
+        self._unresolved: list[tuple[SenderState, list[Any]]] = []
         self._defaults = [pools.pool_value(self.state, self.state.environment, p) for p in self.state.environment.pools]
 
     def actor(self, id: int) -> ActorState:
@@ -179,7 +188,7 @@ class Mirror:
                 self.end(buff)
         kept = {buff.id: buff for buff in actor.buffs if not buff.ended}
         actor.buffs = []
-        actor.catalogue = None
+        actor.buff_index = None
         for id, record in sorted(sent.items()):
             buff = kept.get(id) or BuffState(record["effect"], actor, actor, 1, 1.0)
             self._enliven(buff, id, record)
@@ -247,7 +256,7 @@ class Mirror:
     def _aim(self, aim: Any) -> object:
         return aim if isinstance(aim, list) else self.actor(aim)
 
-    def _enliven(self, sender: Sender, id: int, record: Json) -> None:
+    def _enliven(self, sender: SenderState, id: int, record: Json) -> None:
         sender.id = id
         sender.ended = False
         sender.caster = self.actor(record["caster"])
@@ -255,7 +264,7 @@ class Mirror:
         self.senders[id] = sender
         self._unresolved.append((sender, record["vars"]))
 
-    def end(self, sender: Sender) -> None:
+    def end(self, sender: SenderState) -> None:
         if isinstance(sender, ProjectileState):
             sender.x, sender.y = space.locate(self.state, sender)
             sender.speed = 0.0
@@ -287,8 +296,8 @@ class Mirror:
         return sender
 
 
-def _blank(definition: SenderDef, owner: ActorState) -> Sender:
-    sender: Sender
+def _blank(definition: SenderDef, owner: ActorState) -> SenderState:
+    sender: SenderState
     if isinstance(definition, EffectDef):
         sender = BuffState(definition, owner, owner, 1, 1.0)
     elif isinstance(definition, AbilityDef):

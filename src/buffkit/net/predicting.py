@@ -11,15 +11,15 @@ from dataclasses import dataclass
 from buffkit.clock import to_units
 from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError
+from buffkit.handles.actor import Actor
+from buffkit.handles.results import UseResult, use_result
+from buffkit.handles.senders import Point
 from buffkit.net.mirror import PREDICTED, Mirror
 from buffkit.net.wire import Json
-from buffkit.rules import abilities, charges, making, pools
+from buffkit.rules import abilities, charges, pools, senders
 from buffkit.state.records import ActorState, CastState, Recharge
 from buffkit.state.work import NO_FIELDS
 from buffkit.state.world import WorldState, frame_of
-from buffkit.world.actor import Actor
-from buffkit.world.results import UseResult, use_result
-from buffkit.world.senders import Point
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -120,7 +120,7 @@ class Predictor:
 
 def _begin(state: WorldState, cast: CastState) -> None:
     """With a cast time only the bar is shown: whether it is ever paid for is the server's to say."""
-    making.evaluate_vars(state, cast, NO_FIELDS)
+    senders.evaluate_vars(state, cast, NO_FIELDS)
     frame = frame_of(state, cast)
     actor = cast.caster
     cast.origin = state.time

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any
 
+from buffkit.bridge.wording import figure
 from buffkit.clock import INF
 from buffkit.definitions.senders import EffectDef
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
 from buffkit.net.wire import Json, number, seconds
 from buffkit.rules import buffs, pools, stats
-from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, Sender, Timed
-from buffkit.state.work import Cue
+from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState, Timed
+from buffkit.state.work import RaisedCue
 from buffkit.state.world import WorldState
 from buffkit.tags import written
-from buffkit.world.wording import figure
 
 _BUFF_DEFAULTS = (None, 1, None, "inf", 0, 1, None, False)
 _POOL_DEFAULTS = (None, "inf", 0)
@@ -153,7 +153,7 @@ class Renderer:
         row = [cast.id, cast.ability.name, seconds(cast.origin), seconds(cast.expires), self._aim(cast.target)]
         return [*row, cast.level, self._vars(cast), cast.channelling]
 
-    def _vars(self, sender: Sender) -> list[object] | None:
+    def _vars(self, sender: SenderState) -> list[object] | None:
         return [self._value(value, ()) for value in sender.vars] or None
 
     def _value(self, value: object, controls: Collection[int]) -> object:
@@ -164,11 +164,11 @@ class Renderer:
             return [self._value(item, controls) for item in value]
         if isinstance(value, ActorState):
             return {"actor": self.mention(value)} if self.may_know(value) else None
-        if isinstance(value, Sender):
+        if isinstance(value, SenderState):
             return self._sender(value, controls)
         return value if isinstance(value, (bool, str)) else None
 
-    def _sender(self, sender: Sender, controls: Collection[int]) -> Json | None:
+    def _sender(self, sender: SenderState, controls: Collection[int]) -> Json | None:
         """Only what never changes, as nothing would send a var again for its sake."""
         if not isinstance(sender, (BuffState, CastState, ProjectileState, AreaState)):
             return None
@@ -179,10 +179,10 @@ class Renderer:
         definition = sender.definition
         return {"kind": definition.kind, "name": definition.name, "id": sender.id, "owner": self.mention(sender.owner)}
 
-    def _concerns_it(self, sender: Sender, others: Collection[object]) -> bool:
+    def _concerns_it(self, sender: SenderState, others: Collection[object]) -> bool:
         return self.may_know(sender.caster) or any(isinstance(o, ActorState) and self.may_know(o) for o in others)
 
-    def placed(self, sender: Sender) -> Json | None:
+    def placed(self, sender: SenderState) -> Json | None:
         """A projectile or area; `None` if it has ended, or has nothing to do with anyone who is seen."""
         if sender.ended:
             return None
@@ -223,7 +223,7 @@ class Renderer:
             "inside": sorted(actor.id for actor in area.members.values() if self.shows(actor)) or None,
         }
 
-    def cue(self, time: int, cue: Cue, controls: Collection[int]) -> Json | None:
+    def cue(self, time: int, cue: RaisedCue, controls: Collection[int]) -> Json | None:
         """It is heard where the actor that it is about is seen: its target if that is one, or else its source."""
         if not self.may_know(cue.target if isinstance(cue.target, ActorState) else cue.source):
             return None

@@ -7,8 +7,14 @@ from functools import partial
 from typing import Any, NoReturn
 
 from buffkit import limits
+from buffkit.bridge import calls, validation
+from buffkit.bridge.observers import Callbacks
 from buffkit.clock import SECOND, to_units
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, brief
+from buffkit.handles.actor import Actor
+from buffkit.handles.buff_manager import BuffManager
+from buffkit.handles.results import Cue, UseResult
+from buffkit.handles.senders import Area, Cast, Projectile, as_point
 from buffkit.net.handles import ReplicaBridge, refuse_change
 from buffkit.net.mirror import Mirror
 from buffkit.net.picture import News, Picture
@@ -16,15 +22,9 @@ from buffkit.net.predicting import Answer, Guess, Predictor
 from buffkit.net.wire import FARTHEST, Json, LinkError
 from buffkit.rules.settling import settle
 from buffkit.state.records import ActorState
-from buffkit.world import checking
-from buffkit.world.actor import Actor
 from buffkit.world.content import Content
-from buffkit.world.manager import BuffManager
-from buffkit.world.observers import Callbacks
-from buffkit.world.results import Cue, UseResult
-from buffkit.world.senders import Area, Cast, Projectile, as_point
 from buffkit.world.space import Space, terrain_of
-from buffkit.world.tooltips import Describer
+from buffkit.world.view import Describer
 
 
 class Replica(Describer):
@@ -41,7 +41,7 @@ class Replica(Describer):
         if not isinstance(content, Content):
             raise UsageError(f"a replica needs what buffkit.load returns, but got {brief(content)}")
         self._content = content
-        self._bridge = ReplicaBridge(self, content, on_error and checking.callback(on_error))
+        self._bridge = ReplicaBridge(self, content, on_error and validation.callback(on_error))
         self._state = self._bridge.state
         self._state.terrain = terrain_of(space)
         self._picture = Picture(content)
@@ -102,15 +102,15 @@ class Replica(Describer):
 
     def on_cue(self, callback: Callable[[Cue], object]) -> Callable[[], None]:
         """Call `callback(cue)` for every cue that this client hears, in the server's order. Returns how to stop."""
-        return self._bridge.cue_callbacks.add(checking.callback(callback))
+        return self._bridge.cue_callbacks.add(validation.callback(callback))
 
     def on_answer(self, callback: Callable[[Answer], object]) -> Callable[[], None]:
         """Call `callback(answer)` once for each `use` that was sent, in order. Returns how to stop."""
-        return self._on_answer.add(checking.callback(callback))
+        return self._on_answer.add(validation.callback(callback))
 
     def tick(self, dt: float) -> None:
         """Move the clock, so that timers count down and projectiles fly. Nothing ends until the server says so."""
-        self._state.time += int(to_units(min(checking.number(dt, "dt", 0), limits.LONGEST_TICK)))
+        self._state.time += int(to_units(min(validation.number(dt, "dt", 0), limits.LONGEST_TICK)))
 
     def outgoing(self) -> list[bytes]:
         """The messages to send to the server."""
@@ -183,7 +183,7 @@ class Replica(Describer):
         # A formula may fail here only for want of what is hidden, and the server has the last word.
         if not bridge.depth:
             state.errors.clear()
-        bridge.depth += 1
+        state.depth += 1
         try:
             for actor, ids in notices:
                 actor._observers._of_buffs.tell(state, ids.copy)
@@ -195,7 +195,7 @@ class Replica(Describer):
             for guess, reason in answered:
                 self._on_answer.tell(state, partial(self._answer, guess, reason))
         finally:
-            bridge.depth -= 1
+            state.depth -= 1
         if not bridge.depth:
             # Nothing is waiting, so this only renews the limit on callbacks.
             settle(state)
@@ -224,10 +224,13 @@ class Replica(Describer):
             reason=reason,
         )
 
-    spawn = damage = heal = emit = cue = launch = place_area = refuse_change
-
     def subscribe(self, event: object, callback: object) -> NoReturn:
         raise UsageError("a replica runs no handlers and hears no events; use on_cue, buffs.on_changed or actor.watch")
 
     def __repr__(self) -> str:
         return f"<Replica at {self.time:g} s, {len(self._state.actors)} actors>"
+
+
+for _call in calls.BY_NAME.values():
+    if _call.kind == "world" and not hasattr(Replica, _call.member):
+        setattr(Replica, _call.member, property(None, refuse_change) if _call.is_setter else refuse_change)

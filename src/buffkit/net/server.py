@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from buffkit.bridge import validation
 from buffkit.errors import UsageError, brief
+from buffkit.handles.actor import Actor
 from buffkit.net.link import Link, actor_ids
-from buffkit.world import checking
-from buffkit.world.actor import Actor
 from buffkit.world.facade import World
 
 
@@ -21,8 +21,8 @@ class Server:
         if not isinstance(world, World):
             raise UsageError(f"a server needs a World, but got {brief(world)}")
         self._world = world
-        self._backlog = int(checking.number(backlog, "backlog", 1))
-        self._rate = checking.number(rate, "rate", 1)
+        self._backlog = int(validation.number(backlog, "backlog", 1))
+        self._rate = validation.number(rate, "rate", 1)
         self._links: list[Link] = []
 
     @property
@@ -45,7 +45,7 @@ class Server:
     def close(self, reason: str = "the server is shutting down") -> None:
         """Close every link. A world without open links pays nothing for its server."""
         for link in self.links:
-            link._end("shutdown", checking.word(reason, "reason"))
+            link._end("shutdown", validation.word(reason, "reason"))
 
     def __repr__(self) -> str:
         return f"<Server with {len(self.links)} links>"

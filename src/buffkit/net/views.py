@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from buffkit.net.rendering import Renderer, is_shown, point
 from buffkit.net.wire import Json, difference, encode, seconds
 from buffkit.state.feed import Feed
-from buffkit.state.records import ActorState, BuffState, ProjectileState, Sender
+from buffkit.state.records import ActorState, BuffState, ProjectileState, SenderState
 from buffkit.state.world import WorldState
 
 
@@ -61,7 +61,7 @@ class View:
         actors = state.actors.values() if sees is None else [state.actors[id] for id in sees if id in state.actors]
         self._render([state.environment, *actors], [*state.projectiles.values(), *state.areas.values()])
 
-    def _render(self, actors: Iterable[ActorState], placed: Iterable[Sender]) -> dict[str, Json]:
+    def _render(self, actors: Iterable[ActorState], placed: Iterable[SenderState]) -> dict[str, Json]:
         renderer = self.renderer
         patches: dict[str, Json] = {name: {} for name in self.tables}
         for actor in actors:

@@ -7,7 +7,7 @@ except ModuleNotFoundError as error:
         "the WebSocket transport needs the package websockets: install buffkit with its 'net' extra", name=error.name
     ) from None
 
-from buffkit.net.dialling import Connection, connect
-from buffkit.net.listening import Listener, serve
+from buffkit.net.websocket_client import Connection, connect
+from buffkit.net.websocket_server import Listener, serve
 
 __all__ = ["Connection", "Listener", "connect", "serve"]

@@ -14,11 +14,11 @@ from buffkit.errors import HandlerError
 from buffkit.events import EventType
 from buffkit.formula.values import FORGIVEN
 from buffkit.geometry import EPSILON
-from buffkit.rules import buffs, charges, making, pools, space, timing
+from buffkit.rules import buffs, charges, pools, senders, space, timing
 from buffkit.rules.ending import FINISHED, end
 from buffkit.rules.stats import has_any_tag, has_tag
 from buffkit.state.live import note, touch
-from buffkit.state.records import ActorState, CastState, PoolState, Sender
+from buffkit.state.records import ActorState, CastState, PoolState, SenderState
 from buffkit.state.schedule import COMPLETION
 from buffkit.state.streams import Bookmark
 from buffkit.state.ties import retie
@@ -39,7 +39,7 @@ class Attempt:
         self.refusal = ""
         self.needed = 0.0
         self.available = 0.0
-        self.hindrance: Sender | None = None
+        self.hindrance: SenderState | None = None
         # The blocking tag, the locked group, or what is wrong with the target.
         self.word = ""
         self.pool: PoolDef | None = None
@@ -58,7 +58,7 @@ def ask(state: WorldState, actor: ActorState, ability: AbilityDef, target: objec
 def use(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
     attempt = try_use(state, actor, ability, target)
     if attempt.refusal:
-        tracing.deed(state, "use", attempt)
+        tracing.note(state, "use", attempt)
     return attempt
 
 
@@ -68,16 +68,16 @@ def try_use(state: WorldState, actor: ActorState, ability: AbilityDef, target: o
     if attempt.refusal:
         return attempt
     cast = attempt.cast
-    making.evaluate_vars(state, cast, NO_FIELDS)
+    senders.evaluate_vars(state, cast, NO_FIELDS)
     if ability.lockout:
         charges.lock(state, cast)
-    making.admit(state, cast, None)
+    senders.admit(state, cast, None)
     cast.expires = 0.0
     actor.cast = cast
     state.casts[cast.id] = cast
     retie(cast, cast.target)
     touch(state, actor)
-    making.attach_script(state, cast)
+    senders.attach_script(state, cast)
     _raise(state, cast, events.ABILITY_STARTED)
     if cast.ended:
         return attempt
@@ -223,9 +223,9 @@ def cast_free(
 ) -> None:
     """The `cast` action: no checks, cost, cooldown, cast time or channel."""
     cast = CastState(ability, caster, level, _aim(state, ability, target))
-    making.evaluate_vars(state, cast, given)
-    making.admit(state, cast, None)
-    making.attach_script(state, cast)
+    senders.evaluate_vars(state, cast, given)
+    senders.admit(state, cast, None)
+    senders.attach_script(state, cast)
     _take_effect(state, cast)
     end(state, cast, FINISHED)
 

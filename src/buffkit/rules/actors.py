@@ -11,7 +11,7 @@ from buffkit.definitions.senders import AbilityDef, EffectDef
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_now
 from buffkit.errors import HandlerError
-from buffkit.rules import areas, charges, making, pools, projectiles, space, stats, timing
+from buffkit.rules import areas, charges, pools, projectiles, senders, space, stats, timing
 from buffkit.rules.abilities import interrupt
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end, release_aura
@@ -65,7 +65,7 @@ def summon(state: WorldState, actor: ActorState, summoner: ActorState, lifetime:
     while limit is not None:
         kind = actor.definition.name
         others = [other for other in _summons_of(state, summoner) if not other.dead and other.definition.name == kind]
-        if len(others) < making.at_least_one(limit.amount):
+        if len(others) < senders.at_least_one(limit.amount):
             break
         despawn(state, others[0])
     enter(state, actor, lifetime)

@@ -9,7 +9,7 @@ from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_later, raise_now, raise_own
 from buffkit.events import EventType
 from buffkit.formula.values import as_number, round_down
-from buffkit.rules import buffs, making, membership, timing
+from buffkit.rules import buffs, membership, senders, timing
 from buffkit.rules.ending import make_room
 from buffkit.rules.merging import find_partner, merge_into
 from buffkit.rules.stats import immunity
@@ -28,8 +28,8 @@ def apply(state: WorldState, application: Application, as_aura: bool = False) ->
         return None
     effect = buff.effect
     if effect.instant:
-        making.admit(state, buff, None)
-        making.attach_script(state, buff)
+        senders.admit(state, buff, None)
+        senders.attach_script(state, buff)
         raise_own(state, buff, events.EFFECT_CREATED, buff.owner)
         return None
     merge = effect.merge
@@ -77,7 +77,7 @@ def _offer(state: WorldState, application: Application) -> BuffState | None:
         _refuse(state, application, "immune")
         return None
     buff = BuffState(effect, owner, application.caster, application.level, stacks)
-    making.evaluate_vars(state, buff, application.given)
+    senders.evaluate_vars(state, buff, application.given)
     if effect.requires is not None and not effect.requires.truth(frame_of(state, buff)):
         _refuse(state, application, "requires")
         return None
@@ -117,7 +117,7 @@ def _negotiate(state: WorldState, application: Application, buff: BuffState, typ
 def _drop(state: WorldState, application: Application, reason: str) -> None:
     """It comes to nothing, in one of the ways that raise no `buff.refused`."""
     application.refusal = reason
-    tracing.deed(state, "apply", application)
+    tracing.note(state, "apply", application)
 
 
 def _refuse(state: WorldState, application: Application, reason: str) -> None:
@@ -145,7 +145,7 @@ def _create(state: WorldState, application: Application, buff: BuffState, as_aur
             return False
 
     parent = application.parent
-    making.admit(state, buff, None if as_aura else parent)
+    senders.admit(state, buff, None if as_aura else parent)
     if as_aura and isinstance(parent, AreaState):
         # An aura is not among the area's links: it may linger after the area, or wait for its owner's death.
         buff.parent = parent
@@ -157,7 +157,7 @@ def _create(state: WorldState, application: Application, buff: BuffState, as_aur
     if effect.clock is not None:
         timing.judge_skip(buff, effect.clock, frame_of(state, buff))
     timing.retime(state, buff)
-    making.attach_script(state, buff)
+    senders.attach_script(state, buff)
 
     buff.ticking = IN_TICK if effect.tick_at_start else BETWEEN_TICKS
     if not buff.ended:

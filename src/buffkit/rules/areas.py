@@ -8,11 +8,11 @@ from buffkit.definitions.senders import AreaDef
 from buffkit.dispatch.delivery import raise_own
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
-from buffkit.rules import making, space, timing
+from buffkit.rules import senders, space, timing
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end, make_room, release_aura
 from buffkit.state.live import note
-from buffkit.state.records import ActorState, AreaState, Sender
+from buffkit.state.records import ActorState, AreaState, SenderState
 from buffkit.state.ties import retie
 from buffkit.state.work import Application
 from buffkit.state.world import Frame, WorldState, frame_of
@@ -26,14 +26,14 @@ def place(
     at: object,
     toward: object,
     given: dict[str, object],
-    parent: Sender | None,
+    parent: SenderState | None,
 ) -> AreaState | None:
     """Make an area. Those inside enter it at the next checks."""
     if parent is not None and parent.ended:
         return None
     x, y = space.locate(state, at)
     area = AreaState(definition, caster, level, x, y)
-    making.evaluate_vars(state, area, given)
+    senders.evaluate_vars(state, area, given)
     frame = frame_of(state, area)
     area.shape = geometry.Shape(
         _size(definition.radius, frame, 0.0),
@@ -50,7 +50,7 @@ def place(
     make_room(state, area)
     if parent is not None and parent.ended:
         return None
-    making.admit(state, area, parent)
+    senders.admit(state, area, parent)
     if not definition.instant:
         state.areas[area.id] = area
         note(state, area)
@@ -61,7 +61,7 @@ def place(
         timing.judge_skip(area, definition.clock, frame)
         timing.read_period(state, area)
         timing.retime(state, area)
-    making.attach_script(state, area)
+    senders.attach_script(state, area)
     if definition.instant or not area.ended:
         raise_own(state, area, events.AREA_CREATED, None)
     if area.anchor is not None and area.anchor.departed:

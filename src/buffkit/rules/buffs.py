@@ -12,9 +12,9 @@ from buffkit.errors import HandlerError
 from buffkit.formula.values import FORGIVEN, round_down
 from buffkit.rules import membership, timing
 from buffkit.rules.ending import end
-from buffkit.state.catalogue import candidates
+from buffkit.state.buff_index import candidates
 from buffkit.state.live import touch
-from buffkit.state.records import BETWEEN_TICKS, IN_PARTIAL_TICK, IN_TICK, ActorState, BuffState, Dose, Sender
+from buffkit.state.records import BETWEEN_TICKS, IN_PARTIAL_TICK, IN_TICK, ActorState, BuffState, Dose, SenderState
 from buffkit.state.work import Event
 from buffkit.state.world import WorldState
 
@@ -41,7 +41,7 @@ def set_stacks(
     stacks: float,
     reason: str = "removed",
     source: ActorState | None = None,
-    by: Sender | None = None,
+    by: SenderState | None = None,
 ) -> None:
     if buff.ended:
         return
@@ -82,7 +82,7 @@ def redose(state: WorldState, buff: BuffState, doses: list[Dose], added: float, 
 
 
 def set_remaining(
-    state: WorldState, buff: BuffState, seconds: float, source: ActorState | None = None, by: Sender | None = None
+    state: WorldState, buff: BuffState, seconds: float, source: ActorState | None = None, by: SenderState | None = None
 ) -> None:
     if buff.ended:
         return

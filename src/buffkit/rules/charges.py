@@ -7,7 +7,7 @@ from buffkit.definitions.senders import AbilityDef
 from buffkit.dispatch.dormancy import is_active
 from buffkit.formula.values import round_down
 from buffkit.rules import timing
-from buffkit.state.catalogue import candidates
+from buffkit.state.buff_index import candidates
 from buffkit.state.live import note, number_or, touch
 from buffkit.state.records import ActorState, CastState, Recharge, appended
 from buffkit.state.world import Frame, WorldState, frame_of
@@ -20,6 +20,13 @@ def level_of(state: WorldState, actor: ActorState, ability: AbilityDef) -> int:
         if buff.level > level and ability in buff.effect.grants and is_active(state, buff):
             level = buff.level
     return level
+
+
+def known(state: WorldState, actor: ActorState) -> dict[AbilityDef, int]:
+    """Its own abilities and those that active buffs grant, each with its level."""
+    offered = [*actor.abilities, *[ability for buff in actor.buffs for ability in buff.effect.grants]]
+    levels = {ability: level_of(state, actor, ability) for ability in offered}
+    return {ability: level for ability, level in levels.items() if level}
 
 
 def grant(state: WorldState, actor: ActorState, ability: AbilityDef, level: int) -> None:

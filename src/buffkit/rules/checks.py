@@ -20,7 +20,7 @@ from buffkit.rules.areas import enter_area
 from buffkit.rules.ending import end, exit_area
 from buffkit.rules.stats import has_any_tag
 from buffkit.state.live import holds
-from buffkit.state.records import ActorState, AreaState, BuffState, CastState, Sender
+from buffkit.state.records import ActorState, AreaState, BuffState, CastState, SenderState
 from buffkit.state.world import WorldState, frame_of
 
 _EXIT: Final = 0
@@ -32,7 +32,7 @@ _STIRRED: Final = 5
 _CROWDED: Final = 1000
 
 # Stage, the sender's age, distance, the actor's id; then the sender and the actor.
-Finding = tuple[int, int, float, int, Sender, ActorState]
+Finding = tuple[int, int, float, int, SenderState, ActorState]
 
 
 def run_checks(state: WorldState) -> None:
@@ -58,7 +58,7 @@ def glance(state: WorldState, actor: ActorState) -> None:
     state.claimed.clear()
 
 
-def _claim(state: WorldState, agenda: list[Finding], stage: int, sender: Sender, actor: ActorState) -> None:
+def _claim(state: WorldState, agenda: list[Finding], stage: int, sender: SenderState, actor: ActorState) -> None:
     key = (stage, sender.id, actor.id)
     if key not in state.claimed:
         state.claimed.add(key)
@@ -88,13 +88,13 @@ def _gather_actor(state: WorldState, agenda: list[Finding], actor: ActorState) -
     for buff in actor.guarded:
         if _why_spent(state, buff):
             _claim(state, agenda, _SPENT, buff, actor)
-        if state.looks and _has_stirred(state, buff):
+        if state.tracks_dormancy and _has_stirred(state, buff):
             _claim(state, agenda, _STIRRED, buff, actor)
     if actor.blow is not None and _has_fallen(state, actor):
         _claim(state, agenda, _FALLEN, state.nobody, actor)
 
 
-def _act(state: WorldState, stage: int, sender: Sender, actor: ActorState) -> None:
+def _act(state: WorldState, stage: int, sender: SenderState, actor: ActorState) -> None:
     """Act on a finding if it still holds: those before it may have changed anything."""
     if stage == _FALLEN:
         if actor.blow is not None and _has_fallen(state, actor):

@@ -12,7 +12,7 @@ from buffkit.dispatch.delivery import actor_event, raise_later, raise_now
 from buffkit.events import EventType
 from buffkit.rules.pools import fall, fit, is_undying, pool_value, store
 from buffkit.rules.stats import immunity
-from buffkit.state.records import ActorState, Blow, Sender
+from buffkit.state.records import ActorState, Blow, SenderState
 from buffkit.state.trace import Ledger
 from buffkit.state.work import NO_FIELDS, Event
 from buffkit.state.world import WorldState
@@ -53,7 +53,7 @@ class Hit:
         source: ActorState,
         target: ActorState,
         amount: float,
-        sender: Sender | None,
+        sender: SenderState | None,
         tags: frozenset[str],
         fields: dict[str, object],
     ) -> None:
@@ -110,7 +110,7 @@ def _is_immune(state: WorldState, hit: Hit) -> bool:
 
 def _stop(state: WorldState, hit: Hit, family: str, reason: str) -> None:
     hit.stopped = reason
-    tracing.deed(state, family, hit)
+    tracing.note(state, family, hit)
 
 
 def _floor(hit: Hit) -> None:

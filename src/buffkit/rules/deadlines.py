@@ -11,12 +11,12 @@ from buffkit.rules import buffs, charges, projectiles, timing
 from buffkit.rules.checks import run_checks
 from buffkit.rules.ending import FINISHED, end
 from buffkit.state.live import note
-from buffkit.state.records import BuffState, CastState, ProjectileState, Recharge, Sender, Timed, age
+from buffkit.state.records import BuffState, CastState, ProjectileState, Recharge, SenderState, Timed, age
 from buffkit.state.work import Event
 from buffkit.state.world import Referee, WorldState
 
 
-def tick(state: WorldState, sender: Sender) -> None:
+def tick(state: WorldState, sender: SenderState) -> None:
     if isinstance(sender, BuffState):
         buffs.tick(state, sender)
         return
@@ -37,7 +37,7 @@ def expire(state: WorldState, thing: Timed) -> None:
         charges.restore(state, thing)
     elif isinstance(thing, ProjectileState):
         projectiles.fall_short(state, thing)
-    elif isinstance(thing, Sender):
+    elif isinstance(thing, SenderState):
         end(state, thing, FINISHED if isinstance(thing, CastState) else "expired")
 
 
@@ -65,7 +65,7 @@ class Clocks(Referee):
 
 
 def _pay_ticks(state: WorldState, thing: Timed) -> None:
-    while isinstance(thing, Sender) and thing.counter is not None and timing.tick_due(thing) <= thing.elapsed:
+    while isinstance(thing, SenderState) and thing.counter is not None and timing.tick_due(thing) <= thing.elapsed:
         if not _may_go_on(state, thing):
             return
         tick(state, thing)
@@ -82,7 +82,7 @@ def _may_go_on(state: WorldState, thing: Timed) -> bool:
 
 def _definition_of(thing: Timed) -> SenderDef:
     sender = thing.cast if isinstance(thing, Recharge) else thing
-    assert isinstance(sender, Sender)
+    assert isinstance(sender, SenderState)
     return sender.definition
 
 
@@ -90,4 +90,4 @@ def _counts(thing: Timed, event: Event) -> bool:
     clock = _definition_of(thing).clock
     if clock is None or event.type not in clock.events:
         return False
-    return can_hear(thing, event) if isinstance(thing, Sender) else thing.id <= event.horizon
+    return can_hear(thing, event) if isinstance(thing, SenderState) else thing.id <= event.horizon

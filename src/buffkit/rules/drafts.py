@@ -10,8 +10,8 @@ from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import round_down
 from buffkit.rules.charges import level_of
-from buffkit.state.asking import Asking
-from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, Sender
+from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState
+from buffkit.state.set_rolls import SetRolls
 from buffkit.state.world import Frame, WorldState, frame_of
 
 
@@ -35,7 +35,7 @@ def draft(
     state: WorldState, definition: SenderDef, caster: ActorState, level: int, target: ActorState, stacks: float
 ) -> Frame:
     """`target` is a buff's owner, and where an area lies."""
-    sender: Sender
+    sender: SenderState
     if isinstance(definition, EffectDef):
         sender = BuffState(definition, target, caster, level, stacks)
     elif isinstance(definition, AbilityDef):
@@ -81,13 +81,13 @@ def cooldown(state: WorldState, actor: ActorState, ability: AbilityDef) -> float
     """With each roll at its middle; 0 if it cannot be worked out."""
     if ability.cooldown is None or ability.cooldown.fixed:
         return 0.0 if ability.cooldown is None else ability.cooldown.amount
-    outer = state.asking
-    state.asking = Asking((0.5,))
+    outer = state.set_rolls
+    state.set_rolls = SetRolls((0.5,))
     try:
         level = max(1, level_of(state, actor, ability))
         seconds = _or_unknown(ability.cooldown, draft(state, ability, actor, level, actor, 1.0))
     finally:
-        state.asking = outer
+        state.set_rolls = outer
     return seconds if isinstance(seconds, float) else 0.0
 
 

@@ -6,7 +6,7 @@ from buffkit import events
 from buffkit.dispatch.delivery import actor_event, deliver, raise_later, stamp
 from buffkit.events import EventType
 from buffkit.state.live import touch
-from buffkit.state.records import ActorState, Sender
+from buffkit.state.records import ActorState, SenderState
 from buffkit.state.work import Event
 from buffkit.state.world import WorldState
 
@@ -16,7 +16,7 @@ def emit(
     type: EventType,
     source: ActorState,
     target: ActorState,
-    sender: Sender | None,
+    sender: SenderState | None,
     tags: frozenset[str],
     given: dict[str, object],
     queued: bool,

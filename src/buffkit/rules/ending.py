@@ -5,9 +5,9 @@ from __future__ import annotations
 from buffkit import events
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_later, raise_own
-from buffkit.rules import making, membership, space, timing
+from buffkit.rules import membership, senders, space, timing
 from buffkit.state.live import note, number_or, touch
-from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, Sender
+from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState
 from buffkit.state.schedule import LINGER
 from buffkit.state.ties import retie, retie_all
 from buffkit.state.world import WorldState, frame_of
@@ -16,7 +16,7 @@ FINISHED = ""
 
 
 def end(
-    state: WorldState, sender: Sender, reason: str, source: ActorState | None = None, by: Sender | None = None
+    state: WorldState, sender: SenderState, reason: str, source: ActorState | None = None, by: SenderState | None = None
 ) -> None:
     """End a sender, unless it has ended. `source` and `by` are who and what removed it; a cast may be `FINISHED`."""
     if sender.ended:
@@ -28,18 +28,28 @@ def end(
         _announce_loss(state, sender, reason, source, by)
 
 
-def make_room(state: WorldState, newcomer: Sender) -> None:
+def end_all(state: WorldState, buffs: list[BuffState], reason: str) -> int:
+    """End buffs, newest first, and count those that had not ended by their turn."""
+    count = 0
+    for buff in reversed(buffs):
+        if not buff.ended:
+            count += 1
+            end(state, buff, reason)
+    return count
+
+
+def make_room(state: WorldState, newcomer: SenderState) -> None:
     """Evict the oldest of its caster's senders of the same definition, counting any that their ending makes."""
     limit = newcomer.definition.limit
     if limit is None:
         return
-    most = making.at_least_one(limit.number(frame_of(state, newcomer)))
+    most = senders.at_least_one(limit.number(frame_of(state, newcomer)))
     others = newcomer.caster.limited.get(newcomer.definition, [])
     while len(others) >= most:
         end(state, others[0], "evicted")
 
 
-def _end_links(state: WorldState, root: Sender) -> None:
+def _end_links(state: WorldState, root: SenderState) -> None:
     # With a stack of its own, as links can be chained to any length over time.
     trail = [(root, _take_links(root))]
     while trail:
@@ -55,14 +65,14 @@ def _end_links(state: WorldState, root: Sender) -> None:
             trail.append((child, _take_links(child)))
 
 
-def _take_links(parent: Sender) -> list[Sender]:
+def _take_links(parent: SenderState) -> list[SenderState]:
     """Newest first, so that popping gives the oldest."""
     links = parent.links
     parent.links = None
     return [] if links is None else list(reversed(links.values()))
 
 
-def _leave(state: WorldState, sender: Sender, reason: str, source: ActorState | None) -> None:
+def _leave(state: WorldState, sender: SenderState, reason: str, source: ActorState | None) -> None:
     sender.ended = True
     if isinstance(sender, BuffState):
         membership.leave(state, sender)
@@ -83,16 +93,16 @@ def _leave(state: WorldState, sender: Sender, reason: str, source: ActorState | 
         _leave_area(state, sender, reason)
 
 
-def _vacate(state: WorldState, sender: Sender) -> None:
+def _vacate(state: WorldState, sender: SenderState) -> None:
     retie_all(sender)
     if state.grid is not None:
         state.grid.forget(sender)
 
 
-def _detach(state: WorldState, sender: Sender) -> None:
+def _detach(state: WorldState, sender: SenderState) -> None:
     timing.stop(state, sender)
     if sender.definition.limit is not None:
-        making.release_from_limit(sender)
+        senders.release_from_limit(sender)
     parent = sender.parent
     if parent is not None:
         sender.parent = None
@@ -149,7 +159,7 @@ def release_aura(state: WorldState, area: AreaState, actor: ActorState) -> None:
 
 
 def _announce_loss(
-    state: WorldState, buff: BuffState, reason: str, source: ActorState | None, by: Sender | None
+    state: WorldState, buff: BuffState, reason: str, source: ActorState | None, by: SenderState | None
 ) -> None:
     if is_wanted(state, events.BUFF_LOST, buff.owner):
         fields: dict[str, object] = {"buff": buff, "reason": reason}

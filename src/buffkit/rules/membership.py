@@ -5,7 +5,7 @@ from __future__ import annotations
 from buffkit.dispatch.audience import discharge, enlist
 from buffkit.dispatch.dormancy import is_active
 from buffkit.events import DORMANCY, EventType
-from buffkit.rules import making, timing
+from buffkit.rules import senders, timing
 from buffkit.state.live import touch
 from buffkit.state.records import ActorState, AreaState, BuffState, appended
 from buffkit.state.world import WorldState
@@ -15,7 +15,7 @@ def join(state: WorldState, buff: BuffState) -> None:
     index(state, buff)
     timing.start(state, buff, buff.effect.clock, counter_of(buff))
     changed(state, buff)
-    if state.looks:
+    if state.tracks_dormancy:
         buff.was_active = is_active(state, buff)
 
 
@@ -70,7 +70,7 @@ def leave(state: WorldState, buff: BuffState) -> None:
 
 
 def change_caster(state: WorldState, buff: BuffState, caster: ActorState) -> None:
-    making.change_caster(buff, caster)
+    senders.change_caster(buff, caster)
     if buff.counter is not None:
         timing.count_by(state, buff, counter_of(buff))
 
@@ -88,14 +88,19 @@ def changed(state: WorldState, buff: BuffState) -> None:
 def _is_guarded(state: WorldState, buff: BuffState) -> bool:
     """Whether the checks that follow each action have to look at it."""
     effect = buff.effect
-    return effect.until is not None or effect.shield_slot >= 0 or effect.undying or (state.looks and effect.may_sleep)
+    return (
+        effect.until is not None
+        or effect.shield_slot >= 0
+        or effect.undying
+        or (state.tracks_dormancy and effect.may_sleep)
+    )
 
 
-def look_for(state: WorldState, types: list[EventType]) -> None:
+def track_dormancy_for(state: WorldState, types: list[EventType]) -> None:
     """Someone wants these events. If `slept` or `woke` is among them, dormancy is looked at from now on."""
-    if state.looks or not any(type in DORMANCY for type in types):
+    if state.tracks_dormancy or not any(type in DORMANCY for type in types):
         return
-    state.looks = True
+    state.tracks_dormancy = True
     for actor in [state.environment, *state.actors.values()]:
         actor.guarded = [buff for buff in actor.buffs if _is_guarded(state, buff)]
         for buff in actor.guarded:

@@ -9,7 +9,7 @@ from buffkit.dispatch.delivery import raise_own
 from buffkit.events import EventType
 from buffkit.rules import buffs, membership, timing
 from buffkit.rules.ending import end
-from buffkit.state.catalogue import candidates
+from buffkit.state.buff_index import candidates
 from buffkit.state.records import BuffState
 from buffkit.state.work import NO_FIELDS
 from buffkit.state.world import WorldState, frame_of

@@ -12,7 +12,7 @@ from typing import Final
 from buffkit import geometry
 from buffkit.clock import INF, SECOND
 from buffkit.state.grid import GIRTH, Grid, Lane
-from buffkit.state.records import ActorState, AreaState, ProjectileState, Sender
+from buffkit.state.records import ActorState, AreaState, ProjectileState, SenderState
 from buffkit.state.world import WorldState
 
 _FEW: Final = 24
@@ -96,7 +96,7 @@ def _flight(state: WorldState, shot: ProjectileState, delay: float) -> Lane:
     return Lane(shot.x, shot.y, shot.dx, shot.dy, (flown - 2.0) * pace, end, shot.radius)
 
 
-def _actors_in(state: WorldState, lane: Lane, watcher: Sender | None) -> list[ActorState]:
+def _actors_in(state: WorldState, lane: Lane, watcher: SenderState | None) -> list[ActorState]:
     grid = _grid(state)
     found: list[ActorState] | None = None
     if grid is not None:
@@ -122,7 +122,7 @@ def ahead(state: WorldState, shot: ProjectileState, delay: float) -> list[ActorS
     return _actors_in(state, _flight(state, shot, delay), shot)
 
 
-def watchers(state: WorldState, actor: ActorState) -> list[Sender]:
+def watchers(state: WorldState, actor: ActorState) -> list[SenderState]:
     """The projectiles and areas that may touch an actor where it stands."""
     grid = _grid(state)
     found = None if grid is None else grid.watchers_of(actor)

@@ -79,7 +79,7 @@ def set_pool(state: WorldState, actor: ActorState, held: PoolState, value: float
     fitted = fit(held, defined(value))
     store(state, actor, held, fitted)
     if state.trace is not None and fitted != before:
-        tracing.deed(state, "pool", [actor, held.pool, fitted - before])
+        tracing.note(state, "pool", [actor, held.pool, fitted - before])
     if fitted <= 0.0 and held.pool.is_health:
         fall(state, actor, Blow(source, None, NO_TAGS), before > 0.0)
 

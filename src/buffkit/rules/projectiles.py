@@ -8,7 +8,7 @@ from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_now, raise_own
 from buffkit.errors import HandlerError
 from buffkit.formula.values import finite, round_down, show
-from buffkit.rules import making, nearby, space, timing
+from buffkit.rules import nearby, senders, space, timing
 from buffkit.rules.ending import end, make_room
 from buffkit.state.live import note, touch
 from buffkit.state.records import ActorState, ProjectileState
@@ -24,7 +24,7 @@ def launch(state: WorldState, shot: ProjectileState, start: object, angle: float
     shot.origin = state.time
     shot.spared = start if isinstance(start, ActorState) else None
     finite(angle, "an angle")
-    making.evaluate_vars(state, shot, given)
+    senders.evaluate_vars(state, shot, given)
     frame = frame_of(state, shot)
     speed = definition.speed.number(frame)
     if not 0.0 <= speed < INF:
@@ -36,10 +36,10 @@ def launch(state: WorldState, shot: ProjectileState, start: object, angle: float
 
     make_room(state, shot)
     shot.speed = speed
-    making.admit(state, shot, None)
+    senders.admit(state, shot, None)
     state.projectiles[shot.id] = shot
     _set_course(state, shot, angle)
-    making.attach_script(state, shot)
+    senders.attach_script(state, shot)
     if not shot.ended:
         raise_own(state, shot, events.PROJECTILE_LAUNCHED, shot.aim)
     _drop_if_lost(state, shot)
@@ -244,7 +244,7 @@ def redirect(state: WorldState, shot: ProjectileState, toward: object, caster: A
     touching = shot.touching
     shot.passed = set() if touching is None or touching is aim else {touching.id}
     if caster is not None:
-        making.change_caster(shot, caster)
+        senders.change_caster(shot, caster)
         touch(state, shot.owner)
     _set_course(state, shot, 0.0)
     _drop_if_lost(state, shot)

@@ -10,12 +10,12 @@ from buffkit.dispatch import audience, causes
 from buffkit.dispatch.delivery import deliver
 from buffkit.dispatch.running import run_actions
 from buffkit.errors import HandlerError
-from buffkit.rules import abilities, actors, deadlines, membership, pools, projectiles, rates, shortcuts
+from buffkit.rules import abilities, actors, deadlines, fast_paths, membership, pools, projectiles, rates
 from buffkit.rules.applying import apply
 from buffkit.rules.checks import run_checks
 from buffkit.rules.emitting import deliver_emitted
 from buffkit.rules.ending import end
-from buffkit.state.records import ActorState, CastState, ProjectileState, Recharge, Sender, Timed
+from buffkit.state.records import ActorState, CastState, ProjectileState, Recharge, SenderState, Timed
 from buffkit.state.schedule import COMPLETION, EXPIRY, HIT, KIND_NAMES, TICK, Timer
 from buffkit.state.trace import TIMER, Trace, Why
 from buffkit.state.work import Application, Delay, Event
@@ -33,7 +33,7 @@ def empty_world(library: Library, seed: int, host: Host) -> WorldState:
     state = WorldState(library, seed, host, deadlines.Clocks())
     for type in library.counted_events:
         audience.count(state, type)
-    membership.look_for(state, library.heard_events)
+    membership.track_dormancy_for(state, library.heard_events)
     return state
 
 
@@ -117,26 +117,26 @@ def _follow_changes(state: WorldState) -> None:
 
 def advance(state: WorldState, time: int, late: bool = True) -> None:
     """Fire every timer due by `time`, settling after each. Without `late`, leave that instant's expiries."""
-    hasty = 0
+    rapid = 0
     instant = -1
     outer = state.why
     try:
         while state.schedule.is_due(time, late):
-            if shortcuts.fire_run(state, time, late):
+            if fast_paths.fire_run(state, time, late):
                 continue
             timer = state.schedule.take()
             state.time = timer.time
             if instant != timer.time:
                 instant = timer.time
-                hasty = 0
+                rapid = 0
             subject = timer.subject
             timer.subject = None
             state.firing = timer
             if state.trace is not None:
                 state.why = _trace_timer(state.trace, timer, subject)
             if timer.streak:
-                hasty += 1
-            if timer.streak and (timer.streak > limits.HASTY_IN_A_ROW or hasty > limits.HASTY_AT_ONE_INSTANT):
+                rapid += 1
+            if timer.streak and (timer.streak > limits.RAPID_IN_A_ROW or rapid > limits.RAPID_AT_ONE_INSTANT):
                 _cut(state, subject)
             else:
                 _fire(state, timer, subject)
@@ -156,13 +156,13 @@ def _trace_timer(trace: Trace, timer: Timer, subject: object) -> Why:
         why = trace.add(TIMER, name, None, subject.definition.place, None, subject)
         why.text = f"{subject.title()}'s time is up"
         return why
-    sender = subject.cast if isinstance(subject, Recharge) else cast(Sender, subject)
+    sender = subject.cast if isinstance(subject, Recharge) else cast(SenderState, subject)
     return trace.add(TIMER, name, sender, sender.definition.place, None, subject)
 
 
 def _fire(state: WorldState, timer: Timer, subject: object) -> None:
     kind = timer.kind()
-    if isinstance(subject, Sender):
+    if isinstance(subject, SenderState):
         if kind == TICK:
             deadlines.tick(state, subject)
         elif kind == EXPIRY:
@@ -190,7 +190,7 @@ def _cut(state: WorldState, subject: object) -> None:
     what = "a series of timers too close together ever to end"
     if isinstance(subject, Delay):
         causes.cut(state, what, subject.cause, subject.sender.definition.place)
-    elif isinstance(subject, Sender):
+    elif isinstance(subject, SenderState):
         causes.cut(state, what, None, subject.definition.place)
         end(state, subject, "removed")
     elif isinstance(subject, Recharge):

@@ -8,7 +8,7 @@ from buffkit.definitions.numbers import rounded
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
-from buffkit.state.catalogue import candidates
+from buffkit.state.buff_index import candidates
 from buffkit.state.live import touch
 from buffkit.state.records import ActorState, BuffState, StatState
 from buffkit.state.world import WorldState, actor_frame, frame_of

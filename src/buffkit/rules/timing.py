@@ -16,20 +16,20 @@ from buffkit.state.records import (
     ActorState,
     BuffState,
     Recharge,
-    Sender,
+    SenderState,
     Timed,
 )
 from buffkit.state.schedule import EXPIRY, RECHARGE, TICK, Timer, order_of
 from buffkit.state.world import Frame, WorldState, frame_of
 
-_HASTY: Final = int(limits.HASTY_SECONDS * SECOND)
-_INSTANT_WEIGHT: Final = limits.HASTY_IN_A_ROW // limits.INSTANT_IN_A_ROW
+_RAPID: Final = int(limits.RAPID_SECONDS * SECOND)
+_INSTANT_WEIGHT: Final = limits.RAPID_IN_A_ROW // limits.INSTANT_IN_A_ROW
 
 
 def set_timer(state: WorldState, kind: int, age: int, subject: object, delay: int, serial: int = 0) -> Timer:
     timer = Timer(state.time + delay, order_of(kind, age), subject)
     timer.serial = serial
-    if delay < _HASTY and state.firing is not None:
+    if delay < _RAPID and state.firing is not None:
         timer.streak = state.firing.streak + (1 if delay else _INSTANT_WEIGHT)
     state.schedule.add(timer, delay)
     return timer
@@ -95,7 +95,7 @@ def cancel_timers(state: WorldState, thing: Timed) -> None:
     thing.expiry_timer = None
 
 
-def read_period(state: WorldState, sender: Sender) -> None:
+def read_period(state: WorldState, sender: SenderState) -> None:
     """A period that fails is reported, and the sender ticks no more."""
     formula = sender.definition.period
     if formula is None:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from textwrap import shorten
 from typing import Any
 
+from buffkit.bridge.wording import at, known
 from buffkit.errors import Place, printable
 from buffkit.state import trace
-from buffkit.state.trace import Likeness, Why
-from buffkit.world.wording import at, known
+from buffkit.state.trace import SenderAsItWas, Why
 
 _LONGEST_ACTION = 60
 _TIMERS = {
@@ -41,7 +41,7 @@ class Cause:
         return printable(self.text + at(self.place))
 
 
-def _called(sender: Likeness | None) -> str:
+def _called(sender: SenderAsItWas | None) -> str:
     if sender is None:
         return ""
     if sender.kind == "effect":

@@ -17,7 +17,7 @@ from buffkit.events import EventType
 from buffkit.formula.nodes import Formula
 from buffkit.rules import space
 from buffkit.rules.emitting import emit
-from buffkit.scenario.plans import Mind, frame_for
+from buffkit.scenario.plans import Mind, Stride, frame_for
 from buffkit.state.records import ActorState
 from buffkit.state.work import NO_FIELDS
 from buffkit.state.world import WorldState
@@ -28,7 +28,7 @@ BEAT = int(to_units(limits.PLAN_BEAT))
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class FightResult:
     """With no `winners` it is a draw. Allied teams win together."""
 
     winners: tuple[str, ...]
@@ -46,6 +46,11 @@ def _one_of_each_side(state: WorldState) -> list[ActorState]:
 
 def _has_enemy(state: WorldState, actor: ActorState, others: list[ActorState]) -> bool:
     return any(space.is_on_side(state, "enemies", actor, other) for other in others)
+
+
+def _walk(state: WorldState, strides: list[Stride], seconds: float) -> None:
+    for stride in strides:
+        stride.take(state, seconds)
 
 
 class Sides:
@@ -99,9 +104,9 @@ class Fight:
         # Each actor's uses in the present beat or turn.
         self.uses: dict[int, int] = {}
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> FightResult:
         winners = () if self.has_failed() else self.sides.winners()
-        return Outcome(winners, (self.state.time - self.start) / SECOND, self.rounds)
+        return FightResult(winners, (self.state.time - self.start) / SECOND, self.rounds)
 
     def is_over(self) -> bool:
         return self.has_failed() or self.sides.is_decided()
@@ -153,13 +158,11 @@ class Fight:
             chances += [beat] if walkers or self.bridge.scripting.ticking else []
             self.pass_time(self.next_timer(int(min([end, *chances]))) - now)
             if strides and not self.has_failed():
-                with self.bridge:
-                    for stride in strides:
-                        stride.take(state, (state.time - now) / SECOND)
+                self.bridge.run(_walk, strides, (state.time - now) / SECOND)
 
     def let_all_act(self) -> list[Mind] | None:
-        """In spawn order, and round again, as one's deed may free another. `None` if that ends the fight."""
-        # Those that have found nothing to do since the latest deed.
+        """In spawn order, and round again, as one actor's use may free another. `None` if that ends the fight."""
+        # Those that have found nothing to do since the latest use.
         idle: set[int] = set()
         while True:
             living = (self.mind_of(actor, BEAT) for actor in space.living(self.state))
@@ -202,8 +205,7 @@ class Fight:
 
     def announce(self, type: EventType, about: ActorState) -> None:
         if not self.has_failed():
-            with self.bridge:
-                emit(self.state, type, about, about, None, NO_TAGS, NO_FIELDS, True)
+            self.bridge.run(emit, type, about, about, None, NO_TAGS, NO_FIELDS, True)
 
     def take_turn(self, actor: ActorState, actions: float) -> None:
         state = self.state
@@ -216,8 +218,7 @@ class Fight:
             has_acted = self.act(mind, "in one turn")
             if mind.stride is not None and not has_moved:
                 has_acted = has_moved = True
-                with self.bridge:
-                    mind.stride.take(state, 1.0)
+                self.bridge.run(_walk, [mind.stride], 1.0)
             self.see_through(actor, before)
             if not has_acted:
                 return

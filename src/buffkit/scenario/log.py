@@ -7,15 +7,15 @@ import textwrap
 from dataclasses import dataclass, field
 from typing import Any
 
+from buffkit.bridge.bridge import Handle
+from buffkit.bridge.wording import at
 from buffkit.definitions.senders import EffectDef
 from buffkit.errors import printable
+from buffkit.explain.hits import HitResult, HitStep
+from buffkit.handles.results import Refusal
 from buffkit.scenario.causes import Cause, CauseTable, ancestry, cause_of, place_as_json
-from buffkit.state.records import ActorState, Sender
+from buffkit.state.records import ActorState, SenderState
 from buffkit.state.trace import Why
-from buffkit.world.bridge import Handle
-from buffkit.world.hits import HitResult, HitStep
-from buffkit.world.refusals import Refusal
-from buffkit.world.wording import at
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +78,7 @@ def plain(value: object) -> Any:
         return [plain(item) for item in value]
     if isinstance(value, float):
         return value if math.isfinite(value) else str(value)
-    if isinstance(value, (ActorState, Sender)):
+    if isinstance(value, (ActorState, SenderState)):
         return value.name if isinstance(value, ActorState) else value.definition.name
     if isinstance(value, EffectDef):
         return value.name

@@ -9,22 +9,22 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from buffkit.bridge.tracer import Tracer
+from buffkit.bridge.wording import figure, name_of, span
 from buffkit.clock import SECOND
 from buffkit.definitions.senders import EffectDef
 from buffkit.dispatch.dormancy import is_active
+from buffkit.explain import refusals
+from buffkit.explain.hits import result_of
 from buffkit.rules import membership, pools, timing
 from buffkit.rules.abilities import Attempt
 from buffkit.rules.damage import Hit
 from buffkit.scenario.log import LogEntry, plain
-from buffkit.state.records import ActorState, BuffState, Sender
+from buffkit.state.records import ActorState, BuffState, SenderState
 from buffkit.state.trace import Why
-from buffkit.state.work import Application, Cue, Event
+from buffkit.state.work import Application, Event, RaisedCue
 from buffkit.state.world import WorldState
-from buffkit.world import refusals
 from buffkit.world.facade import World
-from buffkit.world.hits import result_of
-from buffkit.world.tracer import Tracer
-from buffkit.world.wording import figure, name_of, span
 
 
 def _parties(source: object, target: object, sender: object) -> dict[str, Any]:
@@ -45,7 +45,7 @@ class Narrator:
         self.has_titles = any(effect.title != effect.name for effect in self.state.library.effects.values())
         self.tracer = Tracer.of(self.bridge)
         self.stops = [self.tracer.watch(self.see)]
-        membership.look_for(self.state, self.state.library.events.types)
+        membership.track_dormancy_for(self.state, self.state.library.events.types)
 
     @property
     def state(self) -> WorldState:
@@ -62,7 +62,7 @@ class Narrator:
     def see(self, why: Why, subject: object) -> None:
         if isinstance(subject, Event):
             self.hear(why, subject)
-        elif isinstance(subject, Cue):
+        elif isinstance(subject, RaisedCue):
             self.hear_cue(subject)
         elif isinstance(subject, Hit) and not subject.target.dead and subject.target.id:
             self.tell_stopped(why.name, subject)
@@ -71,10 +71,10 @@ class Narrator:
         elif isinstance(subject, Attempt):
             self.tell_refused(subject)
 
-    def hear_cue(self, cue: Cue) -> None:
+    def hear_cue(self, cue: RaisedCue) -> None:
         values = {name: plain(value) for name, value in cue.values.items()}
         details = ", ".join(f"{name}: {figure(value)}" for name, value in values.items())
-        whom = f" on {name_of(cue.target)}" if isinstance(cue.target, (ActorState, Sender)) else ""
+        whom = f" on {name_of(cue.target)}" if isinstance(cue.target, (ActorState, SenderState)) else ""
         fields = {"name": cue.name, "source": plain(cue.source), "target": plain(cue.target), "values": values}
         self.add("cue", f"* {cue.name}{whom}" + (f" ({details})" if details else ""), fields)
 
@@ -113,7 +113,7 @@ class Narrator:
         effect, reason = application.effect, application.refusal
         fields = _parties(application.caster, application.owner, application.sender)
         text = _unaffected(application.owner, effect, reason)
-        refusal = refusals.of_applying(self.bridge, application)
+        refusal = refusals.explain_refusal(self.bridge, application)
         self.add("buff.dropped", text, fields | {"reason": reason, "effect": effect.name}, refusal=refusal)
 
     def tell_refused(self, attempt: Attempt) -> None:
@@ -142,7 +142,7 @@ class Narrator:
         left = timing.remaining(self.state, buff)
         return "" if math.isinf(left) else f" for {span(left, buff.effect.clock)}"
 
-    def is_plumbing(self, buff: Sender | None) -> bool:
+    def is_plumbing(self, buff: SenderState | None) -> bool:
         """Where effects have titles, a permanent one of an actor's own that has none is not meant for players."""
         assert isinstance(buff, BuffState)
         is_innate = any(innate.effect is buff.effect for innate in buff.owner.innate)

@@ -6,7 +6,8 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from buffkit.actions.results import as_items
+from buffkit.actions.value_types import as_items
+from buffkit.bridge import validation
 from buffkit.clock import SECOND
 from buffkit.definitions.actors import Tactic
 from buffkit.definitions.senders import AbilityDef
@@ -14,11 +15,10 @@ from buffkit.dispatch.running import host_failure
 from buffkit.errors import HandlerError, Place, brief
 from buffkit.formula.values import show
 from buffkit.geometry import EPSILON
+from buffkit.handles.actor import Actor
 from buffkit.rules import abilities, charges, pools, space
-from buffkit.state.records import ActorState, Sender
+from buffkit.state.records import ActorState, SenderState
 from buffkit.state.world import UNSET, Frame, WorldState
-from buffkit.world import checking
-from buffkit.world.actor import Actor
 from buffkit.world.facade import World
 
 # It gives an ability's name, a pair of that and a target, `None`, or a list or generator of these, best first.
@@ -27,7 +27,7 @@ PlanFunction = Callable[[World, Actor], Any]
 
 def frame_for(state: WorldState, actor: ActorState, locals: list[object]) -> Frame:
     """For a formula in which `caster` is an actor that is deciding what to do."""
-    frame = Frame(state, Sender(state.library.planner, actor, 1), actor)
+    frame = Frame(state, SenderState(state.library.planner, actor, 1), actor)
     frame.locals = locals
     return frame
 
@@ -100,10 +100,8 @@ class Mind:
     def use(self, ability: AbilityDef, target: object) -> bool:
         """One host call. One in which a formula fails counts as made, and the scenario then stops."""
         before = self.means(ability)
-        refusal = ""
-        with self.world._bridge:
-            refusal = abilities.try_use(self.state, self.actor, ability, target).refusal
-        if refusal:
+        attempt = self.world._bridge.run(abilities.try_use, self.actor, ability, target)
+        if attempt is not None and attempt.refusal:
             return False
         has_spent = any(now < then for now, then in zip(self.means(ability), before, strict=True))
         if self.actor.cast is None and not has_spent and not charges.lock_left(self.state, self.actor, ability):
@@ -211,5 +209,5 @@ class HostedMind(Mind):
             if not (isinstance(wish, str) or (isinstance(wish, tuple) and len(wish) == 2)):
                 raise TypeError(f"a plan gives an ability's name, or a pair of that and a target, not {brief(wish)}")
             name, target = (wish, None) if isinstance(wish, str) else wish
-            ability = checking.named(self.state.library.abilities, name, "ability")
+            ability = validation.named(self.state.library.abilities, name, "ability")
             yield ability, None if target is None else bridge.place(target, "target")

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from buffkit import limits
-from buffkit.actions.results import as_actor
+from buffkit.actions.value_types import as_actor
+from buffkit.bridge.wording import figure
 from buffkit.clock import SECOND, to_units
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.base import Values
@@ -17,15 +18,14 @@ from buffkit.errors import HandlerError, Place, Problem
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import round_down, show
 from buffkit.rules import abilities, actors
-from buffkit.scenario.fights import Fight, Outcome
+from buffkit.scenario.fights import Fight, FightResult
 from buffkit.scenario.log import LogEntry
 from buffkit.scenario.narrator import Narrator
 from buffkit.scenario.plans import HostedMind, Mind, PlanFunction
-from buffkit.state.records import ActorState, Sender
-from buffkit.state.world import UNSET, Frame
+from buffkit.state.records import ActorState, SenderState
+from buffkit.state.world import UNSET, Frame, WorldState
 from buffkit.world.content import Content
 from buffkit.world.facade import World
-from buffkit.world.wording import figure
 
 _TOLERANCE = 1e-6
 _NOBODY = {"source": None, "target": None, "sender": None}
@@ -55,7 +55,7 @@ class ScenarioRun:
         # By id, as a restored actor keeps only the part of its definition that a world needs.
         self.cast: dict[int, ActorDef] = {}
         self.ongoing: Fight | None = None
-        self.outcomes: list[Outcome] = []
+        self.outcomes: list[FightResult] = []
         self.enter(World(content, self.scenario.seed if seed is None else seed, on_error=self.take_error))
         self.state.rolls = list(self.scenario.rolls)
 
@@ -80,14 +80,16 @@ class ScenarioRun:
     def prepare(self, definition: ActorDef) -> ActorState:
         return actors.prepare(self.state, definition, definition.name)
 
+    def spawn(self, state: WorldState, slot: int, definition: ActorDef) -> None:
+        actor = self.prepare(definition)
+        self.locals[slot] = actor
+        self.cast[actor.id] = definition
+        actors.enter(state, actor, math.inf)
+
     def play(self) -> list[Problem]:
         for slot, definition in enumerate(self.scenario.actors):
             self.place = definition.place
-            with self.world._bridge:
-                actor = self.prepare(definition)
-                self.locals[slot] = actor
-                self.cast[actor.id] = definition
-                actors.enter(self.state, actor, math.inf)
+            self.world._bridge.run(self.spawn, slot, definition)
             if self.failures:
                 return self.failures
         for step in self.scenario.steps:
@@ -109,7 +111,7 @@ class ScenarioRun:
 
     def frame(self) -> Frame:
         """Each step is run by `environment` at level 1, as a sender of its own, with the scenario's locals."""
-        sender = Sender(self.scenario, self.state.environment, 1)
+        sender = SenderState(self.scenario, self.state.environment, 1)
         sender.id = self.state.next_serial()
         sender.ended = False
         frame = Frame(self.state, sender, sender.owner)
@@ -119,13 +121,11 @@ class ScenarioRun:
     def take_step(self, step: Step) -> None:
         frame = self.frame()
         if step.action is not None:
-            with self.world._bridge:
-                run_actions(self.state, step.action, frame, None)
+            self.world._bridge.run(run_actions, step.action, frame, None)
         elif step.verb in ("wait", "fight", "rounds"):
             getattr(self, step.verb)(step.values, frame)
         else:
-            with self.world._bridge:
-                getattr(self, step.verb)(step.values, frame)
+            self.world._bridge.run(lambda state: getattr(self, step.verb)(step.values, frame))
 
     def wait(self, values: Values, frame: Frame) -> None:
         units = _span(values["wait"].number(frame), "a wait")
@@ -167,7 +167,7 @@ class ScenarioRun:
             return None
         return Mind(self.world, actor, definition.plan, self.locals, rest)
 
-    def tell_outcome(self, outcome: Outcome) -> None:
+    def tell_outcome(self, outcome: FightResult) -> None:
         result = f"won by {' and '.join(outcome.winners)}" if outcome.winners else "a draw"
         length = f"in round {outcome.rounds}" if outcome.rounds else f"after {figure(outcome.seconds)} s"
         fields = {"winners": list(outcome.winners), "seconds": outcome.seconds, "rounds": outcome.rounds}
@@ -182,7 +182,7 @@ class ScenarioRun:
                 break
 
     def pass_time(self, units: int) -> None:
-        self.world._advance(units, units / SECOND)
+        self.world._bridge.advance(units, units / SECOND)
 
     def use(self, values: Values, frame: Frame) -> None:
         actor = as_actor(values["from"].value(frame))

@@ -70,9 +70,8 @@ class _Uneven(_Watched):
         start = self.state.time
         # Scripts are told of one whole frame: `on_tick` is the one thing that is meant to depend on frame length.
         for cut in cuts if units else ():
-            with self.world._bridge:
-                advance(self.state, start + cut)
-        self.world._advance(start + units - self.state.time, units / SECOND)
+            self.world._bridge.run(advance, start + cut)
+        self.world._bridge.advance(start + units - self.state.time, units / SECOND)
 
 
 def find_desyncs(content: Content, name: str) -> list[Problem]:

@@ -14,7 +14,7 @@ from buffkit.rules.ending import end
 from buffkit.snapshots.indexing import living_senders
 from buffkit.snapshots.restoring import Restorer
 from buffkit.state.live import touch
-from buffkit.state.records import ActorState, AreaState, BuffState, CastState, Dose, ProjectileState, Sender, Timed
+from buffkit.state.records import ActorState, AreaState, BuffState, CastState, Dose, ProjectileState, SenderState, Timed
 from buffkit.state.world import WorldState, frame_of
 
 
@@ -71,7 +71,7 @@ def _follow_definition(actor: ActorState) -> None:
             held.base = formula.amount if formula is not None and formula.fixed else 0.0
 
 
-def _adapt_sender(state: WorldState, sender: Sender) -> None:
+def _adapt_sender(state: WorldState, sender: SenderState) -> None:
     if isinstance(sender, ProjectileState):
         projectiles.plan(state, sender)
         return
@@ -92,7 +92,7 @@ def _adapt_sender(state: WorldState, sender: Sender) -> None:
     timing.retime(state, sender)
 
 
-def _follow_pace(state: WorldState, thing: Timed, sender: Sender) -> None:
+def _follow_pace(state: WorldState, thing: Timed, sender: SenderState) -> None:
     """Seconds may have become counts, or the reverse; what is left keeps its number."""
     definition = sender.definition
     rate = 0.0 if definition.clock is not None else 1.0 if definition.rate is None else thing.rate

@@ -17,11 +17,11 @@ from buffkit.state.records import (
     Innate,
     ProjectileState,
     Recharge,
-    Sender,
+    SenderState,
     Timed,
 )
 from buffkit.state.schedule import Timer
-from buffkit.state.work import Cause, Delay, Event
+from buffkit.state.work import ChainLink, Delay, Event
 from buffkit.state.world import Host, WorldState
 
 
@@ -45,20 +45,20 @@ class Cloner:
         new.serial = old.serial
         new.spawned = old.spawned
         new.rolls = old.rolls[:]
-        new.looks = old.looks
+        new.tracks_dormancy = old.tracks_dormancy
         new.terrain = old.terrain
         new.acting = self.maybe_actor(old.acting)
         new.actors = {id: self.actor(actor) for id, actor in old.actors.items()}
         for sender in self.living:
             # The living are filled here, oldest first, and never wait in `unfilled`.
-            copy = cast(Sender, self.copies.get(sender) or self.bare(sender))
+            copy = cast(SenderState, self.copies.get(sender) or self.bare(sender))
             self.copies[sender] = copy
             self.fill_sender(sender, copy)
             is_aura = sender.parent is not None and isinstance(sender, BuffState) and aura_source(sender) is not None
             indexing.index_sender(new, copy, is_aura)
         self.fill()
 
-    def scripted(self) -> list[Sender]:
+    def scripted(self) -> list[SenderState]:
         return [sender for sender in self.living if sender.script is not None]
 
     def finish(self) -> None:
@@ -82,7 +82,7 @@ class Cloner:
         if copy is None:
             copy = self.bare(value)
             self.copies[value] = copy
-            if not isinstance(value, Sender) or value.ended or value.definition.kind == "scenario":
+            if not isinstance(value, SenderState) or value.ended or value.definition.kind == "scenario":
                 self.unfilled.append(value)
         return copy
 
@@ -92,10 +92,10 @@ class Cloner:
     def maybe_actor(self, actor: ActorState | None) -> ActorState | None:
         return None if actor is None else self.actor(actor)
 
-    def sender(self, sender: Sender) -> Sender:
-        return cast(Sender, self.of(sender))
+    def sender(self, sender: SenderState) -> SenderState:
+        return cast(SenderState, self.of(sender))
 
-    def maybe_sender(self, sender: Sender | None) -> Sender | None:
+    def maybe_sender(self, sender: SenderState | None) -> SenderState | None:
         return None if sender is None else self.sender(sender)
 
     def bare(self, old: object) -> object:
@@ -107,7 +107,7 @@ class Cloner:
             return Event(old.type, self.actor(old.source), None, self.maybe_actor(old.about), None, old.tags, {})
         if isinstance(old, Recharge):
             return Recharge(cast(CastState, self.sender(old.cast)))
-        assert isinstance(old, Sender)
+        assert isinstance(old, SenderState)
         owner = self.actor(old.owner)
         if isinstance(old, CastState):
             return CastState(old.ability, owner, old.level, None)
@@ -115,14 +115,14 @@ class Cloner:
             return ProjectileState(old.projectile, owner, old.level, None)
         if isinstance(old, AreaState):
             return AreaState(old.area, owner, old.level, old.x, old.y)
-        return Sender(old.definition, owner, old.level)
+        return SenderState(old.definition, owner, old.level)
 
     def fill(self) -> None:
         while self.unfilled:
             old = self.unfilled.pop()
             new = self.copies[old]
-            if isinstance(old, Sender):
-                self.fill_sender(old, cast(Sender, new))
+            if isinstance(old, SenderState):
+                self.fill_sender(old, cast(SenderState, new))
             elif isinstance(old, ActorState):
                 self.fill_actor(old, cast(ActorState, new))
             elif isinstance(old, Event):
@@ -164,7 +164,7 @@ class Cloner:
             again.spent = recharge.spent
             indexing.index_recharge(self.new, again)
 
-    def fill_sender(self, old: Sender, new: Sender) -> None:
+    def fill_sender(self, old: SenderState, new: SenderState) -> None:
         _copy_time(old, new)
         new.ended = old.ended
         if old.vars:
@@ -217,17 +217,17 @@ class Cloner:
         new.absorbed = old.absorbed
 
     def delay(self, old: Delay) -> Delay:
-        links: list[Cause] = []
+        links: list[ChainLink] = []
         link = old.cause
         while link is not None:
             links.append(link)
             link = link.parent
-        cause: Cause | None = None
+        cause: ChainLink | None = None
         for link in reversed(links):
             if link.sender is not None and link.handler is not None and not link.sender.ended:
                 sender = self.sender(link.sender)
                 # By name, as a script's handlers belong to its world.
-                cause = Cause(sender, indexing.handler_named(sender, link.handler.key), cause, 0)
+                cause = ChainLink(sender, indexing.handler_named(sender, link.handler.key), cause, 0)
         event = None if old.event is None else cast(Event, self.of(old.event))
         return Delay(
             old.later, self.sender(old.sender), event, [self.of(item) for item in old.locals], cause, old.linked

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit.definitions.base import Handler
-from buffkit.rules import checks, making, membership, pools, rates, timing
+from buffkit.rules import checks, membership, pools, rates, senders, timing
 from buffkit.state.records import (
     ActorState,
     AreaState,
@@ -13,7 +13,7 @@ from buffkit.state.records import (
     CastState,
     ProjectileState,
     Recharge,
-    Sender,
+    SenderState,
     Timed,
     age,
     appended,
@@ -26,10 +26,10 @@ from buffkit.state.world import WorldState
 _ANY_DELAY: Final = -1
 
 
-def index_sender(state: WorldState, sender: Sender, is_aura: bool) -> None:
+def index_sender(state: WorldState, sender: SenderState, is_aura: bool) -> None:
     """For each living sender, oldest first."""
     parent = sender.parent
-    making.index(sender, None if is_aura else parent)
+    senders.index(sender, None if is_aura else parent)
     counter = sender.caster
     if isinstance(sender, BuffState):
         membership.index(state, sender)
@@ -78,7 +78,7 @@ def index_timer(state: WorldState, timer: Timer) -> None:
     state.schedule.add(timer, _ANY_DELAY)
 
 
-def handler_named(sender: Sender, key: str) -> Handler | None:
+def handler_named(sender: SenderState, key: str) -> Handler | None:
     scripted = [] if sender.script is None else sender.script.table.handlers
     for handler in sender.definition.table.handlers + scripted:
         if handler.key == key:
@@ -86,9 +86,9 @@ def handler_named(sender: Sender, key: str) -> Handler | None:
     return None
 
 
-def living_senders(state: WorldState) -> list[Sender]:
+def living_senders(state: WorldState) -> list[SenderState]:
     """Oldest first."""
-    found: list[Sender] = [*state.casts.values(), *state.projectiles.values(), *state.areas.values()]
+    found: list[SenderState] = [*state.casts.values(), *state.projectiles.values(), *state.areas.values()]
     found.extend(state.environment.buffs)
     for actor in state.actors.values():
         found.extend(actor.buffs)

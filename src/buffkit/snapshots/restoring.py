@@ -11,13 +11,13 @@ from buffkit.errors import brief
 from buffkit.geometry import Shape
 from buffkit.snapshots import indexing, layout
 from buffkit.snapshots.layout import Layout
-from buffkit.snapshots.naming import Names
+from buffkit.snapshots.renames import Names
 from buffkit.snapshots.saving import Saver
 from buffkit.snapshots.stored import Stored
 from buffkit.state import records
-from buffkit.state.records import ActorState, Blow, BuffState, CastState, Dose, Innate, Recharge, Sender
+from buffkit.state.records import ActorState, Blow, BuffState, CastState, Dose, Innate, Recharge, SenderState
 from buffkit.state.schedule import Timer, order_of
-from buffkit.state.work import Cause, Delay, Event
+from buffkit.state.work import ChainLink, Delay, Event
 from buffkit.state.world import UNSET, WorldState
 from buffkit.tags import NO_TAGS, expand
 
@@ -37,14 +37,14 @@ class Restorer:
         self.names = names
         self.reused = reused
         self.actors: dict[int, ActorState] = {}
-        self.senders: dict[int, Sender | None] = {}
+        self.senders: dict[int, SenderState | None] = {}
         self.events: dict[int, Event | None] = {}
-        self.recharges: dict[Sender | None, Recharge] = {}
-        self.hosted: list[tuple[ActorState | Sender, Stored]] = []
+        self.recharges: dict[SenderState | None, Recharge] = {}
+        self.hosted: list[tuple[ActorState | SenderState, Stored]] = []
         # What the save knew nothing of, or lost: for `adapting`.
-        self.new_vars: list[tuple[Sender, int]] = []
+        self.new_vars: list[tuple[SenderState, int]] = []
         self.new_pools: list[tuple[ActorState, records.PoolState]] = []
-        self.orphans: list[Sender] = []
+        self.orphans: list[SenderState] = []
         self.readers: dict[str, Callable[[Stored], object]] = {
             "number": Stored.number,
             "whole": Stored.whole,
@@ -105,7 +105,7 @@ class Restorer:
     def actor(self, saved: Stored) -> ActorState:
         return saved.one_of(self.actors, "actor")
 
-    def sender(self, saved: Stored) -> Sender | None:
+    def sender(self, saved: Stored) -> SenderState | None:
         return saved.one_of(self.senders, "sender")
 
     def value(self, saved: Stored, depth: int = 0) -> object:
@@ -151,7 +151,7 @@ class Restorer:
         old.start_over(actor)
         return old
 
-    def bare_sender(self, key: int, saved: Stored) -> Sender | None:
+    def bare_sender(self, key: int, saved: Stored) -> SenderState | None:
         saved.field("kind").one_of(layout.SENDERS, "kind of sender")
         kind, name = saved.field("kind").text(), saved.field("name").text()
         is_living = not saved.field("ended").value
@@ -172,7 +172,7 @@ class Restorer:
         type = self.names.find("event", saved.field("name").text(), "a pending delay or a var")
         return None if type is None else Event(type, self.state.environment, None, None, None, NO_TAGS, {})
 
-    def fill_sender(self, sender: Sender, saved: Stored) -> None:
+    def fill_sender(self, sender: SenderState, saved: Stored) -> None:
         definition = sender.definition
         self.fill(sender, saved, layout.SENDERS[definition.kind])
         given = {entry.key: self.value(entry) for entry in saved.field("vars").entries()}
@@ -256,7 +256,7 @@ class Restorer:
         for key, name in map(_parts(2), saved.field("causes").items()):
             buff = self.sender(key)
             if buff is not None and (handler := indexing.handler_named(buff, name.text())):
-                cause = Cause(buff, handler, cause, 0)
+                cause = ChainLink(buff, handler, cause, 0)
         return Delay(
             later, sender, event if isinstance(event, Event) else None, locals, cause, saved.field("linked").flag()
         )
@@ -290,7 +290,7 @@ def _actor_called(saved: Stored) -> str:
     return f"{saved.field('name').value} (actor {saved.key})"
 
 
-def _new_sender(definition: SenderDef, anyone: ActorState) -> Sender:
+def _new_sender(definition: SenderDef, anyone: ActorState) -> SenderState:
     if isinstance(definition, EffectDef):
         return BuffState(definition, anyone, anyone, 1, 1.0)
     if isinstance(definition, AbilityDef):
@@ -299,4 +299,4 @@ def _new_sender(definition: SenderDef, anyone: ActorState) -> Sender:
         return records.ProjectileState(definition, anyone, 1, None)
     if isinstance(definition, AreaDef):
         return records.AreaState(definition, anyone, 1, 0.0, 0.0)
-    return Sender(definition, anyone, 1)
+    return SenderState(definition, anyone, 1)

@@ -12,7 +12,7 @@ from buffkit.snapshots import layout
 from buffkit.snapshots.indexing import living_senders
 from buffkit.snapshots.layout import Layout
 from buffkit.snapshots.stored import Json, write_number, write_whole
-from buffkit.state.records import ActorState, AreaState, BuffState, ProjectileState, Recharge, Sender
+from buffkit.state.records import ActorState, AreaState, BuffState, ProjectileState, Recharge, SenderState
 from buffkit.state.schedule import Timer
 from buffkit.state.work import Delay, Event
 from buffkit.state.world import UNSET, WorldState
@@ -34,9 +34,9 @@ class Saver:
         self.state = state
         self.host_part = host_part
         self.actors: dict[int, ActorState] = {}
-        self.senders: dict[int, Sender] = {}
-        self.keys: dict[Sender | Event, int] = {}
-        self.unsaved: list[ActorState | Sender | Event] = []
+        self.senders: dict[int, SenderState] = {}
+        self.keys: dict[SenderState | Event, int] = {}
+        self.unsaved: list[ActorState | SenderState | Event] = []
         self.events: list[Json] = []
         self.writers: dict[str, Callable[[Any], object]] = {
             "number": write_number,
@@ -65,15 +65,15 @@ class Saver:
         for record in self.unsaved:
             if isinstance(record, ActorState):
                 data["actors"][str(record.id)] = self.actor(record)
-            elif isinstance(record, Sender):
+            elif isinstance(record, SenderState):
                 data["senders"][str(self.keys[record])] = self.sender(record)
             else:
                 self.events[self.keys[record]] = self.event(record)
         return data
 
-    def last_looks(self) -> Json:
+    def dormancy_of_the_dead(self) -> Json:
         """How the buffs of the dead were when last looked at. That is only known if someone has been listening."""
-        dead = [actor for actor in self.state.actors.values() if actor.dead and self.state.looks]
+        dead = [actor for actor in self.state.actors.values() if actor.dead and self.state.tracks_dormancy]
         return {str(buff.id): buff.was_active for actor in dead for buff in actor.buffs if buff.effect.may_sleep}
 
     def actor_key(self, actor: ActorState) -> int:
@@ -82,7 +82,7 @@ class Saver:
             self.unsaved.append(actor)
         return actor.id
 
-    def sender_key(self, sender: Sender) -> int:
+    def sender_key(self, sender: SenderState) -> int:
         if sender not in self.keys:
             self.keys[sender] = sender.id or -len(self.keys) - 1
             self.senders[self.keys[sender]] = sender
@@ -96,7 +96,7 @@ class Saver:
             return [self.value(item) for item in value]
         if isinstance(value, ActorState):
             return {"actor": self.actor_key(value)}
-        if isinstance(value, Sender):
+        if isinstance(value, SenderState):
             return {"sender": self.sender_key(value)}
         if isinstance(value, EffectDef):
             return {"effect": value.name}
@@ -146,7 +146,7 @@ class Saver:
         }
         return self.plain(actor, layout.ACTOR) | {name: part for name, part in parts.items() if part}
 
-    def sender(self, sender: Sender) -> Json:
+    def sender(self, sender: SenderState) -> Json:
         definition = sender.definition
         parts: Json = {}
         if sender.vars:

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from typing import Final
 
 from buffkit.definitions.senders import EffectDef
-from buffkit.state.records import ActorState, AreaState, BuffState, ProjectileState, Recharge, Sender, Timed
-from buffkit.state.work import Cue
+from buffkit.state.records import ActorState, AreaState, BuffState, ProjectileState, Recharge, SenderState, Timed
+from buffkit.state.work import RaisedCue
 
 _MOST_ENTRIES: Final = 10_000
 
@@ -35,15 +35,15 @@ class Feed:
         self.drain = drain
         self.actors: dict[int, ActorState] = {}
         self.moved: dict[int, ActorState] = {}
-        self.placed: dict[int, Sender] = {}
-        self.cues: list[tuple[int, Cue]] = []
+        self.placed: dict[int, SenderState] = {}
+        self.cues: list[tuple[int, RaisedCue]] = []
         self.notices: list[Notice] = []
         self.restacked: dict[ActorState, bool] = {}
 
     def note(self, thing: Timed) -> None:
         if isinstance(thing, (ProjectileState, AreaState)):
             self.placed[thing.id] = thing
-        elif isinstance(thing, Sender):
+        elif isinstance(thing, SenderState):
             self.actors[thing.owner.id] = thing.owner
         elif isinstance(thing, Recharge):
             self.note(thing.cast)

@@ -10,7 +10,7 @@ import math
 from typing import Final
 
 from buffkit.geometry import EPSILON
-from buffkit.state.records import ActorState, Sender
+from buffkit.state.records import ActorState, SenderState
 
 # Beyond this many cells from the origin, rounding errors could exceed the slack.
 _FARTHEST: Final = 1e9
@@ -55,7 +55,7 @@ class Watch(Lane):
 
     __slots__ = ("keys", "sender")
 
-    def __init__(self, sender: Sender, lane: Lane, keys: list[int] | None) -> None:
+    def __init__(self, sender: SenderState, lane: Lane, keys: list[int] | None) -> None:
         self.sender = sender
         self.keys = keys
         self.become(lane)
@@ -170,7 +170,7 @@ class Grid:
                         found.append(actor)
         return found
 
-    def watch(self, sender: Sender, lane: Lane) -> None:
+    def watch(self, sender: SenderState, lane: Lane) -> None:
         """Have a sender watch at least this lane, in place of its last."""
         old = self.watches.get(sender.id)
         if old is not None and old.keys is not None and old.includes(lane):
@@ -188,7 +188,7 @@ class Grid:
         for key in keys:
             self.watched.setdefault(key, []).append(watch)
 
-    def forget(self, sender: Sender) -> None:
+    def forget(self, sender: SenderState) -> None:
         watch = self.watches.pop(sender.id, None)
         if watch is None:
             return
@@ -201,7 +201,7 @@ class Grid:
             if not cell:
                 del self.watched[key]
 
-    def watchers_of(self, actor: ActorState) -> list[Sender] | None:
+    def watchers_of(self, actor: ActorState) -> list[SenderState] | None:
         """`None` if it could be any."""
         key = self.homes.get(actor.id)
         if key is None:

@@ -83,7 +83,7 @@ class Blow:
 
     __slots__ = ("sender", "source", "tags")
 
-    def __init__(self, source: ActorState, sender: Sender | None, tags: frozenset[str]) -> None:
+    def __init__(self, source: ActorState, sender: SenderState | None, tags: frozenset[str]) -> None:
         self.source = source
         self.sender = sender
         self.tags = tags
@@ -97,14 +97,14 @@ class Listener:
         self.handler = handler
 
 
-class Catalogue:
-    """See `state.catalogue`. `weeded` says how many of the `filed` buffs had ended when a shelf was last cleared."""
+class BuffIndex:
+    """See `state.buff_index`. `pruned` says how many of the `filed` buffs had ended when a shelf was last cleared."""
 
-    __slots__ = ("filed", "newest", "shelves", "weeded")
+    __slots__ = ("filed", "newest", "pruned", "shelves")
 
     def __init__(self) -> None:
         self.shelves: dict[object, list[BuffState]] = {}
-        self.weeded: dict[object, int] = {}
+        self.pruned: dict[object, int] = {}
         self.filed = 0
         self.newest = 0
 
@@ -115,10 +115,10 @@ class ActorState:
     __slots__ = (
         "abilities",
         "blow",
+        "buff_index",
         "buffs",
         "buffs_changed",
         "cast",
-        "catalogue",
         "clocked",
         "dead",
         "definition",
@@ -207,9 +207,9 @@ class ActorState:
         self.undying: list[BuffState] = NONE_YET
         self.rated: list[Timed] = NONE_YET
         self.clocked: dict[int, Timed] = {}
-        self.limited: dict[SenderDef, list[Sender]] = {}
-        self.catalogue: Catalogue | None = None
-        self.ties: dict[int, Sender] | None = None
+        self.limited: dict[SenderDef, list[SenderState]] = {}
+        self.buff_index: BuffIndex | None = None
+        self.ties: dict[int, SenderState] | None = None
 
         # Live values: see `state.live`.
         self.readers: dict[int, ActorState] = {}
@@ -228,7 +228,7 @@ class ActorState:
         self.lifetime = None
         self.cast = None
         self.hearing = 0
-        self.catalogue = None
+        self.buff_index = None
         self.ties = None
         self.epoch += 1
         for held in (self.buffs, self.innate, self.guarded, self.immunities, self.undying, self.rated):
@@ -297,7 +297,7 @@ class ScriptState:
         self.table = table
 
 
-class Sender(Timed):
+class SenderState(Timed):
     """`ended` is true until it joins the world, and again after it leaves. Only a buff's `owner` is not its caster."""
 
     __slots__ = ("caster", "cooldowns", "definition", "ended", "level", "links", "owner", "parent", "script", "vars")
@@ -311,8 +311,8 @@ class Sender(Timed):
         self.level = level
         self.vars = NO_VARS
         self.ended = True
-        self.parent: Sender | None = None
-        self.links: dict[int, Sender] | None = None
+        self.parent: SenderState | None = None
+        self.links: dict[int, SenderState] | None = None
         self.cooldowns: dict[str, int] | None = None
         self.script: ScriptState | None = None
 
@@ -339,7 +339,7 @@ class Dose:
         self.expires = expires
 
 
-class BuffState(Sender):
+class BuffState(SenderState):
     """`active` holds while `stamp` equals the owner's epoch. `linger` is set while an aura outlasts an exit."""
 
     __slots__ = (
@@ -356,7 +356,7 @@ class BuffState(Sender):
     )
 
     def __init__(self, effect: EffectDef, owner: ActorState, caster: ActorState, level: int, stacks: float) -> None:
-        Sender.__init__(self, effect, caster, level)
+        SenderState.__init__(self, effect, caster, level)
         self.effect = effect
         self.owner = owner
         self.stacks = stacks
@@ -376,7 +376,7 @@ class BuffState(Sender):
         self.active = True
 
 
-class CastState(Sender):
+class CastState(SenderState):
     """One use of an ability. `target` is an actor or a point; `tick_timer` also times the cast time."""
 
     __slots__ = ("ability", "channelling", "target")
@@ -403,7 +403,7 @@ class Recharge(Timed):
         self.spent = 0
 
 
-class ProjectileState(Sender):
+class ProjectileState(SenderState):
     """It left (x, y) at `origin` along (dx, dy). `tick_timer` times its touching `victim`."""
 
     __slots__ = (
@@ -450,7 +450,7 @@ class ProjectileState(Sender):
         self.projectile = cast(ProjectileDef, definition)
 
 
-class AreaState(Sender):
+class AreaState(SenderState):
     """`members` have had their `enter` and not yet their `exit`. It is `open` to them once `created` is over."""
 
     __slots__ = ("anchor", "area", "auras", "members", "open", "shape", "x", "y")

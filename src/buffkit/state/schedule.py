@@ -27,7 +27,7 @@ _NEVER: Final = 1 << 61
 
 
 class Timer:
-    """`subject` is `None` once it is cancelled. `streak` counts the hasty timers that led to this one."""
+    """`subject` is `None` once it is cancelled. `streak` counts the rapid timers that led to this one."""
 
     __slots__ = ("next", "order", "serial", "streak", "subject", "time")
 

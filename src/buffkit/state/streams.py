@@ -21,8 +21,8 @@ _FRACTION_BITS: Final = 53
 def draw(frame: Frame) -> float:
     """The next number, from 0 up to but not including 1, of the stream that the frame belongs to."""
     state = frame.state
-    if state.asking is not None:
-        return state.asking.roll()
+    if state.set_rolls is not None:
+        return state.set_rolls.roll()
     if state.rolls:
         return state.rolls.pop(0)
     sender = frame.sender

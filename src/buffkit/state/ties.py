@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from buffkit.state.records import ActorState, AreaState, CastState, ProjectileState, Sender
+from buffkit.state.records import ActorState, AreaState, CastState, ProjectileState, SenderState
 
 
-def _is_tied(sender: Sender, actor: ActorState) -> bool:
+def _is_tied(sender: SenderState, actor: ActorState) -> bool:
     if isinstance(sender, ProjectileState):
         return sender.victim is actor or sender.quarry is actor
     if isinstance(sender, AreaState):
@@ -13,7 +13,7 @@ def _is_tied(sender: Sender, actor: ActorState) -> bool:
     return isinstance(sender, CastState) and sender.target is actor and sender.caster.cast is sender
 
 
-def retie(sender: Sender, actor: object) -> None:
+def retie(sender: SenderState, actor: object) -> None:
     """An actor has become, or has ceased to be, a sender's target, victim, quarry, anchor or member."""
     if not isinstance(actor, ActorState):
         return
@@ -29,7 +29,7 @@ def retie(sender: Sender, actor: object) -> None:
             actor.ties = None
 
 
-def retie_all(sender: Sender) -> None:
+def retie_all(sender: SenderState) -> None:
     """A sender has been restored, or has ended."""
     if isinstance(sender, CastState):
         retie(sender, sender.target)
@@ -42,7 +42,7 @@ def retie_all(sender: Sender) -> None:
             retie(sender, member)
 
 
-def tied_to(actor: ActorState) -> list[Sender]:
+def tied_to(actor: ActorState) -> list[SenderState]:
     """Oldest first."""
     ties = actor.ties
     return [] if ties is None else [ties[id] for id in sorted(ties)]

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Final
 
 from buffkit.errors import Place
-from buffkit.state.records import BuffState, Sender
+from buffkit.state.records import BuffState, SenderState
 
 CALL: Final = "call"
 STEP: Final = "step"
@@ -19,15 +19,15 @@ HANDLER: Final = "handler"
 ACTION: Final = "action"
 SUBSCRIBER: Final = "subscriber"
 # What raises no event: a hit, application or use that came to nothing, a cue, a write to a pool, a delay, an error.
-DEED: Final = "deed"
+NOTE: Final = "deed"
 
 
-class Likeness:
+class SenderAsItWas:
     """A sender as it was at one moment: a merge, a redirection or a reload must not rewrite the past."""
 
     __slots__ = ("caster", "kind", "owner", "stacks", "title")
 
-    def __init__(self, sender: Sender) -> None:
+    def __init__(self, sender: SenderState) -> None:
         self.kind = sender.definition.kind
         self.title = sender.definition.title
         self.caster = sender.caster
@@ -40,12 +40,14 @@ class Why:
 
     __slots__ = ("id", "kind", "name", "parent", "place", "sender", "text", "was")
 
-    def __init__(self, id: int, kind: str, name: str, sender: Sender | None, place: Place, parent: Why | None) -> None:
+    def __init__(
+        self, id: int, kind: str, name: str, sender: SenderState | None, place: Place, parent: Why | None
+    ) -> None:
         self.id = id
         self.kind = kind
         self.name = name
         self.sender = sender
-        self.was = None if sender is None else Likeness(sender)
+        self.was = None if sender is None else SenderAsItWas(sender)
         self.place = place
         self.parent = parent
         # Its line in the combat log, or whatever else must be put in words while it is still true.
@@ -53,7 +55,7 @@ class Why:
 
 
 class Trace:
-    """Each watcher is shown every `Why` as it happens, with the event, timer's subject or deed that it stands for."""
+    """Each watcher is shown every `Why` as it happens, with the event, timer's subject or note that it stands for."""
 
     __slots__ = ("count", "watchers")
 
@@ -62,7 +64,7 @@ class Trace:
         self.watchers: list[Callable[[Why, object], object]] = []
 
     def add(
-        self, kind: str, name: str, sender: Sender | None, place: Place, parent: Why | None, subject: object
+        self, kind: str, name: str, sender: SenderState | None, place: Place, parent: Why | None, subject: object
     ) -> Why:
         self.count += 1
         why = Why(self.count, kind, name, sender, place, parent)
@@ -82,7 +84,7 @@ class Change:
         self.kind = kind
         self.stage = stage
         self.buff = buff
-        self.was = None if buff is None else Likeness(buff)
+        self.was = None if buff is None else SenderAsItWas(buff)
         self.place = place
         self.before = before
         self.after = after

@@ -7,19 +7,21 @@ from typing import Final
 from buffkit.definitions.base import Handler, Later
 from buffkit.definitions.senders import EffectDef
 from buffkit.events import EventType
-from buffkit.state.records import ActorState, Blow, Sender
+from buffkit.state.records import ActorState, Blow, SenderState
 from buffkit.state.trace import Ledger, Why
 
 # Shared by every event and application that has none; nothing is ever written to it.
 NO_FIELDS: Final[dict[str, object]] = {}
 
 
-class Cause:
+class ChainLink:
     """One link of a chain: a sender's handler, or, with neither, a subscriber of the host's."""
 
     __slots__ = ("depth", "handler", "parent", "sender")
 
-    def __init__(self, sender: Sender | None, handler: Handler | None, parent: Cause | None, depth: int) -> None:
+    def __init__(
+        self, sender: SenderState | None, handler: Handler | None, parent: ChainLink | None, depth: int
+    ) -> None:
         self.sender = sender
         self.handler = handler
         self.parent = parent
@@ -30,7 +32,7 @@ class Queued:
     __slots__ = ("cause", "ledger", "why")
 
     def __init__(self) -> None:
-        self.cause: Cause | None = None
+        self.cause: ChainLink | None = None
         self.why: Why | None = None
         self.ledger: Ledger | None = None
 
@@ -64,7 +66,7 @@ class Event(Queued):
         source: ActorState,
         target: object,
         about: ActorState | None,
-        sender: Sender | None,
+        sender: SenderState | None,
         tags: frozenset[str],
         fields: dict[str, object],
     ) -> None:
@@ -105,8 +107,8 @@ class Application(Queued):
         self.stacks = stacks
         self.duration: float | None = None
         self.given = NO_FIELDS
-        self.sender: Sender | None = None
-        self.parent: Sender | None = None
+        self.sender: SenderState | None = None
+        self.parent: SenderState | None = None
         self.refusal = ""
 
 
@@ -125,7 +127,13 @@ class Delay:
     __slots__ = ("cause", "event", "later", "linked", "locals", "sender")
 
     def __init__(
-        self, later: Later, sender: Sender, event: Event | None, locals: list[object], cause: Cause | None, linked: bool
+        self,
+        later: Later,
+        sender: SenderState,
+        event: Event | None,
+        locals: list[object],
+        cause: ChainLink | None,
+        linked: bool,
     ) -> None:
         self.later = later
         self.sender = sender
@@ -135,11 +143,11 @@ class Delay:
         self.linked = linked
 
 
-class Cue:
+class RaisedCue:
     __slots__ = ("name", "sender", "source", "target", "values")
 
     def __init__(
-        self, name: str, source: ActorState, target: object, sender: Sender | None, values: dict[str, object]
+        self, name: str, source: ActorState, target: object, sender: SenderState | None, values: dict[str, object]
     ) -> None:
         self.name = name
         self.source = source

@@ -11,7 +11,6 @@ from buffkit.definitions.base import NOWHERE
 from buffkit.definitions.library import Library
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
-from buffkit.state.asking import Asking
 from buffkit.state.feed import Feed
 from buffkit.state.grid import Grid
 from buffkit.state.records import (
@@ -22,14 +21,15 @@ from buffkit.state.records import (
     Listener,
     PoolState,
     ProjectileState,
-    Sender,
+    SenderState,
     StatState,
     Timed,
 )
 from buffkit.state.schedule import Schedule, Timer
+from buffkit.state.set_rolls import SetRolls
 from buffkit.state.terrain import Terrain
-from buffkit.state.trace import DEED, Trace, Why
-from buffkit.state.work import Cause, Cue, Death, Event, Queued
+from buffkit.state.trace import NOTE, Trace, Why
+from buffkit.state.work import ChainLink, Death, Event, Queued, RaisedCue
 
 _MOST_ERRORS: Final = 100
 
@@ -61,9 +61,16 @@ UNUSED_CHANNEL: Final = Channel()
 class Host(Protocol):
     """The layer above the rules, as they see it. Each method may raise `HandlerError`."""
 
-    def attach_script(self, sender: Sender) -> None: ...
+    def call_begins(self) -> None:
+        """Told of each host call, nested ones too, but only while the state `reports_calls`."""
 
-    def cue(self, cue: Cue) -> None: ...
+    def call_ends(self) -> None: ...
+
+    def hand_over_errors(self) -> None: ...
+
+    def attach_script(self, sender: SenderState) -> None: ...
+
+    def cue(self, cue: RaisedCue) -> None: ...
 
     def settled(self, actor: ActorState) -> None:
         """Something about an observed actor may have changed in the settling that is now ending."""
@@ -95,12 +102,12 @@ class WorldState:
         self.serial = 0
         self.spawned = 0
         self.rolls: list[float] = []
-        self.asking: Asking | None = None
+        self.set_rolls: SetRolls | None = None
         self.terrain: Terrain | None = None
         self.health_slot = library.pools["health"].slot
         self.environment = self.make_actor(0, "environment", library.blank_actor)
         # The sender of formulas that belong to no sender, such as a stat's.
-        self.nobody = Sender(library.nothing, self.environment, 1)
+        self.nobody = SenderState(library.nothing, self.environment, 1)
         self.actors: dict[int, ActorState] = {}
         self.casts: dict[int, CastState] = {}
         self.projectiles: dict[int, ProjectileState] = {}
@@ -114,7 +121,11 @@ class WorldState:
         self.channels = [UNUSED_CHANNEL] * len(library.events.types)
         # The built-in events whose channel is open, as bits.
         self.audible = 0
-        # True between the host's calls, unless they are being recorded: a call may then take a fast path.
+        # How many host calls are in progress, one inside another.
+        self.depth = 0
+        # Set while a recorder or a tracer follows the host's calls, and in a replica, which refuses them.
+        self.reports_calls = False
+        # True between the host's calls, unless they are reported: a call may then take a fast path.
         self.idle = False
         # Sees each event as it is raised, before any handler.
         self.tap: Callable[[Event], object] | None = None
@@ -127,7 +138,7 @@ class WorldState:
         self.departures = 0
         self.acting: ActorState | None = None
         # Dormancy is looked at after each action only once someone wants `slept` or `woke`.
-        self.looks = False
+        self.tracks_dormancy = False
 
         # The settling in progress. All of it is empty between the host's calls.
         self.queue: list[Queued] = []
@@ -140,7 +151,7 @@ class WorldState:
         self.displaced: dict[int, ActorState] = {}
         self.shifted: dict[int, AreaState] = {}
         self.claimed: set[tuple[int, int, int]] = set()
-        self.cause: Cause | None = None
+        self.cause: ChainLink | None = None
         self.why: Why | None = None
         self.firing: Timer | None = None
         self.handler_budget: int = limits.SETTLING_HANDLERS
@@ -156,7 +167,7 @@ class WorldState:
 
     def set_environment(self, environment: ActorState) -> None:
         self.environment = environment
-        self.nobody = Sender(self.library.nothing, environment, 1)
+        self.nobody = SenderState(self.library.nothing, environment, 1)
 
     def is_at_rest(self) -> bool:
         return not (self.queue or self.deaths or self.unsettled or self.alarm or self.noticed)
@@ -168,7 +179,7 @@ class WorldState:
     def report(self, error: HandlerError) -> None:
         """Keep an error for the end of the host's call. One that repeats, as in every tick, is kept once."""
         if self.trace is not None:
-            self.trace.add(DEED, "error", None, NOWHERE, self.why, error)
+            self.trace.add(NOTE, "error", None, NOWHERE, self.why, error)
         if len(self.errors) >= _MOST_ERRORS:
             return
         for known in self.errors:
@@ -190,7 +201,7 @@ class Frame:
 
     __slots__ = ("actor", "event", "locals", "newcomer", "recipient", "sender", "state")
 
-    def __init__(self, state: WorldState, sender: Sender, actor: ActorState, event: Event | None = None) -> None:
+    def __init__(self, state: WorldState, sender: SenderState, actor: ActorState, event: Event | None = None) -> None:
         self.state = state
         self.sender = sender
         self.actor = actor
@@ -199,12 +210,12 @@ class Frame:
         self.recipient: object = None
         self.newcomer: BuffState | None = None
 
-    def origin(self) -> Sender | None:
+    def origin(self) -> SenderState | None:
         """The sender that events name: a scenario's step has none."""
         return None if self.sender.definition.kind == "scenario" else self.sender
 
 
-def frame_of(state: WorldState, sender: Sender) -> Frame:
+def frame_of(state: WorldState, sender: SenderState) -> Frame:
     return Frame(state, sender, sender.owner)
 
 

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 from typing import TextIO
 
 from buffkit.errors import HandlerError, SaveError, UsageError, brief
+from buffkit.recording.recorder import CallRecorder
+from buffkit.recording.replay import Replay
 from buffkit.snapshots.stored import Json, Stored
 from buffkit.storage.files import FilePath, from_json, naming, read_text, to_json, write_atomically
 from buffkit.world.content import Content
 from buffkit.world.facade import World
-from buffkit.world.recording import CallRecorder
-from buffkit.world.replaying import Replay
 from buffkit.world.space import Space
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from buffkit.errors import HandlerError
-from buffkit.snapshots.naming import Renames
+from buffkit.snapshots.renames import Renames
 from buffkit.storage.files import FilePath, from_json, naming, read_text, to_json, write_atomically
 from buffkit.world.content import Content
 from buffkit.world.facade import World

@@ -1,1 +1,1 @@
-"""The public classes. They check the host's arguments, wire and delegate, and hold no rules."""
+"""`World` and `Content`, and the wiring of the packages below into one running game."""

@@ -6,18 +6,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from buffkit.bridge import validation
 from buffkit.content.digest import digest, digest_as_written
 from buffkit.content.extensions import Extensions
 from buffkit.content.linker import link
 from buffkit.content.source import Document
+from buffkit.content.translations import Translation
 from buffkit.definitions.library import Library
 from buffkit.definitions.senders import AbilityDef, EffectDef, SenderDef
 from buffkit.errors import ContentError, Problem, UsageError
-from buffkit.world import checking
-from buffkit.world.scripting import hearing
-from buffkit.world.scripts import BuffBase, Script, listening
-from buffkit.world.senders import own_copy
-from buffkit.world.translations import Translation
+from buffkit.handles.senders import own_copy
+from buffkit.scripting.event_maps import Scripted, is_for_effects, listening
+from buffkit.scripting.runner import hearing
 
 _SECTIONS = ("stats", "pools", "effects", "abilities", "projectiles", "areas", "actors", "scenarios")
 
@@ -73,9 +73,9 @@ class Content:
     def info(self, section: str, name: str | int) -> Info:
         """One definition. An effect can be named by its id too, as in `buffs.ids`."""
         if section == "effects":
-            definition: Any = checking.effect(self._library, name)
+            definition: Any = validation.effect(self._library, name)
         else:
-            definition = checking.named(self._section(section), name, f"name in {section}")
+            definition = validation.named(self._section(section), name, f"name in {section}")
         return Info(
             name=definition.name,
             title=definition.title,
@@ -92,7 +92,7 @@ class Content:
 
     def _section(self, section: str) -> dict[str, Any]:
         sections = {name: getattr(self._library, name) for name in _SECTIONS}
-        definitions: dict[str, Any] = checking.named(sections, section, "section")
+        definitions: dict[str, Any] = validation.named(sections, section, "section")
         return definitions
 
     def __deepcopy__(self, memo: dict[int, object]) -> Content:
@@ -113,7 +113,7 @@ def _link_again(documents: list[Document], given: dict[str, Any]) -> Content:
 def make_content(documents: list[Document], extensions: Extensions, found: Iterable[Problem] = ()) -> Content:
     """Link validated documents. `found` are the problems that reading and validating them turned up."""
     for name, cls in extensions.scripts.items():
-        if not (isinstance(cls, type) and issubclass(cls, Script)):
+        if not (isinstance(cls, type) and issubclass(cls, Scripted)):
             raise UsageError(f"scripts: '{name}' must be a subclass of buffkit.Script or buffkit.BuffBase")
     library, linked = link(documents, extensions)
     problems = in_reading_order([*found, *linked, *_script_problems(library, extensions.scripts)])
@@ -133,12 +133,12 @@ def in_reading_order(problems: list[Problem]) -> list[Problem]:
     )
 
 
-def _script_problems(library: Library, scripts: dict[str, type[Script]]) -> Iterator[Problem]:
+def _script_problems(library: Library, scripts: dict[str, type[Scripted]]) -> Iterator[Problem]:
     for definition in library.senders():
         if definition.script is None:
             continue
         cls = scripts[definition.script]
-        if issubclass(cls, BuffBase) and definition.kind != "effect":
+        if is_for_effects(cls) and definition.kind != "effect":
             yield Problem.at(
                 definition.place, f"its script {cls.__name__} is a BuffBase, which only an effect can have"
             )

@@ -6,38 +6,40 @@ import copy
 import math
 import secrets
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self, cast
 
 from buffkit import limits
+from buffkit.bridge import calls, validation
+from buffkit.bridge.moves import gather_moves
+from buffkit.bridge.validation import TagLike
 from buffkit.clock import SECOND, to_units
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, brief
+from buffkit.explain.hits import HitResult, result_of
+from buffkit.handles.actor import Actor, Place
+from buffkit.handles.buff_manager import BuffManager, given_vars
+from buffkit.handles.event_args import EventArgs
+from buffkit.handles.results import Cue
+from buffkit.handles.senders import Area, Projectile, Sender
 from buffkit.rules import actors, areas, crossings, projectiles
 from buffkit.rules.damage import STAGES, Hit, damage, heal, skip_bits
 from buffkit.rules.emitting import emit
-from buffkit.rules.settling import advance, empty_world, new_world
+from buffkit.rules.settling import empty_world, new_world
 from buffkit.rules.space import actor_or_point, position
 from buffkit.snapshots.comparing import first_difference
-from buffkit.snapshots.naming import Renames
+from buffkit.snapshots.renames import Renames
 from buffkit.state import work
 from buffkit.state.records import ProjectileState
 from buffkit.state.trace import Ledger
 from buffkit.state.world import WorldState
 from buffkit.tags import written
-from buffkit.world import checking, persistence
-from buffkit.world.actor import Actor, Place
-from buffkit.world.args import EventArgs
-from buffkit.world.checking import TagLike
+from buffkit.world import persistence
 from buffkit.world.content import Content
-from buffkit.world.hits import HitResult, result_of
 from buffkit.world.hosting import Hosting
-from buffkit.world.manager import BuffManager, given_vars
-from buffkit.world.moving import gather_moves
-from buffkit.world.results import Cue
-from buffkit.world.senders import Area, Projectile
 from buffkit.world.space import Space, terrain_of
 from buffkit.world.spawning import define_actor
-from buffkit.world.tooltips import Describer
+from buffkit.world.view import Describer
 
 Tags = TagLike | Iterable[TagLike]
 OnError = Callable[[HandlerError], object] | None
@@ -47,6 +49,24 @@ def _checked(content: Content) -> Content:
     if not isinstance(content, Content):
         raise UsageError(f"a world needs what buffkit.load returns, but got {brief(content)}")
     return content
+
+
+def _strike(state: WorldState, rule: Callable[[WorldState, Hit, int], None], hit: Hit, skip: int) -> bool:
+    """Whether the hit killed is judged before the world settles, as that may revive the target."""
+    rule(state, hit, skip)
+    return hit.target.dead and not hit.stopped
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ActionContext:
+    """The first argument of a function for `call`, and of a host's verb. `source` is the action's `from`."""
+
+    world: World
+    sender: Sender | None
+    source: Actor
+    recipient: Any
+    level: int
+    event: EventArgs | None
 
 
 class World(Describer):
@@ -61,14 +81,16 @@ class World(Describer):
     def __init__(
         self, content: Content, seed: int | None = None, *, space: Space | None = None, on_error: OnError = None
     ) -> None:
-        chosen = secrets.randbits(48) if seed is None else checking.seed(seed)
+        chosen = secrets.randbits(48) if seed is None else validation.seed(seed)
         self._wire(content, on_error)
         self._bridge.use(new_world(content._library, chosen, self._bridge))
         self._bridge.state.terrain = terrain_of(space)
 
     def _wire(self, content: Content, on_error: OnError) -> None:
         self._content = _checked(content)
-        self._bridge = Hosting(self, content, None if on_error is None else checking.callback(on_error))
+        self._bridge = Hosting(
+            self, content, ActionContext, None if on_error is None else validation.callback(on_error)
+        )
 
     @property
     def content(self) -> Content:
@@ -126,19 +148,17 @@ class World(Describer):
 
     def space_changed(self) -> None:
         """Say that the space now gives other answers, as when a door has opened. Areas and projectiles follow."""
-        with self._bridge.noting(None, "world.space_changed"):
-            crossings.judge_afresh(self._bridge.state)
+        self._bridge.noting(calls.SPACE_CHANGED, None).run(crossings.judge_afresh)
 
     def move(self, positions: Mapping[Actor, Place] | Iterable[tuple[Actor, Place]]) -> None:
         """Move many actors at once. Areas and projectiles see only where they all end up."""
         bridge = self._bridge
         moved, xs, ys = gather_moves(bridge, positions)
         if bridge.recorder is not None:
-            bridge.noting(None, "world.move", [[actor, [x, y]] for actor, x, y in zip(moved, xs, ys, strict=True)])
+            bridge.recorder.note(None, calls.MOVE, [[actor, [x, y]] for actor, x, y in zip(moved, xs, ys, strict=True)])
         if bridge.tracer is not None:
-            bridge.tracer.note(None, "world.move", (), {})
-        with bridge:
-            crossings.move_all(bridge.state, moved, xs, ys)
+            bridge.tracer.note(None, calls.MOVE, (), {})
+        bridge.run(crossings.move_all, moved, xs, ys)
 
     def actor(self, id: int) -> Actor:
         """The one of `actors`, or the environment, that has this id."""
@@ -183,36 +203,25 @@ class World(Describer):
         fields |= {"abilities": abilities, "effects": effects, "title": title, "meta": meta}
         fields = {key: value for key, value in fields.items() if value is not None}
         defined = define_actor(bridge, definition, fields)
-        called = definition or f"actor{state.spawned + 1}" if name is None else checking.word(name, "name")
+        called = definition or f"actor{state.spawned + 1}" if name is None else validation.word(name, "name")
         master = None if summoner is None else bridge.actor_record(summoner, "summoner")
-        lifetime = checking.number(duration, "duration", 0, endless=True)
+        lifetime = validation.number(duration, "duration", 0, endless=True)
         actor = actors.prepare(state, defined, called)
-        with bridge.noting(
-            None, "world.spawn", definition and defined.name, name=called, summoner=master, duration=lifetime, **fields
-        ):
-            if master is None:
-                actors.enter(state, actor, lifetime)
-            else:
-                actors.summon(state, actor, master, lifetime)
+        bridge.noting(
+            calls.SPAWN, None, definition and defined.name, name=called, summoner=master, duration=lifetime, **fields
+        )
+        if master is None:
+            bridge.run(actors.enter, actor, lifetime)
+        else:
+            bridge.run(actors.summon, actor, master, lifetime)
         return bridge.actor(actor)
 
     def tick(self, dt: float) -> None:
         """Let `dt` seconds pass. The result is the same however a stretch of time is cut into ticks."""
-        seconds = checking.number(dt, "dt", 0)
+        seconds = validation.number(dt, "dt", 0)
         if seconds > limits.LONGEST_TICK:
             raise UsageError(f"dt is beyond the limit of {limits.LONGEST_TICK:g} seconds")
-        self._advance(int(to_units(seconds)), seconds)
-
-    def _advance(self, units: int, seconds: float) -> None:
-        bridge = self._bridge
-        if bridge.depth:
-            raise UsageError("tick cannot be called from a script, a subscriber or a handler")
-        until = bridge.state.time + units
-        with bridge.noting(None, "world.tick", seconds):
-            # A script's tick counts among the ticks of the frame's last instant, so it comes before the expiries.
-            advance(bridge.state, until, False)
-            if bridge.scripting.ticking:
-                bridge.scripting.tick(seconds)
+        self._bridge.advance(int(to_units(seconds)), seconds)
 
     def damage(
         self,
@@ -225,7 +234,7 @@ class World(Describer):
         skip: str | Iterable[str] = (),
     ) -> HitResult:
         """Deal damage, as the action does. `fields` are those that content declares for the event."""
-        return self._hit("damage", damage, target, amount, source, tags, fields, skip)
+        return self._hit(calls.DAMAGE, damage, target, amount, source, tags, fields, skip)
 
     def heal(
         self,
@@ -237,11 +246,11 @@ class World(Describer):
         fields: Mapping[str, Any] | None = None,
         skip: str | Iterable[str] = (),
     ) -> HitResult:
-        return self._hit("heal", heal, target, amount, source, tags, fields, skip)
+        return self._hit(calls.HEAL, heal, target, amount, source, tags, fields, skip)
 
     def _hit(
         self,
-        family: str,
+        call: calls.HostCall,
         rule: Callable[[WorldState, Hit, int], None],
         target: Actor,
         amount: float,
@@ -251,26 +260,22 @@ class World(Describer):
         skip: str | Iterable[str],
     ) -> HitResult:
         bridge = self._bridge
+        family = call.member
         victim = bridge.actor_record(target, "target")
-        raw = checking.number(amount, "amount", 0)
+        raw = validation.number(amount, "amount", 0)
         given = self._fields(family, fields)
-        hit = Hit(bridge.source_record(source, "source"), victim, raw, None, checking.tags(tags), given)
-        stages = checking.entries(dict.fromkeys(checking.several(skip, "skip")), "stage", STAGES)
+        hit = Hit(bridge.source_record(source, "source"), victim, raw, None, validation.tags(tags), given)
+        stages = validation.entries(dict.fromkeys(validation.several(skip, "skip")), "stage", STAGES)
         hit.ledger = Ledger(raw)
-        if bridge.recorder is not None or bridge.state.trace is not None:
-            bridge.noting(
-                None, f"world.{family}", victim, raw, hit.source, written(hit.tags), fields=given, skip=list(stages)
-            )
-        killed = False
-        with bridge:
-            rule(bridge.state, hit, skip_bits(list(stages)))
-            killed = victim.dead and not hit.stopped
-        return result_of(bridge, family, hit, killed)
+        if bridge.state.reports_calls:
+            bridge.noting(call, None, victim, raw, hit.source, written(hit.tags), fields=given, skip=list(stages))
+        killed = bridge.run(_strike, rule, hit, skip_bits(list(stages)))
+        return result_of(bridge, family, hit, bool(killed))
 
     def _fields(self, event: str, fields: Mapping[str, Any] | None) -> dict[str, object]:
         if fields is None:
             return work.NO_FIELDS
-        given = checking.entries(fields, "declared event field", self._bridge.state.library.events.defaults(event))
+        given = validation.entries(fields, "declared event field", self._bridge.state.library.events.defaults(event))
         return {name: self._bridge.unwrap(value, name) for name, value in given.items()}
 
     def emit(
@@ -295,12 +300,12 @@ class World(Describer):
             raise UnknownNameError(catalogue.why_not_emittable(str(event)))
         whom = bridge.source_record(target, "target")
         who = whom if source is None else bridge.actor_record(source, "source")
-        folded = checking.tags(tags)
+        folded = validation.tags(tags)
         given = self._fields(type.name, fields)
-        with bridge.noting(
-            None, "world.emit", type.name, whom, who, written(folded), fields=given, queued=bool(queued)
-        ):
-            raised = emit(bridge.state, type, who, whom, None, folded, given, queued)
+        raised = bridge.noting(
+            calls.EMIT, None, type.name, whom, who, written(folded), fields=given, queued=bool(queued)
+        ).run(emit, type, who, whom, None, folded, given, queued)
+        assert raised is not None
         return EventArgs(bridge, raised)
 
     def cue(self, name: str, target: Place | None = None, source: Actor | None = None, **values: Any) -> None:
@@ -308,9 +313,8 @@ class World(Describer):
         bridge = self._bridge
         whom = None if target is None else bridge.place(target, "target")
         given = {key: bridge.unwrap(value, key) for key, value in values.items()}
-        cue = work.Cue(checking.word(name, "name"), bridge.source_record(source, "source"), whom, None, given)
-        with bridge.noting(None, "world.cue", cue.name, whom, cue.source, **given):
-            bridge.cue(cue)
+        cue = work.RaisedCue(validation.word(name, "name"), bridge.source_record(source, "source"), whom, None, given)
+        bridge.noting(calls.CUE, None, cue.name, whom, cue.source, **given).run(lambda state: bridge.cue(cue))
 
     def launch(
         self,
@@ -326,17 +330,16 @@ class World(Describer):
         """Launch a projectile from `at`, by default the caster. `None` only if `on_error` took a failure."""
         bridge = self._bridge
         state = bridge.state
-        definition = checking.named(state.library.projectiles, projectile, "projectile")
+        definition = validation.named(state.library.projectiles, projectile, "projectile")
         source = bridge.source_record(caster, "caster")
         aim = actor_or_point(state, bridge.place(to, "to"))
         start = position(state, source) if at is None else bridge.place(at, "at")
-        shot = ProjectileState(definition, source, checking.level(level), aim)
-        degrees = checking.number(angle, "angle")
+        shot = ProjectileState(definition, source, validation.level(level), aim)
+        degrees = validation.number(angle, "angle")
         given = given_vars(bridge, definition, vars)
-        with bridge.noting(
-            None, "world.launch", definition.name, aim, source, at=start, angle=degrees, level=shot.level, vars=given
-        ):
-            projectiles.launch(state, shot, start, degrees, given)
+        bridge.noting(
+            calls.LAUNCH, None, definition.name, aim, source, at=start, angle=degrees, level=shot.level, vars=given
+        ).run(projectiles.launch, shot, start, degrees, given)
         return Projectile(bridge, shot) if shot.id else None
 
     def place_area(
@@ -351,17 +354,15 @@ class World(Describer):
     ) -> Area | None:
         """Place an area. `None` only if `on_error` took a failure."""
         bridge = self._bridge
-        definition = checking.named(bridge.state.library.areas, area, "area")
+        definition = validation.named(bridge.state.library.areas, area, "area")
         source = bridge.source_record(caster, "caster")
         centre = bridge.place(at, "at")
         heading = None if toward is None else bridge.place(toward, "toward")
-        rank = checking.level(level)
+        rank = validation.level(level)
         given = given_vars(bridge, definition, vars)
-        placed = None
-        with bridge.noting(
-            None, "world.place_area", definition.name, centre, source, toward=heading, level=rank, vars=given
-        ):
-            placed = areas.place(bridge.state, definition, source, rank, centre, heading, given, None)
+        placed = bridge.noting(
+            calls.PLACE_AREA, None, definition.name, centre, source, toward=heading, level=rank, vars=given
+        ).run(areas.place, definition, source, rank, centre, heading, given, None)
         return None if placed is None else Area(bridge, placed)
 
     def subscribe(self, event: TagLike, callback: Callable[[Any, Any], object]) -> Callable[[], None]:
@@ -409,7 +410,7 @@ class World(Describer):
 
     def fork(self, seed: int | None = None, *, on_error: OnError = None) -> Self:
         """A copy that shares only the content. With a `seed`, the rolls still to come are different ones."""
-        return self._forked(None if seed is None else checking.seed(seed), on_error, [])[0]
+        return self._forked(None if seed is None else validation.seed(seed), on_error, [])[0]
 
     def _forked(self, seed: int | None, on_error: OnError, extra: list[object]) -> tuple[Self, list[object]]:
         world = type(self).__new__(type(self))

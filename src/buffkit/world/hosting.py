@@ -4,32 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakSet
 
+from buffkit.bridge import calls
+from buffkit.bridge.bridge import Bridge, Handle
+from buffkit.bridge.observers import Callbacks
 from buffkit.clock import SECOND
 from buffkit.dispatch import audience, tracing
 from buffkit.dispatch.running import host_failure
 from buffkit.errors import HandlerError, UsageError
+from buffkit.explain import numbers, previews, refusals, tooltips
 from buffkit.formula.nodes import Formula
+from buffkit.handles.actor import Actor
+from buffkit.handles.buff_manager import BuffManager
+from buffkit.handles.event_args import EventArgs
+from buffkit.handles.event_tags import ARGS_BY_EVENT, events_named
+from buffkit.handles.results import Cue
+from buffkit.handles.senders import Area, Buff, Cast, Projectile, as_point
 from buffkit.rules import membership
+from buffkit.rules.settling import advance
+from buffkit.scripting.runner import Scripting
 from buffkit.snapshots.adapting import refit
 from buffkit.snapshots.indexing import living_senders
 from buffkit.state import records, work
 from buffkit.state.world import Frame, Subscription, WorldState
-from buffkit.world.actor import Actor
-from buffkit.world.args import EventArgs
-from buffkit.world.bridge import Bridge, Handle
 from buffkit.world.content import Content
-from buffkit.world.event_tags import ARGS_BY_EVENT, events_named
-from buffkit.world.manager import BuffManager
-from buffkit.world.observers import Callbacks
-from buffkit.world.results import ActionContext, Cue
-from buffkit.world.scripting import Scripting
-from buffkit.world.senders import Area, Buff, Cast, Projectile, as_point
-
-if TYPE_CHECKING:
-    from buffkit.world.facade import World
 
 _HANDLES: dict[type, type[Handle]] = {
     records.BuffState: Buff,
@@ -40,11 +40,20 @@ _HANDLES: dict[type, type[Handle]] = {
 
 
 class Hosting(Bridge):
-    """Whoever makes one gives it its state with `use`."""
+    """Whoever makes one gives it its state with `use`. `context` is the class `ActionContext`."""
 
-    def __init__(self, world: World, content: Content, on_error: Callable[[HandlerError], object] | None) -> None:
+    manager: BuffManager
+
+    def __init__(
+        self,
+        world: Any,
+        content: Content,
+        context: Callable[..., object],
+        on_error: Callable[[HandlerError], object] | None,
+    ) -> None:
         super().__init__(on_error)
         self.world = world
+        self.make_context = context
         self.scripting = Scripting(self, world, content._extensions.scripts)
         self.cue_callbacks: Callbacks[Cue] = Callbacks()
         self.subscriptions: dict[Subscription, str] = {}
@@ -60,10 +69,39 @@ class Hosting(Bridge):
 
     def use(self, state: WorldState) -> None:
         self.state = state
+        self.follow_calls()
         if hasattr(self, "manager"):
             self.manager._follow()
         else:
             self.manager = BuffManager(self)
+
+    def advance(self, units: int, seconds: float) -> None:
+        if self.state.depth:
+            raise UsageError("tick cannot be called from a script, a subscriber or a handler")
+        self.noting(calls.TICK, None, seconds).run(self._pass_frame, self.state.time + units, seconds)
+
+    def _pass_frame(self, state: WorldState, until: int, seconds: float) -> None:
+        # A script's tick counts among the ticks of the frame's last instant, so it comes before the expiries.
+        advance(state, until, False)
+        if self.scripting.ticking:
+            self.scripting.tick(seconds)
+
+    def explain(self, actor: Any, name: str) -> Any:
+        return numbers.explain(actor, name)
+
+    def explain_refusal(self, refused: object) -> Any:
+        return refusals.explain_refusal(self, refused)
+
+    def preview(self, actor: Any, *arguments: Any) -> Any:
+        return previews.preview(actor, *arguments)
+
+    def tooltip(self, sender: records.SenderState, texts: Any) -> Any:
+        return tooltips.of_sender(self, sender, texts)
+
+    def rehearsal_copy(self, extra: list[object], left_out: dict[str, None] | None) -> tuple[Bridge, list[object]]:
+        world, copies = self.world._forked(None, lambda error: None, extra)
+        world._bridge.left_out = left_out
+        return world._bridge, copies
 
     def departed(self) -> list[Actor]:
         """The actors that have left the world, but that the host may still hold."""
@@ -74,7 +112,7 @@ class Hosting(Bridge):
         types = events_named(self.state.library.events, event)
         subscription = Subscription(lambda raised: callback(self.wrap(raised.sender), self.wrap(raised)))
         self.subscriptions[subscription] = event
-        membership.look_for(self.state, types)
+        membership.track_dormancy_for(self.state, types)
         audience.subscribe(self.state, types, subscription)
 
         def stop() -> None:
@@ -86,7 +124,7 @@ class Hosting(Bridge):
     def reduce_handle(self, record: object) -> tuple[Any, ...]:
         if isinstance(record, records.ActorState) and (record.id == 0 or record.id in self.state.actors):
             return _actor_in, (self.world, record.id)
-        if isinstance(record, records.Sender) and not record.ended:
+        if isinstance(record, records.SenderState) and not record.ended:
             return _sender_in, (self.world, record.id)
         raise UsageError(f"{self.wrap(record)!r} has left its world, so a copy of that world does not have it")
 
@@ -98,18 +136,22 @@ class Hosting(Bridge):
                 value.handle = actor = Actor(self, value)
                 self.handles.add(actor)
             return value.handle
-        if isinstance(value, records.Sender):
+        if isinstance(value, records.SenderState):
             handle = _HANDLES.get(type(value))
             return None if handle is None else handle(self, value)
         if isinstance(value, work.Event):
             return ARGS_BY_EVENT.get(value.type.name, EventArgs)(self, value)
         return [self.wrap(item) for item in value] if isinstance(value, list) else value
 
-    def attach_script(self, sender: records.Sender) -> None:
+    def actor(self, record: records.ActorState) -> Actor:
+        handle: Actor = record.handle or self.wrap(record)  # type: ignore[assignment]
+        return handle
+
+    def attach_script(self, sender: records.SenderState) -> None:
         self.scripting.attach(sender)
 
-    def cue(self, cue: work.Cue) -> None:
-        tracing.deed(self.state, "cue", cue)
+    def cue(self, cue: work.RaisedCue) -> None:
+        tracing.note(self.state, "cue", cue)
         if self.state.feed is not None:
             self.state.feed.cues.append((self.state.time, cue))
         self.cue_callbacks.tell(
@@ -133,7 +175,7 @@ class Hosting(Bridge):
         if self.left_out is not None:
             self.left_out[getattr(function, "__name__", "function")] = None
             return
-        context = ActionContext(
+        context = self.make_context(
             world=self.world,
             sender=self.wrap(frame.origin()),
             source=self.actor(source),
@@ -156,11 +198,11 @@ class Hosting(Bridge):
         return False
 
 
-def _actor_in(world: World, id: int) -> Actor:
+def _actor_in(world: Any, id: int) -> object:
     return world.actor(id)
 
 
-def _sender_in(world: World, id: int) -> object:
+def _sender_in(world: Any, id: int) -> object:
     return world._bridge.wrap(next(sender for sender in living_senders(world._bridge.state) if sender.id == id))
 
 

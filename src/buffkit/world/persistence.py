@@ -4,47 +4,48 @@ from __future__ import annotations
 
 from typing import Any
 
+from buffkit.bridge.plain_data import decode, encode
 from buffkit.definitions.actors import ActorDef
 from buffkit.dispatch import audience
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import BuffkitError, MissingContentError, SaveError, UsageError
-from buffkit.rules import making
+from buffkit.garbage import without_collecting
+from buffkit.rules import senders
+from buffkit.rules.host_calls import do_nothing
 from buffkit.rules.settling import empty_world
+from buffkit.scripting.attributes import attributes_of, restore_script, save_script
+from buffkit.scripting.event_maps import Scripted
+from buffkit.scripting.runner import Scripting
 from buffkit.snapshots import indexing
 from buffkit.snapshots.adapting import adapt
 from buffkit.snapshots.cloning import Cloner
 from buffkit.snapshots.layout import SAVE_FORMAT
-from buffkit.snapshots.naming import Names, Renames
+from buffkit.snapshots.renames import Names, Renames
 from buffkit.snapshots.restoring import Restorer
 from buffkit.snapshots.saving import Saver
 from buffkit.snapshots.stored import BROKEN_SEAL, Json, Stored, as_sealed, check_heading, seal
-from buffkit.state.records import ActorState, BuffState, Sender
-from buffkit.world.bulk import in_bulk
+from buffkit.state.records import ActorState, BuffState, SenderState
+from buffkit.state.world import WorldState
 from buffkit.world.content import Content
 from buffkit.world.hosting import Hosting
-from buffkit.world.plain import decode, encode
-from buffkit.world.script_data import attributes_of, restore_script, save_script
-from buffkit.world.scripting import Scripting
-from buffkit.world.scripts import Script
 
 _STATE = ("world", "actors", "senders", "events", "timers")
 _SEALED = (*_STATE, "content", "looks", "extra")
 
 
-def _require_rest(bridge: Hosting, deed: str) -> None:
+def _require_rest(bridge: Hosting, done: str) -> None:
     if bridge.depth:
         raise UsageError(
-            f"a world cannot be {deed} from inside a handler, a script or a subscriber: it has not settled"
+            f"a world cannot be {done} from inside a handler, a script or a subscriber: it has not settled"
         )
     if not bridge.state.is_at_rest():
         # A call was broken off, as by Ctrl-C.
-        with bridge:
-            pass
+        bridge.run(do_nothing)
 
 
-def _host_part(bridge: Hosting, saver: Saver, record: ActorState | Sender) -> Json | None:
-    if isinstance(record, Sender):
-        assert record.script is not None and isinstance(record.script.instance, Script)
+def _host_part(bridge: Hosting, saver: Saver, record: ActorState | SenderState) -> Json | None:
+    if isinstance(record, SenderState):
+        assert record.script is not None and isinstance(record.script.instance, Scripted)
         return save_script(record.script.instance, bridge, saver.value)
     return _own_description(bridge, saver, record)
 
@@ -60,26 +61,26 @@ def _own_description(bridge: Hosting, saver: Saver, actor: ActorState) -> Json:
     return own
 
 
-@in_bulk
-def state_of(bridge: Hosting, deed: str, extra: list[object] | None = None) -> Json:
-    _require_rest(bridge, deed)
+@without_collecting
+def state_of(bridge: Hosting, done: str, extra: list[object] | None = None) -> Json:
+    _require_rest(bridge, done)
     saver = Saver(bridge.state, lambda saver, record: _host_part(bridge, saver, record))
-    return {**saver.save(extra), "looks": saver.last_looks()}
+    return {**saver.save(extra), "looks": saver.dormancy_of_the_dead()}
 
 
-@in_bulk
+@without_collecting
 def checksum(bridge: Hosting) -> str:
     state = state_of(bridge, "summed up")
     return seal([state[section] for section in _STATE])
 
 
-@in_bulk
+@without_collecting
 def save(bridge: Hosting, content: Content, extra: list[object] | None = None) -> Json:
     data = {"buffkit": "save", "format": SAVE_FORMAT, "content": content.digest, **state_of(bridge, "saved", extra)}
     return {**data, "seals": {section: seal(data[section]) for section in _SEALED if section in data}}
 
 
-@in_bulk
+@without_collecting
 def restore(bridge: Hosting, content: Content, data: object, renames: Renames | None, drop: bool) -> list[object]:
     """Fill a new world from a save, and give back the save's `extra` values."""
     check_heading(data, "save", SAVE_FORMAT)
@@ -93,7 +94,7 @@ def restore(bridge: Hosting, content: Content, data: object, renames: Renames | 
             _restore_host_part(bridge, restorer, record, part)
         restorer.finish()
         extra = [restorer.value(value) for value in saved.field("extra").items()]
-        looks = {entry.key: entry.flag() for entry in saved.field("looks").entries()}
+        were_active = {entry.key: entry.flag() for entry in saved.field("looks").entries()}
     except BuffkitError:
         raise
     except Exception as error:
@@ -103,7 +104,7 @@ def restore(bridge: Hosting, content: Content, data: object, renames: Renames | 
         raise damage
     if names.gone and not drop:
         raise MissingContentError(names.missing())
-    _start(bridge, restorer, looks, bool(renames) or not content._has_digest(saved.field("content").value))
+    _start(bridge, restorer, were_active, bool(renames) or not content._has_digest(saved.field("content").value))
     return extra
 
 
@@ -121,7 +122,7 @@ def _broken_seal(saved: Stored) -> SaveError | None:
     return None
 
 
-def _restore_host_part(bridge: Hosting, restorer: Restorer, record: ActorState | Sender, part: Stored) -> None:
+def _restore_host_part(bridge: Hosting, restorer: Restorer, record: ActorState | SenderState, part: Stored) -> None:
     def resolve(saved: Stored) -> object:
         return bridge.wrap(restorer.value(saved))
 
@@ -138,28 +139,31 @@ def _restore_host_part(bridge: Hosting, restorer: Restorer, record: ActorState |
         bridge.scripting.follow_event_map(record)
 
 
-def _start(bridge: Hosting, restorer: Restorer, looks: dict[Any, bool], has_changed: bool) -> None:
+def _start(bridge: Hosting, restorer: Restorer, were_active: dict[Any, bool], has_changed: bool) -> None:
     state = bridge.state
     if not has_changed:
-        _remember_looks(restorer, looks)
+        _restore_dormancy(restorer, were_active)
         indexing.wake(state)
         return
-    with bridge:
+
+    def fit_to_content(state: WorldState) -> None:
         adapt(restorer)
-        _remember_looks(restorer, looks)
+        _restore_dormancy(restorer, were_active)
         for sender in indexing.living_senders(state):
             if sender.script is None:
-                making.attach_script(state, sender)
+                senders.attach_script(state, sender)
+
+    bridge.run(fit_to_content)
 
 
-def _remember_looks(restorer: Restorer, looks: dict[Any, bool]) -> None:
+def _restore_dormancy(restorer: Restorer, were_active: dict[Any, bool]) -> None:
     state = restorer.state
-    for buff in restorer.senders.values() if state.looks else ():
+    for buff in restorer.senders.values() if state.tracks_dormancy else ():
         if isinstance(buff, BuffState) and buff.effect.may_sleep:
-            buff.was_active = looks.get(str(buff.id), is_active(state, buff))
+            buff.was_active = were_active.get(str(buff.id), is_active(state, buff))
 
 
-@in_bulk
+@without_collecting
 def fork(old: Hosting, new: Hosting, seed: int | None, extra: list[object]) -> list[object]:
     """Make `new` a copy of `old`, and give back the copies of the `extra` values."""
     _require_rest(old, "forked")
@@ -179,14 +183,14 @@ def fork(old: Hosting, new: Hosting, seed: int | None, extra: list[object]) -> l
     return copies
 
 
-def _fork_script(old: Hosting, new: Hosting, cloner: Cloner, sender: Sender) -> None:
+def _fork_script(old: Hosting, new: Hosting, cloner: Cloner, sender: SenderState) -> None:
     records: list[object] = []
 
     def refer(record: object) -> object:
         records.append(cloner.of(record))
         return {"record": len(records) - 1}
 
-    assert sender.script is not None and isinstance(sender.script.instance, Script)
+    assert sender.script is not None and isinstance(sender.script.instance, Scripted)
     data = Stored(save_script(sender.script.instance, old, refer), "")
     copy = cloner.sender(sender)
     restore_script(
@@ -195,7 +199,7 @@ def _fork_script(old: Hosting, new: Hosting, cloner: Cloner, sender: Sender) -> 
     new.scripting.follow_event_map(copy)
 
 
-@in_bulk
+@without_collecting
 def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: bool) -> None:
     """Restore the world into its own records, so that handles stay good. A trial on other records comes first."""
     _require_rest(bridge, "reloaded")
@@ -203,10 +207,10 @@ def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: boo
     library = content._library
     # Scripts stay as they are, and so may hold anything.
     saver = Saver(
-        old, lambda saver, record: None if isinstance(record, Sender) else _own_description(bridge, saver, record)
+        old, lambda saver, record: None if isinstance(record, SenderState) else _own_description(bridge, saver, record)
     )
     saved = Stored(saver.save([handle._record for handle in bridge.departed()]), "")
-    looks = saver.last_looks()
+    were_active = saver.dormancy_of_the_dead()
     trial = Restorer(empty_world(library, old.seed, bridge), saved, Names(library, renames))
     trial.begin()
     trial.finish()
@@ -224,13 +228,13 @@ def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: boo
     bridge.scripting = Scripting(bridge, bridge.world, content._extensions.scripts)
     state.feed = old.feed
     state.terrain = old.terrain
-    state.looks = state.looks or old.looks
+    state.tracks_dormancy = state.tracks_dormancy or old.tracks_dormancy
     restorer = Restorer(state, saved, Names(library, renames), saver)
     restorer.begin()
     for record, part in restorer.hosted:
         if isinstance(record, ActorState):
             _restore_host_part(bridge, restorer, record, part)
-        elif isinstance(script := scripts.get(record), Script):
+        elif isinstance(script := scripts.get(record), Scripted):
             bridge.scripting.adopt(record, script, attributes_of(script))
     restorer.finish()
     for key, sender in saver.senders.items():
@@ -244,7 +248,7 @@ def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: boo
     if old.trace is not None:
         audience.set_trace(state, old.trace)
     try:
-        _start(bridge, restorer, looks, True)
+        _start(bridge, restorer, were_active, True)
     finally:
         for callback in list(bridge.after_reload):
             callback()

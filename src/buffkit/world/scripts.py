@@ -3,25 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import Any, TypeVar
 
+from buffkit.bridge.gameplay_tag import GameplayTag
 from buffkit.errors import UsageError, brief
-from buffkit.world.tags import GameplayTag
-
-if TYPE_CHECKING:
-    from buffkit.world.actor import Actor
-    from buffkit.world.facade import World
-    from buffkit.world.senders import Buff
+from buffkit.handles.actor import Actor
+from buffkit.handles.senders import Buff
+from buffkit.scripting.event_maps import Hearing, Listening, Scripted
+from buffkit.world.facade import World
 
 Method = TypeVar("Method", bound=Callable[..., object])
-Hearing = Literal["self", "owner", "all"]
-
-
-@dataclass(frozen=True, slots=True)
-class Listening:
-    order: float = 0.0
-    hear: Hearing | None = None
 
 
 def on(event: GameplayTag | str, *, order: float = 0, hear: Hearing | None = None) -> Callable[[Method], Method]:
@@ -38,31 +29,16 @@ def on(event: GameplayTag | str, *, order: float = 0, hear: Hearing | None = Non
     return mark
 
 
-def listening(handler: object, event: object) -> Listening:
-    found: Listening = getattr(handler, "_listens", {}).get(event, Listening())
-    return found
-
-
-class Script:
+class Script(Scripted):
     """Python for a sender. Each buff, cast, projectile or area gets an instance of its own.
 
     `event_map` takes an event to its handler. `@on` fills the class's; each instance starts with a copy, bound to
     itself, which its methods may change. `sender` and `world` are ready before `__init__` runs.
     """
 
-    event_map: dict[Any, Callable[..., object]] = {}  # noqa: RUF012 - each subclass and instance gets its own
+    event_map: dict[Any, Callable[..., object]]
     sender: Any
     world: World
-
-    def __init_subclass__(cls, **options: Any) -> None:
-        super().__init_subclass__(**options)
-        own = dict(cls.__dict__.get("event_map", {}))
-        for method in cls.__dict__.values():
-            for event in getattr(method, "_listens", ()):
-                if own.setdefault(event, method) is not method:
-                    raise UsageError(f"{cls.__name__} has two handlers for {event}; an event_map holds one")
-        inherited = [base.event_map for base in reversed(cls.__bases__) if issubclass(base, Script)]
-        cls.event_map = {event: handler for event_map in [*inherited, own] for event, handler in event_map.items()}
 
 
 class BuffBase(Script):
@@ -92,3 +68,6 @@ class BuffBase(Script):
 
     def on_remove(self, reason: str) -> None:
         """The buff has left its owner."""
+
+
+BuffBase._default_hooks = BuffBase

@@ -6,11 +6,11 @@ import math
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from buffkit.bridge import validation
 from buffkit.dispatch.running import host_failure
 from buffkit.errors import UsageError, brief
+from buffkit.handles.senders import Point
 from buffkit.state.terrain import Terrain
-from buffkit.world import checking
-from buffkit.world.senders import Point
 
 T = TypeVar("T")
 
@@ -45,7 +45,7 @@ def terrain_of(space: Space | None) -> Terrain | None:
         raise UsageError(f"space must be an instance of a subclass of buffkit.Space, but is {brief(space)}")
     return Terrain(
         space,
-        _guarded(space, "distance", lambda value: checking.number(value, "its result", 0, endless=True)),
+        _guarded(space, "distance", lambda value: validation.number(value, "its result", 0, endless=True)),
         _guarded(space, "can_see", bool),
         _guarded(space, "obstacle", _point_or_none),
         bool(space.reports_hits),
@@ -74,4 +74,4 @@ def _point_or_none(value: Any) -> Point | None:
         x, y = value
     except (TypeError, ValueError):
         raise UsageError(f"its result must be (x, y) or None, but is {brief(value)}") from None
-    return checking.number(x, "its result"), checking.number(y, "its result")
+    return validation.number(x, "its result"), validation.number(y, "its result")

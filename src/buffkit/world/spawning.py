@@ -5,44 +5,44 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from buffkit.bridge import validation
+from buffkit.bridge.bridge import Bridge
+from buffkit.bridge.plain_data import NotPlainError, decode, encode
 from buffkit.definitions.actors import ActorDef, Roster
 from buffkit.definitions.base import fixed
 from buffkit.definitions.senders import SenderDef
 from buffkit.errors import UsageError
 from buffkit.rules import space
 from buffkit.snapshots.stored import Stored
-from buffkit.world import checking
-from buffkit.world.bridge import Bridge
-from buffkit.world.plain import NotPlainError, decode, encode
 
 
 def define_actor(bridge: Bridge, name: str | None, fields: dict[str, Any]) -> ActorDef:
     """`fields` holds only the keywords that were given. It is left holding them as plain data, for a recording."""
     library = bridge.state.library
-    parent = library.blank_actor if name is None else checking.named(library.actors, name, "actor")
+    parent = library.blank_actor if name is None else validation.named(library.actors, name, "actor")
     if not fields:
         return parent
     actor = ActorDef(parent.name)
     if "title" in fields:
-        actor.title = checking.word(fields["title"], "title")
+        actor.title = validation.word(fields["title"], "title")
     if "meta" in fields:
         try:
             actor.meta = decode(Stored(encode(fields["meta"], bridge, _no_handle), "meta"), _no_handle)
         except NotPlainError as error:
             raise UsageError(f"meta must be plain data, but holds {error}; keep such things in user_data") from None
     if "team" in fields:
-        actor.team = checking.word(fields["team"], "team")
-    actor.tags = [checking.tag(tag) for tag in checking.several(fields.get("tags", ()), "tags")]
+        actor.team = validation.word(fields["team"], "team")
+    actor.tags = [validation.tag(tag) for tag in validation.several(fields.get("tags", ()), "tags")]
     if "position" in fields:
         actor.position = fixed(space.position(bridge.state, bridge.place(fields["position"], "position")))
     if "radius" in fields:
-        actor.radius = fixed(checking.number(fields["radius"], "radius", 0))
-    for stat, value in checking.entries(fields.get("stats"), "stat", library.stats).items():
-        actor.stats[library.stats[stat]] = fixed(checking.number(value, stat, endless=True))
-    for pool, value in checking.entries(fields.get("pools"), "pool", library.pools).items():
-        actor.pools[library.pools[pool]] = fixed(checking.number(value, pool))
-    actor.abilities = _roster(fields, "abilities", lambda key: checking.named(library.abilities, key, "ability"))
-    actor.effects = _roster(fields, "effects", lambda key: checking.effect(library, key))
+        actor.radius = fixed(validation.number(fields["radius"], "radius", 0))
+    for stat, value in validation.entries(fields.get("stats"), "stat", library.stats).items():
+        actor.stats[library.stats[stat]] = fixed(validation.number(value, stat, endless=True))
+    for pool, value in validation.entries(fields.get("pools"), "pool", library.pools).items():
+        actor.pools[library.pools[pool]] = fixed(validation.number(value, pool))
+    actor.abilities = _roster(fields, "abilities", lambda key: validation.named(library.abilities, key, "ability"))
+    actor.effects = _roster(fields, "effects", lambda key: validation.effect(library, key))
     fields.update(_as_plain_data(actor, fields))
     actor.inherit(parent)
     return actor
@@ -71,5 +71,5 @@ def _as_plain_data(actor: ActorDef, fields: dict[str, Any]) -> dict[str, Any]:
 def _roster(fields: dict[str, Any], section: str, find: Callable[[object], SenderDef]) -> Roster:
     given = fields.get(section, ())
     if isinstance(given, Mapping):
-        return Roster([(find(key), checking.level(level)) for key, level in given.items()], True)
-    return Roster([(find(key), 1) for key in checking.several(given, section)], False)
+        return Roster([(find(key), validation.level(level)) for key, level in given.items()], True)
+    return Roster([(find(key), 1) for key in validation.several(given, section)], False)

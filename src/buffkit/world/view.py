@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Protocol, runtime_checkable
 
-from buffkit.world.actor import Actor
+from buffkit.bridge.bridge import Bridge
+from buffkit.content.translations import Translation
+from buffkit.explain import tooltips
+from buffkit.handles.actor import Actor
+from buffkit.handles.buff_manager import BuffManager
+from buffkit.handles.results import Cue, Tooltip
+from buffkit.handles.senders import Area, Projectile
 from buffkit.world.content import Content
-from buffkit.world.manager import BuffManager
-from buffkit.world.results import Cue
-from buffkit.world.senders import Area, Projectile
-from buffkit.world.tooltips import Tooltip
-from buffkit.world.translations import Translation
 
 
 @runtime_checkable
@@ -47,3 +48,26 @@ class WorldView(Protocol):
         stacks: int = 1,
         texts: Translation | None = None,
     ) -> Tooltip: ...
+
+
+class Describer:
+    """What a world and a replica share: the tooltips of definitions."""
+
+    _bridge: Bridge
+
+    def tooltip(
+        self,
+        section: str,
+        name: str | int,
+        caster: Actor | None = None,
+        level: int | None = None,
+        *,
+        target: Actor | None = None,
+        stacks: int = 1,
+        texts: Translation | None = None,
+    ) -> Tooltip:
+        """A definition's title and description, as it would be if `caster` made it now, for `target` or else itself.
+
+        `level` defaults to that at which the caster has the ability, or 1. A stat, pool or actor reads `caster`.
+        """
+        return tooltips.of_definition(self._bridge, section, name, caster, level, target, stacks, texts)

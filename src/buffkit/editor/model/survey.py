@@ -14,8 +14,8 @@ from buffkit.editor.model.mentions import ANY_NAME, EFFECT_ID, NUMBERS, TESTED, 
 from buffkit.editor.text.refusal import RefusedError
 from buffkit.errors import ContentError, Place, Problem, brief
 from buffkit.events import EventCatalogue
+from buffkit.garbage import without_collecting
 from buffkit.tags import fold, lineage
-from buffkit.world.bulk import in_bulk
 from buffkit.world.content import Content, in_reading_order, make_content
 
 
@@ -50,7 +50,7 @@ class Definition:
 class Survey:
     """`content` is `None` while there are errors."""
 
-    @in_bulk
+    @without_collecting
     def __init__(self, language: Language, fragments: list[Fragment], unread: Iterable[Problem]) -> None:
         self.language = language
         self.fragments = fragments

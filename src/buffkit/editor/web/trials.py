@@ -17,13 +17,13 @@ from buffkit.editor.model.survey import Definition, Survey
 from buffkit.editor.text.refusal import RefusedError
 from buffkit.editor.web.views import Json, link_to
 from buffkit.errors import ContentError, HandlerError
+from buffkit.handles.actor import Actor
+from buffkit.handles.senders import Area
 from buffkit.scenario.log import LogEntry
 from buffkit.scenario.runner import ScenarioRun
 from buffkit.state.trace import ACTION, HANDLER, Why
 from buffkit.state.work import Event
-from buffkit.world.actor import Actor
 from buffkit.world.content import Content, make_content
-from buffkit.world.senders import Area
 
 _SCENARIO_NAME = "try it"
 _FRAMES = 400

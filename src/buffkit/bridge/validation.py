@@ -1,0 +1,108 @@
+"""Checks on the host's arguments. They all run before anything changes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterable, Mapping
+from numbers import Real
+from typing import Any, TypeVar
+
+from buffkit.bridge.gameplay_tag import GameplayTag
+from buffkit.definitions.library import Library
+from buffkit.definitions.senders import EffectDef
+from buffkit.errors import UnknownNameError, UsageError, brief, unknown
+from buffkit.tags import NO_TAGS, expand, fold, is_well_formed
+
+T = TypeVar("T")
+TagLike = str | GameplayTag
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, (float, int, Real)) and not isinstance(value, bool)
+
+
+def number(value: Any, what: str, least: float = -math.inf, endless: bool = False) -> float:
+    if type(value) is float and least <= value < math.inf and value > -math.inf:
+        return value
+    if not is_number(value):
+        raise UsageError(f"{what} must be a number, but is {brief(value)}")
+    try:
+        result = float(value)
+    except OverflowError:
+        raise UsageError(f"{what} is too large") from None
+    if math.isnan(result) or (math.isinf(result) and not endless):
+        raise UsageError(f"{what} must be a {'' if endless else 'finite '}number, but is {result}")
+    if result < least:
+        raise UsageError(f"{what} must be at least {least:g}, but is {result:g}")
+    return result
+
+
+def level(value: object) -> int:
+    return value if type(value) is int and 1 <= value < 2**50 else int(min(number(value, "level", 1), 2**50))
+
+
+def seed(value: Any) -> int:
+    if not hasattr(value, "__index__"):
+        raise UsageError(f"seed must be a whole number, but is {brief(value)}")
+    return int(value)
+
+
+def word(value: object, what: str) -> str:
+    if not isinstance(value, str) or not value:
+        raise UsageError(f"{what} must be text, but is {brief(value)}")
+    return str.__str__(value)
+
+
+def tag(value: object) -> str:
+    text = value.name if isinstance(value, GameplayTag) else value
+    if not isinstance(text, str) or not is_well_formed(text):
+        raise UsageError(f"a tag is words joined by dots, but this is {brief(value)}")
+    return fold(text)
+
+
+def several(value: Any, what: str) -> list[Any]:
+    """Where a list of names or tags is expected, a single one will do."""
+    if isinstance(value, (str, int, GameplayTag)):
+        return [value]
+    if not isinstance(value, Iterable):
+        raise UsageError(f"{what} must be a list, but is {brief(value)}")
+    return list(value)
+
+
+def tags(values: TagLike | Iterable[TagLike]) -> frozenset[str]:
+    return expand([tag(value) for value in several(values, "tags")]) if values else NO_TAGS
+
+
+def callback(value: T) -> T:
+    if not callable(value):
+        raise UsageError(f"expected a function, but got {brief(value)}")
+    return value
+
+
+def named(section: Mapping[str, T], name: object, what: str) -> T:
+    found = section.get(name) if isinstance(name, str) else None
+    if found is None:
+        raise UnknownNameError(unknown(what, str(name), section))
+    return found
+
+
+def effect(library: Library, key: object) -> EffectDef:
+    """An effect is named by its name or its integer id."""
+    if not isinstance(key, int) or isinstance(key, bool):
+        return named(library.effects, key, "effect")
+    found = library.effects_by_id.get(key)
+    if found is None:
+        raise UnknownNameError(f"no effect has the id {key}")
+    return found
+
+
+def entries(values: object, what: str, known: Collection[str]) -> dict[str, Any]:
+    """A dict of the host's, all of whose keys must be known."""
+    if values is None:
+        return {}
+    if not isinstance(values, Mapping):
+        raise UsageError(f"expected a dict from each {what} to its value, but got {brief(values)}")
+    for key in values:
+        if key not in known:
+            raise UnknownNameError(unknown(what, str(key), known))
+    return dict(values)

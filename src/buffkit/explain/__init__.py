@@ -1,0 +1,1 @@
+"""Working out explanations, refusals, tooltips and previews. None of it changes the world."""

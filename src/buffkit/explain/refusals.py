@@ -1,0 +1,106 @@
+"""Why an ability or an effect was refused."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from buffkit.bridge.bridge import Bridge
+from buffkit.bridge.wording import credit, exact, figure, known, name_of, span, spelt
+from buffkit.definitions.senders import EffectDef
+from buffkit.explain.hits import party
+from buffkit.handles.results import Refusal
+from buffkit.rules.abilities import Attempt
+from buffkit.state.records import ActorState, BuffState
+from buffkit.state.trace import Ledger
+from buffkit.state.work import Application
+
+_TARGETS = {"enemy": "an enemy", "ally": "an ally", "point": "a point", "self": "its caster", "any": "an actor"}
+
+
+def of_use(bridge: Bridge, attempt: Attempt) -> Refusal:
+    reason = attempt.refusal
+    ability = attempt.cast.ability
+    caster = attempt.cast.caster
+    who, whom = caster.title(), name_of(attempt.cast.target)
+    missing = attempt.needed - attempt.available
+    details: dict[str, Any] = {"place": known(ability.place)}
+    if reason == "unknown":
+        text = f"{who} does not have {ability.title}"
+    elif reason == "dead":
+        text = f"{who} is dead"
+    elif reason == "busy":
+        text = f"{who} is still casting {name_of(attempt.hindrance)}"
+    elif reason == "blocked":
+        tag, buff = attempt.word, attempt.hindrance
+        has = f"{credit(buff)}, and {tag}" if isinstance(buff, BuffState) else f"the tag {tag}, which"
+        text = f"{who} has {has} blocks it"
+        details |= {"tag": tag, "buff": bridge.wrap(buff)}
+    elif reason == "cooldown":
+        text = _waiting(attempt)
+        details["missing"] = attempt.needed or None
+    elif reason == "target":
+        text = _unfit(attempt)
+    elif reason == "sight":
+        text = f"{who} cannot see {whom}"
+    elif reason == "range" and ability.range is not None:
+        text = f"{whom} is {exact(attempt.needed)} away, and {ability.title} reaches {exact(attempt.available)}"
+        details = {"missing": missing, "place": known(ability.range.place)}
+    elif reason == "requires" and ability.requires is not None:
+        text = f"{ability.title} requires {spelt(ability.requires)}"
+        details = {"place": known(ability.requires.place)}
+    else:
+        assert attempt.pool is not None
+        pool = attempt.pool
+        lack = f"{exact(missing)} is missing" if missing > 0 else "that would be the last of it"
+        text = f"{ability.title} costs {exact(attempt.needed)} {pool.title}, and {lack}"
+        details = {"pool": pool.name, "missing": max(0.0, missing), "place": known(ability.cost[pool].place)}
+    return Refusal(reason=reason, text=text, **details)
+
+
+def _waiting(attempt: Attempt) -> str:
+    ability = attempt.cast.ability
+    if attempt.word:
+        return f"{ability.title} is locked for {span(attempt.needed, None)} more, by the lockout {attempt.word}"
+    left = span(attempt.needed, ability.clock)
+    return f"{ability.title} is ready in {left}" if attempt.needed else f"{ability.title} has no charges"
+
+
+def _unfit(attempt: Attempt) -> str:
+    ability = attempt.cast.ability
+    target = attempt.cast.target
+    if attempt.word:
+        return f"{name_of(target)} is {attempt.word}"
+    needs = f"{ability.title} needs {_TARGETS[ability.target]} as its target"
+    return needs if target is attempt.cast.caster else f"{needs}, which {name_of(target)} is not"
+
+
+def explain_refusal(bridge: Bridge, refused: object) -> Refusal:
+    if isinstance(refused, Attempt):
+        return of_use(bridge, refused)
+    assert isinstance(refused, Application) and refused.ledger is not None
+    return of_effect(bridge, refused.effect, refused.owner, refused.refusal, refused.ledger)
+
+
+def of_effect(bridge: Bridge, effect: EffectDef, owner: ActorState, reason: str, ledger: Ledger) -> Refusal:
+    deciding = [change for change in ledger.changes if change.cancelled or reason in change.fields]
+    if deciding:
+        change = deciding[-1]
+        if reason == "immune":
+            text = f"{party(change)} makes {owner.title()} immune to {change.tag}"
+        elif reason == "cancelled":
+            text = f"{party(change)} cancels {effect.title}, in {change.stage}"
+        else:
+            text = f"{party(change)} sets the {reason} of {effect.title} to {figure(change.fields[reason])}"
+        buff = bridge.wrap(change.buff)
+        return Refusal(reason=reason, text=text, buff=buff, tag=change.tag or None, place=known(change.place))
+    if reason == "requires" and effect.requires is not None:
+        text = f"{effect.title} requires {spelt(effect.requires)}"
+        return Refusal(reason=reason, text=text, place=known(effect.requires.place))
+    texts = {
+        "dead": f"{owner.title()} is dead",
+        "link": f"what {effect.title} is linked to has ended",
+        "stacks": f"{effect.title} would have no stacks",
+        "duration": f"{effect.title} would have no duration",
+        "full": f"{effect.title} on {owner.title()} is at its most stacks, and denies more",
+    }
+    return Refusal(reason=reason, text=texts[reason], place=known(effect.place))

@@ -1,0 +1,122 @@
+"""Titles and descriptions as players read them: translated, and with each formula's value filled in."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from buffkit.bridge import validation
+from buffkit.bridge.bridge import Bridge
+from buffkit.bridge.wording import name_of
+from buffkit.content.tooltips import DESCRIBED_SECTIONS, SENDER_SECTIONS
+from buffkit.content.translations import Translation
+from buffkit.definitions.base import Definition
+from buffkit.definitions.senders import AbilityDef, SenderDef
+from buffkit.errors import HandlerError, UsageError, brief
+from buffkit.formula.nodes import Formula
+from buffkit.handles.results import Tooltip
+from buffkit.rules import charges, drafts
+from buffkit.state.records import SenderState
+from buffkit.state.set_rolls import HIGHEST, LOWEST, SetRolls, spread_rolls
+from buffkit.state.world import Frame, WorldState, actor_frame, frame_of
+
+_SAMPLES = 24
+_Found = dict[Formula, list[object]]
+
+
+def of_definition(
+    bridge: Bridge,
+    section: str,
+    name: str | int,
+    caster: object,
+    level: int | None,
+    target: object,
+    stacks: int,
+    texts: Translation | None,
+) -> Tooltip:
+    state = bridge.state
+    definitions = validation.named({key: getattr(state.library, key) for key in DESCRIBED_SECTIONS}, section, "section")
+    definition: Definition = (
+        validation.effect(state.library, name)
+        if section == "effects"
+        else validation.named(definitions, name, f"name in {section}")
+    )
+    who = bridge.source_record(caster, "caster")
+    whom = who if target is None else bridge.actor_record(target, "target")
+    count = float(int(validation.number(stacks, "stacks", 1)))
+    if not isinstance(definition, SenderDef):
+        # The environment's numbers are those of no actor definition.
+        is_unknown = section == "actors" and caster is None
+        return _render(bridge, definition, lambda: None if is_unknown else actor_frame(state, who), texts)
+    own = charges.level_of(state, who, definition) if isinstance(definition, AbilityDef) else 1
+    rank = max(1, own) if level is None else validation.level(level)
+    return _render(bridge, definition, lambda: drafts.draft(state, definition, who, rank, whom, count), texts)
+
+
+def of_sender(bridge: Bridge, sender: SenderState, texts: Translation | None) -> Tooltip:
+    state = bridge.state
+    definition = sender.definition
+    # One that ended before a reload keeps formulas that do not fit the new content.
+    fits = any(getattr(state.library, section).get(definition.name) is definition for section in SENDER_SECTIONS)
+    return _render(bridge, definition, lambda: frame_of(state, sender) if fits else None, texts)
+
+
+def _render(
+    bridge: Bridge, definition: Definition, make_frame: Callable[[], Frame | None], texts: Translation | None
+) -> Tooltip:
+    title, template = definition.title, definition.template or [definition.description]
+    if texts is not None:
+        if not isinstance(texts, Translation):
+            raise UsageError(f"texts must be what content.translate returns, but is {brief(texts)}")
+        title, template = texts._for(bridge.state.library, definition, title, template)
+    found: _Found = {piece: [] for piece in template if isinstance(piece, Formula)}
+    problems: dict[Formula, str] = {}
+    if found and _sample(bridge.state, LOWEST, make_frame, found, problems):
+        for rolls in (HIGHEST, *spread_rolls(_SAMPLES)):
+            _sample(bridge.state, rolls, make_frame, found, problems)
+    possible = {formula: [] if formula in problems else _extremes(values) for formula, values in found.items()}
+    shown = {formula: [bridge.wrap(value) for value in values] for formula, values in possible.items()}
+    return Tooltip(
+        title=title,
+        text="".join(piece if isinstance(piece, str) else _words(possible[piece]) for piece in template),
+        values={str(key.written): each[0] if len(each) == 1 else tuple(each) or None for key, each in shown.items()},
+        problems=tuple(f"{{{formula.written}}}: {problem}" for formula, problem in problems.items()),
+    )
+
+
+def _sample(
+    state: WorldState,
+    rolls: tuple[float, ...],
+    make_frame: Callable[[], Frame | None],
+    found: _Found,
+    problems: dict[Formula, str],
+) -> bool:
+    """Evaluate each formula under these rolls, and say whether any was drawn."""
+    outer, set_rolls = state.set_rolls, SetRolls(rolls)
+    state.set_rolls = set_rolls
+    try:
+        frame = make_frame()
+        for formula, values in found.items():
+            try:
+                value = drafts.UNKNOWN if frame is None else drafts.reveal(formula, frame)
+            except HandlerError as error:
+                problems[formula] = error.message
+                continue
+            if value is drafts.UNKNOWN:
+                problems[formula] = f"it is {value}"
+            elif value not in values:
+                values.append(value)
+    finally:
+        state.set_rolls = outer
+    return set_rolls.drawn > 0
+
+
+def _extremes(values: list[object]) -> list[object]:
+    numbers = [value for value in values if isinstance(value, float)]
+    return [min(numbers), max(numbers)] if len(numbers) == len(values) > 1 else values
+
+
+def _words(values: list[object]) -> str:
+    texts = [", ".join(map(name_of, value)) if isinstance(value, list) else name_of(value) for value in values]
+    if not texts:
+        return "?"
+    return ("–" if all(isinstance(value, float) for value in values) else " / ").join(dict.fromkeys(texts))

@@ -1,0 +1,292 @@
+"""The handle to an actor."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from buffkit.bridge import calls, validation
+from buffkit.bridge.bridge import Bridge, Handle
+from buffkit.bridge.observers import Observers
+from buffkit.bridge.validation import TagLike
+from buffkit.definitions.senders import AbilityDef
+from buffkit.errors import HandlerError, UnknownNameError, UsageError, unknown
+from buffkit.handles.buff_component import BuffComponent
+from buffkit.handles.buff_manager import given_vars
+from buffkit.handles.explanation import Explanation
+from buffkit.handles.preview import Preview
+from buffkit.handles.results import UseResult, use_result
+from buffkit.handles.senders import Area, Cast, Point, Projectile, own_copy
+from buffkit.rules import abilities, actors, charges, crossings, drafts, pools, space, stats
+from buffkit.state.records import ActorState
+
+
+class Actor(Handle):
+    """Something that has stats, pools, abilities and buffs. `user_data` is the host's own."""
+
+    __slots__ = ("__weakref__", "_component", "user_data")
+    _record: ActorState
+
+    def __init__(self, bridge: Bridge, record: ActorState) -> None:
+        super().__init__(bridge, record)
+        record.home = bridge
+        self.user_data: Any = None
+        self._component: BuffComponent | None = None
+
+    @property
+    def id(self) -> int:
+        """Unique in its world, in spawn order."""
+        return self._record.id
+
+    @property
+    def name(self) -> str:
+        return self._record.name
+
+    @property
+    def title(self) -> str:
+        return self._record.title()
+
+    @property
+    def meta(self) -> Any:
+        return own_copy(self._record.definition.meta)
+
+    @property
+    def team(self) -> str | None:
+        return self._record.team
+
+    @team.setter
+    def team(self, team: str | None) -> None:
+        name = None if team is None else validation.word(team, "team")
+        self._bridge.noting(calls.SET_TEAM, self, name).run(actors.set_team, self._record, name)
+
+    def is_ally(self, other: Actor) -> bool:
+        return space.is_on_side(self._bridge.state, "allies", self._record, self._bridge.actor_record(other, "other"))
+
+    def is_enemy(self, other: Actor) -> bool:
+        return space.is_on_side(self._bridge.state, "enemies", self._record, self._bridge.actor_record(other, "other"))
+
+    @property
+    def dead(self) -> bool:
+        return self._record.dead
+
+    @property
+    def summoner(self) -> Actor | None:
+        summoner = self._record.summoner
+        return None if summoner is None else self._bridge.actor(summoner)
+
+    @property
+    def radius(self) -> float:
+        return self._record.radius
+
+    @property
+    def position(self) -> Point:
+        return self._record.x, self._record.y
+
+    @position.setter
+    def position(self, place: Place) -> None:
+        bridge = self._bridge
+        state = bridge.state
+        if crossings.move_quietly(state, self._record, place):
+            return
+        x, y = space.locate(state, bridge.place(place, "position"))
+        bridge.noting(calls.SET_POSITION, self, [x, y]).run(space.move, self._record, x, y)
+
+    @property
+    def buffs(self) -> BuffComponent:
+        if self._component is None:
+            self._component = BuffComponent(self._bridge, self._record, Observers(self._bridge, self._record))
+        return self._component
+
+    @property
+    def _observers(self) -> Observers:
+        return self.buffs._observers
+
+    def has(self, tag: TagLike) -> bool:
+        """Whether it has a tag, or one below it: its own, or an active buff's."""
+        return stats.has_tag(self._bridge.state, self._record, validation.tag(tag))
+
+    def __getitem__(self, name: str) -> float:
+        """A stat or a pool."""
+        bridge = self._bridge
+        state = bridge.state
+        pool = state.library.pools.get(name)
+        if pool is not None:
+            value = pools.pool_value(state, self._record, self._record.pools[pool.slot])
+        else:
+            slot = self._stat_slot(name)
+            try:
+                value = stats.stat_value(state, self._record, slot)
+            except HandlerError as error:
+                if bridge.depth:
+                    raise
+                # A game that takes errors by callback goes on drawing, with the last value that there was.
+                state.report(error)
+                value = self._record.stats[slot].value
+        if state.errors and not bridge.depth:
+            bridge.hand_over_errors()
+        return value
+
+    def maximum(self, pool: str) -> float:
+        """The most that a pool can now hold."""
+        slot = validation.named(self._bridge.state.library.pools, pool, "pool").slot
+        # Reading a pool brings its bounds up to date.
+        self[pool]
+        return self._record.pools[slot].high
+
+    def explain(self, name: str) -> Explanation:
+        """Why a stat, or a pool, has its value: its base, each buff that counted or did not, rounding and bounds."""
+        return self._bridge.explain(self, name)
+
+    def _is_hidden(self, name: str) -> bool:
+        return False
+
+    def _stat_slot(self, name: str) -> int:
+        library = self._bridge.state.library
+        if name in library.stats:
+            return library.stats[name].slot
+        if name in library.pools:
+            raise UsageError(f"'{name}' is a pool, which has no base; write actor['{name}'] = value")
+        raise UnknownNameError(unknown("stat or pool", str(name), [*library.stats, *library.pools]))
+
+    def __setitem__(self, name: str, value: float) -> None:
+        """Set a pool, as the `set` action does."""
+        state = self._bridge.state
+        pool = state.library.pools.get(name)
+        if pool is None:
+            self._stat_slot(name)
+            raise UsageError(f"'{name}' is a stat, which is computed; use set_base('{name}', value)")
+        amount = validation.number(value, name)
+        self._bridge.noting(calls.SET_POOL, self, pool.name, amount).run(
+            pools.set_pool, self._record, self._record.pools[pool.slot], amount, state.environment
+        )
+
+    # With __getitem__ alone, Python would try to iterate over an actor.
+    __iter__ = None
+
+    def watch(self, name: str, callback: Callable[[float, float], object]) -> Callable[[], None]:
+        """Call `callback(old, new)` once for each settling in which a stat or pool changed. Returns how to stop."""
+        register = partial(self._observers.add_for_number, lambda: self[name])
+        return self._bridge.listen(register, callback, "watch", self._record, name)
+
+    def base(self, stat: str) -> float:
+        """A stat before its modifiers."""
+        return stats.base_value(self._bridge.state, self._record, self._stat_slot(stat))
+
+    def set_base(self, stat: str, value: float) -> None:
+        """Replace a stat's formula with a number."""
+        slot = self._stat_slot(stat)
+        amount = validation.number(value, stat)
+        self._bridge.noting(calls.SET_BASE, self, str(stat), amount).run(stats.set_base, self._record, slot, amount)
+
+    def _ability(self, name: str) -> AbilityDef:
+        return validation.named(self._bridge.state.library.abilities, name, "ability")
+
+    def _target(self, target: Place | None) -> object:
+        return None if target is None else self._bridge.place(target, "target")
+
+    @property
+    def abilities(self) -> dict[str, int]:
+        """What it can use, its own and those that active buffs grant, each with its level."""
+        return {ability.name: level for ability, level in charges.known(self._bridge.state, self._record).items()}
+
+    @property
+    def casting(self) -> Cast | None:
+        """Its cast or channel in progress."""
+        cast = self._record.cast
+        return None if cast is None else Cast(self._bridge, cast)
+
+    def use(self, ability: str, target: Place | None = None) -> UseResult:
+        """Use an ability. The result is false, with a `reason`, if it is refused."""
+        definition = self._ability(ability)
+        aim = self._target(target)
+        attempt = self._bridge.noting(calls.USE, self, definition.name, aim).run(
+            abilities.use, self._record, definition, aim
+        )
+        return use_result(self._bridge, attempt, True)
+
+    def can_use(self, ability: str, target: Place | None = None) -> UseResult:
+        """What `use` would answer. Asking changes nothing, and spends no roll."""
+        definition = self._ability(ability)
+        aim = self._target(target)
+        return use_result(self._bridge, self._bridge.ask(abilities.ask, self._record, definition, aim), False)
+
+    def preview(
+        self,
+        ability: str,
+        target: Place | None = None,
+        *,
+        seconds: float | None = None,
+        samples: int = 60,
+        calls: bool = False,
+    ) -> Preview:
+        """What `use` would do, until its projectiles and delays have landed, or else in the next `seconds`.
+
+        It is played in forks with set rolls: once, or `samples` times if anything rolls. The host's functions for
+        `call`, and its verbs, are left out unless `calls` says that they touch nothing but the world they are given.
+        """
+        return self._bridge.preview(self, self._ability(ability), self._target(target), seconds, samples, calls)
+
+    def cast(
+        self, ability: str, target: Place | None = None, *, level: int = 1, vars: Mapping[str, Any] | None = None
+    ) -> None:
+        """Cast any ability at once and free, as the `cast` action does."""
+        definition = self._ability(ability)
+        aim = self._target(target) or self._record
+        rank = validation.level(level)
+        given = given_vars(self._bridge, definition, vars)
+        self._bridge.noting(calls.CAST, self, definition.name, aim, level=rank, vars=given).run(
+            abilities.cast_free, self._record, definition, rank, aim, given
+        )
+
+    def cooldown(self, ability: str) -> float:
+        """The time to its next charge; 0 when it is full."""
+        return charges.cooldown_left(self._bridge.state, self._record, self._ability(ability))
+
+    def full_cooldown(self, ability: str) -> float:
+        """How long a whole charge would now take, and never less than `cooldown`: for the sweep on an icon."""
+        definition = self._ability(ability)
+        return max(self.cooldown(ability), drafts.cooldown(self._bridge.state, self._record, definition))
+
+    def lockout(self, ability: str) -> float:
+        """Seconds until none of the groups in its `lockout` is locked."""
+        return charges.lock_left(self._bridge.state, self._record, self._ability(ability))
+
+    def charges(self, ability: str) -> int:
+        return int(min(charges.in_hand(self._bridge.state, self._record, self._ability(ability)), 1e300))
+
+    def recharge(self, ability: TagLike, by: float = math.inf) -> None:
+        """Take time off the recharge of each ability that has this name or tag; by default, all of it."""
+        tag = validation.tag(ability)
+        seconds = validation.number(by, "by", endless=True)
+        self._bridge.noting(calls.RECHARGE, self, tag, seconds).run(charges.hasten, self._record, tag, seconds)
+
+    def grant(self, ability: str, level: int = 1) -> None:
+        """Give it an ability of its own, or change that one's level."""
+        definition, rank = self._ability(ability), validation.level(level)
+        self._bridge.noting(calls.GRANT, self, definition.name, rank).run(charges.grant, self._record, definition, rank)
+
+    def revoke(self, ability: str) -> None:
+        """Take away an ability of its own. A cast in progress goes on, and so does a buff's grant."""
+        definition = self._ability(ability)
+        self._bridge.noting(calls.REVOKE, self, definition.name).run(charges.grant, self._record, definition, 0)
+
+    def interrupt(self, reason: str = "interrupted") -> None:
+        reason = validation.word(reason, "reason")
+        self._bridge.noting(calls.INTERRUPT, self, reason).run(abilities.interrupt, self._record, reason)
+
+    def revive(self, health: float) -> None:
+        """Bring it back, if it is dead and has not been despawned."""
+        amount = validation.number(health, "health", 0)
+        self._bridge.noting(calls.REVIVE, self, amount).run(actors.revive, self._record, amount)
+
+    def despawn(self) -> None:
+        """Take it out of the world, with no `died`. The handle stays readable."""
+        self._bridge.noting(calls.DESPAWN, self).run(actors.despawn, self._record)
+
+    def __repr__(self) -> str:
+        return f"<Actor {self.name!r} #{self.id}{' dead' if self.dead else ''}>"
+
+
+Place = Actor | Projectile | Area | Point

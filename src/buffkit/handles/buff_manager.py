@@ -1,0 +1,194 @@
+"""`BuffManager`. Alone among the public classes it is compiled, as `commit` is the call that hosts make most."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Final, cast
+
+from buffkit.bridge import calls, validation
+from buffkit.bridge.bridge import Bridge
+from buffkit.bridge.validation import TagLike
+from buffkit.definitions.senders import EffectDef, SenderDef
+from buffkit.handles.results import CommitResult, refusal_teller
+from buffkit.handles.senders import Buff
+from buffkit.rules.applying import apply
+from buffkit.rules.ending import end_all
+from buffkit.rules.fast_paths import apply_instant, apply_modifiers_only
+from buffkit.state.buff_index import candidates
+from buffkit.state.records import ActorState, BuffState
+from buffkit.state.trace import Ledger
+from buffkit.state.work import Application
+from buffkit.state.world import WorldState
+
+if TYPE_CHECKING:
+    from buffkit.handles.actor import Actor
+
+
+_new: Final = object.__new__
+
+
+def given_vars(bridge: Bridge, definition: SenderDef, values: Mapping[str, Any] | None) -> dict[str, object]:
+    given = validation.entries(values, f"var of {definition.name}", definition.var_slots)
+    return {name: bridge.unwrap(value, name) for name, value in given.items()}
+
+
+def _try_apply(state: WorldState, application: Application) -> list[BuffState | None]:
+    """In a list, to tell "no buff" from "it failed"."""
+    return [apply(state, application)]
+
+
+class BuffManager:
+    """Commits, finds and removes the buffs of a world's actors. An effect is named by its name or its integer id."""
+
+    __slots__ = ("_bridge", "_caster", "_caster_key", "_effect", "_effect_key", "_state")
+
+    def __init__(self, bridge: Bridge) -> None:
+        self._bridge = bridge
+        self._follow()
+
+    def _follow(self) -> None:
+        """Take the world's state anew. Reading it from here is quicker than from the bridge, which is not compiled."""
+        self._state: WorldState = self._bridge.state
+        self._effect_key: object = None
+        self._caster_key: object = None
+        self._effect: EffectDef | None = None
+        self._caster: ActorState | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getattr, (cast(Any, self._bridge).world, "buffs")
+
+    def commit(
+        self,
+        owner: Actor,
+        effect: str | int,
+        caster: Actor | None = None,
+        level: float = 1.0,
+        stacks: float = 1.0,
+        *,
+        duration: float | None = None,
+        vars: Mapping[str, Any] | None = None,
+    ) -> Buff | None:
+        """Apply an effect at once. Returns the buff (on a merge, the old one), or `None` if refused or instant."""
+        state = self._state
+        if state.idle and stacks == 1.0 and duration is None and vars is None and state.feed is None:
+            if effect is not self._effect_key or caster is not self._caster_key:
+                self._look_up(effect, caster)
+            definition = self._effect
+            who = self._caster
+            try:
+                whom = owner._record
+                is_ours = whom.home is self._bridge
+            except (AttributeError, TypeError):
+                is_ours = False
+            if is_ours and definition is not None and who is not None and 1.0 <= level < 1e9:
+                if definition.plain_instant is not None:
+                    if apply_instant(state, definition.plain_instant, whom, who):
+                        return None
+                elif (
+                    definition.only_modifies
+                    and (made := apply_modifiers_only(state, definition, whom, who, int(level))) is not None
+                ):
+                    # Without `__init__`, which is not compiled.
+                    handle = _new(Buff)
+                    handle._bridge = self._bridge
+                    handle._record = made
+                    return handle
+        application = self._application(owner, effect, caster, level, stacks, duration, vars)
+        buff = self._bridge.run(apply, application)
+        return None if buff is None else Buff(self._bridge, buff)
+
+    def try_commit(
+        self,
+        owner: Actor,
+        effect: str | int,
+        caster: Actor | None = None,
+        level: float = 1.0,
+        stacks: float = 1.0,
+        *,
+        duration: float | None = None,
+        vars: Mapping[str, Any] | None = None,
+    ) -> CommitResult:
+        """As `commit`, but the result says why, if the effect is refused."""
+        bridge = self._bridge
+        application = self._application(owner, effect, caster, level, stacks, duration, vars)
+        application.ledger = Ledger(0.0)
+        applied = bridge.run(_try_apply, application)
+        if applied is None:
+            return CommitResult(reason="error")
+        reason = application.refusal or None
+        return CommitResult(reason=reason, buff=bridge.wrap(applied[0]), _tell=refusal_teller(bridge, application))
+
+    def _look_up(self, effect: object, caster: object) -> None:
+        """Hosts apply one effect from one caster to many. What is wrong is left as `None`, to be explained later."""
+        self._effect_key = effect
+        self._caster_key = caster
+        self._effect = self._state.library.effects_by_key.get(effect) if type(effect) in (str, int) else None
+        record = self._state.environment if caster is None else getattr(caster, "_record", None)
+        is_ours = isinstance(record, ActorState) and (caster is None or record.home is self._bridge)
+        self._caster = record if is_ours else None
+
+    def _application(
+        self,
+        owner: Actor,
+        effect: str | int,
+        caster: Actor | None,
+        level: float,
+        stacks: float,
+        duration: float | None,
+        vars: Mapping[str, Any] | None,
+    ) -> Application:
+        """Check the arguments, and note the call that is about to be made."""
+        bridge = self._bridge
+        definition = validation.effect(bridge.state.library, effect)
+        application = Application(
+            definition,
+            bridge.actor_record(owner, "owner"),
+            bridge.source_record(caster, "caster"),
+            validation.level(level),
+            validation.number(stacks, "stacks", 0),
+        )
+        if duration is not None:
+            application.duration = validation.number(duration, "duration", 0, endless=True)
+        if vars is not None:
+            application.given = given_vars(bridge, definition, vars)
+        if bridge.state.reports_calls:
+            amounts = (application.level, application.stacks)
+            options = {"duration": application.duration, "vars": application.given}
+            bridge.noting(calls.COMMIT, None, owner, definition.name, caster, *amounts, **options)
+        return application
+
+    def query(self, owner: Actor, effect: str | int | None = None, *, tag: TagLike | None = None) -> list[Buff]:
+        """An actor's buffs, oldest first: all, or those of one effect, or those that have a tag."""
+        return [Buff(self._bridge, buff) for buff in self._matching(owner, effect, tag)]
+
+    def remove(
+        self,
+        owner: Actor,
+        effect: Buff | str | int | None = None,
+        *,
+        tag: TagLike | None = None,
+        reason: str = "removed",
+    ) -> int:
+        """Remove one buff, or all of an effect, or all that have a tag, newest first. Returns how many."""
+        if effect is None and tag is None:
+            validation.effect(self._bridge.state.library, effect)
+        reason = validation.word(reason, "reason")
+        doomed = self._matching(owner, effect, tag)
+        if not doomed:
+            return 0
+        effect = effect if effect is None or isinstance(effect, Buff) else doomed[0].effect.name
+        tag = None if tag is None else validation.tag(tag)
+        bridge = self._bridge.noting(calls.REMOVE, None, owner, effect, tag=tag, reason=reason)
+        return bridge.run(end_all, doomed, reason) or 0
+
+    def _matching(self, owner: Actor, effect: Buff | str | int | None, tag: TagLike | None) -> list[BuffState]:
+        actor = self._bridge.actor_record(owner, "owner")
+        found = actor.buffs
+        if isinstance(effect, Buff):
+            buff: BuffState = self._bridge.record(effect)
+            found = [buff] if buff.owner is actor and not buff.ended else []
+        elif effect is not None:
+            definition = validation.effect(self._bridge.state.library, effect)
+            found = [buff for buff in candidates(actor, definition) if buff.effect is definition]
+        folded = None if tag is None else validation.tag(tag)
+        return [buff for buff in found if folded is None or folded in buff.effect.tags]

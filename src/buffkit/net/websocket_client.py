@@ -1,0 +1,138 @@
+"""The client's side of the WebSocket transport."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import random
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from typing import NoReturn
+
+from websockets.asyncio import client as sockets
+from websockets.exceptions import ConnectionClosed, InvalidURI, WebSocketException
+
+from buffkit.bridge import validation
+from buffkit.errors import HandlerError, UsageError, brief
+from buffkit.net.picture import Picture
+from buffkit.net.replica import Replica
+from buffkit.net.wire import LONGEST_UPDATE, LinkError
+
+_LOG = logging.getLogger("buffkit.net")
+_FIRST_PAUSE = 0.1
+_LONGEST_PAUSE = 3.0
+_SNAPSHOT_SECONDS = 30
+# After any other code, coming back would meet the same refusal.
+_PASSING = ("lost", "shutdown", "backlog")
+
+
+class Connection:
+    """What `connect` gives. `error` is why it has ended for good, or `None` while it is connected or trying to be."""
+
+    def __init__(self, url: str, client: Replica | Picture, token: str | None, reconnect: bool) -> None:
+        self.error: LinkError | None = None
+        self._url = url
+        self._client = client
+        self._picture = client if isinstance(client, Picture) else client._picture
+        self._token = token
+        self._reconnect = reconnect
+        self._pause = _FIRST_PAUSE
+        self._joined = asyncio.Event()
+        self._ended = asyncio.Event()
+
+    async def wait_closed(self) -> LinkError:
+        """Wait until it has ended for good, and say why."""
+        await self._ended.wait()
+        assert self.error is not None
+        return self.error
+
+    async def _run(self) -> None:
+        try:
+            while True:
+                error = await self._visit()
+                if not (self._reconnect and self._joined.is_set() and error.code in _PASSING):
+                    self.error = error
+                    return
+                # Spread out, or a restarted server would get all of its clients at one instant.
+                await asyncio.sleep(self._pause * random.uniform(0.5, 1))
+                self._pause = min(2 * self._pause, _LONGEST_PAUSE)
+        finally:
+            self.error = self.error or LinkError("closed", "the client closed the connection")
+            self._ended.set()
+
+    async def _visit(self) -> LinkError:
+        try:
+            async with sockets.connect(self._url, compression=None, max_size=LONGEST_UPDATE, close_timeout=1) as socket:
+                await socket.send(self._picture.hello(self._token), text=True)
+                self._take(await asyncio.wait_for(socket.recv(decode=False), _SNAPSHOT_SECONDS))
+                self._pause = _FIRST_PAUSE
+                self._joined.set()
+                await self._converse(socket)
+        except LinkError as error:
+            return error
+        except InvalidURI:
+            return LinkError("lost", f"{brief(self._url)} is not a WebSocket address, such as ws://127.0.0.1:8765")
+        except (OSError, ValueError, WebSocketException) as error:
+            return LinkError("lost", f"no connection to {self._url}: {str(error) or type(error).__name__}")
+        finally:
+            self._picture.on_outgoing = None
+            try:
+                self._client.disconnect()
+            except HandlerError as failure:
+                _LOG.error("a callback failed: %s", failure)
+
+    async def _converse(self, socket: sockets.ClientConnection) -> NoReturn:
+        sending = asyncio.create_task(self._keep_sending(socket))
+        try:
+            while True:
+                self._take(await socket.recv(decode=False))
+        finally:
+            sending.cancel()
+
+    def _take(self, message: bytes) -> None:
+        try:
+            self._client.receive(message)
+        except HandlerError as failure:
+            _LOG.error("a callback failed: %s", failure)
+
+    async def _keep_sending(self, socket: sockets.ClientConnection) -> None:
+        ready = asyncio.Event()
+        self._picture.on_outgoing = ready.set
+        with suppress(ConnectionClosed):
+            while True:
+                ready.clear()
+                for message in self._picture.outgoing():
+                    await socket.send(message, text=True)
+                await ready.wait()
+
+
+@asynccontextmanager
+async def dial(url: str, client: Replica | Picture, token: str | None, reconnect: bool) -> AsyncIterator[Connection]:
+    connection = Connection(url, client, token, reconnect)
+    running = asyncio.create_task(connection._run())
+    joining = asyncio.create_task(connection._joined.wait())
+    try:
+        await asyncio.wait([running, joining], return_when=asyncio.FIRST_COMPLETED)
+        if not connection._joined.is_set():
+            raise await connection.wait_closed()
+        yield connection
+    finally:
+        joining.cancel()
+        running.cancel()
+        await asyncio.wait([running])
+        if not running.cancelled():
+            running.result()
+
+
+def connect(
+    url: str, replica: Replica, *, token: str | None = None, reconnect: bool = True
+) -> AbstractAsyncContextManager[Connection]:
+    """Keep a replica in step with a server for as long as the `async with` lasts. It begins with the snapshot in.
+
+    Raises `LinkError` if the first attempt fails. A connection that is lost later is made again, with a fresh snapshot.
+    """
+    if not isinstance(replica, Replica):
+        raise UsageError(f"connect needs a Replica, but got {brief(replica)}")
+    return dial(
+        validation.word(url, "url"), replica, None if token is None else validation.word(token, "token"), reconnect
+    )

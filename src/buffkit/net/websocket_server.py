@@ -1,0 +1,195 @@
+"""The server's side of the WebSocket transport."""
+
+from __future__ import annotations
+
+import asyncio
+import inspect
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager, suppress
+from http import HTTPStatus
+from importlib import resources
+
+from websockets.asyncio import server as sockets
+from websockets.exceptions import ConnectionClosed
+from websockets.http11 import Request, Response
+
+from buffkit.bridge import validation
+from buffkit.errors import HandlerError, UsageError, brief
+from buffkit.net.link import Link, read_command
+from buffkit.net.server import Server
+from buffkit.net.wire import LONGEST_COMMAND, LinkError, farewell
+
+Authenticate = Callable[[str | None], Link | Awaitable[Link | None] | None]
+
+_LOG = logging.getLogger("buffkit.net")
+_POLL_SECONDS = 0.005
+_HELLO_SECONDS = 10
+_CLOSE_SECONDS = 2
+# Beyond this much in a socket's buffer, messages wait in the link, where they count toward its backlog.
+_BUFFERED_BYTES = 64 * 1024
+_POLICY_VIOLATION = 1008
+_LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+_PAGE_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; connect-src ws: wss:"
+
+
+class Listener:
+    """What `serve` gives. `port` is the one really bound, which matters if 0 was asked for."""
+
+    def __init__(
+        self, server: Server, host: str, authenticate: Authenticate | None, origins: Iterable[str], viewer: bool
+    ) -> None:
+        self.port = 0
+        self._server = server
+        self._host = f"[{host}]" if ":" in host else host
+        self._authenticate = validation.callback(authenticate or (lambda token: server.join()))
+        given = validation.several(origins, "origins")
+        self._origins = {validation.word(origin, "an origin").rstrip("/").lower() for origin in given}
+        self._viewer = viewer
+        self._links: dict[sockets.ServerConnection, tuple[Link, asyncio.Event]] = {}
+
+    @property
+    def url(self) -> str:
+        """What a client on this machine connects to."""
+        host = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "[::]": "[::1]"}.get(self._host, self._host)
+        return f"ws://{host}:{self.port}"
+
+    def _screen(self, socket: sockets.ServerConnection, request: Request) -> Response | None:
+        """Only browsers send an origin. The Host header is not consulted, as any site can point its name here."""
+        allowed = self._origins.union(f"http://{host}:{self.port}" for host in (self._host, *_LOOPBACK) if self._viewer)
+        if any(origin.lower() not in allowed for origin in request.headers.get_all("Origin")):
+            return socket.respond(HTTPStatus.FORBIDDEN, "This server was not given that origin.\n")
+        if not self._viewer or "Upgrade" in request.headers:
+            return None
+        if request.path.partition("?")[0] != "/":
+            return socket.respond(HTTPStatus.NOT_FOUND, "The viewer is at /.\n")
+        page = socket.respond(HTTPStatus.OK, (resources.files("buffkit.net") / "viewer.html").read_text("utf-8"))
+        del page.headers["Content-Type"]
+        page.headers["Content-Type"] = "text/html; charset=utf-8"
+        page.headers["Content-Security-Policy"] = _PAGE_POLICY
+        return page
+
+    async def _admit(self, socket: sockets.ServerConnection) -> Link:
+        try:
+            hello = await asyncio.wait_for(socket.recv(decode=False), _HELLO_SECONDS)
+        except TimeoutError:
+            raise LinkError("malformed", f"the client did not say hello within {_HELLO_SECONDS} seconds") from None
+        kind, command = read_command(hello, self._server.world.content.digest)
+        if kind != "hello":
+            raise LinkError("malformed", "a client's first message must be a hello")
+        try:
+            outcome = self._authenticate(command["token"])
+            link = await outcome if inspect.isawaitable(outcome) else outcome
+            if link is not None and not isinstance(link, Link):
+                raise UsageError(f"authenticate must return server.join(...) or None, but returned {brief(link)}")
+        except Exception:
+            _LOG.exception("authenticate failed, so the client is refused")
+            link = None
+        if link is None:
+            raise LinkError("refused", "the server did not accept the client's token")
+        link.receive(hello)
+        return link
+
+    async def _attend(self, socket: sockets.ServerConnection) -> None:
+        try:
+            link = await self._admit(socket)
+        except LinkError as error:
+            sockets.broadcast([socket], farewell(error).decode())
+            await _hang_up(socket, error)
+            return
+        except ConnectionClosed:
+            return
+        over = asyncio.Event()
+        self._links[socket] = link, over
+        reading = asyncio.create_task(_read(socket, link))
+        # Once `serve` is over nothing sends any more, so a lost connection has to end this by itself.
+        reading.add_done_callback(lambda _: _send_to(socket, link, over))
+        try:
+            await over.wait()
+        finally:
+            reading.cancel()
+            del self._links[socket]
+        assert link.error is not None
+        await _hang_up(socket, link.error)
+
+    def _send(self) -> None:
+        for socket, (link, over) in self._links.items():
+            _send_to(socket, link, over)
+
+    async def _keep_sending(self) -> None:
+        while True:
+            self._send()
+            await asyncio.sleep(_POLL_SECONDS)
+
+
+def _send_to(socket: sockets.ServerConnection, link: Link, over: asyncio.Event) -> None:
+    link._publisher.flush()
+    if link.closed or socket.transport.get_write_buffer_size() <= _BUFFERED_BYTES:
+        for message in link.outgoing():
+            # Unlike `send`, this never waits, so that no client can hold up another.
+            sockets.broadcast([socket], message.decode())
+    if link.closed:
+        over.set()
+
+
+async def _read(socket: sockets.ServerConnection, link: Link) -> None:
+    try:
+        while not link.closed:
+            message = await socket.recv(decode=False)
+            try:
+                link.receive(message)
+            except HandlerError as error:
+                _LOG.error("a client's use of an ability caused an error: %s", error)
+    except ConnectionClosed as closed:
+        if closed.sent is not None and closed.sent.code == 1009:
+            link._end("oversized", f"a message is beyond the limit of {LONGEST_COMMAND:,} bytes")
+    finally:
+        link.close("the connection was lost")
+
+
+async def _hang_up(socket: sockets.ServerConnection, error: LinkError) -> None:
+    code = {"shutdown": 1001, "closed": 1000}.get(error.code, _POLICY_VIOLATION)
+    with suppress(TimeoutError):
+        await asyncio.wait_for(socket.close(code, error.code), _CLOSE_SECONDS)
+    socket.transport.abort()
+
+
+@asynccontextmanager
+async def serve(
+    server: Server,
+    host: str = "127.0.0.1",
+    port: int = 8765,
+    *,
+    authenticate: Authenticate | None = None,
+    origins: Iterable[str] = (),
+    viewer: bool = False,
+) -> AsyncIterator[Listener]:
+    """Carry a server's messages for as long as the `async with` lasts. Tick the world in the same event loop.
+
+    `authenticate(token)`, which may be async, returns `server.join(...)`, or `None` to refuse the client. Without it,
+    anyone may watch and nobody controls an actor. A browser is let in only from `origins`, or from the page that is
+    served at `/` if `viewer` is true.
+    """
+    if not isinstance(server, Server):
+        raise UsageError(f"serve needs a Server, but got {brief(server)}")
+    listener = Listener(server, host, authenticate, origins, viewer)
+    async with sockets.serve(
+        listener._attend,
+        host,
+        port,
+        process_request=listener._screen,
+        compression=None,
+        # Above the link's own limit, so that the link is what explains it to a client that is only somewhat over.
+        max_size=16 * LONGEST_COMMAND,
+        close_timeout=_CLOSE_SECONDS,
+    ) as bound:
+        listener.port = next(iter(bound.sockets)).getsockname()[1]
+        sending = asyncio.create_task(listener._keep_sending())
+        try:
+            yield listener
+        finally:
+            sending.cancel()
+            listener._send()
+            for link, _ in listener._links.values():
+                link._end("shutdown", "the server is shutting down")
+            listener._send()

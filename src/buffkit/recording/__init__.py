@@ -1,0 +1,1 @@
+"""Writing down a host's calls, and making them again. `storage` has the files."""

@@ -1,0 +1,99 @@
+"""Writing down the host's calls, so that `replay` can make them again.
+
+A recording is a series of entries: a heading with a save, then calls, checksums, and an end. A call that one of the
+host's callbacks makes is marked with that callback and how often it has been called, so that a replay, which does not
+have the host's code, can make it at the same moment. Calls by scripts are not written down: a replay runs the scripts.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from buffkit.bridge.bridge import HostCallback, Recorder
+from buffkit.bridge.calls import HostCall
+from buffkit.bridge.plain_data import NotPlainError, encode
+from buffkit.snapshots.stored import Json
+from buffkit.state.records import ActorState, SenderState
+from buffkit.world import persistence
+from buffkit.world.facade import World
+
+RECORDING_FORMAT = 1
+# A checksum takes time in proportion to the world, so a large one is checked once in so many calls for each actor.
+_CALLS_FOR_EACH_ACTOR = 0.1
+
+
+def _refer(record: object) -> object:
+    if isinstance(record, ActorState):
+        return {"actor": record.id}
+    if isinstance(record, SenderState):
+        return {"sender": record.id}
+    raise NotPlainError("the arguments of an event")
+
+
+class CallRecorder(Recorder):
+    def __init__(
+        self, world: World, write: Callable[[Json], None], finish: Callable[[], None], check_every: int | None
+    ) -> None:
+        self.bridge = bridge = world._bridge
+        self.write = write
+        self.finish = finish
+        self.check_every = check_every
+        self.unchecked = 0
+        self.counts: dict[HostCallback, int] = {}
+        start = persistence.save(bridge, world.content, [handle._record for handle in bridge.departed()])
+        write({"buffkit": "recording", "format": RECORDING_FORMAT, "start": start})
+        for listener in sorted(bridge.listeners, key=lambda listener: listener.id):
+            self.listen(listener)
+        bridge.recorder = self
+        bridge.follow_calls()
+
+    def is_recordable(self) -> bool:
+        bridge = self.bridge
+        return bridge.depth == 0 or (bridge.calling in self.counts and bridge.depth == bridge.calling_depth)
+
+    def add(self, entry: Json) -> None:
+        listener = self.bridge.calling
+        if self.bridge.depth and listener is not None:
+            entry["in"] = [listener.id, self.bridge.calling_turn - self.counts[listener]]
+        self.write(entry)
+
+    def note(self, subject: object, call: HostCall, /, *arguments: object, **keywords: object) -> None:
+        if not self.is_recordable():
+            return
+        entry = {"call": call.name, "args": encode(list(arguments), self.bridge, _refer)}
+        if subject is not None:
+            entry["of"] = encode(subject, self.bridge, _refer)
+        if keywords:
+            entry["keywords"] = {name: encode(value, self.bridge, _refer) for name, value in keywords.items()}
+        self.add(entry)
+        self.unchecked += 1
+
+    def listen(self, listener: HostCallback) -> None:
+        if self.is_recordable():
+            subject = None if listener.actor is None else _refer(listener.actor)
+            self.add({"listen": listener.id, "by": listener.method, "of": subject, "args": listener.arguments})
+            self.counts[listener] = listener.calls
+
+    def stop(self, listener: HostCallback) -> None:
+        if listener in self.counts and self.is_recordable():
+            self.add({"stop": listener.id})
+
+    def settled(self) -> None:
+        if self.unchecked >= (self.check_every or max(1, len(self.bridge.state.actors) * _CALLS_FOR_EACH_ACTOR // 1)):
+            self.check()
+
+    def check(self) -> None:
+        self.unchecked = 0
+        self.write({"checksum": persistence.checksum(self.bridge)})
+
+    def close(self) -> None:
+        if self.bridge.recorder is not self:
+            return
+        self.bridge.recorder = None
+        self.bridge.follow_calls()
+        try:
+            if self.unchecked and not self.bridge.depth:
+                self.check()
+            self.write({"end": True})
+        finally:
+            self.finish()

@@ -1,0 +1,1 @@
+"""Running the host's scripts as handlers, and saving their attributes."""
