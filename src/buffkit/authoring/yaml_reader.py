@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -40,9 +39,8 @@ def read_yaml(text: str, complain: Complain) -> list[Node]:
     """One node for each document in the text."""
     reader = _Reader(complain)
     try:
-        with warnings.catch_warnings(action="ignore"):
-            for event in _Yaml(typ="safe", pure=True).parse(text):
-                reader.take(event)
+        for event in _Yaml(typ="safe", pure=True).parse(text):
+            reader.take(event)
     except MarkedYAMLError as error:
         raise reader.explain(error) from None
     except ReaderError as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+import threading
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -27,6 +28,8 @@ _STRICT = {
         b"http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     ),
 }
+# The warning filters belong to the process. Two threads that overlapped would leave them changed for good.
+_SILENCING = threading.RLock()
 _UNNUMBERED = re.compile(rb"<(?:row|c)(?=[\s/>])(?! r=)(?![^<>]*\sr=)")
 _EMPTY_CELL = re.compile(rb"<c [^<>]*+(?:(?<=/)>|></c>)")
 _EMPTY_ROW = re.compile(rb"<row [^<>]*+(?:(?<=/)>|>\s*+</row>)")
@@ -110,7 +113,8 @@ class _Parser(WorkSheetParser):
 def _reading() -> Iterator[None]:
     try:
         # openpyxl warns of each feature that it would lose in saving.
-        with warnings.catch_warnings(action="ignore"):
+        with _SILENCING, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="openpyxl")
             yield
     except Unreadable:
         raise

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-import warnings
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -84,17 +83,16 @@ def json_spans(text: str) -> list[Span]:
 def yaml_spans(text: str) -> list[Span]:
     """One for each document. The text is known to be valid."""
     stack = [Span("list", 0, 0)]
-    with warnings.catch_warnings(action="ignore"):
-        for event in YAML(typ="safe", pure=True).parse(text):
-            if isinstance(event, events.CollectionEndEvent):
-                span = stack.pop()
-                span.end = span.children[-1].end if span.is_block else event.end_mark.index
-            elif isinstance(event, events.NodeEvent):
-                span = _span(text, event, stack[-1])
-                span.anchor = event.anchor
-                stack[-1].children.append(span)
-                if isinstance(event, events.CollectionStartEvent):
-                    stack.append(span)
+    for event in YAML(typ="safe", pure=True).parse(text):
+        if isinstance(event, events.CollectionEndEvent):
+            span = stack.pop()
+            span.end = span.children[-1].end if span.is_block else event.end_mark.index
+        elif isinstance(event, events.NodeEvent):
+            span = _span(text, event, stack[-1])
+            span.anchor = event.anchor
+            stack[-1].children.append(span)
+            if isinstance(event, events.CollectionStartEvent):
+                stack.append(span)
     return stack[0].children
 
 
