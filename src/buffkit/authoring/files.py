@@ -1,9 +1,11 @@
-"""A file's bytes, within a limit, and its text however Unicode was saved."""
+"""A file's bytes, within a limit; its text however Unicode was saved; and whether two paths lead to one file."""
 
 from __future__ import annotations
 
 import codecs
 import os
+from collections.abc import Hashable
+from contextlib import suppress
 from pathlib import Path
 
 from buffkit import limits
@@ -53,3 +55,23 @@ def decode(data: bytes) -> str:
             "the text is not UTF-8 or UTF-16; save the file as UTF-8", (len(lines), len(lines[-1]) + 1)
         ) from None
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def file_identity(path: str | Path) -> Hashable:
+    """What `os.path.samefile` compares, as a key: equal whatever the links, or the case of a name on macOS.
+
+    A file that does not exist yet is known by its folder and its name.
+    """
+    real = Path(os.path.realpath(path))
+    with suppress(OSError):
+        status = real.stat()
+        # Some network drives give every file the number 0.
+        if status.st_ino:
+            return status.st_dev, status.st_ino
+    return (file_identity(real.parent) if real.name else real.anchor), os.path.normcase(real.name)
+
+
+def path_within(path: Path, folder: Path) -> Path | None:
+    """The way from the folder to where the path really leads, or `None` if that is outside."""
+    real, wanted = Path(os.path.realpath(path)), file_identity(folder)
+    return next((real.relative_to(each) for each in (real, *real.parents) if file_identity(each) == wanted), None)

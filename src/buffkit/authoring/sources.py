@@ -7,13 +7,13 @@ import io
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from buffkit import limits
 from buffkit.actions.vocabulary import VERBS
 from buffkit.authoring.dict_reader import read_dict
-from buffkit.authoring.files import decode, read_bytes
+from buffkit.authoring.files import decode, file_identity, path_within, read_bytes
 from buffkit.authoring.json_reader import parse_json, read_json
 from buffkit.authoring.tables import is_table
 from buffkit.authoring.tree import Mark, Unreadable, to_document
@@ -33,7 +33,7 @@ def read_sources(
     """The documents, and whether every source could be read."""
     documents: list[Document] = []
     unread: list[Problem] = []
-    seen: set[str] = set()
+    seen: set[Hashable] = set()
     tables: list[Path] = []
     order: dict[str, int] = {}
     for index, source in enumerate(sources):
@@ -97,13 +97,13 @@ def content_files(path: Path, problems: list[Problem], within: Path | None = Non
 
 
 def _files(
-    path: Path, seen: set[str], unread: list[Problem], problems: list[Problem], within: Path | None = None
+    path: Path, seen: set[Hashable], unread: list[Problem], problems: list[Problem], within: Path | None = None
 ) -> list[Path]:
     if "\n" in str(path) or "\0" in str(path):
         raise UsageError(f"load takes the path of a file, not its text: {brief(str(path))}")
     if not os.path.isdir(path):
         return [path] if not path.name.startswith("~$") and _is_new(path, seen) else []
-    was_seen = os.path.realpath(path) in seen
+    was_seen = file_identity(path) in seen
     found = list(_walk(path, seen, unread, within))
     if not found and not was_seen:
         problems.append(
@@ -112,15 +112,15 @@ def _files(
     return found
 
 
-def _is_new(path: Path, seen: set[str]) -> bool:
+def _is_new(path: Path, seen: set[Hashable]) -> bool:
     """A file is read once, however many ways lead to it; this also ends a loop of links."""
-    real = os.path.realpath(path)
-    is_new = real not in seen
-    seen.add(real)
+    identity = file_identity(path)
+    is_new = identity not in seen
+    seen.add(identity)
     return is_new
 
 
-def _walk(folder: Path, seen: set[str], unread: list[Problem], within: Path | None) -> Iterator[Path]:
+def _walk(folder: Path, seen: set[Hashable], unread: list[Problem], within: Path | None) -> Iterator[Path]:
     if not _is_new(folder, seen):
         return
     try:
@@ -129,7 +129,7 @@ def _walk(folder: Path, seen: set[str], unread: list[Problem], within: Path | No
         unread.append(Problem(f"cannot be read: {error.strerror}", str(folder)))
         return
     for path in (folder / name for name in names if not name.startswith((".", "_", "~$"))):
-        if within is not None and not Path(os.path.realpath(path)).is_relative_to(within):
+        if within is not None and path_within(path, within) is None:
             unread.append(Problem("this link leads out of the folder, so it is not opened", str(path), warning=True))
         elif os.path.isdir(path):
             yield from _walk(path, seen, unread, within)

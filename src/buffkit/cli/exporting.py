@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 from buffkit import Content, SaveError
+from buffkit.authoring.files import file_identity, path_within
 from buffkit.authoring.tables import FOREIGN_SUFFIXES, TEXT_SUFFIXES, section_named
 from buffkit.authoring.tables.exporting import to_text_files, to_workbook
 from buffkit.authoring.tables.table_files import NEEDS_THE_EXTRA
@@ -20,9 +20,9 @@ _CHOICES = "-o takes a workbook (balance.xlsx), a folder for CSV files, or one s
 def export_tables(content: Content, source: Path, output: Path) -> bool:
     try:
         files = _files(content, output)
-        sources = {os.path.realpath(document.file) for document in content._documents}
+        sources = {file_identity(document.file) for document in content._documents}
         for path in files:
-            if os.path.realpath(path) in sources:
+            if file_identity(path) in sources:
                 wrong_call(f"{path} is part of the content, and its comments and formulas would be lost")
         for path, data in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -34,12 +34,12 @@ def export_tables(content: Content, source: Path, output: Path) -> bool:
     except OSError as error:
         say(printable(f"{output}: cannot be written: {error.strerror}"), "red", error=True)
         return False
+    written = {file_identity(path) for path in files}
     for stale in sorted(output.glob("*.csv")) if output.is_dir() else []:
-        if stale not in files and section_named(stale.stem):
+        if file_identity(stale) not in written and section_named(stale.stem):
             _warn(f"{stale} is not of this export, but would be loaded with it")
-    within = Path(os.path.realpath(next(iter(files))))
-    root = Path(os.path.realpath(source))
-    if within.is_relative_to(root) and not any(part.startswith((".", "_")) for part in within.relative_to(root).parts):
+    inside = path_within(next(iter(files)), source)
+    if inside is not None and not any(part.startswith((".", "_")) for part in inside.parts):
         _warn(f"{source} now defines everything twice; move {output} out of it, or remove the files that it replaces")
     return True
 

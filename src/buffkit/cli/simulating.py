@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from buffkit import Content, ContentError, SaveError, UsageError
+from buffkit.authoring.files import file_identity
 from buffkit.cli.console import say, say_problems
 from buffkit.cli.host import host_parts, require_paths, try_load, wrong_call
 from buffkit.cli.options import Host, PathOrDemo, demo_path, finish
@@ -86,13 +87,13 @@ def _load(path: Path, parts: dict[str, Any]) -> Content:
 
 def _check_outputs(contents: list[Content], *outputs: Path | None) -> None:
     """Before the runs, which may take long."""
-    taken = {os.path.realpath(document.file) for content in contents for document in content._documents}
+    taken = {file_identity(document.file) for content in contents for document in content._documents}
     for output in filter(None, outputs):
-        if os.path.realpath(output) in taken:
+        if file_identity(output) in taken:
             wrong_call(f"{output} is part of the content, or the other file to write, and would be lost")
         if os.path.isdir(output) or not os.path.isdir(output.parent):
             wrong_call(f"{output}: cannot be written: it is a folder, or its folder does not exist")
-        taken.add(os.path.realpath(output))
+        taken.add(file_identity(output))
 
 
 def _margin(text: str) -> float:

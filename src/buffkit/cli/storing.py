@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 from buffkit import Content, SaveError
+from buffkit.authoring.files import file_identity
 from buffkit.authoring.sources import stored_kind
 from buffkit.bundles import to_bundle
 from buffkit.cli.console import counted, say
@@ -20,7 +20,7 @@ from buffkit.storage.recordings import play
 
 
 def build_bundle(content: Content, source: Path, output: Path) -> bool:
-    is_source = any(os.path.realpath(document.file) == os.path.realpath(output) for document in content._documents)
+    is_source = file_identity(output) in {file_identity(document.file) for document in content._documents}
     if is_source and stored_kind(output) != "bundle":
         wrong_call(f"{output} is part of the content, and would be lost")
     # Only names within the content go into a file that is shipped.

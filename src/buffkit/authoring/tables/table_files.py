@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from buffkit import limits
-from buffkit.authoring.files import read_bytes
+from buffkit.authoring.files import file_identity, path_within, read_bytes
 from buffkit.authoring.tables import FOREIGN_SUFFIXES, WORKBOOK_SUFFIXES, section_named
 from buffkit.authoring.tables.cell_reader import loose_key
 from buffkit.authoring.tables.delimited import read_delimited
@@ -58,21 +58,21 @@ class TableReader:
     def read(self, files: Sequence[Path], within: Path | None = None) -> list[Document]:
         if not self.are_mappings_valid:
             return []
-        paths = {os.path.realpath(path): path for path in files}
-        mapped: dict[str, list[TableMapping]] = {}
+        paths = {file_identity(path): path for path in files}
+        mapped: dict[Hashable, list[TableMapping]] = {}
         for mapping in self.mappings:
             if (path := self._mapped_path(mapping, files)) is not None:
-                paths.setdefault(os.path.realpath(path), path)
-                mapped.setdefault(os.path.realpath(path), []).append(mapping)
-        for real, path in paths.items():
+                paths.setdefault(file_identity(path), path)
+                mapped.setdefault(file_identity(path), []).append(mapping)
+        for identity, path in paths.items():
             try:
-                if within is not None and not Path(real).is_relative_to(os.path.realpath(within)):
+                if within is not None and path_within(path, within) is None:
                     raise Unreadable(f"this leads outside {within}, so it is not read here")
                 if path.suffix.lower() in FOREIGN_SUFFIXES:
                     self._refuse(path, files)
                 else:
                     most = limits.WORKBOOK_BYTES if path.suffix.lower() in WORKBOOK_SUFFIXES else limits.FILE_BYTES
-                    self.open(path, read_bytes(path, most), mapped.get(real, []))
+                    self.open(path, read_bytes(path, most), mapped.get(identity, []))
             except Unreadable as error:
                 self.fail(Place(str(path), *error.mark, sheet=""), error.message)
         return self.documents()

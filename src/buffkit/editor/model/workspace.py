@@ -6,6 +6,7 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from buffkit.authoring.files import path_within
 from buffkit.authoring.tree import Unreadable
 from buffkit.content.extensions import Extensions
 from buffkit.editor.model import layouts
@@ -154,7 +155,7 @@ class Workspace:
         return OnDisk.read(self.folder / file) if self.holds(file) else OnDisk()
 
     def holds(self, file: str) -> bool:
-        return Path(os.path.realpath(self.folder / file)).is_relative_to(self.path)
+        return path_within(self.folder / file, self.path) is not None
 
     def refresh(self) -> None:
         """Take in what has changed on disk, except in files that have unsaved edits."""
