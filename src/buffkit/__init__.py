@@ -1,6 +1,7 @@
 """A gameplay ability system: buffs, stats, abilities, projectiles and areas, written as data.
 
-What is exported here is the public interface. Every module below this one is private.
+The public interface is what this module exports, and what `buffkit.net`, `buffkit.net.websocket` and `buffkit.balance`
+export. Every other module is private.
 """
 
 from buffkit import old_pickles as _old_pickles

@@ -43,25 +43,31 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """One thing that is wrong with content, or, as a warning, probably a slip.
-
-    In a table, `line` is the row and `sheet` is the sheet's name, or "" in a CSV file. Elsewhere `sheet` is `None`.
-    """
+    """One mistake in content, or a warning about a probable mistake."""
 
     message: str
+    """What is wrong."""
     file: str = ""
+    """The file in which it is written."""
     line: int = 0
+    """The line, or the row of a table, from 1. It is 0 for content from a dict."""
     column: int = 0
+    """The column, from 1."""
     path: str = ""
+    """The definition and field, such as `effects.burn.duration`."""
     warning: bool = False
+    """True if this is only a warning, which does not stop the content from loading."""
     sheet: str | None = None
+    """The name of the sheet in a workbook, `""` in a CSV file, and `None` outside tables."""
 
     @classmethod
     def at(cls, place: Place, message: str, warning: bool = False) -> Problem:
+        """Make a problem with the file, line and path of a place."""
         return cls(message, place.file, place.line, place.column, place.path, warning, place.sheet)
 
     @property
     def place(self) -> Place:
+        """The file, line, column, path and sheet as one object."""
         return Place(self.file, self.line, self.column, self.path, self.sheet)
 
     @property
@@ -79,36 +85,40 @@ class BuffkitError(Exception):
 
 
 class ContentError(BuffkitError):
-    """Content was refused. `problems` lists every error found, and `warnings` the probable slips."""
+    """Content could not be loaded."""
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         found = list(problems)
         super().__init__(found)
         self.problems = [problem for problem in found if not problem.warning]
+        """Every error that was found."""
         self.warnings = [problem for problem in found if problem.warning]
+        """The warnings that were found along with the errors."""
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
 
 
 class UsageError(BuffkitError, ValueError):
-    """The host made a call that cannot be carried out. Nothing was changed."""
+    """A call has a bad argument, or is not allowed now. Nothing was changed."""
 
 
 class UnknownNameError(UsageError, KeyError):
-    """The host named something that the content or the world does not have."""
+    """A call named something that the content or the world does not have."""
 
     def __str__(self) -> str:
         return str(self.args[0])
 
 
 class HandlerError(BuffkitError):
-    """A formula, handler, script or subscriber failed. The world is consistent and goes on."""
+    """A formula, handler, script or subscriber failed. The world is still consistent, and can keep running."""
 
     def __init__(self, message: str, place: Place | None = None) -> None:
         super().__init__(message)
         self.message = message
+        """What went wrong, without the place."""
         self.place = place
+        """Where the failing rule is written, or `None`."""
 
     def locate(self, place: Place) -> None:
         """Record where it failed, unless a more exact place is already known."""
@@ -124,7 +134,7 @@ class LimitError(HandlerError):
 
 
 class RunawayError(HandlerError):
-    """A chain of handlers or timers would not have ended, and was cut."""
+    """A chain of handlers or timers would never have ended, and was stopped."""
 
 
 class SaveError(BuffkitError):
@@ -132,11 +142,12 @@ class SaveError(BuffkitError):
 
 
 class MissingContentError(SaveError):
-    """The new content lacks things that the world is using. `missing` says each, and what uses it."""
+    """New content lacks things that the world is using."""
 
     def __init__(self, missing: list[str]) -> None:
         super().__init__(missing)
         self.missing = missing
+        """A description of each missing thing, and of what uses it."""
 
     def __str__(self) -> str:
         lines = [printable(f"  {line}") for line in self.missing]

@@ -24,10 +24,10 @@ def load(
     functions: Mapping[str, Callable[..., object]] | None = None,
     verbs: Mapping[str, Callable[..., object]] | None = None,
 ) -> Content:
-    """Load one content from any mix of YAML, JSON, CSV, TSV and xlsx files, bundles, folders and dicts.
+    """Load content from any mix of YAML, JSON, CSV, TSV and xlsx files, bundles, folders and dicts.
 
-    The keywords name what the host adds: classes for `script`, functions for `call`, functions for formulas, and verbs.
-    Raises `ContentError`, whose `problems` lists everything that is wrong.
+    The keywords give your own additions by name: classes for `script`, functions for `call`, functions for formulas,
+    and verbs. Raises `ContentError`, whose `problems` lists everything that is wrong.
     """
     extensions = Extensions(scripts, calls, functions, verbs)
     problems: list[Problem] = []

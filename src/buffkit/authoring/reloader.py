@@ -13,9 +13,9 @@ from buffkit.world.facade import World
 
 
 class Reloader:
-    """Watches the sources that a world's content was loaded from. It starts no thread: call `poll` in your loop.
+    """Reloads a world when its content files change. It starts no thread, so call `poll` in your game loop.
 
-    `error` is why the files as they now are could not be taken, in which case the world keeps the content it had.
+    Give it the same sources that you gave to `load`.
     """
 
     def __init__(self, world: World, *sources: Source) -> None:
@@ -26,6 +26,7 @@ class Reloader:
         self._world = world
         self._sources = sources
         self.error: ContentError | MissingContentError | None = None
+        """Why the current files could not be used, or `None`. Meanwhile the world keeps its old content."""
         self._tables = self._tables_in_use()
         self._tried = self._seen = self._stamps()
 
@@ -41,7 +42,10 @@ class Reloader:
         return {file: _stamp(file) for file in (*files, *self._tables)}
 
     def poll(self) -> bool:
-        """Say whether the world has been reloaded. A change counts once two polls agree, lest it be half written."""
+        """Reload the world if a file has changed, and return whether it was reloaded.
+
+        A change counts only when two polls in a row see the same files, so that a half-written file is not read.
+        """
         before, self._seen = self._seen, self._stamps()
         if self._seen == self._tried or self._seen != before:
             return False

@@ -15,15 +15,17 @@ class GameplayTag:
         if not isinstance(name, str) or not is_well_formed(name):
             raise UsageError(f"a tag is words joined by dots, but this is {brief(name)}")
         self.name = name
+        """The tag as it was written."""
         self._folded = fold(name)
 
     @property
     def parent(self) -> GameplayTag | None:
+        """The tag without its last part, or `None` if it has only one part."""
         above = self.name.rpartition(".")[0]
         return GameplayTag(above) if above else None
 
     def matches(self, other: GameplayTag | str) -> bool:
-        """Whether this tag is `other`, or lies below it."""
+        """Whether this tag is `other`, or is below it: `debuff.fire` matches `debuff`."""
         wanted = fold(str(other))
         return self._folded == wanted or is_below(self._folded, wanted)
 

@@ -16,7 +16,10 @@ _FIELDS = ("title", "description")
 
 
 class Translation:
-    """What `Content.translate` returns, to be passed as `texts`. Whatever it lacks stays as the content has it."""
+    """Translated titles and descriptions, from `Content.translate`. Pass it to a tooltip method as `texts`.
+
+    The content's own text is used for anything that the translation lacks.
+    """
 
     __slots__ = ("_extensions", "_library", "_templates", "_texts")
 

@@ -19,21 +19,26 @@ _STOPS = {"dead": "the target is dead", "immune": "the target is immune", "cance
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class HitStep:
-    """One change to a hit, which took its amount from `before` to `after`.
-
-    `kind` is `handler`, `shield`, `subscriber` or `immunity`, or else a rule: `floor`, `round` or `health`.
-    `fields` are the declared fields that it set, such as `crit`.
-    """
+    """One change to a hit."""
 
     kind: str
+    """What made the change. `floor`, `round` and `health` are built-in rules."""
     event: str | None
+    """The event during which the change was made, such as `damage.in`, or `None`."""
     buff: Buff | None
+    """The buff that made the change, or `None`."""
     before: float
+    """The amount before the change."""
     after: float
+    """The amount after the change."""
     fields: Mapping[str, Any]
+    """The declared event fields that this step set, such as `crit`."""
     cancelled: bool
+    """Whether this step stopped the hit."""
     place: Place | None
+    """Where the rule is written, or `None`."""
     text: str
+    """The change, in English."""
 
     def __str__(self) -> str:
         return self.text + at(self.place)
@@ -41,24 +46,27 @@ class HitStep:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class HitResult:
-    """What came of damage or healing. It is false if a `reason` stopped it: `dead`, `immune` or `cancelled`.
-
-    `amount` is the health really lost or gained, `excess` what went beyond that, and `raw` what was asked for.
-    """
+    """The result of damage or healing. It is false if the hit was stopped."""
 
     amount: float
+    """The health really lost or gained."""
     raw: float
+    """The amount before any handler changed it."""
     absorbed: float
+    """The damage that shields and other handlers of `damage.absorb` took off."""
     excess: float
+    """The part that went beyond what health could lose or gain: overkill or overhealing."""
     killed: bool
+    """Whether the hit killed the target."""
     reason: str | None
+    """Why the hit was stopped, or `None`."""
     _family: str = field(repr=False, compare=False)
     # A function, so that steps are put in words only if they are read, and a deep copy does not copy the world.
     _steps: Callable[[], tuple[HitStep, ...]] = field(repr=False, compare=False)
 
     @property
     def steps(self) -> tuple[HitStep, ...]:
-        """What led from `raw` to `amount`, in order."""
+        """The changes that led from `raw` to `amount`, in order."""
         return self._steps()
 
     def __bool__(self) -> bool:
@@ -66,7 +74,7 @@ class HitResult:
 
     @property
     def text(self) -> str:
-        """For players: as `str()`, without the files and lines."""
+        """The explanation for players: the same as `str()`, but without files and lines."""
         return self._table(lambda step: step.text)
 
     def __str__(self) -> str:

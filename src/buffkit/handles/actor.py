@@ -24,7 +24,7 @@ from buffkit.state.records import ActorState
 
 
 class Actor(Handle):
-    """Something that has stats, pools, abilities and buffs. `user_data` is the host's own."""
+    """Something that has stats, pools, abilities and buffs. `World.spawn` creates one."""
 
     __slots__ = ("__weakref__", "_component", "user_data")
     _record: ActorState
@@ -33,27 +33,32 @@ class Actor(Handle):
         super().__init__(bridge, record)
         record.home = bridge
         self.user_data: Any = None
+        """Anything that you want to keep with the actor, such as its sprite. It is not saved or forked."""
         self._component: BuffComponent | None = None
 
     @property
     def id(self) -> int:
-        """Unique in its world, in spawn order."""
+        """A number that is unique in the actor's world. Ids rise in spawn order."""
         return self._record.id
 
     @property
     def name(self) -> str:
+        """The name given at spawn. By default the name of its definition, or else one such as `actor3`."""
         return self._record.name
 
     @property
     def title(self) -> str:
+        """The name that players see. By default the same as `name`."""
         return self._record.title()
 
     @property
     def meta(self) -> Any:
+        """A copy of the actor's `meta`, or `{}` if it has none."""
         return own_copy(self._record.definition.meta)
 
     @property
     def team(self) -> str | None:
+        """The actor's team, or `None`."""
         return self._record.team
 
     @team.setter
@@ -62,26 +67,32 @@ class Actor(Handle):
         self._bridge.noting(calls.SET_TEAM, self, name).run(actors.set_team, self._record, name)
 
     def is_ally(self, other: Actor) -> bool:
+        """Whether the other actor is on the same or an allied team. Every actor is its own ally."""
         return space.is_on_side(self._bridge.state, "allies", self._record, self._bridge.actor_record(other, "other"))
 
     def is_enemy(self, other: Actor) -> bool:
+        """Whether the other actor is neither an ally nor neutral."""
         return space.is_on_side(self._bridge.state, "enemies", self._record, self._bridge.actor_record(other, "other"))
 
     @property
     def dead(self) -> bool:
+        """Whether the actor has died or been despawned."""
         return self._record.dead
 
     @property
     def summoner(self) -> Actor | None:
+        """The actor that summoned this one, or `None`."""
         summoner = self._record.summoner
         return None if summoner is None else self._bridge.actor(summoner)
 
     @property
     def radius(self) -> float:
+        """The radius of the actor's circle."""
         return self._record.radius
 
     @property
     def position(self) -> Point:
+        """The actor's `(x, y)`. To move many actors at once, use `World.move`."""
         return self._record.x, self._record.y
 
     @position.setter
@@ -95,6 +106,7 @@ class Actor(Handle):
 
     @property
     def buffs(self) -> BuffComponent:
+        """The actor's buffs."""
         if self._component is None:
             self._component = BuffComponent(self._bridge, self._record, Observers(self._bridge, self._record))
         return self._component
@@ -104,11 +116,11 @@ class Actor(Handle):
         return self.buffs._observers
 
     def has(self, tag: TagLike) -> bool:
-        """Whether it has a tag, or one below it: its own, or an active buff's."""
+        """Whether the actor or one of its active buffs has this tag, or a tag below it."""
         return stats.has_tag(self._bridge.state, self._record, validation.tag(tag))
 
     def __getitem__(self, name: str) -> float:
-        """A stat or a pool."""
+        """The current value of a stat or pool: `actor["health"]`."""
         bridge = self._bridge
         state = bridge.state
         pool = state.library.pools.get(name)
@@ -166,7 +178,10 @@ class Actor(Handle):
     __iter__ = None
 
     def watch(self, name: str, callback: Callable[[float, float], object]) -> Callable[[], None]:
-        """Call `callback(old, new)` once for each settling in which a stat or pool changed. Returns how to stop."""
+        """Call `callback(old, new)` once for each settling in which a stat or pool changed.
+
+        Returns a function that unsubscribes.
+        """
         register = partial(self._observers.add_for_number, lambda: self[name])
         return self._bridge.listen(register, callback, "watch", self._record, name)
 
@@ -175,7 +190,7 @@ class Actor(Handle):
         return stats.base_value(self._bridge.state, self._record, self._stat_slot(stat))
 
     def set_base(self, stat: str, value: float) -> None:
-        """Replace a stat's formula with a number."""
+        """Set a stat's value before modifiers, replacing its formula."""
         slot = self._stat_slot(stat)
         amount = validation.number(value, stat)
         self._bridge.noting(calls.SET_BASE, self, str(stat), amount).run(stats.set_base, self._record, slot, amount)
@@ -188,12 +203,12 @@ class Actor(Handle):
 
     @property
     def abilities(self) -> dict[str, int]:
-        """What it can use, its own and those that active buffs grant, each with its level."""
+        """The name and level of each ability that the actor has, including those that active buffs grant."""
         return {ability.name: level for ability, level in charges.known(self._bridge.state, self._record).items()}
 
     @property
     def casting(self) -> Cast | None:
-        """Its cast or channel in progress."""
+        """The actor's cast or channel in progress, or `None`."""
         cast = self._record.cast
         return None if cast is None else Cast(self._bridge, cast)
 
@@ -207,7 +222,7 @@ class Actor(Handle):
         return use_result(self._bridge, attempt, True)
 
     def can_use(self, ability: str, target: Place | None = None) -> UseResult:
-        """What `use` would answer. Asking changes nothing, and spends no roll."""
+        """Whether `use` would succeed, and if not, why. This changes nothing and uses no random numbers."""
         definition = self._ability(ability)
         aim = self._target(target)
         return use_result(self._bridge, self._bridge.ask(abilities.ask, self._record, definition, aim), False)
@@ -221,17 +236,18 @@ class Actor(Handle):
         samples: int = 60,
         calls: bool = False,
     ) -> Preview:
-        """What `use` would do, until its projectiles and delays have landed, or else in the next `seconds`.
+        """What `use` would do, up to the end of its projectiles and delays, or else in the next `seconds`.
 
-        It is played in forks with set rolls: once, or `samples` times if anything rolls. The host's functions for
-        `call`, and its verbs, are left out unless `calls` says that they touch nothing but the world they are given.
+        The use is played in forks of the world: once, or `samples` times with evenly spread rolls if anything is
+        random. Your verbs and your functions for `call` are skipped. Pass `calls=True` to run them, if they change only
+        the world that they are given.
         """
         return self._bridge.preview(self, self._ability(ability), self._target(target), seconds, samples, calls)
 
     def cast(
         self, ability: str, target: Place | None = None, *, level: int = 1, vars: Mapping[str, Any] | None = None
     ) -> None:
-        """Cast any ability at once and free, as the `cast` action does."""
+        """Cast any ability at once, with no checks, cost or cooldown, as the `cast` action does."""
         definition = self._ability(ability)
         aim = self._target(target) or self._record
         rank = validation.level(level)
@@ -241,48 +257,50 @@ class Actor(Handle):
         )
 
     def cooldown(self, ability: str) -> float:
-        """The time to its next charge; 0 when it is full."""
+        """The time until the ability's next charge returns; 0 if it has all its charges."""
         return charges.cooldown_left(self._bridge.state, self._record, self._ability(ability))
 
     def full_cooldown(self, ability: str) -> float:
-        """How long a whole charge would now take, and never less than `cooldown`: for the sweep on an icon."""
+        """How long a whole cooldown would now take, for drawing the sweep on an icon. Never less than `cooldown`."""
         definition = self._ability(ability)
         return max(self.cooldown(ability), drafts.cooldown(self._bridge.state, self._record, definition))
 
     def lockout(self, ability: str) -> float:
-        """Seconds until none of the groups in its `lockout` is locked."""
+        """Seconds until none of the groups in the ability's `lockout` is locked."""
         return charges.lock_left(self._bridge.state, self._record, self._ability(ability))
 
     def charges(self, ability: str) -> int:
+        """How many charges of the ability the actor has now."""
         return int(min(charges.in_hand(self._bridge.state, self._record, self._ability(ability)), 1e300))
 
     def recharge(self, ability: TagLike, by: float = math.inf) -> None:
-        """Take time off the recharge of each ability that has this name or tag; by default, all of it."""
+        """Shorten the cooldown of each ability that has this name or tag. By default every charge is restored."""
         tag = validation.tag(ability)
         seconds = validation.number(by, "by", endless=True)
         self._bridge.noting(calls.RECHARGE, self, tag, seconds).run(charges.hasten, self._record, tag, seconds)
 
     def grant(self, ability: str, level: int = 1) -> None:
-        """Give it an ability of its own, or change that one's level."""
+        """Give the actor an ability, or change the level at which it has the ability."""
         definition, rank = self._ability(ability), validation.level(level)
         self._bridge.noting(calls.GRANT, self, definition.name, rank).run(charges.grant, self._record, definition, rank)
 
     def revoke(self, ability: str) -> None:
-        """Take away an ability of its own. A cast in progress goes on, and so does a buff's grant."""
+        """Take an ability away. This does not affect a cast in progress, or a buff that grants the ability."""
         definition = self._ability(ability)
         self._bridge.noting(calls.REVOKE, self, definition.name).run(charges.grant, self._record, definition, 0)
 
     def interrupt(self, reason: str = "interrupted") -> None:
+        """Interrupt the actor's cast or channel, if it has one. Handlers read `reason` as `event.reason`."""
         reason = validation.word(reason, "reason")
         self._bridge.noting(calls.INTERRUPT, self, reason).run(abilities.interrupt, self._record, reason)
 
     def revive(self, health: float) -> None:
-        """Bring it back, if it is dead and has not been despawned."""
+        """Bring a dead actor back with this much health, unless it has been despawned."""
         amount = validation.number(health, "health", 0)
         self._bridge.noting(calls.REVIVE, self, amount).run(actors.revive, self._record, amount)
 
     def despawn(self) -> None:
-        """Take it out of the world, with no `died`. The handle stays readable."""
+        """Remove the actor from the world, without raising `died`. The handle stays readable."""
         self._bridge.noting(calls.DESPAWN, self).run(actors.despawn, self._record)
 
     def __repr__(self) -> str:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class BuffComponent:
-    """One actor's buffs, oldest first, dormant ones included."""
+    """One actor's buffs, oldest first, including dormant ones. Iterate over it to get each `Buff`."""
 
     __slots__ = ("_bridge", "_manager", "_observers", "_record")
 
@@ -28,6 +28,7 @@ class BuffComponent:
 
     @property
     def owner(self) -> Actor:
+        """The actor that has these buffs."""
         return self._bridge.actor(self._record)
 
     @property
@@ -45,17 +46,21 @@ class BuffComponent:
         duration: float | None = None,
         vars: Mapping[str, Any] | None = None,
     ) -> Buff | None:
-        """As `BuffManager.commit`."""
+        """Apply an effect to this actor, as `BuffManager.commit` does."""
         return self._manager.commit(self.owner, effect, caster, level, stacks, duration=duration, vars=vars)
 
     def remove(
         self, effect: Buff | str | int | None = None, *, tag: TagLike | None = None, reason: str = "removed"
     ) -> int:
-        """As `BuffManager.remove`."""
+        """Remove buffs from this actor, as `BuffManager.remove` does."""
         return self._manager.remove(self.owner, effect, tag=tag, reason=reason)
 
     def on_changed(self, callback: Callable[[list[int]], object]) -> Callable[[], None]:
-        """Get `ids` once for each settling in which a buff came, went, restacked or was refreshed."""
+        """Call `callback(ids)` once for each settling in which the actor's buffs changed.
+
+        A change is a buff being added, removed or refreshed, or changing its stacks. Returns a function that
+        unsubscribes.
+        """
         return self._bridge.listen(self._observers.add_for_buffs, callback, "on_changed", self._record)
 
     def __iter__(self) -> Iterator[Buff]:
@@ -65,6 +70,7 @@ class BuffComponent:
         return len(self._record.buffs)
 
     def __contains__(self, effect: Buff | str | int) -> bool:
+        """Whether the actor has this buff, or a buff of the effect with this name or id."""
         return bool(self._manager._matching(self.owner, effect, None))
 
     def __repr__(self) -> str:

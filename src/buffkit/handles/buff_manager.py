@@ -38,7 +38,7 @@ def _try_apply(state: WorldState, application: Application) -> list[BuffState | 
 
 
 class BuffManager:
-    """Commits, finds and removes the buffs of a world's actors. An effect is named by its name or its integer id."""
+    """Applies, finds and removes the buffs of a world's actors. Refer to an effect by its name or its integer id."""
 
     __slots__ = ("_bridge", "_caster", "_caster_key", "_effect", "_effect_key", "_state")
 
@@ -68,7 +68,10 @@ class BuffManager:
         duration: float | None = None,
         vars: Mapping[str, Any] | None = None,
     ) -> Buff | None:
-        """Apply an effect at once. Returns the buff (on a merge, the old one), or `None` if refused or instant."""
+        """Apply an effect at once, and return the buff. After a merge, that is the existing buff.
+
+        Returns `None` if the effect was refused or is instant. `duration` and `vars` override the effect's formulas.
+        """
         state = self._state
         if state.idle and stacks == 1.0 and duration is None and vars is None and state.feed is None:
             if effect is not self._effect_key or caster is not self._caster_key:
@@ -108,7 +111,7 @@ class BuffManager:
         duration: float | None = None,
         vars: Mapping[str, Any] | None = None,
     ) -> CommitResult:
-        """As `commit`, but the result says why, if the effect is refused."""
+        """Like `commit`, but if the effect is refused, the result says why."""
         bridge = self._bridge
         application = self._application(owner, effect, caster, level, stacks, duration, vars)
         application.ledger = Ledger(0.0)
@@ -158,7 +161,7 @@ class BuffManager:
         return application
 
     def query(self, owner: Actor, effect: str | int | None = None, *, tag: TagLike | None = None) -> list[Buff]:
-        """An actor's buffs, oldest first: all, or those of one effect, or those that have a tag."""
+        """An actor's buffs, oldest first: all of them, those of one effect, or those that have a tag."""
         return [Buff(self._bridge, buff) for buff in self._matching(owner, effect, tag)]
 
     def remove(
@@ -169,7 +172,7 @@ class BuffManager:
         tag: TagLike | None = None,
         reason: str = "removed",
     ) -> int:
-        """Remove one buff, or all of an effect, or all that have a tag, newest first. Returns how many."""
+        """Remove one buff, all buffs of an effect, or all buffs with a tag, newest first. Returns how many."""
         if effect is None and tag is None:
             validation.effect(self._bridge.state.library, effect)
         reason = validation.word(reason, "reason")

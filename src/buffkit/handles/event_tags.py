@@ -23,7 +23,11 @@ class EventTag(GameplayTag):
 
 
 class Events:
-    """The built-in events. One that content declares is named by its text, such as `"attack.dealt"`."""
+    """The built-in events. Name an event that content declares by its text, such as `"attack.dealt"`.
+
+    Each constant is a `GameplayTag` that also has `event` (its name in content), `description`, and `args` (the class
+    of its arguments).
+    """
 
     EFFECT_CREATED = EventTag(events.EFFECT_CREATED)
     EFFECT_DESTROYED = EventTag(events.EFFECT_DESTROYED, event_args.Ended)

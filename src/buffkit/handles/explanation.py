@@ -21,19 +21,24 @@ _ROUNDED = {"down": "rounded down", "up": "rounded up", "nearest": "rounded to t
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Modifier:
-    """One `operation` of one buff: `add`, `increase`, `multiply`, `add_last` or `override`.
-
-    If it did not count, `reason` is `dormant`, or `weaker` or `overridden` with the buff that it lost to as `by`.
-    """
+    """One buff's change to a stat, as part of an `Explanation`."""
 
     buff: Buff
+    """The buff that has the modifier."""
     caster: Actor
+    """The buff's caster."""
     operation: str
+    """How the modifier changes the stat."""
     amount: float
+    """The current value of the modifier's formula; `nan` if it cannot be computed."""
     reason: str | None
+    """Why the modifier did not count, or `None` if it did."""
     by: Buff | None
+    """The buff that won, if the reason is `weaker` or `overridden`."""
     place: Place | None
+    """Where the rule is written, or `None`."""
     text: str
+    """Where the modifier comes from, and why it did not count, in English."""
 
     def __str__(self) -> str:
         return f"{_signed(self.operation, self.amount)} {self.text}{at(self.place)}"
@@ -41,31 +46,43 @@ class Modifier:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Explanation:
-    """`base` with the `modifiers` gives `modified`, which is rounded, raised to `min` and cut to `max` for `value`.
+    """Why a stat or pool has its value. `Actor.explain` returns it.
 
-    `bonus` is the part of `base` that `add` actions gave. `formulas` has the text of whichever of `base`, `min` and
-    `max` is a formula, and `inputs` the actor's numbers that those read. A pool is all `base`.
+    `base` and the `modifiers` give `modified`, which is rounded and held between `min` and `max` to give `value`.
     """
 
     name: str
+    """The name of the stat or pool."""
     actor: Actor
+    """The actor that has it."""
     value: float
+    """The final value."""
     base: float
+    """The value before modifiers. For a pool, this is its whole value."""
     bonus: float
+    """The part of `base` that `add` actions gave."""
     modifiers: tuple[Modifier, ...]
+    """The modifiers that counted."""
     ignored: tuple[Modifier, ...]
+    """The modifiers that did not count."""
     modified: float
+    """The value after modifiers, and before rounding and bounds."""
     rounding: str | None
+    """The `round` of the stat or pool, or `None`."""
     min: float
+    """The current lower bound."""
     max: float
+    """The current upper bound."""
     formulas: Mapping[str, str]
+    """The text of `base`, `min` and `max`, for those that are formulas."""
     inputs: Mapping[str, float]
-    # False if the parts do not give the value, as one has failed, or is hidden from a replica.
+    """The values of the actor's stats and pools that those formulas read."""
     complete: bool = True
+    """False if the parts do not give the value, because a formula failed or something is hidden from a replica."""
 
     @property
     def text(self) -> str:
-        """For players: as `str()`, without the files and lines."""
+        """The explanation for players: the same as `str()`, but without files and lines."""
         return self._table(lambda place: "")
 
     def __str__(self) -> str:

@@ -17,11 +17,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Spread:
-    """An amount that may depend on rolls: the least and the most that was seen, and the mean."""
+    """An amount that may depend on rolls. It is false if the amount is always 0."""
 
     low: float = 0.0
+    """The smallest amount in any sample."""
     mean: float = 0.0
+    """The mean of the samples."""
     high: float = 0.0
+    """The largest amount in any sample."""
 
     def __bool__(self) -> bool:
         return bool(self.low or self.high)
@@ -33,19 +36,24 @@ class Spread:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Outcome:
-    """What would happen to one actor. `gains` and `loses` give each effect's chance.
-
-    `pools` are the changes that are no damage or healing, such as the cost.
-    """
+    """What a previewed ability would do to one actor."""
 
     actor: Actor
+    """The actor."""
     damage: Spread = Spread()
+    """The health that it would lose to damage."""
     absorbed: Spread = Spread()
+    """The damage that its shields would absorb."""
     healing: Spread = Spread()
+    """The health that it would gain from healing."""
     kill_chance: float = 0.0
+    """The chance that it would die, from 0 to 1."""
     pools: Mapping[str, Spread] = field(default_factory=dict)
+    """Changes to its pools other than damage and healing, such as the ability's cost."""
     gains: Mapping[str, float] = field(default_factory=dict)
+    """For each effect, the chance that the actor would gain it."""
     loses: Mapping[str, float] = field(default_factory=dict)
+    """For each effect, the chance that the actor would lose it."""
 
     def __str__(self) -> str:
         library = self.actor._bridge.state.library
@@ -70,18 +78,19 @@ def _odds(chance: float) -> str:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Preview(Verdict):
-    """False if the ability would be refused. `preview[actor]` is that one's outcome, which may be nothing.
-
-    `left_out` names the functions of the host's that content would have called, and `problems` are the errors that
-    the use would cause. It is not `complete` if its cast, a projectile or a delay went on beyond the time looked at.
-    """
+    """What an ability would do. It is false if the ability would be refused."""
 
     outcomes: tuple[Outcome, ...] = ()
+    """The outcome for each actor that would be affected."""
     left_out: tuple[str, ...] = ()
+    """The names of your verbs and functions that would have been called, but were skipped."""
     problems: tuple[str, ...] = ()
+    """The errors that the use would cause."""
     complete: bool = True
+    """False if the cast, a projectile or a delay was still pending when the preview ended."""
 
     def __getitem__(self, actor: Actor) -> Outcome:
+        """The outcome for one actor. It is empty if the actor would not be affected."""
         if not isinstance(getattr(actor, "_record", None), ActorState):
             raise UsageError(f"a preview has an outcome for each actor, but this is {brief(actor)}")
         return next((outcome for outcome in self.outcomes if outcome.actor == actor), Outcome(actor=actor))

@@ -25,19 +25,22 @@ _UNTOLD = {
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Refusal:
-    """`reason` is one word, and `text` the particulars in English. The rest is `None` where it does not apply.
-
-    `buff` is the one that stood in the way, by `tag`. `missing` is how much of `pool`, of time or of range was wanting.
-    `place` is where the deciding rule is written.
-    """
+    """Why an ability or an effect was refused. A field that does not apply is `None`."""
 
     reason: str
+    """The reason, in one word."""
     text: str
+    """The details, in English."""
     buff: Buff | None = None
+    """The buff that was in the way."""
     tag: str | None = None
+    """The tag that blocked the ability, or that the owner is immune to."""
     pool: str | None = None
+    """The pool that was too low for the cost."""
     missing: float | None = None
+    """How much was lacking: of the pool, of range, or of the time that a cooldown still needs."""
     place: Place | None = None
+    """Where the deciding rule is written."""
 
     def __str__(self) -> str:
         return printable(self.text)
@@ -45,15 +48,16 @@ class Refusal:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Tooltip:
-    """`values` has each formula of the description, with its value: a tuple of them if it rolls, `None` if unknown.
-
-    `problems` says why each unknown one, shown as `?`, could not be worked out.
-    """
+    """A title and description for players, with the values of the formulas filled in."""
 
     title: str
+    """The title."""
     text: str
+    """The description. A random value is shown as a range, and an unknown value as `?`."""
     values: Mapping[str, Any]
+    """The value of each formula in the description: a tuple if it is random, and `None` if it is unknown."""
     problems: tuple[str, ...]
+    """For each unknown value, why it could not be computed."""
 
     def __str__(self) -> str:
         return self.text
@@ -64,11 +68,12 @@ class Verdict:
     """`reason` is the first check that failed, in a word."""
 
     reason: str | None = None
+    """Why the effect was refused, or `None`."""
     _tell: Callable[[], Refusal] | None = field(default=None, repr=False, compare=False)
 
     @property
     def refusal(self) -> Refusal | None:
-        """The particulars, which are put together only now."""
+        """The details of the refusal, or `None`."""
         if self.reason is None:
             return None
         return Refusal(reason=self.reason, text=_UNTOLD[self.reason]) if self._tell is None else self._tell()
@@ -82,9 +87,10 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class UseResult(Verdict):
-    """True if the ability was, or could be, used."""
+    """The result of `use` or `can_use`. It is true if the ability was, or could be, used."""
 
     cast: Cast | None = None
+    """The cast that `use` started. `None` after a refusal, and from `can_use`."""
 
 
 def refusal_teller(bridge: Bridge, refused: object) -> Callable[[], Refusal]:
@@ -103,18 +109,25 @@ def use_result(bridge: Bridge, attempt: Attempt | None, is_made: bool) -> UseRes
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CommitResult(Verdict):
-    """True if the effect was applied. `buff` is what `commit` returns, so an instant effect has none."""
+    """The result of `try_commit`. It is true if the effect was applied."""
 
     buff: Buff | None = None
+    """What `commit` would have returned. `None` if the effect was refused or is instant."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Cue:
-    """A `cue` action. `target` is the one of its `to` now served, or `None`; `values` are those of its `with`."""
+    """A message from a `cue` action to your game, for example to play a sound."""
 
     name: str
+    """The name that the action gave."""
     values: Mapping[str, Any]
+    """The values of the action's `with`."""
     source: Actor
+    """The action's `from`, which defaults to the caster."""
     target: Actor | Point | None
+    """The recipient, or `None` if the action has no `to`. Each recipient gets a separate cue."""
     sender: Sender | None
+    """The buff, cast, projectile or area that raised the cue, or `None`."""
     time: float
+    """The world's time when the cue was raised."""

@@ -27,20 +27,33 @@ Point = tuple[float, float]
 
 @runtime_checkable
 class Sender(Protocol):
-    """What a buff, a cast, a projectile and an area have in common."""
+    """A live instance of a definition: a `Buff`, `Cast`, `Projectile` or `Area`. These are their common members."""
 
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """The name of its definition."""
+
     @property
-    def caster(self) -> Actor: ...
+    def caster(self) -> Actor:
+        """The actor that made it, or the environment."""
+
     @property
-    def level(self) -> int: ...
+    def level(self) -> int:
+        """Its level, from 1."""
+
     @property
-    def vars(self) -> MutableMapping[str, Any]: ...
+    def vars(self) -> MutableMapping[str, Any]:
+        """Its vars by name. You can assign to them: `buff.vars["heat"] = 3`."""
+
     @property
-    def ended(self) -> bool: ...
-    def has(self, tag: TagLike) -> bool: ...
-    def end(self, reason: str = ...) -> None: ...
+    def ended(self) -> bool:
+        """Whether it has ended. The handle stays readable afterwards."""
+
+    def has(self, tag: TagLike) -> bool:
+        """Whether it has this tag, or a tag below it. Its name counts as a tag."""
+
+    def end(self, reason: str = ...) -> None:
+        """End it, unless it has already ended. Handlers read `reason` as `event.reason`."""
 
 
 class Vars(MutableMapping[str, Any]):
@@ -90,41 +103,46 @@ class SenderHandle(Handle):
 
     @property
     def id(self) -> int:
-        """Unique in its world among all senders; the older has the lower."""
+        """A number that is unique among the senders of its world. Older senders have lower ids."""
         return self._record.id
 
     @property
     def name(self) -> str:
+        """The name of its definition."""
         return self._record.definition.name
 
     @property
     def title(self) -> str:
+        """The name that players see. By default the same as `name`."""
         return self._record.definition.title
 
     @property
     def description(self) -> str:
-        """With the values of its formulas filled in."""
+        """Its description, with the current values of the formulas filled in."""
         return self.tooltip().text
 
     def tooltip(self, texts: Translation | None = None) -> Tooltip:
-        """Its title and description as they are now. Asking changes nothing, and spends no roll."""
+        """Its title and description as they are now, translated if you give `texts`. This changes nothing."""
         return self._bridge.tooltip(self._record, texts)
 
     @property
     def tags(self) -> tuple[str, ...]:
-        """Its definition's tags, as written."""
+        """The tags of its definition, as written."""
         return tuple(self._record.definition.own_tags)
 
     @property
     def meta(self) -> Any:
+        """A copy of its definition's `meta`, or `{}` if there is none."""
         return own_copy(self._record.definition.meta)
 
     @property
     def caster(self) -> Actor:
+        """The actor that made it, or the environment."""
         return self._bridge.actor(self._record.caster)
 
     @property
     def level(self) -> int:
+        """Its level, from 1."""
         return self._record.level
 
     @level.setter
@@ -134,10 +152,12 @@ class SenderHandle(Handle):
 
     @property
     def vars(self) -> MutableMapping[str, Any]:
+        """Its vars by name. You can assign to them: `buff.vars["heat"] = 3`."""
         return Vars(self._bridge, self._record)
 
     @property
     def ended(self) -> bool:
+        """Whether it has ended. The handle stays readable afterwards."""
         return self._record.ended
 
     @property
@@ -147,11 +167,11 @@ class SenderHandle(Handle):
         return None if script is None else script.instance
 
     def has(self, tag: TagLike) -> bool:
-        """Whether it has a tag, or one below it. Its name counts."""
+        """Whether it has this tag, or a tag below it. Its name counts as a tag."""
         return validation.tag(tag) in self._record.definition.tags
 
     def end(self, reason: str = "removed") -> None:
-        """End it, unless it has ended."""
+        """End it, unless it has already ended. Handlers read `reason` as `event.reason`."""
         reason = validation.word(reason, "reason")
         self._bridge.noting(calls.END, self, reason).run(end, self._record, reason)
 
@@ -165,21 +185,24 @@ def own_copy(meta: object) -> Any:
 
 
 class Buff(SenderHandle):
-    """An effect living on an actor. As the sender of an instant effect, it has ended from the start."""
+    """A live instance of an effect on an actor. The sender of an instant effect is a buff that has already ended."""
 
     __slots__ = ()
     _record: records.BuffState
 
     @property
     def effect_id(self) -> int:
+        """The integer id of the buff's effect."""
         return self._record.effect.id
 
     @property
     def owner(self) -> Actor:
+        """The actor that the buff is on."""
         return self._bridge.actor(self._record.owner)
 
     @property
     def stacks(self) -> int:
+        """The number of stacks. Setting it to 0 removes the buff."""
         return int(min(self._record.stacks, 1e300))
 
     @stacks.setter
@@ -189,12 +212,12 @@ class Buff(SenderHandle):
 
     @property
     def duration(self) -> float:
-        """That of the latest application; `inf` if it is permanent."""
+        """The duration of the latest application; `inf` if the buff is permanent."""
         return buffs.duration_of(self._record)
 
     @property
     def remaining(self) -> float:
-        """The time left: in seconds, or in counts of its clock."""
+        """The time left, in seconds or in events of the effect's `clock`; `inf` if the buff is permanent."""
         return timing.remaining(self._bridge.state, self._record)
 
     @remaining.setter
@@ -204,7 +227,7 @@ class Buff(SenderHandle):
 
     @property
     def active(self) -> bool:
-        """False while it is dormant, and once it has ended."""
+        """False while the buff is dormant, and after it has ended."""
         return not self._record.ended and is_active(self._bridge.state, self._record)
 
 
@@ -216,11 +239,13 @@ class Cast(SenderHandle):
 
     @property
     def target(self) -> Actor | Point:
+        """The actor or point that the ability is cast at. It is the caster if no target was given."""
         target: Actor | Point = as_point(self._bridge.wrap(self._record.target))
         return target
 
     @property
     def channelling(self) -> bool:
+        """Whether the cast time is over and the channel has begun."""
         return self._record.channelling
 
     @property
@@ -230,51 +255,60 @@ class Cast(SenderHandle):
 
     @property
     def remaining(self) -> float:
+        """Seconds left of the cast time or, once `channelling`, of the channel."""
         return timing.remaining(self._bridge.state, self._record)
 
     def end(self, reason: str = "interrupted") -> None:
-        """Interrupt it, unless it has ended."""
+        """Interrupt the cast, unless it has already ended."""
         super().end(reason)
 
 
 class Projectile(SenderHandle):
+    """A projectile that has been launched."""
+
     __slots__ = ()
     _record: records.ProjectileState
 
     @property
     def position(self) -> Point:
+        """Its `(x, y)` at the world's current time."""
         return space.locate(self._bridge.state, self._record)
 
     @property
     def velocity(self) -> Point:
+        """The distance that it covers in a second, along x and y."""
         return self._record.dx * self._record.speed, self._record.dy * self._record.speed
 
     @property
     def radius(self) -> float:
+        """The radius of its circle."""
         return self._record.radius
 
     @property
     def target(self) -> Actor | Point:
-        """What it was aimed at."""
+        """The actor or point that it was aimed at."""
         aim: Actor | Point = as_point(self._bridge.wrap(self._record.aim))
         return aim
 
     def redirect(self, to: Place, caster: Actor | None = None) -> None:
-        """Start a new flight from where it is, as the action does. With a `caster`, it changes hands."""
+        """Start a new flight from where it is, as the `redirect` action does. `caster` gives it a new caster."""
         bridge = self._bridge
         aim = bridge.place(to, "to")
         taker = None if caster is None else bridge.actor_record(caster, "caster")
         bridge.noting(calls.REDIRECT, self, aim, taker).run(projectiles.redirect, self._record, aim, taker)
 
     def hit(self, actor: Actor) -> bool:
-        """Report that it touches an actor. False if that counts for nothing, as for an ally or one already hit."""
+        """Report that it has collided with an actor, for a game that detects collisions itself.
+
+        Returns false if the collision does not count, for example with an ally or an actor that it has already hit.
+        """
         bridge = self._bridge
         victim = bridge.actor_record(actor, "actor")
         touched = bridge.noting(calls.HIT, self, victim).run(projectiles.touch_reported, self._record, victim)
         return bool(touched)
 
     def stop(self, at: Place | None = None, reason: str = "blocked") -> None:
-        """End it where the host found it stopped, which is where its `destroyed` handlers then act."""
+        """End it at a point, such as a wall that your game found. Its `destroyed` handlers act at that point."""
         bridge = self._bridge
         x, y = space.locate(bridge.state, self._record if at is None else bridge.place(at, "at"))
         reason = validation.word(reason, "reason")
@@ -282,33 +316,40 @@ class Projectile(SenderHandle):
 
 
 class Area(SenderHandle):
+    """A circle, cone or strip that has been placed on the ground."""
+
     __slots__ = ()
     _record: records.AreaState
 
     @property
     def position(self) -> Point:
+        """The centre of a circle, the tip of a cone, or the start of a strip."""
         return space.locate(self._bridge.state, self._record)
 
     @property
     def shape(self) -> str:
-        """One of `circle`, `cone` and `strip`."""
+        """The kind of shape."""
         shape = self._record.shape
         return "strip" if shape.is_strip else "cone" if shape.arc < 360 else "circle"
 
     @property
     def radius(self) -> float:
+        """The radius of a circle or cone."""
         return self._record.shape.radius
 
     @property
     def arc(self) -> float:
+        """The full angle of a cone, in degrees; 360 for a circle."""
         return self._record.shape.arc
 
     @property
     def length(self) -> float:
+        """The length of a strip."""
         return self._record.shape.length
 
     @property
     def width(self) -> float:
+        """The full width of a strip."""
         return self._record.shape.width
 
     @property
@@ -318,9 +359,10 @@ class Area(SenderHandle):
 
     @property
     def remaining(self) -> float:
+        """The time left, in seconds or in events of the area's `clock`; `inf` if it is permanent."""
         return timing.remaining(self._bridge.state, self._record)
 
     @property
     def inside(self) -> list[Actor]:
-        """The affected actors in it, nearest first."""
+        """The actors in the area that it affects, nearest first."""
         return [self._bridge.actor(actor) for actor in space.inside(self._bridge.state, self._record)]

@@ -67,7 +67,10 @@ class _Allowance:
 
 
 class Link:
-    """What `Server.join` returns. Carry `outgoing()` to the client and its messages to `receive`, whole and ordered."""
+    """The server's end of the connection to one client, from `Server.join`.
+
+    Send the messages from `outgoing()` to the client, and pass the client's messages to `receive`, whole and in order.
+    """
 
     def __init__(
         self, world: World, controls: frozenset[int], sees: frozenset[int] | None, backlog: int, rate: float
@@ -109,22 +112,23 @@ class Link:
 
     @property
     def closed(self) -> bool:
-        """Once it is, send what `outgoing()` still has, which tells the client why, and hang up."""
+        """Whether the link is closed. If so, send the rest of `outgoing()`, which tells the client why, and hang up."""
         return self._outbox.error is not None
 
     @property
     def error(self) -> LinkError | None:
-        """Why it was closed."""
+        """Why the link was closed, or `None`."""
         return self._outbox.error
 
     def close(self, reason: str = "the server closed the connection") -> None:
+        """Close the link. The client is told the reason."""
         self._end("closed", validation.word(reason, "reason"))
 
     def _end(self, code: str, reason: str) -> None:
         self._publisher.close(self._outbox, LinkError(code, reason))
 
     def outgoing(self) -> list[bytes]:
-        """The messages to send: first a snapshot, then what has changed since, and nothing if nothing has."""
+        """The messages to send to the client: first a snapshot, and then only changes. It may be empty."""
         self._publisher.flush()
         return self._outbox.take()
 

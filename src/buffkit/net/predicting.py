@@ -24,13 +24,18 @@ from buffkit.state.world import WorldState, frame_of
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Answer:
-    """The server's word on a `use`: true if it was carried out. `predicted` is what that `use` returned."""
+    """The server's reply to a `use`. It is true if the server carried out the use."""
 
     actor: Actor
+    """The actor that was to use the ability."""
     ability: str
+    """The name of the ability."""
     target: Actor | Point | None
+    """The target that was given, or `None`."""
     predicted: UseResult
+    """What `use` returned on the replica."""
     reason: str | None
+    """Why the use was refused, or `None`."""
 
     def __bool__(self) -> bool:
         return self.reason is None

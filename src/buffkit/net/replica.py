@@ -28,9 +28,10 @@ from buffkit.world.view import Describer
 
 
 class Replica(Describer):
-    """Reads as the server's world does, as far as this client may see it. It runs no handlers.
+    """A client's read-only copy of the parts of a server's world that it may see. It runs no handlers.
 
-    If a callback fails, the message is still taken whole, and then the call raises, unless `on_error` takes the error.
+    If a callback fails, the whole message is still applied. The call then raises `HandlerError`, unless you give an
+    `on_error` function to receive the error.
     """
 
     _bridge: ReplicaBridge
@@ -51,6 +52,7 @@ class Replica(Describer):
 
     @property
     def content(self) -> Content:
+        """The content that the world runs on."""
         return self._content
 
     @property
@@ -60,56 +62,62 @@ class Replica(Describer):
 
     @property
     def connected(self) -> bool:
-        """True from a snapshot until that connection is over."""
+        """True from the arrival of a snapshot until that connection ends."""
         return self._picture.live
 
     @property
     def buffs(self) -> BuffManager:
+        """Finds the buffs of the actors. On a replica, only `query` is allowed."""
         return self._bridge.manager
 
     @property
     def environment(self) -> Actor:
+        """The actor that stands in when there is no caster or source."""
         return self.actor(0)
 
     @property
     def acting(self) -> Actor | None:
+        """The actor whose turn it is. `None` if there is none, or this client does not see it."""
         actor: Actor | None = self._bridge.wrap(self._state.acting)
         return actor
 
     @property
     def actors(self) -> list[Actor]:
-        """Those that this client sees, in spawn order."""
+        """The actors that this client sees, in spawn order."""
         return list(map(self._bridge.actor, self._state.actors.values()))
 
     @property
     def controls(self) -> list[Actor]:
-        """Those whose abilities this client may use."""
+        """The actors whose abilities this client may use."""
         return [self.actor(id) for id in sorted(self._picture.tables["own"]) if id in self._state.actors]
 
     @property
     def projectiles(self) -> list[Projectile]:
+        """The projectiles that this client sees."""
         return list(map(self._bridge.wrap, self._state.projectiles.values()))
 
     @property
     def areas(self) -> list[Area]:
+        """The areas that this client sees."""
         return list(map(self._bridge.wrap, self._state.areas.values()))
 
     def actor(self, id: int) -> Actor:
+        """The actor with this id. Raises `UnknownNameError` if this client does not see it."""
         found = self._mirror.present(id) if isinstance(id, int) else None
         if found is None:
             raise UnknownNameError(f"no actor that this client sees has the id {brief(id)}")
         return self._bridge.actor(found)
 
     def on_cue(self, callback: Callable[[Cue], object]) -> Callable[[], None]:
-        """Call `callback(cue)` for every cue that this client hears, in the server's order. Returns how to stop."""
+        """Call `callback(cue)` for each cue sent to this client, in order. Returns a function that unsubscribes."""
         return self._bridge.cue_callbacks.add(validation.callback(callback))
 
     def on_answer(self, callback: Callable[[Answer], object]) -> Callable[[], None]:
-        """Call `callback(answer)` once for each `use` that was sent, in order. Returns how to stop."""
+        """Call `callback(answer)` for each `use` that was sent, in order. Returns a function that unsubscribes."""
         return self._on_answer.add(validation.callback(callback))
 
     def tick(self, dt: float) -> None:
-        """Move the clock, so that timers count down and projectiles fly. Nothing ends until the server says so."""
+        """Advance time, so that timers count down and projectiles fly. Nothing ends until the server says so."""
         self._state.time += int(to_units(min(validation.number(dt, "dt", 0), limits.LONGEST_TICK)))
 
     def outgoing(self) -> list[bytes]:
@@ -117,9 +125,9 @@ class Replica(Describer):
         return self._picture.outgoing()
 
     def receive(self, message: bytes) -> None:
-        """Take one of the server's messages. A snapshot is welcome at any time, and begins a new connection.
+        """Apply one of the server's messages. A snapshot may arrive at any time, and begins a new connection.
 
-        Raises `LinkError` if the message is bad or closes the connection. What was last seen stays readable.
+        Raises `LinkError` if the message is bad or closes the connection. The last state stays readable.
         """
         if self._bridge.depth:
             raise UsageError("receive cannot be called from one of the replica's callbacks")
@@ -131,7 +139,7 @@ class Replica(Describer):
         self._follow(news)
 
     def disconnect(self) -> None:
-        """The transport has lost the server. Predictions are taken back, and answered as `disconnected`."""
+        """Call this when your transport loses the server. Predictions are undone, and answered as `disconnected`."""
         self._picture.disconnect()
         lost = self._predictor.give_up()
         self._announce(self._predictor.replay([], lost), [], [], lost)
@@ -225,6 +233,7 @@ class Replica(Describer):
         )
 
     def subscribe(self, event: object, callback: object) -> NoReturn:
+        """Always raises `UsageError`, because events are not sent to clients."""
         raise UsageError("a replica runs no handlers and hears no events; use on_cue, buffs.on_changed or actor.watch")
 
     def __repr__(self) -> str:

@@ -12,9 +12,9 @@ from buffkit.world.facade import World
 
 
 class Server:
-    """The host goes on ticking and changing its world as before; each `Link` tells one client what it may see.
+    """Replicates a world to clients. Keep ticking and changing the world as usual.
 
-    A client is dropped once it leaves more than `backlog` bytes unread, or sends more than `rate` messages a second.
+    A client is dropped if it leaves more than `backlog` bytes unread, or sends more than `rate` messages a second.
     """
 
     def __init__(self, world: World, *, backlog: int = 4 * 1024 * 1024, rate: float = 200) -> None:
@@ -27,15 +27,19 @@ class Server:
 
     @property
     def world(self) -> World:
+        """The world that is replicated."""
         return self._world
 
     @property
     def links(self) -> list[Link]:
-        """Those that are open, oldest first."""
+        """The open links, oldest first."""
         return [link for link in self._links if not link.closed]
 
     def join(self, controls: Iterable[Actor] = (), sees: Iterable[Actor] | None = None) -> Link:
-        """Let a client in. It may use the abilities of `controls`, and sees those and `sees`: by default, everyone."""
+        """Add a client, which may use the abilities of the actors in `controls`.
+
+        It sees those actors and the actors in `sees`. By default it sees everyone.
+        """
         controlled = actor_ids(self._world, controls, "controls")
         seen = None if sees is None else actor_ids(self._world, sees, "sees")
         link = Link(self._world, controlled, seen, self._backlog, self._rate)
@@ -43,7 +47,7 @@ class Server:
         return link
 
     def close(self, reason: str = "the server is shutting down") -> None:
-        """Close every link. A world without open links pays nothing for its server."""
+        """Close every link. A server with no open links does not slow its world down."""
         for link in self.links:
             link._end("shutdown", validation.word(reason, "reason"))
 

@@ -27,10 +27,11 @@ _PASSING = ("lost", "shutdown", "backlog")
 
 
 class Connection:
-    """What `connect` gives. `error` is why it has ended for good, or `None` while it is connected or trying to be."""
+    """A client's WebSocket connection, from `connect`."""
 
     def __init__(self, url: str, client: Replica | Picture, token: str | None, reconnect: bool) -> None:
         self.error: LinkError | None = None
+        """Why the connection has ended for good. `None` while it is connected or reconnecting."""
         self._url = url
         self._client = client
         self._picture = client if isinstance(client, Picture) else client._picture
@@ -41,7 +42,7 @@ class Connection:
         self._ended = asyncio.Event()
 
     async def wait_closed(self) -> LinkError:
-        """Wait until it has ended for good, and say why."""
+        """Wait until the connection has ended for good, and return why."""
         await self._ended.wait()
         assert self.error is not None
         return self.error
@@ -127,9 +128,10 @@ async def dial(url: str, client: Replica | Picture, token: str | None, reconnect
 def connect(
     url: str, replica: Replica, *, token: str | None = None, reconnect: bool = True
 ) -> AbstractAsyncContextManager[Connection]:
-    """Keep a replica in step with a server for as long as the `async with` lasts. It begins with the snapshot in.
+    """Keep a replica up to date with a server during an `async with` block, which starts once the snapshot is in.
 
-    Raises `LinkError` if the first attempt fails. A connection that is lost later is made again, with a fresh snapshot.
+    Raises `LinkError` if the first attempt fails. If the connection is lost later, it reconnects and gets a new
+    snapshot.
     """
     if not isinstance(replica, Replica):
         raise UsageError(f"connect needs a Replica, but got {brief(replica)}")

@@ -34,12 +34,13 @@ _PAGE_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsaf
 
 
 class Listener:
-    """What `serve` gives. `port` is the one really bound, which matters if 0 was asked for."""
+    """A running WebSocket server, from `serve`."""
 
     def __init__(
         self, server: Server, host: str, authenticate: Authenticate | None, origins: Iterable[str], viewer: bool
     ) -> None:
         self.port = 0
+        """The port that it listens on, which is useful if you asked for port 0."""
         self._server = server
         self._host = f"[{host}]" if ":" in host else host
         self._authenticate = validation.callback(authenticate or (lambda token: server.join()))
@@ -50,7 +51,7 @@ class Listener:
 
     @property
     def url(self) -> str:
-        """What a client on this machine connects to."""
+        """The address for a client on this machine, such as `ws://127.0.0.1:8765`."""
         host = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "[::]": "[::1]"}.get(self._host, self._host)
         return f"ws://{host}:{self.port}"
 

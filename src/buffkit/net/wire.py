@@ -21,12 +21,14 @@ _ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circul
 
 
 class LinkError(BuffkitError):
-    """A connection was refused or is over. `code` is one word for programs, and the text says why for people."""
+    """A connection was refused, or has ended."""
 
     def __init__(self, code: str, reason: str) -> None:
         super().__init__(code, reason)
         self.code = code
+        """The cause in one word, for programs."""
         self.reason = reason
+        """The cause in English, for people."""
 
     def __str__(self) -> str:
         return printable(self.reason)

@@ -27,15 +27,16 @@ _TIMERS = {
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Cause:
-    """One link of a chain. `id` is the same in every chain that shares it.
-
-    `kind` is `event`, `handler`, `action` or `subscriber`, and at a chain's start `call`, `timer` or `step`.
-    """
+    """One link in the chain of causes that led to a line of the combat log."""
 
     id: int
+    """A number that identifies this cause in every chain that includes it."""
     kind: str
+    """What the cause is. A chain starts with a `call`, `timer` or `step`."""
     text: str
+    """The cause, in English."""
     place: Place | None
+    """Where the rule is written, or `None`."""
 
     def __str__(self) -> str:
         return printable(self.text + at(self.place))

@@ -15,9 +15,9 @@ from buffkit.world.facade import World
 
 
 class CombatLog:
-    """What happens in a world from now on, each line with its causes. It holds the last `keep`, oldest first.
+    """Records what happens in a world from now on, as a sequence of the last `keep` lines, oldest first.
 
-    It changes no result, but the world takes none of its fast paths until the log is closed.
+    An open log changes no result, but slows the world down. `close` it, or use it in a `with` block.
     """
 
     def __init__(self, world: World, keep: int | None = 1000) -> None:
@@ -34,13 +34,13 @@ class CombatLog:
         self._unread += 1
 
     def take(self) -> list[LogEntry]:
-        """The lines that have come since it was last asked."""
+        """The lines that have been added since the previous call of `take`."""
         fresh = list(islice(reversed(self._entries), self._unread))
         self._unread = 0
         return fresh[::-1]
 
     def explain(self) -> str:
-        """All of its lines as a tree, each below its causes."""
+        """All the lines as a tree, each below its causes."""
         return "\n".join(text for text, _ in tree_lines(self._entries))
 
     def close(self) -> None:
@@ -60,7 +60,9 @@ class CombatLog:
         return len(self._entries)
 
     @overload
-    def __getitem__(self, index: int) -> LogEntry: ...
+    def __getitem__(self, index: int) -> LogEntry:
+        """A line by its index, or a list of lines by a slice."""
+
     @overload
     def __getitem__(self, index: slice) -> list[LogEntry]: ...
     def __getitem__(self, index: int | slice) -> LogEntry | list[LogEntry]:

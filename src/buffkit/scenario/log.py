@@ -20,20 +20,26 @@ from buffkit.state.trace import Why
 
 @dataclass(frozen=True, slots=True)
 class LogEntry:
-    """One line. That of a hit has its `hit`, and that of something refused its `refusal`."""
+    """One line of the combat log."""
 
     time: float
+    """The world's time, in seconds."""
     event: str
+    """The event's name, or a name that only the log uses, such as `cue` or `refused`."""
     text: str
+    """What happened, in English."""
     fields: dict[str, Any]
+    """The source, target, sender and the event's fields, as plain data."""
     hit: HitResult | None = field(default=None, repr=False, compare=False)
+    """For damage or healing, the result with its steps. Otherwise `None`."""
     refusal: Refusal | None = field(default=None, repr=False, compare=False)
+    """For a refused ability or effect, the details. Otherwise `None`."""
     _why: Why | None = field(default=None, repr=False, compare=False)
     _parent: Why | None = field(default=None, repr=False, compare=False)
 
     @property
     def causes(self) -> tuple[Cause, ...]:
-        """What led to it, nearest first, back to the host's call or the timer."""
+        """What led to this line, nearest first, back to your call or a timer."""
         return tuple(map(cause_of, ancestry(self._parent)))
 
     def explain(self) -> str:

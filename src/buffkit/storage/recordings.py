@@ -17,7 +17,7 @@ from buffkit.world.space import Space
 
 
 class Recording:
-    """A recording in progress. `close` it, or use it in a `with`."""
+    """A recording in progress, from `record`. `close` it, or use it in a `with` block."""
 
     def __init__(self, world: World, path: FilePath, check_every: int | None) -> None:
         self._path = path
@@ -40,6 +40,7 @@ class Recording:
             self._file.close()
 
     def close(self) -> None:
+        """Stop recording, and finish the file."""
         self._recorder.close()
 
     def __enter__(self) -> Recording:
@@ -89,9 +90,9 @@ def replay(
     space: Space | None = None,
     on_error: Callable[[HandlerError], object] | None = None,
 ) -> World:
-    """Make a recording's calls again, and return the world as it then is. Handlers that failed then go to `on_error`.
+    """Play a recording, and return the world as it is at the end. Errors of handlers go to `on_error`.
 
-    Raises `SaveError` at the first checksum that differs, or where the file is damaged.
+    Raises `SaveError` at the first checksum that differs, or if the file is damaged.
     """
     world = play(content, path, on_error or (lambda error: None), lambda again: None, space).world
     world._bridge.on_error = on_error

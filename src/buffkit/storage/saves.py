@@ -26,7 +26,7 @@ def restore_file(
     space: Space | None = None,
     on_error: Callable[[HandlerError], object] | None = None,
 ) -> World:
-    """As `World.restore`, from a file that `save_file` wrote."""
+    """Like `World.restore`, but from a file that `save_file` wrote."""
     with naming(path):
         data = from_json(read_text(path))
         return World.restore(content, data, renames=renames, drop=drop, space=space, on_error=on_error)

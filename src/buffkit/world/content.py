@@ -24,22 +24,26 @@ _SECTIONS = ("stats", "pools", "effects", "abilities", "projectiles", "areas", "
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Info:
-    """What an interface shows of a definition. `description` is as written.
-
-    Only an effect has an `id`, and only an ability a `target`: `self`, `ally`, `enemy`, `any` or `point`.
-    """
+    """What a user interface needs to show a definition. `Content.info` returns it."""
 
     name: str
+    """The definition's name."""
     title: str
+    """The name that players see. By default the same as `name`."""
     description: str
+    """The description as written, with its formulas not filled in. `World.tooltip` fills them in."""
     tags: tuple[str, ...]
+    """The tags, as written."""
     meta: Any
+    """A copy of the definition's `meta`, or `{}` if there is none."""
     id: int | None
+    """An effect's integer id. `None` for other definitions."""
     target: str | None
+    """What an ability can be used on. `None` for other definitions."""
 
 
 class Content:
-    """What `load` returns. It never changes."""
+    """A game's definitions, as `load` returns them. It never changes, and any number of worlds can share it."""
 
     __slots__ = ("_documents", "_extensions", "_known_digest", "_library", "_warnings")
 
@@ -54,7 +58,7 @@ class Content:
 
     @property
     def digest(self) -> str:
-        """Equal for contents that define the same things, whatever their files, shorthands and scenarios."""
+        """A fingerprint of the definitions. It does not depend on file layout, shorthands or scenarios."""
         self._known_digest = self._known_digest or digest(self._documents, self._extensions.verbs)
         return self._known_digest
 
@@ -63,7 +67,7 @@ class Content:
 
     @property
     def warnings(self) -> list[Problem]:
-        """What is allowed but is probably a slip."""
+        """Things that are allowed, but are probably mistakes."""
         return list(self._warnings)
 
     def names(self, section: str) -> list[str]:
@@ -71,7 +75,7 @@ class Content:
         return list(self._section(section))
 
     def info(self, section: str, name: str | int) -> Info:
-        """One definition. An effect can be named by its id too, as in `buffs.ids`."""
+        """Describe one definition. An effect can also be named by its id, as found in `buffs.ids`."""
         if section == "effects":
             definition: Any = validation.effect(self._library, name)
         else:

@@ -59,21 +59,28 @@ def _strike(state: WorldState, rule: Callable[[WorldState, Hit, int], None], hit
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ActionContext:
-    """The first argument of a function for `call`, and of a host's verb. `source` is the action's `from`."""
+    """The first argument that your verbs, and your functions for `call`, are given."""
 
     world: World
+    """The world in which the action is running. In a preview, this is a fork."""
     sender: Sender | None
+    """The buff, cast, projectile or area whose action this is, or `None`."""
     source: Actor
+    """The action's `from`, which defaults to the caster."""
     recipient: Any
+    """The member of the action's `to` that is being handled, or `None`."""
     level: int
+    """The sender's level."""
     event: EventArgs | None
+    """The event that is being handled, or `None`."""
 
 
 class World(Describer):
-    """Actors and all that happens to them, under one content.
+    """One running game: its actors, and everything that happens to them.
 
-    Each call settles the world before it returns; one made from a script or subscriber joins the settling in progress.
-    If a handler fails, the call raises `HandlerError` once the world has settled, unless `on_error` takes it instead.
+    Each call settles the world before it returns. A call from a script or subscriber joins the settling in progress. If
+    a handler fails, the call raises `HandlerError` after the world has settled, unless you give an `on_error` function
+    to receive the error. Without a `seed`, the world picks one.
     """
 
     _bridge: Hosting
@@ -94,10 +101,12 @@ class World(Describer):
 
     @property
     def content(self) -> Content:
+        """The content that the world runs on. `reload` replaces it."""
         return self._content
 
     @property
     def seed(self) -> int:
+        """The seed from which all the world's random numbers are derived."""
         return self._bridge.state.seed
 
     @property
@@ -107,6 +116,7 @@ class World(Describer):
 
     @property
     def buffs(self) -> BuffManager:
+        """Applies, finds and removes the buffs of the world's actors."""
         return self._bridge.manager
 
     @property
@@ -116,28 +126,31 @@ class World(Describer):
 
     @property
     def acting(self) -> Actor | None:
-        """The actor whose turn it is."""
+        """The actor whose turn it is, or `None`."""
         acting = self._bridge.state.acting
         return None if acting is None else self._bridge.actor(acting)
 
     @property
     def actors(self) -> list[Actor]:
-        """In spawn order. The dead stay until they are despawned, but a dead summon goes with its last buff."""
+        """The actors, in spawn order.
+
+        Dead actors stay until they are despawned, except that a dead summon leaves when its last buff ends.
+        """
         return [self._bridge.actor(actor) for actor in self._bridge.state.actors.values()]
 
     @property
     def projectiles(self) -> list[Projectile]:
-        """Those in flight, oldest first."""
+        """The projectiles in flight, oldest first."""
         return [Projectile(self._bridge, shot) for shot in self._bridge.state.projectiles.values()]
 
     @property
     def areas(self) -> list[Area]:
-        """Oldest first."""
+        """The areas that have not ended, oldest first."""
         return [Area(self._bridge, area) for area in self._bridge.state.areas.values()]
 
     @property
     def space(self) -> Space | None:
-        """The host's own, or `None` for the plane. Forks share it, and a save does not hold it."""
+        """Your own `Space`, or `None` for the open plane. Forks share it, and a save does not contain it."""
         terrain = self._bridge.state.terrain
         return None if terrain is None else cast(Space, terrain.space)
 
@@ -147,7 +160,10 @@ class World(Describer):
         self.space_changed()
 
     def space_changed(self) -> None:
-        """Say that the space now gives other answers, as when a door has opened. Areas and projectiles follow."""
+        """Tell the world that the space now gives different answers, for example because a door has opened.
+
+        Areas and projectiles are updated.
+        """
         self._bridge.noting(calls.SPACE_CHANGED, None).run(crossings.judge_afresh)
 
     def move(self, positions: Mapping[Actor, Place] | Iterable[tuple[Actor, Place]]) -> None:
@@ -161,7 +177,7 @@ class World(Describer):
         bridge.run(crossings.move_all, moved, xs, ys)
 
     def actor(self, id: int) -> Actor:
-        """The one of `actors`, or the environment, that has this id."""
+        """The actor with this id; 0 is the environment. Raises `UnknownNameError` if there is none."""
         state = self._bridge.state
         found = state.environment if id == 0 else state.actors.get(id) if isinstance(id, int) else None
         if found is None:
@@ -186,9 +202,9 @@ class World(Describer):
         summoner: Actor | None = None,
         duration: float = math.inf,
     ) -> Actor:
-        """Bring in an actor. The keywords are fields that it has on top of its definition, as with `is`.
+        """Create an actor. The keywords add to its definition, or override it, as `is` does in content.
 
-        With a `summoner` it is a summon, on that one's team. It dies after `duration` seconds.
+        With a `summoner`, the actor is a summon and joins the summoner's team. It dies after `duration` seconds.
         """
         bridge = self._bridge
         state = bridge.state
@@ -217,7 +233,7 @@ class World(Describer):
         return bridge.actor(actor)
 
     def tick(self, dt: float) -> None:
-        """Let `dt` seconds pass. The result is the same however a stretch of time is cut into ticks."""
+        """Advance time by `dt` seconds. The result is the same however time is divided into ticks."""
         seconds = validation.number(dt, "dt", 0)
         if seconds > limits.LONGEST_TICK:
             raise UsageError(f"dt is beyond the limit of {limits.LONGEST_TICK:g} seconds")
@@ -233,7 +249,10 @@ class World(Describer):
         fields: Mapping[str, Any] | None = None,
         skip: str | Iterable[str] = (),
     ) -> HitResult:
-        """Deal damage, as the action does. `fields` are those that content declares for the event."""
+        """Deal damage, as the `damage` action does.
+
+        `fields` gives values for the event fields that content declares, and `skip` names stages to leave out.
+        """
         return self._hit(calls.DAMAGE, damage, target, amount, source, tags, fields, skip)
 
     def heal(
@@ -246,6 +265,7 @@ class World(Describer):
         fields: Mapping[str, Any] | None = None,
         skip: str | Iterable[str] = (),
     ) -> HitResult:
+        """Restore health, as the `heal` action does. The arguments are the same as for `damage`."""
         return self._hit(calls.HEAL, heal, target, amount, source, tags, fields, skip)
 
     def _hit(
@@ -288,10 +308,10 @@ class World(Describer):
         fields: Mapping[str, Any] | None = None,
         queued: bool = True,
     ) -> EventArgs:
-        """Raise a turn or round event, or one that content declares. With no `target` it is about everyone.
+        """Raise a turn or round event, or an event that content declares. With no `target` it is about everyone.
 
-        `source` defaults to `target`. The result has the fields as the listeners leave them; to read it from within a
-        script or subscriber, where the queue has yet to run, say `queued=False`.
+        `source` defaults to `target`. The result has the event's fields as the listeners left them. Inside a script or
+        subscriber the queue has not run yet, so pass `queued=False` if you need to read them there.
         """
         bridge = self._bridge
         catalogue = bridge.state.library.events
@@ -309,7 +329,7 @@ class World(Describer):
         return EventArgs(bridge, raised)
 
     def cue(self, name: str, target: Place | None = None, source: Actor | None = None, **values: Any) -> None:
-        """Raise a cue, as the action does."""
+        """Raise a cue, as the `cue` action does. Extra keywords become its `values`."""
         bridge = self._bridge
         whom = None if target is None else bridge.place(target, "target")
         given = {key: bridge.unwrap(value, key) for key, value in values.items()}
@@ -327,7 +347,10 @@ class World(Describer):
         level: int = 1,
         vars: Mapping[str, Any] | None = None,
     ) -> Projectile | None:
-        """Launch a projectile from `at`, by default the caster. `None` only if `on_error` took a failure."""
+        """Launch a projectile from `at`, which defaults to the caster.
+
+        Returns `None` only if the launch failed and the error went to `on_error`.
+        """
         bridge = self._bridge
         state = bridge.state
         definition = validation.named(state.library.projectiles, projectile, "projectile")
@@ -352,7 +375,7 @@ class World(Describer):
         level: int = 1,
         vars: Mapping[str, Any] | None = None,
     ) -> Area | None:
-        """Place an area. `None` only if `on_error` took a failure."""
+        """Place an area. Returns `None` only if that failed and the error went to `on_error`."""
         bridge = self._bridge
         definition = validation.named(bridge.state.library.areas, area, "area")
         source = bridge.source_record(caster, "caster")
@@ -366,12 +389,15 @@ class World(Describer):
         return None if placed is None else Area(bridge, placed)
 
     def subscribe(self, event: TagLike, callback: Callable[[Any, Any], object]) -> Callable[[], None]:
-        """Call `callback(sender, args)` for an event or a family of them, after its handlers. Returns how to stop."""
+        """Call `callback(sender, args)` for an event, or a family of events, after the event's handlers.
+
+        Returns a function that unsubscribes. With a constant from `Events`, a type checker checks the type of `args`.
+        """
         name = str(event)
         return self._bridge.listen(partial(self._bridge.subscribe, name), callback, "subscribe", None, name)
 
     def on_cue(self, callback: Callable[[Cue], object]) -> Callable[[], None]:
-        """Call `callback(cue)` for every cue. Returns how to stop."""
+        """Call `callback(cue)` for every cue. Returns a function that unsubscribes."""
         return self._bridge.listen(self._bridge.cue_callbacks.add, callback, "on_cue")
 
     def save(self) -> dict[str, Any]:
@@ -389,7 +415,7 @@ class World(Describer):
         space: Space | None = None,
         on_error: OnError = None,
     ) -> Self:
-        """The world that `save` gave `data` for. If the content has changed since, the rule of `reload` holds."""
+        """Rebuild a world from the result of `save`. Changed content is handled as in `reload`."""
         return cls._restored(content, data, renames, drop, on_error, space)[0]
 
     @classmethod
@@ -409,7 +435,7 @@ class World(Describer):
         return world, persistence.restore(world._bridge, content, data, renames, drop)
 
     def fork(self, seed: int | None = None, *, on_error: OnError = None) -> Self:
-        """A copy that shares only the content. With a `seed`, the rolls still to come are different ones."""
+        """An independent copy of the world. With a `seed`, the copy gets different rolls from here on."""
         return self._forked(None if seed is None else validation.seed(seed), on_error, [])[0]
 
     def _forked(self, seed: int | None, on_error: OnError, extra: list[object]) -> tuple[Self, list[object]]:
@@ -418,20 +444,21 @@ class World(Describer):
         return world, persistence.fork(self._bridge, world._bridge, seed, extra)
 
     def reload(self, content: Content, *, renames: Renames | None = None, drop: bool = False) -> None:
-        """Go on under other content. Handles and subscriptions stay good.
+        """Switch to new content. Handles and subscriptions stay valid.
 
-        Living things keep their stacks, vars and timers, and take the new formulas and handlers. If something in use
-        is gone, `MissingContentError` lists it all and nothing changes, unless `renames`, such as
-        `{"effects": {"old": "new"}}`, says what it is called now, or `drop` lets it go.
+        Everything in the world keeps its stacks, vars and timers, and uses the new formulas and handlers. If the new
+        content lacks something that is in use, this raises `MissingContentError` and changes nothing. To go on, give
+        the new names in `renames`, such as `{"effects": {"old": "new"}}`, or pass `drop=True` to remove what is
+        missing.
         """
         persistence.reload(self._bridge, _checked(content), renames, drop)
 
     def checksum(self) -> str:
-        """Equal for worlds in equal states, in any process and on any build."""
+        """A fingerprint of the world's state, which is the same in any process and on any build."""
         return persistence.checksum(self._bridge)
 
     def difference(self, other: World) -> str | None:
-        """The first thing in which another world's state differs from this one's, in words; `None` if nothing does."""
+        """Describe the first difference between this world's state and another's. `None` if they are equal."""
         if not isinstance(other, World):
             raise UsageError(f"expected a world, but got {brief(other)}")
         return first_difference(*(persistence.state_of(world._bridge, "compared") for world in (self, other)))

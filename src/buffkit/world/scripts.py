@@ -16,7 +16,11 @@ Method = TypeVar("Method", bound=Callable[..., object])
 
 
 def on(event: GameplayTag | str, *, order: float = 0, hear: Hearing | None = None) -> Callable[[Method], Method]:
-    """Put a method `(self, sender, args)` in its class's `event_map`. `order` and `hear` are as in content."""
+    """Make a script's method `(self, sender, args)` the handler of an event.
+
+    `order` and `hear` mean the same as in content. With a constant from `Events`, a type checker checks the type of
+    `args`.
+    """
     if not isinstance(event, (GameplayTag, str)):
         raise UsageError("@on needs an event, as in @on(Events.DAMAGE_TAKEN)")
     if hear not in (None, "self", "owner", "all"):
@@ -30,15 +34,14 @@ def on(event: GameplayTag | str, *, order: float = 0, hear: Hearing | None = Non
 
 
 class Script(Scripted):
-    """Python for a sender. Each buff, cast, projectile or area gets an instance of its own.
-
-    `event_map` takes an event to its handler. `@on` fills the class's; each instance starts with a copy, bound to
-    itself, which its methods may change. `sender` and `world` are ready before `__init__` runs.
-    """
+    """Python behaviour for a definition. Each buff, cast, projectile or area gets its own instance."""
 
     event_map: dict[Any, Callable[..., object]]
+    """The handler for each event. `@on` fills it, and each instance has its own copy that it may change."""
     sender: Any
+    """The buff, cast, projectile or area that this instance belongs to. It is set before `__init__` runs."""
     world: World
+    """The sender's world. It is set before `__init__` runs."""
 
 
 class BuffBase(Script):
@@ -46,11 +49,13 @@ class BuffBase(Script):
 
     @property
     def buff(self) -> Buff:
+        """The buff that this instance belongs to."""
         buff: Buff = self.sender
         return buff
 
     @property
     def owner(self) -> Actor:
+        """The actor that the buff is on."""
         return self.buff.owner
 
     def on_create(self) -> None:
@@ -63,7 +68,7 @@ class BuffBase(Script):
         """Once in every `world.tick`, while the buff is active. Unlike a `period`, this depends on frame length."""
 
     def should_stop(self) -> bool:
-        """Asked before and after `on_tick`. Buffs that say yes end, as `stopped`, once all have ticked."""
+        """Called before and after `on_tick`. Return true to end the buff, as `stopped`, after all buffs have ticked."""
         return False
 
     def on_remove(self, reason: str) -> None:

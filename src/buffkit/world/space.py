@@ -18,19 +18,22 @@ T = TypeVar("T")
 class Space:
     """The open plane. Subclass it, and override what your game does differently.
 
-    Its methods get points and not actors, so that forks can share it. The same points must give the same answer until
-    you call `world.space_changed()`.
+    Its methods are given points and not actors, so that forks can share it. The same points must give the same answer
+    until you call `world.space_changed()`.
     """
 
-    # If true, the host calls `projectile.hit`, and only a homing projectile still finds its target by itself.
     reports_hits = False
+    """If true, your game detects projectile hits and calls `projectile.hit`.
+
+    A homing projectile still hits its target by itself.
+    """
 
     def distance(self, a: Point, b: Point) -> float:
-        """For range, selections, `distance()` and the radius of areas."""
+        """The distance between two points. It is used for range, selections, `distance()` and the radius of areas."""
         return math.dist(a, b)
 
     def can_see(self, a: Point, b: Point) -> bool:
-        """What cannot be seen cannot be targeted or selected, and an area does not reach it."""
+        """Whether `b` is visible from `a`. Abilities, selections and areas do not reach what they cannot see."""
         return True
 
     def obstacle(self, start: Point, end: Point) -> Point | None:

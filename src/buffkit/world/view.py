@@ -17,26 +17,46 @@ from buffkit.world.content import Content
 
 @runtime_checkable
 class WorldView(Protocol):
-    """What drawing code needs. Written against this, it serves a `World` and a `Replica` alike."""
+    """The read-only members that `World` and `Replica` share. Drawing code that takes this works with both."""
 
     @property
-    def content(self) -> Content: ...
+    def content(self) -> Content:
+        """The content that the world runs on."""
+
     @property
-    def time(self) -> float: ...
+    def time(self) -> float:
+        """Seconds since the world began."""
+
     @property
-    def buffs(self) -> BuffManager: ...
+    def buffs(self) -> BuffManager:
+        """Finds the buffs of the world's actors."""
+
     @property
-    def environment(self) -> Actor: ...
+    def environment(self) -> Actor:
+        """The actor that stands in when there is no caster or source."""
+
     @property
-    def acting(self) -> Actor | None: ...
+    def acting(self) -> Actor | None:
+        """The actor whose turn it is, or `None`."""
+
     @property
-    def actors(self) -> list[Actor]: ...
+    def actors(self) -> list[Actor]:
+        """The actors, in spawn order."""
+
     @property
-    def projectiles(self) -> list[Projectile]: ...
+    def projectiles(self) -> list[Projectile]:
+        """The projectiles in flight, oldest first."""
+
     @property
-    def areas(self) -> list[Area]: ...
-    def actor(self, id: int) -> Actor: ...
-    def on_cue(self, callback: Callable[[Cue], object]) -> Callable[[], None]: ...
+    def areas(self) -> list[Area]:
+        """The areas that have not ended, oldest first."""
+
+    def actor(self, id: int) -> Actor:
+        """The actor with this id. Raises `UnknownNameError` if there is none."""
+
+    def on_cue(self, callback: Callable[[Cue], object]) -> Callable[[], None]:
+        """Call `callback(cue)` for every cue. Returns a function that unsubscribes."""
+
     def tooltip(
         self,
         section: str,
@@ -47,7 +67,8 @@ class WorldView(Protocol):
         target: Actor | None = None,
         stacks: int = 1,
         texts: Translation | None = None,
-    ) -> Tooltip: ...
+    ) -> Tooltip:
+        """A definition's title and description, as they would be if `caster` used it now."""
 
 
 class Describer:
@@ -66,8 +87,9 @@ class Describer:
         stacks: int = 1,
         texts: Translation | None = None,
     ) -> Tooltip:
-        """A definition's title and description, as it would be if `caster` made it now, for `target` or else itself.
+        """A definition's title and description, as they would be if `caster` used it now.
 
-        `level` defaults to that at which the caster has the ability, or 1. A stat, pool or actor reads `caster`.
+        `target` defaults to the caster. `level` defaults to the caster's level in the ability, or 1. The description of
+        a stat, pool or actor reads the numbers of `caster`.
         """
         return tooltips.of_definition(self._bridge, section, name, caster, level, target, stacks, texts)
