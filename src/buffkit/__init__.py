@@ -43,14 +43,14 @@ from buffkit.handles.event_tags import Events
 from buffkit.handles.event_tags import EventTag as _EventTag
 from buffkit.handles.explanation import Explanation, Modifier
 from buffkit.handles.preview import Outcome, Preview, Spread
-from buffkit.handles.results import CommitResult, Cue, Refusal, Tooltip, UseResult
+from buffkit.handles.results import CommitReason, CommitResult, Cue, Refusal, Tooltip, UseReason, UseResult
 from buffkit.handles.senders import Area, Buff, Cast, Projectile, Sender
 from buffkit.scenario.causes import Cause
 from buffkit.scenario.combat_log import CombatLog
 from buffkit.scenario.log import LogEntry
 from buffkit.storage.recordings import Recording, record, replay
 from buffkit.storage.saves import restore_file, save_file
-from buffkit.world.content import Content, Info
+from buffkit.world.content import Content, Info, Section
 from buffkit.world.facade import ActionContext, World
 from buffkit.world.scripts import BuffBase, Script, on
 from buffkit.world.space import Space
@@ -71,6 +71,7 @@ __all__ = [
     "Cast",
     "Cause",
     "CombatLog",
+    "CommitReason",
     "CommitResult",
     "Content",
     "ContentError",
@@ -103,6 +104,7 @@ __all__ = [
     "RunawayError",
     "SaveError",
     "Script",
+    "Section",
     "Sender",
     "Space",
     "Spread",
@@ -113,6 +115,7 @@ __all__ = [
     "Translation",
     "UnknownNameError",
     "UsageError",
+    "UseReason",
     "UseResult",
     "World",
     "load",

@@ -2,11 +2,22 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
 from buffkit.errors import UsageError, brief
 from buffkit.tags import fold, is_below, is_well_formed
 
+# The class of an event's arguments, for a tag that names an event. It is `Any` for every other tag.
+if TYPE_CHECKING:
+    # The `TypeVar` of Python 3.11 takes no default. Type checkers have this module built in.
+    import typing_extensions
 
-class GameplayTag:
+    Args = typing_extensions.TypeVar("Args", covariant=True, default=Any)
+else:
+    Args = TypeVar("Args", covariant=True)
+
+
+class GameplayTag(Generic[Args]):
     """A dotted name that ignores case, such as `Event.Effect.OnPeriod` or `debuff.fire`."""
 
     __slots__ = ("_folded", "name")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, cast
 
 from buffkit.bridge.bridge import Bridge
 from buffkit.bridge.wording import at, credit_as, exact, known, name_of, table
@@ -12,6 +12,9 @@ from buffkit.errors import Place
 from buffkit.handles.senders import Buff
 from buffkit.rules.damage import Hit
 from buffkit.state.trace import Change
+
+StepKind = Literal["handler", "shield", "subscriber", "immunity", "floor", "round", "health"]
+HitReason = Literal["dead", "immune", "cancelled"]
 
 _RULES = {"floor": "it cannot be below 0", "round": "rounded, as health is"}
 _STOPS = {"dead": "the target is dead", "immune": "the target is immune", "cancelled": "it was cancelled"}
@@ -21,7 +24,7 @@ _STOPS = {"dead": "the target is dead", "immune": "the target is immune", "cance
 class HitStep:
     """One change to a hit."""
 
-    kind: str
+    kind: StepKind
     """What made the change. `floor`, `round` and `health` are built-in rules."""
     event: str | None
     """The event during which the change was made, such as `damage.in`, or `None`."""
@@ -58,7 +61,7 @@ class HitResult:
     """The part that went beyond what health could lose or gain: overkill or overhealing."""
     killed: bool
     """Whether the hit killed the target."""
-    reason: str | None
+    reason: HitReason | None
     """Why the hit was stopped, or `None`."""
     _family: str = field(repr=False, compare=False)
     # A function, so that steps are put in words only if they are read, and a deep copy does not copy the world.
@@ -96,7 +99,7 @@ def result_of(bridge: Bridge, family: str, hit: Hit, killed: bool) -> HitResult:
         absorbed=hit.absorbed,
         excess=hit.excess,
         killed=killed,
-        reason=hit.stopped or None,
+        reason=cast(HitReason, hit.stopped) if hit.stopped else None,
         _family=family,
         _steps=lambda: tuple(_step(bridge, family, change) for change in changes),
     )
@@ -127,7 +130,7 @@ def _words(family: str, change: Change) -> str:
 
 def _step(bridge: Bridge, family: str, change: Change) -> HitStep:
     return HitStep(
-        kind=change.kind,
+        kind=cast(StepKind, change.kind),
         event=change.stage or None,
         buff=bridge.wrap(change.buff),
         before=change.before,

@@ -15,7 +15,7 @@ from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import as_number
 from buffkit.handles.actor import Actor
-from buffkit.handles.explanation import Explanation, Modifier, mentions
+from buffkit.handles.explanation import Explanation, IgnoredReason, Modifier, mentions
 from buffkit.rules import drafts, pools, stats
 from buffkit.state.records import ActorState, BuffState
 from buffkit.state.world import Frame, WorldState, actor_frame, frame_of
@@ -116,7 +116,9 @@ def _modifiers(bridge: Bridge, buffs: list[BuffState], stat: StatDef) -> list[Mo
     return found
 
 
-def _standing(state: WorldState, buff: BuffState, winner: BuffState | None) -> tuple[str | None, BuffState | None, str]:
+def _standing(
+    state: WorldState, buff: BuffState, winner: BuffState | None
+) -> tuple[IgnoredReason | None, BuffState | None, str]:
     if is_active(state, buff):
         return (None, None, "") if winner is None else ("overridden", winner, f"{credit(winner)} overrides it")
     effect = buff.effect

@@ -51,7 +51,7 @@ def preview(
         typical = [rehearse(rolls) for rolls in spread_rolls(samples)]
     if not any(results):
         refusal = _in_world(bridge, cast(Refusal, results[0].refusal))
-        return Preview(reason=refusal.reason, _tell=lambda: refusal, problems=tuple(problems))
+        return Preview(reason=results[0].reason, _tell=lambda: refusal, problems=tuple(problems))
     outcomes = _outcomes(bridge, typical, extremes)
     return Preview(outcomes=outcomes, left_out=tuple(left_out), problems=tuple(problems), complete=not is_cut)
 

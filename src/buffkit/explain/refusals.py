@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
 from buffkit.bridge.bridge import Bridge
 from buffkit.bridge.wording import credit, exact, figure, known, name_of, span, spelt
 from buffkit.definitions.senders import EffectDef
 from buffkit.explain.hits import party
-from buffkit.handles.results import Refusal
+from buffkit.handles.results import CommitReason, Refusal, UseReason
 from buffkit.rules.abilities import Attempt
 from buffkit.state.records import ActorState, BuffState
 from buffkit.state.trace import Ledger
@@ -18,7 +18,7 @@ _TARGETS = {"enemy": "an enemy", "ally": "an ally", "point": "a point", "self": 
 
 
 def of_use(bridge: Bridge, attempt: Attempt) -> Refusal:
-    reason = attempt.refusal
+    reason = cast(UseReason, attempt.refusal)
     ability = attempt.cast.ability
     caster = attempt.cast.caster
     who, whom = caster.title(), name_of(attempt.cast.target)
@@ -78,10 +78,10 @@ def explain_refusal(bridge: Bridge, refused: object) -> Refusal:
     if isinstance(refused, Attempt):
         return of_use(bridge, refused)
     assert isinstance(refused, Application) and refused.ledger is not None
-    return of_effect(bridge, refused.effect, refused.owner, refused.refusal, refused.ledger)
+    return of_effect(bridge, refused.effect, refused.owner, cast(CommitReason, refused.refusal), refused.ledger)
 
 
-def of_effect(bridge: Bridge, effect: EffectDef, owner: ActorState, reason: str, ledger: Ledger) -> Refusal:
+def of_effect(bridge: Bridge, effect: EffectDef, owner: ActorState, reason: CommitReason, ledger: Ledger) -> Refusal:
     deciding = [change for change in ledger.changes if change.cancelled or reason in change.fields]
     if deciding:
         change = deciding[-1]

@@ -9,7 +9,7 @@ from buffkit.bridge import calls, validation
 from buffkit.bridge.bridge import Bridge
 from buffkit.bridge.validation import TagLike
 from buffkit.definitions.senders import EffectDef, SenderDef
-from buffkit.handles.results import CommitResult, refusal_teller
+from buffkit.handles.results import CommitReason, CommitResult, refusal_teller
 from buffkit.handles.senders import Buff
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end_all
@@ -119,7 +119,11 @@ class BuffManager:
         if applied is None:
             return CommitResult(reason="error")
         reason = application.refusal or None
-        return CommitResult(reason=reason, buff=bridge.wrap(applied[0]), _tell=refusal_teller(bridge, application))
+        return CommitResult(
+            reason=cast("CommitReason | None", reason),
+            buff=bridge.wrap(applied[0]),
+            _tell=refusal_teller(bridge, application),
+        )
 
     def _look_up(self, effect: object, caster: object) -> None:
         """Hosts apply one effect from one caster to many. What is wrong is left as `None`, to be explained later."""

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from buffkit.bridge.wording import at, exact, table
 from buffkit.definitions.numbers import ROUNDINGS, rounded
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from buffkit.handles.senders import Buff
 
 _ROUNDED = {"down": "rounded down", "up": "rounded up", "nearest": "rounded to the nearest"}
+
+IgnoredReason = Literal["dormant", "weaker", "overridden"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,7 +33,7 @@ class Modifier:
     """How the modifier changes the stat."""
     amount: float
     """The current value of the modifier's formula; `nan` if it cannot be computed."""
-    reason: str | None
+    reason: IgnoredReason | None
     """Why the modifier did not count, or `None` if it did."""
     by: Buff | None
     """The buff that won, if the reason is `weaker` or `overridden`."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from buffkit.bridge.wording import figure, lines
 from buffkit.errors import UsageError, brief
-from buffkit.handles.results import Verdict
+from buffkit.handles.results import UseReason, Verdict
 from buffkit.state.records import ActorState
 
 if TYPE_CHECKING:
@@ -80,6 +80,8 @@ def _odds(chance: float) -> str:
 class Preview(Verdict):
     """What an ability would do. It is false if the ability would be refused."""
 
+    reason: UseReason | None = None
+    """Why the ability would be refused, or `None`."""
     outcomes: tuple[Outcome, ...] = ()
     """The outcome for each actor that would be affected."""
     left_out: tuple[str, ...] = ()

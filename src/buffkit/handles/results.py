@@ -4,15 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from buffkit.bridge.bridge import Bridge
 from buffkit.errors import Place, printable
 from buffkit.rules.abilities import Attempt
+from buffkit.schema.steps import FailedCheck
 
 if TYPE_CHECKING:
     from buffkit.handles.actor import Actor
     from buffkit.handles.senders import Buff, Cast, Point, Sender
+
+UseReason = Literal[FailedCheck, "error", "control", "disconnected"]
+"""Why an ability was refused. `error` means that a formula failed. Only a replica gives the last two."""
+CommitReason = Literal["dead", "stacks", "immune", "requires", "cancelled", "duration", "full", "error"]
+"""Why an effect was refused. `error` means that a formula failed."""
 
 # Refusals that come from none of the rules' checks.
 _UNTOLD = {
@@ -27,7 +33,7 @@ _UNTOLD = {
 class Refusal:
     """Why an ability or an effect was refused. A field that does not apply is `None`."""
 
-    reason: str
+    reason: UseReason | CommitReason
     """The reason, in one word."""
     text: str
     """The details, in English."""
@@ -65,10 +71,9 @@ class Tooltip:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Verdict:
-    """`reason` is the first check that failed, in a word."""
+    """The base of results that are false when something was refused."""
 
-    reason: str | None = None
-    """Why the effect was refused, or `None`."""
+    reason: UseReason | CommitReason | None = None
     _tell: Callable[[], Refusal] | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -89,6 +94,8 @@ class Verdict:
 class UseResult(Verdict):
     """The result of `use` or `can_use`. It is true if the ability was, or could be, used."""
 
+    reason: UseReason | None = None
+    """Why the ability was, or would be, refused. `None` if it is not refused."""
     cast: Cast | None = None
     """The cast that `use` started. `None` after a refusal, and from `can_use`."""
 
@@ -103,7 +110,7 @@ def use_result(bridge: Bridge, attempt: Attempt | None, is_made: bool) -> UseRes
     if attempt is None:
         return UseResult(reason="error")
     if attempt.refusal:
-        return UseResult(reason=attempt.refusal, _tell=refusal_teller(bridge, attempt))
+        return UseResult(reason=cast(UseReason, attempt.refusal), _tell=refusal_teller(bridge, attempt))
     return UseResult(cast=bridge.wrap(attempt.cast) if is_made else None)
 
 
@@ -111,6 +118,8 @@ def use_result(bridge: Bridge, attempt: Attempt | None, is_made: bool) -> UseRes
 class CommitResult(Verdict):
     """The result of `try_commit`. It is true if the effect was applied."""
 
+    reason: CommitReason | None = None
+    """Why the effect was refused, or `None`."""
     buff: Buff | None = None
     """What `commit` would have returned. `None` if the effect was refused or is instant."""
 

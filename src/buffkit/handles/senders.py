@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Iterator, MutableMapping
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
 
 from buffkit.actions.fields import write_var
 from buffkit.bridge import calls, validation
@@ -30,8 +30,35 @@ class Sender(Protocol):
     """A live instance of a definition: a `Buff`, `Cast`, `Projectile` or `Area`. These are their common members."""
 
     @property
+    def id(self) -> int:
+        """A number that is unique among the senders of its world. Older senders have lower ids."""
+
+    @property
     def name(self) -> str:
         """The name of its definition."""
+
+    @property
+    def title(self) -> str:
+        """The name that players see. By default the same as `name`."""
+
+    @property
+    def description(self) -> str:
+        """Its description, with the current values of the formulas filled in."""
+
+    def tooltip(self, texts: Translation | None = None) -> Tooltip:
+        """Its title and description as they are now, translated if you give `texts`. This changes nothing."""
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """The tags of its definition, as written."""
+
+    @property
+    def meta(self) -> Any:
+        """A copy of its definition's `meta`, or `{}` if there is none."""
+
+    @property
+    def script(self) -> Any:
+        """Its instance of the definition's script, or `None`."""
 
     @property
     def caster(self) -> Actor:
@@ -40,6 +67,9 @@ class Sender(Protocol):
     @property
     def level(self) -> int:
         """Its level, from 1."""
+
+    @level.setter
+    def level(self, level: int) -> None: ...
 
     @property
     def vars(self) -> MutableMapping[str, Any]:
@@ -327,7 +357,7 @@ class Area(SenderHandle):
         return space.locate(self._bridge.state, self._record)
 
     @property
-    def shape(self) -> str:
+    def shape(self) -> Literal["circle", "cone", "strip"]:
         """The kind of shape."""
         shape = self._record.shape
         return "strip" if shape.is_strip else "cone" if shape.arc < 360 else "circle"

@@ -12,7 +12,7 @@ from buffkit.clock import to_units
 from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError
 from buffkit.handles.actor import Actor
-from buffkit.handles.results import UseResult, use_result
+from buffkit.handles.results import UseReason, UseResult, use_result
 from buffkit.handles.senders import Point
 from buffkit.net.mirror import PREDICTED, Mirror
 from buffkit.net.wire import Json
@@ -34,7 +34,7 @@ class Answer:
     """The target that was given, or `None`."""
     predicted: UseResult
     """What `use` returned on the replica."""
-    reason: str | None
+    reason: UseReason | None
     """Why the use was refused, or `None`."""
 
     def __bool__(self) -> bool:
@@ -96,7 +96,7 @@ class Predictor:
         self.pending[self.last_id] = guess
         return self.last_id
 
-    def take_answered(self, answers: list[Json]) -> list[tuple[Guess, str | None]]:
+    def take_answered(self, answers: list[Json]) -> list[tuple[Guess, UseReason | None]]:
         """Before the mirror follows a message."""
         answered = []
         for answer in answers:
@@ -106,11 +106,11 @@ class Predictor:
                 answered.append((guess, answer["reason"]))
         return answered
 
-    def give_up(self) -> list[tuple[Guess, str | None]]:
+    def give_up(self) -> list[tuple[Guess, UseReason | None]]:
         lost, self.pending = self.pending, {}
         return [(guess, "disconnected") for guess in lost.values()]
 
-    def replay(self, revised: list[ActorState], answered: list[tuple[Guess, str | None]]) -> list[ActorState]:
+    def replay(self, revised: list[ActorState], answered: list[tuple[Guess, UseReason | None]]) -> list[ActorState]:
         """After the mirror has followed a message. Returns the actors that were shown afresh."""
         guessed = {guess.actor for guess in self.pending.values()}
         actors = {guess.actor for guess, _ in answered} | guessed.intersection(revised)

@@ -13,7 +13,7 @@ from buffkit.clock import SECOND, to_units
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, brief
 from buffkit.handles.actor import Actor
 from buffkit.handles.buff_manager import BuffManager
-from buffkit.handles.results import Cue, UseResult
+from buffkit.handles.results import Cue, UseReason, UseResult
 from buffkit.handles.senders import Area, Cast, Projectile, as_point
 from buffkit.net.handles import ReplicaBridge, refuse_change
 from buffkit.net.mirror import Mirror
@@ -184,7 +184,7 @@ class Replica(Describer):
         actors: Iterable[ActorState],
         notices: list[tuple[Actor, list[int]]],
         cues: list[Json],
-        answered: list[tuple[Guess, str | None]],
+        answered: list[tuple[Guess, UseReason | None]],
     ) -> None:
         """Run the client's callbacks, now that all of the state is in place."""
         bridge, state = self._bridge, self._state
@@ -223,7 +223,7 @@ class Replica(Describer):
             time=to_units(cue["time"]) / SECOND,
         )
 
-    def _answer(self, guess: Guess, reason: str | None) -> Answer:
+    def _answer(self, guess: Guess, reason: UseReason | None) -> Answer:
         return Answer(
             actor=self._bridge.actor(guess.actor),
             ability=guess.ability.name,

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from buffkit.bridge.tracer import Tracer
 from buffkit.bridge.wording import figure, name_of, span
@@ -16,6 +16,7 @@ from buffkit.definitions.senders import EffectDef
 from buffkit.dispatch.dormancy import is_active
 from buffkit.explain import refusals
 from buffkit.explain.hits import result_of
+from buffkit.handles.results import CommitReason
 from buffkit.rules import membership, pools, timing
 from buffkit.rules.abilities import Attempt
 from buffkit.rules.damage import Hit
@@ -102,7 +103,11 @@ class Narrator:
             return {"hit": result_of(self.bridge, event.type.family, hit, target.dead)}
         effect = event.fields["effect"]
         assert isinstance(effect, EffectDef)
-        return {"refusal": refusals.of_effect(self.bridge, effect, target, str(event.fields["reason"]), event.ledger)}
+        return {
+            "refusal": refusals.of_effect(
+                self.bridge, effect, target, cast(CommitReason, event.fields["reason"]), event.ledger
+            )
+        }
 
     def tell_stopped(self, family: str, hit: Hit) -> None:
         fields = _parties(hit.source, hit.target, hit.sender) | {"raw": plain(hit.raw), "reason": hit.stopped}

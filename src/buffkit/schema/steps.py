@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from typing import Literal, get_args
 
 from buffkit.schema.common import NOT_NEGATIVE, NUMBER, PLACE, POSITIVE, WORD
 from buffkit.schema.kinds import Choice, Expr, Field, Many, MapOf, Record, Ref
 
-REFUSALS = ("unknown", "dead", "busy", "blocked", "cooldown", "target", "range", "sight", "requires", "cost")
+FailedCheck = Literal["unknown", "dead", "busy", "blocked", "cooldown", "target", "range", "sight", "requires", "cost"]
+REFUSALS: tuple[str, ...] = get_args(FailedCheck)
 
 _FRAME = Field("step", POSITIVE, "The length of a frame. The last one may be shorter.")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, get_args
 
 from buffkit.bridge import validation
 from buffkit.content.digest import digest, digest_as_written
@@ -19,7 +19,9 @@ from buffkit.handles.senders import own_copy
 from buffkit.scripting.event_maps import Scripted, is_for_effects, listening
 from buffkit.scripting.runner import hearing
 
-_SECTIONS = ("stats", "pools", "effects", "abilities", "projectiles", "areas", "actors", "scenarios")
+Section = Literal["stats", "pools", "effects", "abilities", "projectiles", "areas", "actors", "scenarios"]
+"""The name of a section of content that holds definitions."""
+_SECTIONS = get_args(Section)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,7 +41,7 @@ class Info:
     id: int | None
     """An effect's integer id. `None` for other definitions."""
     target: str | None
-    """What an ability can be used on. `None` for other definitions."""
+    """What an ability can be used on: `any`, `enemy`, `ally`, `self` or `point`. `None` for other definitions."""
 
 
 class Content:
@@ -70,11 +72,11 @@ class Content:
         """Things that are allowed, but are probably mistakes."""
         return list(self._warnings)
 
-    def names(self, section: str) -> list[str]:
+    def names(self, section: Section) -> list[str]:
         """The names defined in a section, such as `"effects"`, in the order written."""
         return list(self._section(section))
 
-    def info(self, section: str, name: str | int) -> Info:
+    def info(self, section: Section, name: str | int) -> Info:
         """Describe one definition. An effect can also be named by its id, as found in `buffs.ids`."""
         if section == "effects":
             definition: Any = validation.effect(self._library, name)
@@ -94,7 +96,7 @@ class Content:
         """Check titles and descriptions in another language, given as `{"effects": {"burn": {"title": ...}}}`."""
         return Translation(self._library, self._extensions, texts)
 
-    def _section(self, section: str) -> dict[str, Any]:
+    def _section(self, section: Section) -> dict[str, Any]:
         sections = {name: getattr(self._library, name) for name in _SECTIONS}
         definitions: dict[str, Any] = validation.named(sections, section, "section")
         return definitions

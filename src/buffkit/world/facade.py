@@ -12,6 +12,7 @@ from typing import Any, Self, cast
 
 from buffkit import limits
 from buffkit.bridge import calls, validation
+from buffkit.bridge.gameplay_tag import Args, GameplayTag
 from buffkit.bridge.moves import gather_moves
 from buffkit.bridge.validation import TagLike
 from buffkit.clock import SECOND, to_units
@@ -388,7 +389,7 @@ class World(Describer):
         ).run(areas.place, definition, source, rank, centre, heading, given, None)
         return None if placed is None else Area(bridge, placed)
 
-    def subscribe(self, event: TagLike, callback: Callable[[Any, Any], object]) -> Callable[[], None]:
+    def subscribe(self, event: GameplayTag[Args] | str, callback: Callable[[Any, Args], object]) -> Callable[[], None]:
         """Call `callback(sender, args)` for an event, or a family of events, after the event's handlers.
 
         Returns a function that unsubscribes. With a constant from `Events`, a type checker checks the type of `args`.

@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from buffkit.bridge.gameplay_tag import GameplayTag
+from buffkit.bridge.gameplay_tag import Args, GameplayTag
 from buffkit.errors import UsageError, brief
 from buffkit.handles.actor import Actor
 from buffkit.handles.senders import Buff
 from buffkit.scripting.event_maps import Hearing, Listening, Scripted
 from buffkit.world.facade import World
 
-Method = TypeVar("Method", bound=Callable[..., object])
+Returned = TypeVar("Returned")
 
 
-def on(event: GameplayTag | str, *, order: float = 0, hear: Hearing | None = None) -> Callable[[Method], Method]:
+def on(
+    event: GameplayTag[Args] | str, *, order: float = 0, hear: Hearing | None = None
+) -> Callable[[Callable[[Any, Any, Args], Returned]], Callable[..., Returned]]:
     """Make a script's method `(self, sender, args)` the handler of an event.
 
     `order` and `hear` mean the same as in content. With a constant from `Events`, a type checker checks the type of
@@ -26,7 +28,7 @@ def on(event: GameplayTag | str, *, order: float = 0, hear: Hearing | None = Non
     if hear not in (None, "self", "owner", "all"):
         raise UsageError(f"hear must be 'self', 'owner' or 'all', but is {brief(hear)}")
 
-    def mark(method: Method) -> Method:
+    def mark(method: Callable[..., Returned]) -> Callable[..., Returned]:
         method.__dict__.setdefault("_listens", {})[event] = Listening(float(order), hear)
         return method
 

@@ -12,7 +12,7 @@ from buffkit.handles.actor import Actor
 from buffkit.handles.buff_manager import BuffManager
 from buffkit.handles.results import Cue, Tooltip
 from buffkit.handles.senders import Area, Projectile
-from buffkit.world.content import Content
+from buffkit.world.content import Content, Section
 
 
 @runtime_checkable
@@ -59,7 +59,7 @@ class WorldView(Protocol):
 
     def tooltip(
         self,
-        section: str,
+        section: Section,
         name: str | int,
         caster: Actor | None = None,
         level: int | None = None,
@@ -78,7 +78,7 @@ class Describer:
 
     def tooltip(
         self,
-        section: str,
+        section: Section,
         name: str | int,
         caster: Actor | None = None,
         level: int | None = None,
