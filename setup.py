@@ -12,7 +12,13 @@ from setuptools.command.build_ext import build_ext
 COMPILED = (
     *("clock.py", "geometry.py", "tags.py", "limits.py", "events.py"),
     *("formula", "definitions", "state", "dispatch", "rules", "actions"),
-    *("snapshots/cloning.py", "snapshots/indexing.py", "handles/buff_manager.py", "bridge/moves.py"),
+    *(
+        "snapshots/cloning.py",
+        "snapshots/generated.py",
+        "snapshots/indexing.py",
+        "handles/buff_manager.py",
+        "bridge/moves.py",
+    ),
     *("scenario/plans.py", "scenario/fights.py"),
 )
 INTERPRETED = ("__init__.py", "compiler.py")

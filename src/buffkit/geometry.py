@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import Final
 
+from buffkit.declared import Saved
+
 EPSILON: Final = 1e-9
 
 
@@ -55,14 +57,16 @@ class Shape:
 
     __slots__ = ("arc", "dx", "dy", "is_strip", "length", "radius", "width")
 
-    def __init__(self, radius: float, arc: float, length: float, width: float, is_strip: bool) -> None:
-        self.radius = radius
-        self.arc = arc
-        self.length = length
-        self.width = width
-        self.is_strip = is_strip
-        self.dx = 1.0
-        self.dy = 0.0
+    def __init__(
+        self, radius: float = 0.0, arc: float = 360.0, length: float = 0.0, width: float = 0.0, is_strip: bool = False
+    ) -> None:
+        self.radius: Saved[float] = radius
+        self.arc: Saved[float] = arc
+        self.length: Saved[float] = length
+        self.width: Saved[float] = width
+        self.is_strip: Saved[bool] = is_strip
+        self.dx: Saved[float] = 1.0
+        self.dy: Saved[float] = 0.0
 
     def reaches(self, x: float, y: float, margin: float) -> bool:
         """Whether the point is in the shape or within `margin` of it."""

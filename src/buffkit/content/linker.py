@@ -21,12 +21,8 @@ from buffkit.definitions.library import Library, ScenarioDef
 from buffkit.definitions.senders import EffectDef, SenderDef
 from buffkit.errors import Problem
 from buffkit.schema import sections as schema
-from buffkit.schema.kinds import Field, Record
-from buffkit.schema.senders import ABILITY, AREA, EFFECT, LASTING_AREA, LASTING_EFFECT, PROJECTILE
-
-_SENDERS = {"effect": EFFECT, "ability": ABILITY, "projectile": PROJECTILE, "area": AREA}
-_SECTIONS = {"effect": "effects", "ability": "abilities", "projectile": "projectiles", "area": "areas"}
-_LASTING: dict[str, tuple[Field, ...]] = {"effect": LASTING_EFFECT, "area": LASTING_AREA}
+from buffkit.schema.kinds import Record
+from buffkit.state.sender_kinds import KINDS, SECTION_OF
 
 
 def _without(record: Record, *names: str) -> Record:
@@ -55,7 +51,7 @@ def link(documents: list[Document], extensions: Extensions) -> tuple[Library, li
     for name, pool in library.pools.items():
         _fill(linking, pool, Scope("actor"), schema.POOL, sections["pools"][name])
     for sender in library.senders():
-        _fill_sender(linking, sender, sections[_SECTIONS[sender.kind]][sender.name])
+        _fill_sender(linking, sender, sections[SECTION_OF[sender.kind]][sender.name])
     _fill_actors(linking, sections)
     for document in documents:
         rules = link_roster(linking, "effects", Written(document, (), document.data).field("rules"))
@@ -91,12 +87,12 @@ def _fill(linking: Linking, definition: Definition, scope: Scope, record: Record
 
 
 def _fill_sender(linking: Linking, sender: SenderDef, written: Written) -> None:
-    values = _fill(linking, sender, Scope(sender.kind, sender), _SENDERS[sender.kind], written)
+    values = _fill(linking, sender, Scope(sender.kind, sender), KINDS[sender.kind].record, written)
     if isinstance(sender, EffectDef) and values["shield"] is not None:
         sender.add_handler(shield_handler(values["shield"]))
     if not sender.instant:
         return
-    for name in ("on", *(field.name for field in _LASTING[sender.kind])):
+    for name in ("on", *(field.name for field in KINDS[sender.kind].lasting)):
         if name in values.written and values[name] is not False:
             message = f"an {sender.kind} with 'do' is instant, so it cannot have '{name}'"
             linking.error(written.field(name), f"{message}; to make it last, write the actions under on: created")

@@ -19,9 +19,10 @@ from buffkit.formula.syntax import FormulaError, Syntax
 from buffkit.rules import drafts
 from buffkit.schema.common import VALUE
 from buffkit.state.records import ActorState, CastState
+from buffkit.state.sender_kinds import SECTION_OF
 from buffkit.state.world import Frame
 
-SENDER_SECTIONS = ("effects", "abilities", "projectiles", "areas")
+SENDER_SECTIONS = tuple(SECTION_OF.values())
 DESCRIBED_SECTIONS = ("stats", "pools", *SENDER_SECTIONS, "actors")
 
 _PIECE = re.compile(r"""\{\{|\}\}|\{((?:[^{}'"]|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")*+)\}|(\{(?s:.*))""")

@@ -18,6 +18,7 @@ from buffkit.handles.results import Tooltip
 from buffkit.rules import buffs, projectiles, senders, space, timing
 from buffkit.rules.ending import end
 from buffkit.state import records
+from buffkit.state.sender_kinds import KINDS
 
 if TYPE_CHECKING:
     from buffkit.handles.actor import Actor, Place
@@ -396,3 +397,8 @@ class Area(SenderHandle):
     def inside(self) -> list[Actor]:
         """The actors in the area that it affects, nearest first."""
         return [self._bridge.actor(actor) for actor in space.inside(self._bridge.state, self._record)]
+
+
+HANDLE_CLASSES: dict[str, type[SenderHandle]] = dict(zip(KINDS, (Buff, Cast, Projectile, Area), strict=True))
+# The stand-ins that own a scenario's steps, a plan's formulas and those of stats. The host sees them as `None`.
+NO_HANDLE = ("scenario", "plan", "")

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 from buffkit.bridge.bridge import Bridge
 from buffkit.clock import to_units
 from buffkit.definitions.actors import ActorDef
-from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef, SenderDef
+from buffkit.definitions.senders import AbilityDef
 from buffkit.geometry import Shape
 from buffkit.handles.actor import Actor
 from buffkit.net.picture import News, Picture
@@ -27,6 +27,7 @@ from buffkit.state.records import (
     SenderState,
     Timed,
 )
+from buffkit.state.sender_kinds import blank_sender
 from buffkit.tags import expand
 
 _NO_HOLDINGS: Json = {"stats": {}, "pools": {}, "buffs": {}}
@@ -228,7 +229,7 @@ class Mirror:
                 continue
             if id not in living:
                 in_order = in_order and id > next(reversed(living), 0)
-                living[id] = _blank(record["name"], self.state.environment)
+                living[id] = blank_sender(record["name"], self.state.environment)
             self._enliven(living[id], id, record)
             (self._load_projectile if name == "projectiles" else self._load_area)(living[id], record)
         if not in_order:
@@ -290,22 +291,7 @@ class Mirror:
             return self.actor(value["actor"])
         sender = self.senders.get(value["id"])
         if sender is None:
-            sender = _blank(value["definition"], self.actor(value["owner"]))
+            sender = blank_sender(value["definition"], self.actor(value["owner"]))
             sender.id, sender.level, sender.caster = value["id"], value["level"], self.actor(value["caster"])
             sender.expires = 0.0
         return sender
-
-
-def _blank(definition: SenderDef, owner: ActorState) -> SenderState:
-    sender: SenderState
-    if isinstance(definition, EffectDef):
-        sender = BuffState(definition, owner, owner, 1, 1.0)
-    elif isinstance(definition, AbilityDef):
-        sender = CastState(definition, owner, 1, owner)
-    elif isinstance(definition, ProjectileDef):
-        sender = ProjectileState(definition, owner, 1, owner)
-    else:
-        assert isinstance(definition, AreaDef)
-        sender = AreaState(definition, owner, 1, 0.0, 0.0)
-    sender.vars = [None] * len(definition.var_names)
-    return sender

@@ -160,5 +160,5 @@ def _spend_charge(state: WorldState, cast: CastState) -> None:
         if ability.clock is not None or ability.rate is not None:
             recharge.rate = 0.0 if ability.rate is None else max(0.0, ability.rate.number(frame))
         cast.caster.recharges[ability] = recharge
-    if recharge is not None:
+    elif recharge is not None:
         recharge.spent += 1

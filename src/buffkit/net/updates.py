@@ -28,13 +28,13 @@ from buffkit.net.shapes import (
     text,
     whole,
 )
+from buffkit.state.sender_kinds import SECTION_OF
 
 _POINT = pair(finite)
 _TIME = between(0, 1e60)
 _PACED = row({"left": (amount, REQUIRED), "since": (_TIME, 0), "rate": (finite, 0)})
 _STAT = row({"value": (amount, REQUIRED), "base": (amount, REQUIRED)})
 _POOL = row({"value": (amount, REQUIRED), "max": (amount, "inf"), "min": (amount, 0)})
-_SECTIONS = {"effect": "effects", "ability": "abilities", "projectile": "projectiles", "area": "areas"}
 
 
 def _timer(value: Any) -> Any:
@@ -83,7 +83,7 @@ class Updates:
         caused: Fields = {"caster": (whole, 0), "level": (whole, 1)}
         self._reference = record(
             {
-                "kind": (_one_of(_SECTIONS, "a kind of sender"), REQUIRED),
+                "kind": (_one_of(SECTION_OF, "a kind of sender"), REQUIRED),
                 "name": (text, REQUIRED),
                 "id": (whole, REQUIRED),
                 "owner": (whole, REQUIRED),

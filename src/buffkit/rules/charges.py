@@ -83,7 +83,6 @@ def spend(state: WorldState, cast: CastState) -> None:
     recharge = Recharge(cast)
     # On a clock its age says which events it is too new to count; on a timer, where it comes among the expiries.
     recharge.id = cast.id if ability.clock is None else state.next_serial()
-    recharge.spent = 1
     recharge.expires = _next_cooldown(state, recharge)
     if recharge.expires > 0.0:
         actor.recharges[ability] = recharge

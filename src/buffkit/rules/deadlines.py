@@ -11,7 +11,8 @@ from buffkit.rules import buffs, charges, projectiles, timing
 from buffkit.rules.checks import run_checks
 from buffkit.rules.ending import FINISHED, end
 from buffkit.state.live import note
-from buffkit.state.records import BuffState, CastState, ProjectileState, Recharge, SenderState, Timed, age
+from buffkit.state.records import AreaState, BuffState, CastState, ProjectileState, Recharge, SenderState, Timed, age
+from buffkit.state.sender_kinds import unknown_kind
 from buffkit.state.work import Event
 from buffkit.state.world import Referee, WorldState
 
@@ -23,8 +24,10 @@ def tick(state: WorldState, sender: SenderState) -> None:
     sender.last_tick = timing.tick_due(sender)
     if isinstance(sender, CastState):
         raise_own(state, sender, events.ABILITY_PERIOD, sender.target)
-    else:
+    elif isinstance(sender, AreaState):
         raise_own(state, sender, events.AREA_PERIOD, None)
+    else:
+        raise unknown_kind(sender)
     if not sender.ended:
         timing.read_period(state, sender)
         timing.retime(state, sender)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit.clock import INF, SECOND, to_units
-from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef, SenderDef
+from buffkit.definitions.senders import AbilityDef, SenderDef
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import round_down
 from buffkit.rules.charges import level_of
-from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState
+from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState
+from buffkit.state.sender_kinds import blank_sender, unknown_kind
 from buffkit.state.set_rolls import SetRolls
 from buffkit.state.world import Frame, WorldState, frame_of
 
@@ -35,17 +36,18 @@ def draft(
     state: WorldState, definition: SenderDef, caster: ActorState, level: int, target: ActorState, stacks: float
 ) -> Frame:
     """`target` is a buff's owner, and where an area lies."""
-    sender: SenderState
-    if isinstance(definition, EffectDef):
-        sender = BuffState(definition, target, caster, level, stacks)
-    elif isinstance(definition, AbilityDef):
-        sender = CastState(definition, caster, level, target)
-    elif isinstance(definition, ProjectileDef):
-        sender = ProjectileState(definition, caster, level, target)
-        sender.x, sender.y = caster.x, caster.y
+    sender = blank_sender(definition, caster)
+    sender.level = level
+    if isinstance(sender, BuffState):
+        sender.owner, sender.stacks = target, stacks
+    elif isinstance(sender, CastState):
+        sender.target = target
+    elif isinstance(sender, ProjectileState):
+        sender.aim, sender.x, sender.y = target, caster.x, caster.y
+    elif isinstance(sender, AreaState):
+        sender.x, sender.y = target.x, target.y
     else:
-        assert isinstance(definition, AreaDef)
-        sender = AreaState(definition, caster, level, target.x, target.y)
+        raise unknown_kind(sender)
     sender.origin = state.time
     sender.vars = [UNKNOWN] * len(definition.vars)
     frame = frame_of(state, sender)

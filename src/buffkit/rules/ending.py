@@ -9,6 +9,7 @@ from buffkit.rules import membership, senders, space, timing
 from buffkit.state.live import note, number_or, touch
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState
 from buffkit.state.schedule import LINGER
+from buffkit.state.sender_kinds import unknown_kind
 from buffkit.state.ties import retie, retie_all
 from buffkit.state.world import WorldState, frame_of
 
@@ -91,6 +92,8 @@ def _leave(state: WorldState, sender: SenderState, reason: str, source: ActorSta
         raise_own(state, sender, events.PROJECTILE_DESTROYED, sender.aim, {"reason": reason})
     elif isinstance(sender, AreaState):
         _leave_area(state, sender, reason)
+    elif sender.definition.kind != "scenario":
+        raise unknown_kind(sender)
 
 
 def _vacate(state: WorldState, sender: SenderState) -> None:

@@ -11,10 +11,12 @@ from buffkit.errors import HandlerError
 from buffkit.formula.values import round_down
 from buffkit.rules import areas, charges, pools, projectiles, timing
 from buffkit.rules.ending import end
+from buffkit.snapshots.generated import reset
 from buffkit.snapshots.indexing import living_senders
 from buffkit.snapshots.restoring import Restorer
 from buffkit.state.live import touch
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, Dose, ProjectileState, SenderState, Timed
+from buffkit.state.sender_kinds import unknown_kind
 from buffkit.state.world import WorldState, frame_of
 
 
@@ -51,6 +53,8 @@ def refit(state: WorldState, actor: ActorState) -> None:
     """For an actor that had left before a reload, and that nothing in the world referred to: keep it readable."""
     bases = {held.stat.name: held for held in actor.stats}
     amounts = {held.pool.name: held for held in actor.pools}
+    reset(actor)
+    actor.innate, actor.abilities, actor.recharges = [], {}, {}
     actor.start_over(state.make_actor(actor.id, actor.name, actor.definition))
     for stat in actor.stats:
         if (old := bases.get(stat.stat.name)) is not None:
@@ -84,6 +88,8 @@ def _adapt_sender(state: WorldState, sender: SenderState) -> None:
         areas.shift(state, sender)
     elif isinstance(sender, BuffState):
         _follow_merge(sender)
+    elif not isinstance(sender, CastState):
+        raise unknown_kind(sender)
     if sender.definition.period is None:
         sender.period = INF
     elif sender.period == INF:

@@ -19,6 +19,7 @@ from buffkit.state.records import (
     appended,
 )
 from buffkit.state.schedule import EXPIRY, LINGER, Timer
+from buffkit.state.sender_kinds import unknown_kind
 from buffkit.state.ties import retie_all
 from buffkit.state.world import WorldState
 
@@ -49,6 +50,8 @@ def index_sender(state: WorldState, sender: SenderState, is_aura: bool) -> None:
         sender.open = True
         state.areas[sender.id] = sender
         retie_all(sender)
+    else:
+        raise unknown_kind(sender)
     if sender.definition.clock is not None:
         timing.count_by(state, sender, counter)
 
@@ -56,7 +59,6 @@ def index_sender(state: WorldState, sender: SenderState, is_aura: bool) -> None:
 def index_recharge(state: WorldState, recharge: Recharge) -> None:
     ability = recharge.cast.ability
     actor = recharge.cast.caster
-    actor.recharges[ability] = recharge
     if ability.rate is not None:
         actor.rated = appended(actor.rated, recharge)
     if ability.clock is not None:

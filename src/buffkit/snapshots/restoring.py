@@ -3,25 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from buffkit import limits
-from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef, SenderDef
+from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import brief
 from buffkit.geometry import Shape
 from buffkit.snapshots import indexing, layout
-from buffkit.snapshots.layout import Layout
+from buffkit.snapshots.generated import ALWAYS, LAYOUTS, UNLESS_EMPTY, reset
 from buffkit.snapshots.renames import Names
 from buffkit.snapshots.saving import Saver
 from buffkit.snapshots.stored import Stored
 from buffkit.state import records
-from buffkit.state.records import ActorState, Blow, BuffState, CastState, Dose, Innate, Recharge, SenderState
+from buffkit.state.records import (
+    ActorState,
+    Blow,
+    BuffState,
+    CastState,
+    Dose,
+    Innate,
+    PoolState,
+    Recharge,
+    SenderState,
+    StatState,
+)
 from buffkit.state.schedule import Timer, order_of
+from buffkit.state.sender_kinds import blank_sender
 from buffkit.state.work import ChainLink, Delay, Event
 from buffkit.state.world import UNSET, WorldState
-from buffkit.tags import NO_TAGS, expand
+from buffkit.tags import expand
 
-_REQUIRED = ("caster", "owner", "source")
+R = TypeVar("R")
 
 
 class Restorer:
@@ -54,6 +66,25 @@ class Restorer:
             "sender": self.sender,
             "value": self.value,
             "tags": lambda saved: expand([tag.text() for tag in saved.items()]),
+            "numbers": lambda saved: [number.number() for number in saved.items()],
+            "wholes": lambda saved: {id.whole() for id in saved.items()},
+            "named_values": lambda saved: {str(entry.key): self.value(entry) for entry in saved.entries()},
+            "deadlines": lambda saved: {str(entry.key): entry.whole() for entry in saved.entries()},
+            "streams": self.streams,
+            "members": lambda saved: {member.id: member for member in map(self.actor, saved.items())},
+            "doses": lambda saved: [self.fill(Dose(), dose) for dose in saved.items()] or None,
+            "shape": lambda saved: Shape() if saved.value is None else self.fill(Shape(), saved),
+            "blow": lambda saved: None if saved.value is None else self.fill(Blow(self.state.environment), saved),
+        }
+        # These need the record too.
+        self.readers_of_records: dict[str, Callable[[Any, Stored], object]] = {
+            "vars": self.vars,
+            "script": self.script,
+            "stats": self.stats,
+            "pools": self.pools,
+            "abilities": self.abilities,
+            "innates": self.innates,
+            "recharges": self.recharges_of,
         }
 
     def begin(self) -> None:
@@ -66,18 +97,14 @@ class Restorer:
         self.senders = {key: self.bare_sender(key, saved) for key, saved in senders.items()}
         self.events = {key: self.bare_event(saved) for key, saved in events.items()}
 
-        world = self.save.field("world")
-        self.fill(state, world, layout.WORLD)
-        state.seed = world.field("seed").whole()
-        state.rolls = [roll.number() for roll in world.field("rolls").items()]
+        self.fill(state, self.save.field("world"))
         for key, saved in senders.items():
             if (sender := self.senders[key]) is not None:
                 self.fill_sender(sender, saved)
         for key, saved in events.items():
             if (event := self.events[key]) is not None:
-                self.fill(event, saved, layout.EVENT)
-                fields = {str(field.key): self.value(field) for field in saved.field("fields").entries()}
-                event.fields = {**state.library.events.defaults(event.type.name), **fields}
+                self.fill(event, saved)
+                event.fields = {**state.library.events.defaults(event.type.name), **event.fields}
         for id, saved in actors.items():
             self.fill_actor(self.actors[id], saved)
         for key, saved in senders.items():
@@ -89,7 +116,7 @@ class Restorer:
         for saved in self.save.field("timers").items():
             kind = saved.field("kind").one_of(layout.TIMER_KINDS, "kind of timer")
             timer = Timer(0, order_of(kind, saved.field("age").whole()), self.timed_thing(saved))
-            self.fill(timer, saved, layout.TIMER)
+            self.fill(timer, saved)
             if timer.time < self.state.time:
                 raise saved.field("time").error("a timer cannot be due before the world's time")
             if timer.subject is not None:
@@ -131,13 +158,19 @@ class Restorer:
                 return UNSET
         raise saved.wrong("a value")
 
-    def fill(self, record: object, saved: Stored, fields: Layout) -> None:
+    def fill(self, record: R, saved: Stored) -> R:
         data = saved.value
         if not isinstance(data, dict):
             raise saved.wrong("a map")
-        for name, type, default in fields:
-            is_given = name in data or name in _REQUIRED
-            setattr(record, name, self.readers[type](saved.field(name)) if is_given else default)
+        for attribute, name, type, default in LAYOUTS[record.__class__]:
+            if name not in data and default is not ALWAYS and default is not UNLESS_EMPTY:
+                value = default
+            elif (read := self.readers.get(type)) is not None:
+                value = read(saved.field(name))
+            else:
+                value = self.readers_of_records[type](record, saved.field(name))
+            setattr(record, attribute, value)
+        return record
 
     def bare_actor(self, id: int, saved: Stored) -> ActorState:
         name = saved.field("definition").optional(Stored.text)
@@ -148,11 +181,12 @@ class Restorer:
         if self.reused is None:
             return actor
         old = self.reused.actors[id]
+        reset(old)
         old.start_over(actor)
         return old
 
     def bare_sender(self, key: int, saved: Stored) -> SenderState | None:
-        saved.field("kind").one_of(layout.SENDERS, "kind of sender")
+        saved.field("kind").one_of(layout.SENDER_SECTIONS, "kind of sender")
         kind, name = saved.field("kind").text(), saved.field("name").text()
         is_living = not saved.field("ended").value
         whose = _actor_called(self.save.field("actors").field(str(saved.field("owner").whole())))
@@ -163,84 +197,89 @@ class Restorer:
         if definition is None:
             return None
         if self.reused is None:
-            return _new_sender(definition, self.state.environment)
+            return blank_sender(definition, self.state.environment)
         old = self.reused.senders[key]
-        old.start_over(definition)
+        reset(old)
+        old.redefine(definition)
         return old
 
     def bare_event(self, saved: Stored) -> Event | None:
         type = self.names.find("event", saved.field("name").text(), "a pending delay or a var")
-        return None if type is None else Event(type, self.state.environment, None, None, None, NO_TAGS, {})
+        return None if type is None else Event(type, self.state.environment)
 
     def fill_sender(self, sender: SenderState, saved: Stored) -> None:
-        definition = sender.definition
-        self.fill(sender, saved, layout.SENDERS[definition.kind])
-        given = {entry.key: self.value(entry) for entry in saved.field("vars").entries()}
-        sender.vars = [given.get(name) for name in definition.var_names] or records.NO_VARS
-        self.new_vars += [(sender, slot) for name, slot in definition.var_slots.items() if name not in given]
-        sender.cooldowns = _deadlines(saved.field("cooldowns")) or None
+        self.fill(sender, saved)
+        sender.cooldowns = sender.cooldowns or None
         if sender.parent is None and saved.field("parent").value is not None:
             self.orphans.append(sender)
-        if definition.script is not None and not sender.ended:
+        if sender.definition.script is not None and not sender.ended:
             self.hosted.append((sender, saved.field("host")))
-        if isinstance(sender, BuffState):
-            sender.doses = [self.filled(Dose(0, 0), dose, layout.DOSE) for dose in saved.field("doses").items()] or None
-        elif isinstance(sender, records.ProjectileState):
-            sender.passed = {id.whole() for id in saved.field("passed").items()}
-        elif isinstance(sender, records.AreaState):
-            shape = saved.field("shape")
-            sender.shape = self.filled(
-                Shape(0, 0, 0, 0, False), Stored(shape.value or {}, "shape", saved), layout.SHAPE
-            )
-            sender.members = {member.id: member for member in map(self.actor, saved.field("members").items())}
 
-    def filled(self, record: Any, saved: Stored, fields: Layout) -> Any:
-        self.fill(record, saved, fields)
-        return record
+    def vars(self, sender: SenderState, saved: Stored) -> list[object]:
+        definition = sender.definition
+        given = {entry.key: self.value(entry) for entry in saved.entries()}
+        self.new_vars += [(sender, slot) for name, slot in definition.var_slots.items() if name not in given]
+        return [given.get(name) for name in definition.var_names] or records.NO_VARS
+
+    def script(self, sender: SenderState, saved: Stored) -> None:
+        """None yet: the caller gives each of `hosted` its script."""
 
     def fill_actor(self, actor: ActorState, saved: Stored) -> None:
-        self.fill(actor, saved, layout.ACTOR)
-        has_left = bool(saved.field("left").value)
-        user = None if has_left else _actor_called(saved)
-        if actor.id != 0 and not has_left:
+        if actor.id != 0 and not saved.field("left").value:
             self.state.actors[actor.id] = actor
         if saved.field("host").value is not None:
             self.hosted.append((actor, saved.field("host")))
-        self.fill_numbers(actor, saved, user)
-        for name, level in map(_parts(2), saved.field("abilities").items()):
-            if ability := self.names.find("ability", name.text(), user):
-                actor.abilities[ability] = level.whole()
-        for name, level, buff in map(_parts(3), saved.field("innate").items()):
-            if effect := self.names.find("effect", name.text(), user):
-                actor.innate.append(Innate(effect, level.whole()))
-                held = buff.optional(self.sender)
-                actor.innate[-1].buff = held if isinstance(held, BuffState) else None
-        for entry in saved.field("recharges").items():
-            cast = self.sender(entry.field("cast"))
-            if isinstance(cast, CastState) and cast.ability not in actor.recharges:
-                self.recharges[cast] = self.filled(Recharge(cast), entry, layout.RECHARGE)
-                indexing.index_recharge(self.state, self.recharges[cast])
-        actor.locks = _deadlines(saved.field("locks"))
-        for stream in saved.field("streams").entries():
-            kind, _, name_of_stream = str(stream.key).partition(":")
-            actor.streams[f"{kind}:{self.names.renamed(kind, name_of_stream)}"] = stream.whole()
-        blow = saved.field("blow")
-        actor.blow = blow.optional(lambda _: self.filled(Blow(actor, None, NO_TAGS), blow, layout.BLOW))
+        self.fill(actor, saved)
+        for recharge in actor.recharges.values():
+            indexing.index_recharge(self.state, recharge)
 
-    def fill_numbers(self, actor: ActorState, saved: Stored, user: str | None) -> None:
+    def streams(self, saved: Stored) -> dict[str, int]:
+        streams = {}
+        for stream in saved.entries():
+            kind, _, name = str(stream.key).partition(":")
+            streams[f"{kind}:{self.names.renamed(kind, name)}"] = stream.whole()
+        return streams
+
+    def abilities(self, actor: ActorState, saved: Stored) -> dict[AbilityDef, int]:
+        levels = {}
+        for name, level in map(_parts(2), saved.items()):
+            if ability := self.names.find("ability", name.text(), _user_of(saved)):
+                levels[ability] = level.whole()
+        return levels
+
+    def innates(self, actor: ActorState, saved: Stored) -> list[Innate]:
+        innates = []
+        for name, level, buff in map(_parts(3), saved.items()):
+            if effect := self.names.find("effect", name.text(), _user_of(saved)):
+                held = buff.optional(self.sender)
+                innates.append(Innate(effect, level.whole(), held if isinstance(held, BuffState) else None))
+        return innates
+
+    def recharges_of(self, actor: ActorState, saved: Stored) -> dict[AbilityDef, Recharge]:
+        recharges: dict[AbilityDef, Recharge] = {}
+        for entry in saved.items():
+            cast = self.sender(entry.field("cast"))
+            if isinstance(cast, CastState) and cast.ability not in recharges:
+                recharges[cast.ability] = self.recharges[cast] = self.fill(Recharge(cast), entry)
+        return recharges
+
+    def stats(self, actor: ActorState, saved: Stored) -> list[StatState]:
         """A stat or pool that is gone is missed only if the actor had something of its own in it."""
-        for entry in saved.field("stats").entries():
+        for entry in saved.entries():
             is_own = not entry.field("is_inherited").value or entry.field("bonus").value
-            if stat := self.names.find("stat", str(entry.key), user if is_own else None):
-                self.fill(actor.stats[stat.slot], entry, layout.STAT)
+            if stat := self.names.find("stat", str(entry.key), _user_of(saved) if is_own else None):
+                self.fill(actor.stats[stat.slot], entry)
+        return actor.stats
+
+    def pools(self, actor: ActorState, saved: Stored) -> list[PoolState]:
         unfilled = set(actor.pools)
-        for entry in saved.field("pools").entries():
+        for entry in saved.entries():
             is_full_or_empty = entry.field("stored").value in (None, entry.field("stored_high").value)
-            if pool := self.names.find("pool", str(entry.key), None if is_full_or_empty else user):
-                self.fill(actor.pools[pool.slot], entry, layout.POOL)
-                unfilled.discard(actor.pools[pool.slot])
+            if pool := self.names.find("pool", str(entry.key), None if is_full_or_empty else _user_of(saved)):
+                unfilled.discard(self.fill(actor.pools[pool.slot], entry))
         in_order = (actor.pools[pool.slot] for pool in self.state.library.pool_order)
         self.new_pools += [(actor, held) for held in in_order if held in unfilled]
+        return actor.pools
 
     def delay(self, saved: Stored) -> Delay | None:
         sender = self.sender(saved.field("sender"))
@@ -257,8 +296,9 @@ class Restorer:
             buff = self.sender(key)
             if buff is not None and (handler := indexing.handler_named(buff, name.text())):
                 cause = ChainLink(buff, handler, cause, 0)
-        return Delay(
-            later, sender, event if isinstance(event, Event) else None, locals, cause, saved.field("linked").flag()
+        linked = saved.field("linked").flag()
+        return self.fill(
+            Delay(later, sender, event if isinstance(event, Event) else None, locals, cause, linked), saved
         )
 
 
@@ -282,21 +322,11 @@ def _parts(count: int) -> Callable[[Stored], list[Stored]]:
     return split
 
 
-def _deadlines(saved: Stored) -> dict[str, int]:
-    return {str(entry.key): entry.whole() for entry in saved.entries()} if saved.value is not None else {}
-
-
 def _actor_called(saved: Stored) -> str:
     return f"{saved.field('name').value} (actor {saved.key})"
 
 
-def _new_sender(definition: SenderDef, anyone: ActorState) -> SenderState:
-    if isinstance(definition, EffectDef):
-        return BuffState(definition, anyone, anyone, 1, 1.0)
-    if isinstance(definition, AbilityDef):
-        return CastState(definition, anyone, 1, None)
-    if isinstance(definition, ProjectileDef):
-        return records.ProjectileState(definition, anyone, 1, None)
-    if isinstance(definition, AreaDef):
-        return records.AreaState(definition, anyone, 1, 0.0, 0.0)
-    return SenderState(definition, anyone, 1)
+def _user_of(part: Stored) -> str | None:
+    """The actor that this is a part of, unless it has left the world and so needs nothing."""
+    assert part.parent is not None
+    return None if part.parent.field("left").value else _actor_called(part.parent)

@@ -8,17 +8,20 @@ from typing import Any
 
 from buffkit.definitions.senders import EffectDef
 from buffkit.rules.actors import aura_source
-from buffkit.snapshots import layout
+from buffkit.snapshots.generated import ALWAYS, LAYOUTS, UNLESS_EMPTY
 from buffkit.snapshots.indexing import living_senders
-from buffkit.snapshots.layout import Layout
 from buffkit.snapshots.stored import Json, write_number, write_whole
-from buffkit.state.records import ActorState, AreaState, BuffState, ProjectileState, Recharge, SenderState
-from buffkit.state.schedule import Timer
+from buffkit.state.records import (
+    ActorState,
+    BuffState,
+    Innate,
+    Recharge,
+    SenderState,
+)
+from buffkit.state.schedule import KIND_NAMES, Timer
 from buffkit.state.work import Delay, Event
 from buffkit.state.world import UNSET, WorldState
 from buffkit.tags import written
-
-_KIND_NAMES = {kind: name for name, kind in layout.TIMER_KINDS.items()}
 
 # Gives the host's part of a sender or an actor (its script, its `meta`) as data, or `None`.
 HostPart = Callable[["Saver", Any], object]
@@ -47,6 +50,25 @@ class Saver:
             "sender": self.sender_key,
             "value": self.value,
             "tags": written,
+            "numbers": list,
+            "wholes": sorted,
+            "named_values": self.values,
+            "deadlines": self.deadlines,
+            "streams": lambda streams: {name: hex(position) for name, position in streams.items()},
+            "members": lambda members: sorted(map(self.actor_key, members.values())),
+            "abilities": lambda levels: [[ability.name, level] for ability, level in levels.items()],
+            "innates": lambda innates: list(map(_innate, innates)),
+            "recharges": lambda recharges: list(map(self.recharge, recharges.values())),
+            "stats": lambda stats: {held.stat.name: self.fields(held) for held in stats if held.has_base or held.bonus},
+            "pools": lambda pools: {held.pool.name: self.fields(held) for held in pools},
+            "doses": lambda doses: list(map(self.fields, doses)),
+            "shape": self.fields,
+        }
+        # These need the record too, so they are given that in place of the value.
+        self.writers_of_records: dict[str, Callable[[Any], object]] = {
+            "vars": lambda sender: self.values(dict(zip(sender.definition.var_names, sender.vars, strict=True))),
+            "script": lambda sender: None if sender.ended else self.host_part(self, sender),
+            "blow": lambda actor: actor.health.stored <= 0.0 and self.fields(actor.blow),
         }
 
     def save(self, extra: list[object] | None = None) -> Json:
@@ -56,7 +78,7 @@ class Saver:
             self.actor_key(actor)
         for sender in living_senders(state):
             self.sender_key(sender)
-        world = {"seed": write_whole(state.seed), "rolls": list(state.rolls), **self.plain(state, layout.WORLD)}
+        world = self.fields(state)
         timers = [self.timer(timer) for timer in sorted(state.schedule.pending())]
         data: Json = {"world": world, "actors": {}, "senders": {}, "events": self.events, "timers": timers}
         if extra is not None:
@@ -111,66 +133,44 @@ class Saver:
     def values(self, named: dict[str, object]) -> Json:
         return {name: self.value(named[name]) for name in sorted(named) if named[name] is not UNSET}
 
-    def plain(self, record: object, fields: Layout) -> Json:
-        writers = self.writers
-        return {
-            name: writers[type](value) for name, type, default in fields if (value := getattr(record, name)) != default
-        }
+    def fields(self, record: object) -> Json:
+        """Its saved fields, but for those that have their default."""
+        data = {}
+        for attribute, name, type, default in LAYOUTS[record.__class__]:
+            value = getattr(record, attribute)
+            if default is not UNLESS_EMPTY:
+                if default is ALWAYS or value != default:
+                    data[name] = self.writers[type](value)
+            elif value:
+                write = self.writers.get(type)
+                if part := self.writers_of_records[type](record) if write is None else write(value):
+                    data[name] = part
+        return data
 
-    def deadlines(self, times: dict[str, int] | None) -> Json:
-        return {name: write_whole(time) for name, time in (times or {}).items() if time > self.state.time}
+    def deadlines(self, times: dict[str, int]) -> Json:
+        return {name: write_whole(time) for name, time in times.items() if time > self.state.time}
 
     def actor(self, actor: ActorState) -> Json:
         listed = actor.definition.listed()
-        is_kept_alive = actor.blow is not None and actor.health.stored <= 0.0
-        parts = {
+        heading = {
             "definition": listed and listed.name,
             "host": self.host_part(self, actor),
             "left": actor.id != 0 and actor.id not in self.state.actors,
-            "stats": {
-                held.stat.name: self.plain(held, layout.STAT) for held in actor.stats if held.has_base or held.bonus
-            },
-            "pools": {held.pool.name: self.plain(held, layout.POOL) for held in actor.pools},
-            "abilities": [[ability.name, level] for ability, level in actor.abilities.items()],
-            "innate": [
-                [innate.effect.name, innate.level, None if innate.buff is None or innate.buff.ended else innate.buff.id]
-                for innate in actor.innate
-            ],
-            "recharges": [
-                {"cast": self.sender_key(recharge.cast), **self.plain(recharge, layout.RECHARGE)}
-                for recharge in actor.recharges.values()
-            ],
-            "locks": self.deadlines(actor.locks),
-            "streams": {name: hex(position) for name, position in actor.streams.items()},
-            "blow": is_kept_alive and self.plain(actor.blow, layout.BLOW),
         }
-        return self.plain(actor, layout.ACTOR) | {name: part for name, part in parts.items() if part}
+        return self.fields(actor) | {name: part for name, part in heading.items() if part}
+
+    def recharge(self, recharge: Recharge) -> Json:
+        return {"cast": self.sender_key(recharge.cast), **self.fields(recharge)}
 
     def sender(self, sender: SenderState) -> Json:
-        definition = sender.definition
-        parts: Json = {}
-        if sender.vars:
-            parts["vars"] = self.values(dict(zip(definition.var_names, sender.vars, strict=True)))
-        if sender.cooldowns:
-            parts["cooldowns"] = self.deadlines(sender.cooldowns)
-        if sender.script is not None and not sender.ended:
-            parts["host"] = self.host_part(self, sender)
-        if isinstance(sender, BuffState):
-            parts["doses"] = [self.plain(dose, layout.DOSE) for dose in sender.doses or ()]
-            parts["aura"] = aura_source(sender) is not None
-        elif isinstance(sender, ProjectileState):
-            parts["passed"] = sorted(sender.passed)
-        elif isinstance(sender, AreaState):
-            parts["shape"] = self.plain(sender.shape, layout.SHAPE)
-            parts["members"] = sorted(self.actor_key(member) for member in sender.members.values())
-        data = {"kind": definition.kind, "name": definition.name, **self.plain(sender, layout.SENDERS[definition.kind])}
-        return data | {name: part for name, part in parts.items() if part}
+        data = {"kind": sender.definition.kind, "name": sender.definition.name, **self.fields(sender)}
+        return data | {"aura": True} if isinstance(sender, BuffState) and aura_source(sender) is not None else data
 
     def event(self, event: Event) -> Json:
-        return {"name": event.type.name, **self.plain(event, layout.EVENT), "fields": self.values(event.fields)}
+        return {"name": event.type.name, **self.fields(event)}
 
     def timer(self, timer: Timer) -> Json:
-        data = {"kind": _KIND_NAMES[timer.kind()], "age": timer.age(), **self.plain(timer, layout.TIMER)}
+        data = {"kind": KIND_NAMES[timer.kind()], "age": timer.age(), **self.fields(timer)}
         subject = timer.subject
         if isinstance(subject, Delay):
             return data | {"delay": self.delay(subject)}
@@ -193,4 +193,9 @@ class Saver:
             "locals": self.values({name: delay.locals[slot] for name, slot in later.names.items()}),
             "linked": delay.linked,
             "causes": causes[::-1],
+            **self.fields(delay),
         }
+
+
+def _innate(innate: Innate) -> list[object]:
+    return [innate.effect.name, innate.level, None if innate.buff is None or innate.buff.ended else innate.buff.id]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, TypeVar, cast
+from typing import Annotated, Any, Final, TypeVar, cast
 
 from buffkit.clock import INF
+from buffkit.declared import Derived, Given, Saved, Transient
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.base import Handler, HandlerTable
 from buffkit.definitions.numbers import PoolDef, StatDef
@@ -20,6 +21,12 @@ NO_VARS: Final[list[object]] = []
 NONE_YET: Final[list[Any]] = []
 
 T = TypeVar("T")
+# By name, the world time at which each lock or cooldown is over. Those that have passed are not saved.
+Deadlines = dict[str, int]
+# By name, the position of each random stream.
+Streams = dict[str, int]
+# By slot, the value of each var.
+Vars = list[object]
 
 
 def appended(items: list[T], item: T) -> list[T]:
@@ -41,15 +48,15 @@ class StatState:
     __slots__ = ("base", "bonus", "buffs", "has_base", "is_inherited", "stamp", "stat", "value")
 
     def __init__(self, stat: StatDef) -> None:
-        self.stat = stat
-        self.has_base = False
+        self.stat: Given[StatDef] = stat
+        self.has_base: Saved[bool] = False
         # The base is the number that a definition in `actors` gives, so it follows a change of content.
-        self.is_inherited = False
-        self.base = 0.0
-        self.bonus = 0.0
-        self.buffs: list[BuffState] | None = None
-        self.value = 0.0
-        self.stamp = -1
+        self.is_inherited: Saved[bool] = False
+        self.base: Saved[float] = 0.0
+        self.bonus: Saved[float] = 0.0
+        self.buffs: Derived[list[BuffState] | None] = None
+        self.value: Transient[float] = 0.0
+        self.stamp: Derived[int] = -1
 
 
 class PoolState:
@@ -58,13 +65,13 @@ class PoolState:
     __slots__ = ("high", "low", "pool", "stamp", "stored", "stored_high", "value")
 
     def __init__(self, pool: PoolDef) -> None:
-        self.pool = pool
-        self.stored = 0.0
-        self.stored_high = INF
-        self.value = 0.0
-        self.low = 0.0
-        self.high = INF
-        self.stamp = -1
+        self.pool: Given[PoolDef] = pool
+        self.stored: Saved[float] = 0.0
+        self.stored_high: Saved[float] = INF
+        self.value: Transient[float] = 0.0
+        self.low: Transient[float] = 0.0
+        self.high: Transient[float] = INF
+        self.stamp: Derived[int] = -1
 
 
 class Innate:
@@ -72,10 +79,10 @@ class Innate:
 
     __slots__ = ("buff", "effect", "level")
 
-    def __init__(self, effect: EffectDef, level: int) -> None:
-        self.effect = effect
-        self.level = level
-        self.buff: BuffState | None = None
+    def __init__(self, effect: EffectDef, level: int, buff: BuffState | None = None) -> None:
+        self.effect: Given[EffectDef] = effect
+        self.level: Given[int] = level
+        self.buff: Given[BuffState | None] = buff
 
 
 class Blow:
@@ -83,10 +90,10 @@ class Blow:
 
     __slots__ = ("sender", "source", "tags")
 
-    def __init__(self, source: ActorState, sender: SenderState | None, tags: frozenset[str]) -> None:
-        self.source = source
-        self.sender = sender
-        self.tags = tags
+    def __init__(self, source: ActorState, sender: SenderState | None = None, tags: frozenset[str] = NO_TAGS) -> None:
+        self.source: Saved[ActorState] = source
+        self.sender: Saved[SenderState | None] = sender
+        self.tags: Saved[frozenset[str]] = tags
 
 
 class Listener:
@@ -166,83 +173,66 @@ class ActorState:
         health: PoolState,
     ) -> None:
         # What the fast paths read comes first: compiled, it then lies in one or two lines of the cache.
-        self.id = id
-        self.health = health
-        self.epoch = 0
+        self.id: Given[int] = id
+        self.health: Given[PoolState] = health
+        self.epoch: Transient[int] = 0
         # The built-in events among the keys of `listeners`, as bits.
-        self.hearing = 0
-        # What stands for its world in the handle, by which one from another world is told.
-        self.home: object = None
-        self.immunities: list[BuffState] = NONE_YET
-        self.dead = False
-        self.observed = False
-        self.cast: CastState | None = None
-        self.buffs: list[BuffState] = []
-        self.stats = stats
+        self.hearing: Derived[int] = 0
+        # The bridge of the world that owns this actor; used to reject handles from other worlds.
+        self.home: Transient[object] = None
+        self.immunities: Derived[list[BuffState]] = NONE_YET
+        self.dead: Saved[bool] = False
+        self.observed: Transient[bool] = False
+        self.cast: Derived[CastState | None] = None
+        self.buffs: Derived[list[BuffState]] = []
+        self.stats: Saved[list[StatState]] = stats
 
-        self.name = name
-        self.definition = definition
-        self.team: str | None = None
-        self.tags = NO_TAGS
-        self.x = 0.0
-        self.y = 0.0
-        self.radius = 0.5
-        self.summoner: ActorState | None = None
-        self.lifetime: Timer | None = None
+        self.name: Annotated[Saved[str], {"default": ""}] = name
+        self.definition: Given[ActorDef] = definition
+        self.team: Saved[str | None] = None
+        self.tags: Saved[frozenset[str]] = NO_TAGS
+        self.x: Saved[float] = 0.0
+        self.y: Saved[float] = 0.0
+        self.radius: Saved[float] = 0.5
+        self.lifetime: Derived[Timer | None] = None
         # Its death has been dealt with; `gone` means despawned.
-        self.departed = False
-        self.gone = False
-        self.pools = pools
-        self.innate: list[Innate] = []
-        self.abilities: dict[AbilityDef, int] = {}
-        self.recharges: dict[AbilityDef, Recharge] = {}
-        self.locks: dict[str, int] = {}
+        self.departed: Saved[bool] = False
+        self.gone: Saved[bool] = False
+        self.pools: Saved[list[PoolState]] = pools
+        self.innate: Saved[list[Innate]] = []
+        self.abilities: Saved[dict[AbilityDef, int]] = {}
+        self.recharges: Saved[dict[AbilityDef, Recharge]] = {}
+        self.locks: Saved[Deadlines] = {}
         # What took its health to 0, while a buff keeps it alive there.
-        self.blow: Blow | None = None
-        self.streams: dict[str, int] = {}
+        self.blow: Saved[Blow | None] = None
+        self.summoner: Saved[ActorState | None] = None
+        self.streams: Saved[Streams] = {}
 
         # Indexes, which follow from the fields above.
-        self.listeners: dict[int, list[Listener]] = {}
-        self.guarded: list[BuffState] = NONE_YET
-        self.undying: list[BuffState] = NONE_YET
-        self.rated: list[Timed] = NONE_YET
-        self.clocked: dict[int, Timed] = {}
-        self.limited: dict[SenderDef, list[SenderState]] = {}
-        self.buff_index: BuffIndex | None = None
-        self.ties: dict[int, SenderState] | None = None
+        self.listeners: Derived[dict[int, list[Listener]]] = {}
+        self.guarded: Derived[list[BuffState]] = NONE_YET
+        self.undying: Derived[list[BuffState]] = NONE_YET
+        self.rated: Derived[list[Timed]] = NONE_YET
+        self.clocked: Derived[dict[int, Timed]] = {}
+        self.limited: Derived[dict[SenderDef, list[SenderState]]] = {}
+        self.buff_index: Derived[BuffIndex | None] = None
+        self.ties: Derived[dict[int, SenderState] | None] = None
 
         # Live values: see `state.live`.
-        self.readers: dict[int, ActorState] = {}
-        self.unsettled = False
+        self.readers: Derived[dict[int, ActorState]] = {}
+        self.unsettled: Derived[bool] = False
 
         # The host's side.
-        self.handle: object = None
-        self.buffs_changed = False
+        self.handle: Transient[object] = None
+        self.buffs_changed: Transient[bool] = False
 
     def start_over(self, blank: ActorState) -> None:
-        """Become a blank actor of another content, but stay the one that the host's handle points to."""
+        """Take the definition and numbers of a blank actor of another content. The host's handle stays good."""
         self.definition = blank.definition
         self.stats = blank.stats
         self.pools = blank.pools
         self.health = blank.health
-        self.lifetime = None
-        self.cast = None
-        self.hearing = 0
-        self.buff_index = None
-        self.ties = None
         self.epoch += 1
-        for held in (self.buffs, self.innate, self.guarded, self.immunities, self.undying, self.rated):
-            held.clear()
-        for index in (
-            self.abilities,
-            self.recharges,
-            self.streams,
-            self.listeners,
-            self.clocked,
-            self.limited,
-            self.readers,
-        ):
-            index.clear()
 
     def title(self) -> str:
         definition = self.definition
@@ -274,17 +264,17 @@ class Timed:
     )
 
     def __init__(self) -> None:
-        self.id = 0
-        self.origin = 0
-        self.elapsed = 0.0
-        self.rate = 1.0
-        self.expires = INF
-        self.last_tick = 0.0
-        self.period = INF
-        self.tick_timer: Timer | None = None
-        self.expiry_timer: Timer | None = None
-        self.counter: ActorState | None = None
-        self.skips = False
+        self.id: Saved[int] = 0
+        self.origin: Saved[int] = 0
+        self.elapsed: Saved[float] = 0.0
+        self.rate: Saved[float] = 1.0
+        self.expires: Saved[float] = INF
+        self.last_tick: Saved[float] = 0.0
+        self.period: Saved[float] = INF
+        self.tick_timer: Derived[Timer | None] = None
+        self.expiry_timer: Derived[Timer | None] = None
+        self.counter: Derived[ActorState | None] = None
+        self.skips: Saved[bool] = False
 
 
 class ScriptState:
@@ -302,28 +292,23 @@ class SenderState(Timed):
 
     __slots__ = ("caster", "cooldowns", "definition", "ended", "level", "links", "owner", "parent", "script", "vars")
 
-    def __init__(self, definition: SenderDef, caster: ActorState, level: int) -> None:
+    def __init__(self, definition: SenderDef, caster: ActorState, level: int = 1) -> None:
         # Not `super()`, here and in a buff: uncompiled, that is a fifth of the cost of making one.
         Timed.__init__(self)
-        self.definition = definition
-        self.caster = caster
-        self.owner = caster
-        self.level = level
-        self.vars = NO_VARS
-        self.ended = True
-        self.parent: SenderState | None = None
-        self.links: dict[int, SenderState] | None = None
-        self.cooldowns: dict[str, int] | None = None
-        self.script: ScriptState | None = None
+        self.definition: Given[SenderDef] = definition
+        self.vars: Saved[Vars] = NO_VARS
+        self.script: Annotated[Saved[ScriptState | None], {"name": "host"}] = None
+        self.caster: Saved[ActorState] = caster
+        self.owner: Saved[ActorState] = caster
+        self.level: Saved[int] = level
+        self.ended: Annotated[Saved[bool], {"default": False}] = True
+        self.parent: Saved[SenderState | None] = None
+        self.links: Derived[dict[int, SenderState] | None] = None
+        self.cooldowns: Saved[Deadlines | None] = None
 
-    def start_over(self, definition: SenderDef) -> None:
-        """Take another content's definition and leave every index, but stay what the host's handles point to."""
+    def redefine(self, definition: SenderDef) -> None:
+        """Take another content's definition. The host's handles stay good."""
         self.definition = definition
-        self.tick_timer = None
-        self.expiry_timer = None
-        self.counter = None
-        self.links = None
-        self.script = None
 
     def __str__(self) -> str:
         return f"the {self.definition.kind} {self.definition.name}"
@@ -334,9 +319,9 @@ class Dose:
 
     __slots__ = ("expires", "stacks")
 
-    def __init__(self, stacks: float, expires: float) -> None:
-        self.stacks = stacks
-        self.expires = expires
+    def __init__(self, stacks: float = 1.0, expires: float = INF) -> None:
+        self.stacks: Saved[float] = stacks
+        self.expires: Saved[float] = expires
 
 
 class BuffState(SenderState):
@@ -355,25 +340,25 @@ class BuffState(SenderState):
         "was_active",
     )
 
-    def __init__(self, effect: EffectDef, owner: ActorState, caster: ActorState, level: int, stacks: float) -> None:
+    def __init__(
+        self, effect: EffectDef, owner: ActorState, caster: ActorState, level: int = 1, stacks: float = 1.0
+    ) -> None:
         SenderState.__init__(self, effect, caster, level)
-        self.effect = effect
+        self.effect: Given[EffectDef] = effect
         self.owner = owner
-        self.stacks = stacks
-        self.max_stacks = INF
-        self.duration = INF
-        self.doses: list[Dose] | None = None
-        self.linger: Timer | None = None
-        self.ticking = BETWEEN_TICKS
-        self.active = True
-        self.was_active = True
-        self.stamp = -1
+        self.stacks: Saved[float] = stacks
+        self.max_stacks: Saved[float] = INF
+        self.duration: Saved[float] = INF
+        self.doses: Saved[list[Dose] | None] = None
+        self.linger: Derived[Timer | None] = None
+        self.ticking: Derived[int] = BETWEEN_TICKS
+        self.active: Derived[bool] = True
+        self.was_active: Transient[bool] = True
+        self.stamp: Derived[int] = -1
 
-    def start_over(self, definition: SenderDef) -> None:
-        super().start_over(definition)
+    def redefine(self, definition: SenderDef) -> None:
+        super().redefine(definition)
         self.effect = cast(EffectDef, definition)
-        self.linger = None
-        self.active = True
 
 
 class CastState(SenderState):
@@ -381,14 +366,14 @@ class CastState(SenderState):
 
     __slots__ = ("ability", "channelling", "target")
 
-    def __init__(self, ability: AbilityDef, caster: ActorState, level: int, target: object) -> None:
+    def __init__(self, ability: AbilityDef, caster: ActorState, level: int = 1, target: object = None) -> None:
         super().__init__(ability, caster, level)
-        self.ability = ability
-        self.target = target
-        self.channelling = False
+        self.ability: Given[AbilityDef] = ability
+        self.target: Saved[object] = target
+        self.channelling: Saved[bool] = False
 
-    def start_over(self, definition: SenderDef) -> None:
-        super().start_over(definition)
+    def redefine(self, definition: SenderDef) -> None:
+        super().redefine(definition)
         self.ability = cast(AbilityDef, definition)
 
 
@@ -399,8 +384,8 @@ class Recharge(Timed):
 
     def __init__(self, cast: CastState) -> None:
         super().__init__()
-        self.cast = cast
-        self.spent = 0
+        self.cast: Given[CastState] = cast
+        self.spent: Saved[int] = 1
 
 
 class ProjectileState(SenderState):
@@ -425,28 +410,28 @@ class ProjectileState(SenderState):
         "y",
     )
 
-    def __init__(self, projectile: ProjectileDef, caster: ActorState, level: int, aim: object) -> None:
+    def __init__(self, projectile: ProjectileDef, caster: ActorState, level: int = 1, aim: object = None) -> None:
         super().__init__(projectile, caster, level)
-        self.projectile = projectile
-        self.aim = aim
-        self.quarry: ActorState | None = None
-        self.spared: ActorState | None = None
-        self.victim: ActorState | None = None
+        self.projectile: Given[ProjectileDef] = projectile
+        self.aim: Saved[object] = aim
+        self.quarry: Saved[ActorState | None] = None
+        self.spared: Saved[ActorState | None] = None
+        self.victim: Saved[ActorState | None] = None
         # While its `impact.in` and `hit` are being delivered: to whom, and whether they have redirected it.
-        self.touching: ActorState | None = None
-        self.turned = False
-        self.passed: set[int] = set()
-        self.x = 0.0
-        self.y = 0.0
-        self.dx = 1.0
-        self.dy = 0.0
-        self.speed = 0.0
-        self.radius = 0.0
-        self.range = INF
-        self.pierce = 1.0
+        self.touching: Derived[ActorState | None] = None
+        self.turned: Derived[bool] = False
+        self.passed: Saved[set[int]] = set()
+        self.x: Saved[float] = 0.0
+        self.y: Saved[float] = 0.0
+        self.dx: Saved[float] = 1.0
+        self.dy: Saved[float] = 0.0
+        self.speed: Saved[float] = 0.0
+        self.radius: Saved[float] = 0.0
+        self.range: Saved[float] = INF
+        self.pierce: Saved[float] = 1.0
 
-    def start_over(self, definition: SenderDef) -> None:
-        super().start_over(definition)
+    def redefine(self, definition: SenderDef) -> None:
+        super().redefine(definition)
         self.projectile = cast(ProjectileDef, definition)
 
 
@@ -455,21 +440,20 @@ class AreaState(SenderState):
 
     __slots__ = ("anchor", "area", "auras", "members", "open", "shape", "x", "y")
 
-    def __init__(self, area: AreaDef, caster: ActorState, level: int, x: float, y: float) -> None:
+    def __init__(self, area: AreaDef, caster: ActorState, level: int = 1, x: float = 0.0, y: float = 0.0) -> None:
         super().__init__(area, caster, level)
-        self.area = area
-        self.x = x
-        self.y = y
-        self.anchor: ActorState | None = None
-        self.shape = Shape(0.0, 360.0, 0.0, 0.0, False)
-        self.open = False
-        self.members: dict[int, ActorState] = {}
-        self.auras: dict[int, BuffState] = {}
+        self.area: Given[AreaDef] = area
+        self.x: Saved[float] = x
+        self.y: Saved[float] = y
+        self.anchor: Saved[ActorState | None] = None
+        self.shape: Saved[Shape] = Shape()
+        self.open: Derived[bool] = False
+        self.members: Saved[dict[int, ActorState]] = {}
+        self.auras: Derived[dict[int, BuffState]] = {}
 
-    def start_over(self, definition: SenderDef) -> None:
-        super().start_over(definition)
+    def redefine(self, definition: SenderDef) -> None:
+        super().redefine(definition)
         self.area = cast(AreaDef, definition)
-        self.auras = {}
 
 
 def age(thing: Timed) -> int:

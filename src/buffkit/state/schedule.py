@@ -7,7 +7,9 @@ holds only the head of each run. A cancelled timer stays in place until it is re
 from __future__ import annotations
 
 from heapq import heapify, heappop, heappush, heapreplace
-from typing import Final
+from typing import Annotated, Final
+
+from buffkit.declared import Derived, Given, Saved
 
 # At one instant all early kinds fire before any late one; then the older sender first; then in this order.
 TICK: Final = 0
@@ -32,12 +34,12 @@ class Timer:
     __slots__ = ("next", "order", "serial", "streak", "subject", "time")
 
     def __init__(self, time: int, order: int, subject: object) -> None:
-        self.time = time
-        self.order = order
-        self.subject = subject
-        self.serial = 0
-        self.streak = 0
-        self.next: Timer | None = None
+        self.time: Annotated[Saved[int], {"default": 0}] = time
+        self.order: Given[int] = order
+        self.subject: Given[object] = subject
+        self.serial: Saved[int] = 0
+        self.streak: Saved[int] = 0
+        self.next: Derived[Timer | None] = None
 
     def kind(self) -> int:
         return self.order & KIND_MASK

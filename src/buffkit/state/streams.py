@@ -39,6 +39,14 @@ def draw(frame: Frame) -> float:
     return ((mixed ^ (mixed >> 31)) >> (64 - _FRACTION_BITS)) / (1 << _FRACTION_BITS)
 
 
+def reseed(state: WorldState, actors: list[ActorState], seed: int) -> None:
+    """Start every stream again from another seed."""
+    state.seed = seed
+    state.rolls = []
+    for actor in actors:
+        actor.streams.clear()
+
+
 class Bookmark:
     """Where an actor's streams stand, so that a question can be asked without spending its rolls."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from buffkit.state.records import ActorState, AreaState, CastState, ProjectileState, SenderState
+from buffkit.state.sender_kinds import unknown_kind
 
 
 def _is_tied(sender: SenderState, actor: ActorState) -> bool:
@@ -40,6 +41,8 @@ def retie_all(sender: SenderState) -> None:
         retie(sender, sender.anchor)
         for member in sender.members.values():
             retie(sender, member)
+    else:
+        raise unknown_kind(sender)
 
 
 def tied_to(actor: ActorState) -> list[SenderState]:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Annotated, Final
 
+from buffkit.declared import Given, Saved, Transient
 from buffkit.definitions.base import Handler, Later
 from buffkit.definitions.senders import EffectDef
 from buffkit.events import EventType
 from buffkit.state.records import ActorState, Blow, SenderState
 from buffkit.state.trace import Ledger, Why
+from buffkit.tags import NO_TAGS
 
 # Shared by every event and application that has none; nothing is ever written to it.
 NO_FIELDS: Final[dict[str, object]] = {}
@@ -32,9 +34,9 @@ class Queued:
     __slots__ = ("cause", "ledger", "why")
 
     def __init__(self) -> None:
-        self.cause: ChainLink | None = None
-        self.why: Why | None = None
-        self.ledger: Ledger | None = None
+        self.cause: Transient[ChainLink | None] = None
+        self.why: Transient[Why | None] = None
+        self.ledger: Transient[Ledger | None] = None
 
 
 class Event(Queued):
@@ -64,28 +66,28 @@ class Event(Queued):
         self,
         type: EventType,
         source: ActorState,
-        target: object,
-        about: ActorState | None,
-        sender: SenderState | None,
-        tags: frozenset[str],
-        fields: dict[str, object],
+        target: object = None,
+        about: ActorState | None = None,
+        sender: SenderState | None = None,
+        tags: frozenset[str] = NO_TAGS,
+        fields: dict[str, object] = NO_FIELDS,
     ) -> None:
         self.cause = None
         self.why = None
         self.ledger = None
-        self.type = type
-        self.source = source
-        self.target = target
-        self.about = about
-        self.sender = sender
-        self.tags = tags
-        self.fields = fields
-        self.horizon = 0
-        self.cancelled = False
-        self.amount = 0.0
-        self.raw = 0.0
-        self.excess = 0.0
-        self.absorbed = 0.0
+        self.type: Given[EventType] = type
+        self.source: Saved[ActorState] = source
+        self.sender: Saved[SenderState | None] = sender
+        self.target: Saved[object] = target
+        self.about: Saved[ActorState | None] = about
+        self.tags: Saved[frozenset[str]] = tags
+        self.fields: Annotated[Saved[dict[str, object]], {"always": True}] = fields
+        self.horizon: Transient[int] = 0
+        self.cancelled: Transient[bool] = False
+        self.amount: Saved[float] = 0.0
+        self.raw: Saved[float] = 0.0
+        self.excess: Saved[float] = 0.0
+        self.absorbed: Saved[float] = 0.0
 
     def __str__(self) -> str:
         return f"the event {self.type.name}"
@@ -135,12 +137,12 @@ class Delay:
         cause: ChainLink | None,
         linked: bool,
     ) -> None:
-        self.later = later
-        self.sender = sender
-        self.event = event
-        self.locals = locals
-        self.cause = cause
-        self.linked = linked
+        self.later: Given[Later] = later
+        self.sender: Given[SenderState] = sender
+        self.event: Given[Event | None] = event
+        self.locals: Given[list[object]] = locals
+        self.cause: Given[ChainLink | None] = cause
+        self.linked: Given[bool] = linked
 
 
 class RaisedCue:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Final, Protocol
+from typing import Annotated, Final, Protocol
 
 from buffkit import limits
+from buffkit.declared import Derived, Given, Saved, Transient
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.base import NOWHERE
 from buffkit.definitions.library import Library
@@ -94,71 +95,71 @@ class Referee:
 
 class WorldState:
     def __init__(self, library: Library, seed: int, host: Host, referee: Referee) -> None:
-        self.library = library
-        self.seed = seed
-        self.host = host
-        self.referee = referee
-        self.time = 0
-        self.serial = 0
-        self.spawned = 0
-        self.rolls: list[float] = []
-        self.set_rolls: SetRolls | None = None
-        self.terrain: Terrain | None = None
-        self.health_slot = library.pools["health"].slot
-        self.environment = self.make_actor(0, "environment", library.blank_actor)
+        self.library: Given[Library] = library
+        self.seed: Annotated[Saved[int], {"always": True}] = seed
+        self.host: Given[Host] = host
+        self.referee: Given[Referee] = referee
+        self.time: Saved[int] = 0
+        self.serial: Saved[int] = 0
+        self.spawned: Saved[int] = 0
+        self.rolls: Annotated[Saved[list[float]], {"always": True}] = []
+        self.set_rolls: Derived[SetRolls | None] = None
+        self.terrain: Transient[Terrain | None] = None
+        self.health_slot: Given[int] = library.pools["health"].slot
+        self.environment: Given[ActorState] = self.make_actor(0, "environment", library.blank_actor)
         # The sender of formulas that belong to no sender, such as a stat's.
-        self.nobody = SenderState(library.nothing, self.environment, 1)
-        self.actors: dict[int, ActorState] = {}
-        self.casts: dict[int, CastState] = {}
-        self.projectiles: dict[int, ProjectileState] = {}
-        self.areas: dict[int, AreaState] = {}
+        self.nobody: Given[SenderState] = SenderState(library.nothing, self.environment, 1)
+        self.actors: Given[dict[int, ActorState]] = {}
+        self.casts: Derived[dict[int, CastState]] = {}
+        self.projectiles: Derived[dict[int, ProjectileState]] = {}
+        self.areas: Derived[dict[int, AreaState]] = {}
         # Built when it is first wanted: see `rules.nearby`.
-        self.grid: Grid | None = None
+        self.grid: Derived[Grid | None] = None
         # By summoner, from the first time that a limit on summons is judged. It may hold some that have left.
-        self.summons: dict[int, list[ActorState]] | None = None
-        self.clocked: dict[int, Timed] = {}
-        self.schedule = Schedule()
-        self.channels = [UNUSED_CHANNEL] * len(library.events.types)
+        self.summons: Derived[dict[int, list[ActorState]] | None] = None
+        self.clocked: Derived[dict[int, Timed]] = {}
+        self.schedule: Derived[Schedule] = Schedule()
+        self.channels: Transient[list[Channel]] = [UNUSED_CHANNEL] * len(library.events.types)
         # The built-in events whose channel is open, as bits.
-        self.audible = 0
+        self.audible: Transient[int] = 0
         # How many host calls are in progress, one inside another.
-        self.depth = 0
+        self.depth: Transient[int] = 0
         # Set while a recorder or a tracer follows the host's calls, and in a replica, which refuses them.
-        self.reports_calls = False
+        self.reports_calls: Transient[bool] = False
         # True between the host's calls, unless they are reported: a call may then take a fast path.
-        self.idle = False
+        self.idle: Derived[bool] = False
         # Sees each event as it is raised, before any handler.
-        self.tap: Callable[[Event], object] | None = None
+        self.tap: Transient[Callable[[Event], object] | None] = None
         # Told of the actor, the pool and the amount when `add` would overfill a pool: what a balance run calls waste.
-        self.spill: Callable[[ActorState, str, float], object] | None = None
+        self.spill: Transient[Callable[[ActorState, str, float], object] | None] = None
         # Set while a log or a preview follows causes. It is no part of a save or a fork.
-        self.trace: Trace | None = None
+        self.trace: Transient[Trace | None] = None
         # Set by a server while it has clients. It is no part of a save or a fork.
-        self.feed: Feed | None = None
-        self.departures = 0
-        self.acting: ActorState | None = None
+        self.feed: Transient[Feed | None] = None
+        self.departures: Transient[int] = 0
+        self.acting: Saved[ActorState | None] = None
         # Dormancy is looked at after each action only once someone wants `slept` or `woke`.
-        self.tracks_dormancy = False
+        self.tracks_dormancy: Transient[bool] = False
 
         # The settling in progress. All of it is empty between the host's calls.
-        self.queue: list[Queued] = []
-        self.queue_head = 0
-        self.deaths: list[Death] = []
-        self.unsettled: list[ActorState] = []
-        self.noticed: dict[int, ActorState] = {}
-        self.alarm = False
-        self.alerted: dict[int, ActorState] = {}
-        self.displaced: dict[int, ActorState] = {}
-        self.shifted: dict[int, AreaState] = {}
-        self.claimed: set[tuple[int, int, int]] = set()
-        self.cause: ChainLink | None = None
-        self.why: Why | None = None
-        self.firing: Timer | None = None
-        self.handler_budget: int = limits.SETTLING_HANDLERS
-        self.loop_budget: int = limits.SETTLING_LOOP_TURNS
-        self.subscriber_budget: int = limits.SETTLING_CALLBACKS
-        self.cuts = 0
-        self.errors: list[HandlerError] = []
+        self.queue: Transient[list[Queued]] = []
+        self.queue_head: Transient[int] = 0
+        self.deaths: Transient[list[Death]] = []
+        self.unsettled: Derived[list[ActorState]] = []
+        self.noticed: Derived[dict[int, ActorState]] = {}
+        self.alarm: Derived[bool] = False
+        self.alerted: Derived[dict[int, ActorState]] = {}
+        self.displaced: Derived[dict[int, ActorState]] = {}
+        self.shifted: Derived[dict[int, AreaState]] = {}
+        self.claimed: Derived[set[tuple[int, int, int]]] = set()
+        self.cause: Derived[ChainLink | None] = None
+        self.why: Derived[Why | None] = None
+        self.firing: Derived[Timer | None] = None
+        self.handler_budget: Transient[int] = limits.SETTLING_HANDLERS
+        self.loop_budget: Transient[int] = limits.SETTLING_LOOP_TURNS
+        self.subscriber_budget: Transient[int] = limits.SETTLING_CALLBACKS
+        self.cuts: Transient[int] = 0
+        self.errors: Transient[list[HandlerError]] = []
 
     def make_actor(self, id: int, name: str, definition: ActorDef) -> ActorState:
         stats = [StatState(stat) for stat in self.library.stats.values()]

@@ -8,7 +8,7 @@ from typing import Any
 from weakref import WeakSet
 
 from buffkit.bridge import calls
-from buffkit.bridge.bridge import Bridge, Handle
+from buffkit.bridge.bridge import Bridge
 from buffkit.bridge.observers import Callbacks
 from buffkit.clock import SECOND
 from buffkit.dispatch import audience, tracing
@@ -21,7 +21,7 @@ from buffkit.handles.buff_manager import BuffManager
 from buffkit.handles.event_args import EventArgs
 from buffkit.handles.event_tags import ARGS_BY_EVENT, events_named
 from buffkit.handles.results import Cue
-from buffkit.handles.senders import Area, Buff, Cast, Projectile, as_point
+from buffkit.handles.senders import HANDLE_CLASSES, NO_HANDLE, as_point
 from buffkit.rules import membership
 from buffkit.rules.settling import advance
 from buffkit.scripting.runner import Scripting
@@ -30,13 +30,6 @@ from buffkit.snapshots.indexing import living_senders
 from buffkit.state import records, work
 from buffkit.state.world import Frame, Subscription, WorldState
 from buffkit.world.content import Content
-
-_HANDLES: dict[type, type[Handle]] = {
-    records.BuffState: Buff,
-    records.CastState: Cast,
-    records.ProjectileState: Projectile,
-    records.AreaState: Area,
-}
 
 
 class Hosting(Bridge):
@@ -137,8 +130,8 @@ class Hosting(Bridge):
                 self.handles.add(actor)
             return value.handle
         if isinstance(value, records.SenderState):
-            handle = _HANDLES.get(type(value))
-            return None if handle is None else handle(self, value)
+            kind = value.definition.kind
+            return None if kind in NO_HANDLE else HANDLE_CLASSES[kind](self, value)
         if isinstance(value, work.Event):
             return ARGS_BY_EVENT.get(value.type.name, EventArgs)(self, value)
         return [self.wrap(item) for item in value] if isinstance(value, list) else value

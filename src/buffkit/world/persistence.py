@@ -24,6 +24,7 @@ from buffkit.snapshots.renames import Names, Renames
 from buffkit.snapshots.restoring import Restorer
 from buffkit.snapshots.saving import Saver
 from buffkit.snapshots.stored import BROKEN_SEAL, Json, Stored, as_sealed, check_heading, seal
+from buffkit.state import streams
 from buffkit.state.records import ActorState, BuffState, SenderState
 from buffkit.state.world import WorldState
 from buffkit.world.content import Content
@@ -172,14 +173,10 @@ def fork(old: Hosting, new: Hosting, seed: int | None, extra: list[object]) -> l
     cloner.begin()
     for sender in cloner.scripted():
         _fork_script(old, new, cloner, sender)
-    copies = [cloner.of(value) for value in extra]
+    copies = [cloner.value(value) for value in extra]
     cloner.finish()
     if seed is not None:
-        new.state.seed = seed
-        new.state.rolls = []
-        for actor in cloner.copies.values():
-            if isinstance(actor, ActorState):
-                actor.streams.clear()
+        streams.reseed(new.state, cloner.actors_copied(), seed)
     return copies
 
 
@@ -187,7 +184,7 @@ def _fork_script(old: Hosting, new: Hosting, cloner: Cloner, sender: SenderState
     records: list[object] = []
 
     def refer(record: object) -> object:
-        records.append(cloner.of(record))
+        records.append(cloner.value(record))
         return {"record": len(records) - 1}
 
     assert sender.script is not None and isinstance(sender.script.instance, Scripted)

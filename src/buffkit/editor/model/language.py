@@ -10,12 +10,13 @@ from buffkit.schema import kinds
 from buffkit.schema.common import VALUE
 from buffkit.schema.kinds import Kind, Record, as_flag, verbs_in
 from buffkit.schema.sections import CONTENT
+from buffkit.state.sender_kinds import SECTION_OF
 
 SECTIONS = {field.name: field.kind.value for field in CONTENT.fields if isinstance(field.kind, kinds.MapOf)}
 # Each file may have one of these, and it goes by the file's name.
 ROSTERS = {field.name: field.kind for field in CONTENT.fields if isinstance(field.kind, kinds.Leveled)}
 KINDS: dict[str, Kind] = {**SECTIONS, **ROSTERS}
-SENDERS = {"effects": "effect", "abilities": "ability", "projectiles": "projectile", "areas": "area"}
+SENDERS = {section: kind for kind, section in SECTION_OF.items()}
 
 SEQUENCES = (kinds.Actions, kinds.Steps)
 FLOWS = (*SEQUENCES, kinds.Handlers)

@@ -1,0 +1,602 @@
+"""Written by `tools/make_state_code.py` from the records' declared fields. Do not edit it.
+
+A layout lists a record's saved fields: the attribute, its name in a save, its type, and the default that is left out.
+"""
+
+from __future__ import annotations
+
+from typing import Final, cast
+
+from buffkit.clock import INF
+from buffkit.definitions.senders import AbilityDef
+from buffkit.geometry import Shape
+from buffkit.state.records import (
+    BETWEEN_TICKS,
+    NONE_YET,
+    ActorState,
+    AreaState,
+    Blow,
+    BuffState,
+    CastState,
+    Dose,
+    Innate,
+    PoolState,
+    ProjectileState,
+    Recharge,
+    SenderState,
+    StatState,
+)
+from buffkit.state.schedule import Schedule, Timer
+from buffkit.state.work import Delay, Event
+from buffkit.state.world import WorldState
+from buffkit.tags import NO_TAGS
+
+ALWAYS: Final = object()
+UNLESS_EMPTY: Final = object()
+LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
+    Shape: (
+        ("radius", "radius", "number", 0.0),
+        ("arc", "arc", "number", 360.0),
+        ("length", "length", "number", 0.0),
+        ("width", "width", "number", 0.0),
+        ("is_strip", "is_strip", "flag", False),
+        ("dx", "dx", "number", 1.0),
+        ("dy", "dy", "number", 0.0),
+    ),
+    StatState: (
+        ("has_base", "has_base", "flag", False),
+        ("is_inherited", "is_inherited", "flag", False),
+        ("base", "base", "number", 0.0),
+        ("bonus", "bonus", "number", 0.0),
+    ),
+    PoolState: (
+        ("stored", "stored", "number", 0.0),
+        ("stored_high", "stored_high", "number", INF),
+    ),
+    Blow: (
+        ("source", "source", "actor", ALWAYS),
+        ("sender", "sender", "sender", None),
+        ("tags", "tags", "tags", NO_TAGS),
+    ),
+    Dose: (
+        ("stacks", "stacks", "number", 1.0),
+        ("expires", "expires", "number", INF),
+    ),
+    ActorState: (
+        ("dead", "dead", "flag", False),
+        ("stats", "stats", "stats", UNLESS_EMPTY),
+        ("name", "name", "text", ""),
+        ("team", "team", "text", None),
+        ("tags", "tags", "tags", NO_TAGS),
+        ("x", "x", "number", 0.0),
+        ("y", "y", "number", 0.0),
+        ("radius", "radius", "number", 0.5),
+        ("departed", "departed", "flag", False),
+        ("gone", "gone", "flag", False),
+        ("pools", "pools", "pools", UNLESS_EMPTY),
+        ("innate", "innate", "innates", UNLESS_EMPTY),
+        ("abilities", "abilities", "abilities", UNLESS_EMPTY),
+        ("recharges", "recharges", "recharges", UNLESS_EMPTY),
+        ("locks", "locks", "deadlines", UNLESS_EMPTY),
+        ("blow", "blow", "blow", UNLESS_EMPTY),
+        ("summoner", "summoner", "actor", None),
+        ("streams", "streams", "streams", UNLESS_EMPTY),
+    ),
+    Recharge: (
+        ("id", "id", "whole", 0),
+        ("origin", "origin", "whole", 0),
+        ("elapsed", "elapsed", "number", 0.0),
+        ("rate", "rate", "number", 1.0),
+        ("expires", "expires", "number", INF),
+        ("last_tick", "last_tick", "number", 0.0),
+        ("period", "period", "number", INF),
+        ("skips", "skips", "flag", False),
+        ("spent", "spent", "whole", 1),
+    ),
+    SenderState: (
+        ("id", "id", "whole", 0),
+        ("origin", "origin", "whole", 0),
+        ("elapsed", "elapsed", "number", 0.0),
+        ("rate", "rate", "number", 1.0),
+        ("expires", "expires", "number", INF),
+        ("last_tick", "last_tick", "number", 0.0),
+        ("period", "period", "number", INF),
+        ("skips", "skips", "flag", False),
+        ("vars", "vars", "vars", UNLESS_EMPTY),
+        ("script", "host", "script", UNLESS_EMPTY),
+        ("caster", "caster", "actor", ALWAYS),
+        ("owner", "owner", "actor", ALWAYS),
+        ("level", "level", "whole", 1),
+        ("ended", "ended", "flag", False),
+        ("parent", "parent", "sender", None),
+        ("cooldowns", "cooldowns", "deadlines", UNLESS_EMPTY),
+    ),
+    BuffState: (
+        ("id", "id", "whole", 0),
+        ("origin", "origin", "whole", 0),
+        ("elapsed", "elapsed", "number", 0.0),
+        ("rate", "rate", "number", 1.0),
+        ("expires", "expires", "number", INF),
+        ("last_tick", "last_tick", "number", 0.0),
+        ("period", "period", "number", INF),
+        ("skips", "skips", "flag", False),
+        ("vars", "vars", "vars", UNLESS_EMPTY),
+        ("script", "host", "script", UNLESS_EMPTY),
+        ("caster", "caster", "actor", ALWAYS),
+        ("owner", "owner", "actor", ALWAYS),
+        ("level", "level", "whole", 1),
+        ("ended", "ended", "flag", False),
+        ("parent", "parent", "sender", None),
+        ("cooldowns", "cooldowns", "deadlines", UNLESS_EMPTY),
+        ("stacks", "stacks", "number", 1.0),
+        ("max_stacks", "max_stacks", "number", INF),
+        ("duration", "duration", "number", INF),
+        ("doses", "doses", "doses", UNLESS_EMPTY),
+    ),
+    CastState: (
+        ("id", "id", "whole", 0),
+        ("origin", "origin", "whole", 0),
+        ("elapsed", "elapsed", "number", 0.0),
+        ("rate", "rate", "number", 1.0),
+        ("expires", "expires", "number", INF),
+        ("last_tick", "last_tick", "number", 0.0),
+        ("period", "period", "number", INF),
+        ("skips", "skips", "flag", False),
+        ("vars", "vars", "vars", UNLESS_EMPTY),
+        ("script", "host", "script", UNLESS_EMPTY),
+        ("caster", "caster", "actor", ALWAYS),
+        ("owner", "owner", "actor", ALWAYS),
+        ("level", "level", "whole", 1),
+        ("ended", "ended", "flag", False),
+        ("parent", "parent", "sender", None),
+        ("cooldowns", "cooldowns", "deadlines", UNLESS_EMPTY),
+        ("target", "target", "value", None),
+        ("channelling", "channelling", "flag", False),
+    ),
+    ProjectileState: (
+        ("id", "id", "whole", 0),
+        ("origin", "origin", "whole", 0),
+        ("elapsed", "elapsed", "number", 0.0),
+        ("rate", "rate", "number", 1.0),
+        ("expires", "expires", "number", INF),
+        ("last_tick", "last_tick", "number", 0.0),
+        ("period", "period", "number", INF),
+        ("skips", "skips", "flag", False),
+        ("vars", "vars", "vars", UNLESS_EMPTY),
+        ("script", "host", "script", UNLESS_EMPTY),
+        ("caster", "caster", "actor", ALWAYS),
+        ("owner", "owner", "actor", ALWAYS),
+        ("level", "level", "whole", 1),
+        ("ended", "ended", "flag", False),
+        ("parent", "parent", "sender", None),
+        ("cooldowns", "cooldowns", "deadlines", UNLESS_EMPTY),
+        ("aim", "aim", "value", None),
+        ("quarry", "quarry", "actor", None),
+        ("spared", "spared", "actor", None),
+        ("victim", "victim", "actor", None),
+        ("passed", "passed", "wholes", UNLESS_EMPTY),
+        ("x", "x", "number", 0.0),
+        ("y", "y", "number", 0.0),
+        ("dx", "dx", "number", 1.0),
+        ("dy", "dy", "number", 0.0),
+        ("speed", "speed", "number", 0.0),
+        ("radius", "radius", "number", 0.0),
+        ("range", "range", "number", INF),
+        ("pierce", "pierce", "number", 1.0),
+    ),
+    AreaState: (
+        ("id", "id", "whole", 0),
+        ("origin", "origin", "whole", 0),
+        ("elapsed", "elapsed", "number", 0.0),
+        ("rate", "rate", "number", 1.0),
+        ("expires", "expires", "number", INF),
+        ("last_tick", "last_tick", "number", 0.0),
+        ("period", "period", "number", INF),
+        ("skips", "skips", "flag", False),
+        ("vars", "vars", "vars", UNLESS_EMPTY),
+        ("script", "host", "script", UNLESS_EMPTY),
+        ("caster", "caster", "actor", ALWAYS),
+        ("owner", "owner", "actor", ALWAYS),
+        ("level", "level", "whole", 1),
+        ("ended", "ended", "flag", False),
+        ("parent", "parent", "sender", None),
+        ("cooldowns", "cooldowns", "deadlines", UNLESS_EMPTY),
+        ("x", "x", "number", 0.0),
+        ("y", "y", "number", 0.0),
+        ("anchor", "anchor", "actor", None),
+        ("shape", "shape", "shape", UNLESS_EMPTY),
+        ("members", "members", "members", UNLESS_EMPTY),
+    ),
+    Timer: (
+        ("time", "time", "whole", 0),
+        ("serial", "serial", "whole", 0),
+        ("streak", "streak", "whole", 0),
+    ),
+    Event: (
+        ("source", "source", "actor", ALWAYS),
+        ("sender", "sender", "sender", None),
+        ("target", "target", "value", None),
+        ("about", "about", "actor", None),
+        ("tags", "tags", "tags", NO_TAGS),
+        ("fields", "fields", "named_values", ALWAYS),
+        ("amount", "amount", "number", 0.0),
+        ("raw", "raw", "number", 0.0),
+        ("excess", "excess", "number", 0.0),
+        ("absorbed", "absorbed", "number", 0.0),
+    ),
+    Delay: (),
+    WorldState: (
+        ("seed", "seed", "whole", ALWAYS),
+        ("time", "time", "whole", 0),
+        ("serial", "serial", "whole", 0),
+        ("spawned", "spawned", "whole", 0),
+        ("rolls", "rolls", "numbers", ALWAYS),
+        ("acting", "acting", "actor", None),
+    ),
+}
+
+
+class Copier:
+    """Copies the saved fields of a record to a blank one. `Cloner` says how to copy what they refer to."""
+
+    def value(self, value: object) -> object:
+        raise NotImplementedError
+
+    def actor(self, actor: ActorState) -> ActorState:
+        raise NotImplementedError
+
+    def sender(self, sender: SenderState) -> SenderState:
+        raise NotImplementedError
+
+    def blow(self, blow: Blow) -> Blow:
+        raise NotImplementedError
+
+    def dose(self, dose: Dose) -> Dose:
+        raise NotImplementedError
+
+    def innates(self, innates: list[Innate]) -> list[Innate]:
+        raise NotImplementedError
+
+    def recharges(self, recharges: dict[AbilityDef, Recharge]) -> dict[AbilityDef, Recharge]:
+        raise NotImplementedError
+
+    def stats(self, old: list[StatState], new: list[StatState]) -> None:
+        raise NotImplementedError
+
+    def pools(self, old: list[PoolState], new: list[PoolState]) -> None:
+        raise NotImplementedError
+
+    def copy(self, old: object, new: object) -> None:
+        if isinstance(old, BuffState):
+            self.copy_buff_state(old, cast(BuffState, new))
+        elif isinstance(old, CastState):
+            self.copy_cast_state(old, cast(CastState, new))
+        elif isinstance(old, ProjectileState):
+            self.copy_projectile_state(old, cast(ProjectileState, new))
+        elif isinstance(old, AreaState):
+            self.copy_area_state(old, cast(AreaState, new))
+        elif isinstance(old, SenderState):
+            self.copy_sender_state(old, cast(SenderState, new))
+        elif isinstance(old, Event):
+            self.copy_event(old, cast(Event, new))
+        elif isinstance(old, ActorState):
+            self.copy_actor_state(old, cast(ActorState, new))
+        else:
+            raise AssertionError(old)
+
+    def copy_shape(self, old: Shape, new: Shape) -> None:
+        new.radius = old.radius
+        new.arc = old.arc
+        new.length = old.length
+        new.width = old.width
+        new.is_strip = old.is_strip
+        new.dx = old.dx
+        new.dy = old.dy
+
+    def copy_stat_state(self, old: StatState, new: StatState) -> None:
+        new.has_base = old.has_base
+        new.is_inherited = old.is_inherited
+        new.base = old.base
+        new.bonus = old.bonus
+
+    def copy_pool_state(self, old: PoolState, new: PoolState) -> None:
+        new.stored = old.stored
+        new.stored_high = old.stored_high
+
+    def copy_blow(self, old: Blow, new: Blow) -> None:
+        new.source = self.actor(old.source)
+        if old.sender is not None:
+            new.sender = self.sender(old.sender)
+        new.tags = old.tags
+
+    def copy_dose(self, old: Dose, new: Dose) -> None:
+        new.stacks = old.stacks
+        new.expires = old.expires
+
+    def copy_actor_state(self, old: ActorState, new: ActorState) -> None:
+        new.dead = old.dead
+        self.stats(old.stats, new.stats)
+        new.name = old.name
+        new.team = old.team
+        new.tags = old.tags
+        new.x = old.x
+        new.y = old.y
+        new.radius = old.radius
+        new.departed = old.departed
+        new.gone = old.gone
+        self.pools(old.pools, new.pools)
+        if old.innate:
+            new.innate = self.innates(old.innate)
+        if old.abilities:
+            new.abilities = old.abilities.copy()
+        if old.recharges:
+            new.recharges = self.recharges(old.recharges)
+        if old.locks:
+            new.locks = old.locks.copy()
+        if old.blow is not None:
+            new.blow = self.blow(old.blow)
+        if old.summoner is not None:
+            new.summoner = self.actor(old.summoner)
+        if old.streams:
+            new.streams = old.streams.copy()
+
+    def copy_recharge(self, old: Recharge, new: Recharge) -> None:
+        new.id = old.id
+        new.origin = old.origin
+        new.elapsed = old.elapsed
+        new.rate = old.rate
+        new.expires = old.expires
+        new.last_tick = old.last_tick
+        new.period = old.period
+        new.skips = old.skips
+        new.spent = old.spent
+
+    def copy_sender_state(self, old: SenderState, new: SenderState) -> None:
+        new.id = old.id
+        new.origin = old.origin
+        new.elapsed = old.elapsed
+        new.rate = old.rate
+        new.expires = old.expires
+        new.last_tick = old.last_tick
+        new.period = old.period
+        new.skips = old.skips
+        if old.vars:
+            new.vars = [self.value(item) for item in old.vars]
+        new.caster = self.actor(old.caster)
+        new.owner = self.actor(old.owner)
+        new.level = old.level
+        new.ended = old.ended
+        if old.parent is not None:
+            new.parent = self.sender(old.parent)
+        if old.cooldowns is not None:
+            new.cooldowns = old.cooldowns.copy()
+
+    def copy_buff_state(self, old: BuffState, new: BuffState) -> None:
+        new.id = old.id
+        new.origin = old.origin
+        new.elapsed = old.elapsed
+        new.rate = old.rate
+        new.expires = old.expires
+        new.last_tick = old.last_tick
+        new.period = old.period
+        new.skips = old.skips
+        if old.vars:
+            new.vars = [self.value(item) for item in old.vars]
+        new.caster = self.actor(old.caster)
+        new.owner = self.actor(old.owner)
+        new.level = old.level
+        new.ended = old.ended
+        if old.parent is not None:
+            new.parent = self.sender(old.parent)
+        if old.cooldowns is not None:
+            new.cooldowns = old.cooldowns.copy()
+        new.stacks = old.stacks
+        new.max_stacks = old.max_stacks
+        new.duration = old.duration
+        if old.doses is not None:
+            new.doses = [self.dose(item) for item in old.doses]
+
+    def copy_cast_state(self, old: CastState, new: CastState) -> None:
+        new.id = old.id
+        new.origin = old.origin
+        new.elapsed = old.elapsed
+        new.rate = old.rate
+        new.expires = old.expires
+        new.last_tick = old.last_tick
+        new.period = old.period
+        new.skips = old.skips
+        if old.vars:
+            new.vars = [self.value(item) for item in old.vars]
+        new.caster = self.actor(old.caster)
+        new.owner = self.actor(old.owner)
+        new.level = old.level
+        new.ended = old.ended
+        if old.parent is not None:
+            new.parent = self.sender(old.parent)
+        if old.cooldowns is not None:
+            new.cooldowns = old.cooldowns.copy()
+        new.target = self.value(old.target)
+        new.channelling = old.channelling
+
+    def copy_projectile_state(self, old: ProjectileState, new: ProjectileState) -> None:
+        new.id = old.id
+        new.origin = old.origin
+        new.elapsed = old.elapsed
+        new.rate = old.rate
+        new.expires = old.expires
+        new.last_tick = old.last_tick
+        new.period = old.period
+        new.skips = old.skips
+        if old.vars:
+            new.vars = [self.value(item) for item in old.vars]
+        new.caster = self.actor(old.caster)
+        new.owner = self.actor(old.owner)
+        new.level = old.level
+        new.ended = old.ended
+        if old.parent is not None:
+            new.parent = self.sender(old.parent)
+        if old.cooldowns is not None:
+            new.cooldowns = old.cooldowns.copy()
+        new.aim = self.value(old.aim)
+        if old.quarry is not None:
+            new.quarry = self.actor(old.quarry)
+        if old.spared is not None:
+            new.spared = self.actor(old.spared)
+        if old.victim is not None:
+            new.victim = self.actor(old.victim)
+        if old.passed:
+            new.passed = old.passed.copy()
+        new.x = old.x
+        new.y = old.y
+        new.dx = old.dx
+        new.dy = old.dy
+        new.speed = old.speed
+        new.radius = old.radius
+        new.range = old.range
+        new.pierce = old.pierce
+
+    def copy_area_state(self, old: AreaState, new: AreaState) -> None:
+        new.id = old.id
+        new.origin = old.origin
+        new.elapsed = old.elapsed
+        new.rate = old.rate
+        new.expires = old.expires
+        new.last_tick = old.last_tick
+        new.period = old.period
+        new.skips = old.skips
+        if old.vars:
+            new.vars = [self.value(item) for item in old.vars]
+        new.caster = self.actor(old.caster)
+        new.owner = self.actor(old.owner)
+        new.level = old.level
+        new.ended = old.ended
+        if old.parent is not None:
+            new.parent = self.sender(old.parent)
+        if old.cooldowns is not None:
+            new.cooldowns = old.cooldowns.copy()
+        new.x = old.x
+        new.y = old.y
+        if old.anchor is not None:
+            new.anchor = self.actor(old.anchor)
+        new.shape = old.shape
+        if old.members:
+            new.members = {id: self.actor(item) for id, item in old.members.items()}
+
+    def copy_timer(self, old: Timer, new: Timer) -> None:
+        new.time = old.time
+        new.serial = old.serial
+        new.streak = old.streak
+
+    def copy_event(self, old: Event, new: Event) -> None:
+        new.source = self.actor(old.source)
+        if old.sender is not None:
+            new.sender = self.sender(old.sender)
+        new.target = self.value(old.target)
+        if old.about is not None:
+            new.about = self.actor(old.about)
+        new.tags = old.tags
+        if old.fields:
+            new.fields = {name: self.value(item) for name, item in old.fields.items()}
+        new.amount = old.amount
+        new.raw = old.raw
+        new.excess = old.excess
+        new.absorbed = old.absorbed
+
+    def copy_delay(self, old: Delay, new: Delay) -> None:
+        pass
+
+    def copy_world_state(self, old: WorldState, new: WorldState) -> None:
+        new.seed = old.seed
+        new.time = old.time
+        new.serial = old.serial
+        new.spawned = old.spawned
+        if old.rolls:
+            new.rolls = old.rolls.copy()
+        if old.acting is not None:
+            new.acting = self.actor(old.acting)
+
+
+def reset(record: object) -> None:
+    """Give its derived fields their first values."""
+    if isinstance(record, BuffState):
+        record.tick_timer = None
+        record.expiry_timer = None
+        record.counter = None
+        record.links = None
+        record.linger = None
+        record.ticking = BETWEEN_TICKS
+        record.active = True
+        record.stamp = -1
+    elif isinstance(record, CastState):
+        record.tick_timer = None
+        record.expiry_timer = None
+        record.counter = None
+        record.links = None
+    elif isinstance(record, ProjectileState):
+        record.tick_timer = None
+        record.expiry_timer = None
+        record.counter = None
+        record.links = None
+        record.touching = None
+        record.turned = False
+    elif isinstance(record, AreaState):
+        record.tick_timer = None
+        record.expiry_timer = None
+        record.counter = None
+        record.links = None
+        record.open = False
+        record.auras = {}
+    elif isinstance(record, Recharge):
+        record.tick_timer = None
+        record.expiry_timer = None
+        record.counter = None
+    elif isinstance(record, SenderState):
+        record.tick_timer = None
+        record.expiry_timer = None
+        record.counter = None
+        record.links = None
+    elif isinstance(record, StatState):
+        record.buffs = None
+        record.stamp = -1
+    elif isinstance(record, PoolState):
+        record.stamp = -1
+    elif isinstance(record, ActorState):
+        record.hearing = 0
+        record.immunities = NONE_YET
+        record.cast = None
+        record.buffs = []
+        record.lifetime = None
+        record.listeners = {}
+        record.guarded = NONE_YET
+        record.undying = NONE_YET
+        record.rated = NONE_YET
+        record.clocked = {}
+        record.limited = {}
+        record.buff_index = None
+        record.ties = None
+        record.readers = {}
+        record.unsettled = False
+    elif isinstance(record, Timer):
+        record.next = None
+    elif isinstance(record, WorldState):
+        record.set_rolls = None
+        record.casts = {}
+        record.projectiles = {}
+        record.areas = {}
+        record.grid = None
+        record.summons = None
+        record.clocked = {}
+        record.schedule = Schedule()
+        record.idle = False
+        record.unsettled = []
+        record.noticed = {}
+        record.alarm = False
+        record.alerted = {}
+        record.displaced = {}
+        record.shifted = {}
+        record.claimed = set()
+        record.cause = None
+        record.why = None
+        record.firing = None
+    else:
+        raise AssertionError(record)
