@@ -1,11 +1,13 @@
-"""Writes the generated parts of the manual: the reference's tables from the declarations, and the cookbook's recipes.
+"""Writes the generated parts of the manual: the content reference, the Python reference and the cookbook's recipes.
 
-A generated part stands between `<!-- generated: WHAT -->` and `<!-- end -->`. Run this after changing a declaration
-or a recipe; a test fails if a page is out of date.
+A generated part stands between `<!-- generated: WHAT -->` and `<!-- end -->`. Run this after changing a declaration,
+a public signature or docstring, or a recipe; a test fails if a page is out of date.
 """
 
 import re
 from pathlib import Path
+
+import api_reference
 
 from buffkit import Events, events, limits
 from buffkit.actions.names import NAMES
@@ -155,6 +157,7 @@ PARTS = {
     "figures": lambda: table(("Figure", "Meaning"), [(f"`{path}`", words) for path, words in FIGURES.items()]),
     "recipe": recipe,
     "limits": limit_table,
+    "api": api_reference.reference,
 }
 
 

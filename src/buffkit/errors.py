@@ -14,7 +14,7 @@ _STEERING = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udf
 # Not frozen, only because that makes one three times dearer to build, and loading builds one for each field.
 @dataclass(unsafe_hash=True, slots=True)
 class Place:
-    """Where something is written. `path` names the definition and the field; `line` is 0 in a dict.
+    """Where something is written. `path` names the definition and the field. `line` is 0 for content from a dict.
 
     In a table, `line` is the row and `sheet` is the sheet's name, or "" in a CSV file. Elsewhere `sheet` is `None`.
     """
@@ -32,6 +32,7 @@ class Place:
 
     @property
     def position(self) -> str:
+        """The file with its line and column, or with its sheet and cell."""
         if self.sheet is not None:
             within = "!".join(part for part in (self.sheet, self.cell) if part)
             return f"{self.file}:{within}" if within else self.file

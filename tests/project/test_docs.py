@@ -4,19 +4,10 @@ import re
 import runpy
 
 import pytest
+from manual import PAGES, blocks, text_of
 from places import ROOT
 
 import buffkit
-
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-
-
-def text_of(page):
-    return page.read_text(encoding="utf-8")
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE)
 
 
 def write_tables(page, write):
@@ -76,5 +67,5 @@ def test_every_link_leads_somewhere():
 
 
 def test_the_manual_names_all_that_is_exported():
-    manual = "".join(map(text_of, PAGES))
+    manual = "".join(text_of(page) for page in PAGES if page.name != "api.md")
     assert [name for name in buffkit.__all__ if not re.search(rf"\b{name}\b", manual)] == []

@@ -17,8 +17,11 @@ class Estimate:
     """A mean and its 95% interval. A single run gives no interval, except for a rate."""
 
     mean: float
+    """The mean over the runs."""
     low: float
+    """The lower end of the 95% interval."""
     high: float
+    """The upper end of the 95% interval."""
 
     @property
     def margin(self) -> float:
@@ -26,9 +29,11 @@ class Estimate:
         return (self.high - self.low) / 2
 
     def within(self, low: float, high: float) -> Estimate:
+        """The same estimate, with its interval cut to these bounds."""
         return Estimate(self.mean, max(low, self.low), min(high, self.high))
 
     def per(self, step: float) -> Estimate:
+        """The same estimate, divided by `step`."""
         low, high = sorted((self.low / step, self.high / step))
         return Estimate(self.mean / step, low, high)
 

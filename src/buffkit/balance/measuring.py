@@ -36,9 +36,13 @@ class Run:
     """One playing of a scenario, with its `world` as it was left. With no `winners` or `failure` it was a draw."""
 
     seed: int
+    """The seed of the run's world."""
     winners: tuple[str, ...]
+    """The teams that won. It is empty after a draw."""
     failure: str | None
+    """The first thing that failed in the run, or `None`."""
     world: World = field(repr=False, compare=False)
+    """The world as the run left it."""
     _figures: dict[Figure, float] = field(repr=False)
 
     @property

@@ -18,6 +18,7 @@ class SimulationError(BuffkitError):
     """A worker died, or a cluster could not be used. `result` is what was finished before that."""
 
     result: Result
+    """The result of the runs that had finished."""
 
 
 class Interrupted(KeyboardInterrupt):
@@ -26,6 +27,7 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, result: Result) -> None:
         super().__init__()
         self.result = result
+        """The result of the runs that had finished."""
 
 
 class Result:
@@ -67,6 +69,7 @@ class Result:
         return [variant.name for variant in self._job.variants[1:]]
 
     def __getitem__(self, figure: str) -> Estimate:
+        """The estimate of one figure, by its path: `result["deaths.mage"]`."""
         return self._estimates.estimate(self._estimates.named(figure, 0))
 
     # With __getitem__ alone, Python would try to iterate over a result.

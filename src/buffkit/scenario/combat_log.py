@@ -60,12 +60,11 @@ class CombatLog:
         return len(self._entries)
 
     @overload
-    def __getitem__(self, index: int) -> LogEntry:
-        """A line by its index, or a list of lines by a slice."""
-
+    def __getitem__(self, index: int) -> LogEntry: ...
     @overload
     def __getitem__(self, index: slice) -> list[LogEntry]: ...
     def __getitem__(self, index: int | slice) -> LogEntry | list[LogEntry]:
+        """A line by its index, or a list of lines by a slice."""
         return list(self._entries)[index] if isinstance(index, slice) else self._entries[index]
 
     def __str__(self) -> str:
