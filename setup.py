@@ -10,7 +10,7 @@ from setuptools.command.build_ext import build_ext
 # mypyc would change the dataclasses and exceptions of `schema` and `errors`. `formula/compiler.py` is subclassed by
 # `content`, and the rows from `content` up run only at load, or face the host, which may subclass them.
 COMPILED = (
-    *("clock.py", "geometry.py", "tags.py", "limits.py", "events.py"),
+    *("clock.py", "geometry.py", "portable_math.py", "tags.py", "limits.py", "events.py"),
     *("formula", "definitions", "state", "dispatch", "rules", "actions"),
     *(
         "snapshots/cloning.py",

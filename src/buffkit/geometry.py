@@ -6,6 +6,7 @@ import math
 from typing import Final
 
 from buffkit.declared import Saved
+from buffkit.portable_math import direction
 
 EPSILON: Final = 1e-9
 
@@ -33,9 +34,7 @@ def turn(dx: float, dy: float, degrees: float) -> tuple[float, float]:
     """Turn a vector anticlockwise."""
     if degrees == 0.0:
         return dx, dy
-    radians = math.radians(degrees)
-    cos = math.cos(radians)
-    sin = math.sin(radians)
+    cos, sin = direction(degrees)
     return dx * cos - dy * sin, dx * sin + dy * cos
 
 
@@ -81,8 +80,11 @@ class Shape:
         aside = abs(x * self.dy - y * self.dx)
         if self.is_strip:
             return distance(0.0, 0.0, max(0.0, -along, along - self.length), max(0.0, aside - self.width / 2))
-        if self.arc >= 360.0 or math.degrees(math.atan2(aside, along)) <= self.arc / 2:
+        if self.arc >= 360.0:
             return distance(0.0, 0.0, x, y) - radius
-        edge_x, edge_y = turn(1.0, 0.0, self.arc / 2)
+        edge_x, edge_y = direction(self.arc / 2)
+        if aside * edge_x < along * edge_y:
+            # The point is on the inner side of the cone's edge.
+            return distance(0.0, 0.0, x, y) - radius
         on_edge = min(max(0.0, along * edge_x + aside * edge_y), radius)
         return distance(along, aside, edge_x * on_edge, edge_y * on_edge)

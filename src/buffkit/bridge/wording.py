@@ -19,7 +19,7 @@ def figure(value: object, decimals: int = 2) -> str:
         return str(value)
     if math.isnan(value):
         return "?"
-    if 1e-9 < abs(value) < 10**-decimals:
+    if 1e-9 < abs(value) < 1 / 10**decimals:
         return f"{value:.2g}"
     return f"{round(value, decimals) + 0.0:.{decimals}f}".rstrip("0").rstrip(".")
 

@@ -16,6 +16,7 @@ from buffkit.formula.nodes import Formula
 from buffkit.formula.values import as_number
 from buffkit.handles.actor import Actor
 from buffkit.handles.explanation import Explanation, IgnoredReason, Modifier, mentions
+from buffkit.portable_math import total
 from buffkit.rules import drafts, pools, stats
 from buffkit.state.records import ActorState, BuffState
 from buffkit.state.world import Frame, WorldState, actor_frame, frame_of
@@ -85,7 +86,7 @@ def _combined(base: float, counted: list[Modifier]) -> float:
     )
     if override:
         return override[0]
-    return stats.combine(base, sum(added), sum(increase), math.prod(factors), sum(last))
+    return stats.combine(base, total(added), total(increase), math.prod(factors), total(last))
 
 
 def _modifiers(bridge: Bridge, buffs: list[BuffState], stat: StatDef) -> list[Modifier]:

@@ -14,6 +14,7 @@ from buffkit.explain.rehearsal import Rehearsal, Tally
 from buffkit.handles.actor import Actor
 from buffkit.handles.preview import Outcome, Preview, Spread
 from buffkit.handles.results import Refusal, UseResult, use_result
+from buffkit.portable_math import total
 from buffkit.snapshots.indexing import living_senders
 from buffkit.state.set_rolls import HIGHEST, LOWEST, spread_rolls
 
@@ -71,7 +72,7 @@ def _outcomes(bridge: Bridge, typical: list[Tally], extremes: list[Tally]) -> tu
         id, what, name = key
         seen = [tally.get(key, 0.0) for tally in typical + extremes]
         low, high = min(seen), max(seen)
-        mean = low if low == high else sum(seen[: len(typical)]) / len(typical)
+        mean = low if low == high else total(seen[: len(typical)]) / len(typical)
         is_chance = what in ("kill", "gains", "loses")
         value = mean if is_chance else Spread(low=low, mean=mean, high=high)
         # A summon exists only in the fork.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from buffkit import limits
+from buffkit import limits, portable_math
 from buffkit.errors import HandlerError, LimitError, brief
 
 FORGIVEN: Final = 1e-9
@@ -73,7 +73,7 @@ def power(base: float, exponent: float) -> float:
     if abs(exponent) > limits.EXPONENT:
         raise LimitError(f"the exponent {show(exponent)} is beyond the limit of {limits.EXPONENT:,}")
     try:
-        return math.pow(base, exponent)
+        return portable_math.power(base, exponent)
     except OverflowError:
         raise LimitError(f"{show(base)} ** {show(exponent)} is too large: the exponent overflows a number") from None
     except ValueError:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import copy
-import math
 from collections.abc import Iterator, MutableMapping
 from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
 
+from buffkit import portable_math
 from buffkit.actions.fields import write_var
 from buffkit.bridge import calls, validation
 from buffkit.bridge.bridge import Bridge, Handle
@@ -386,7 +386,7 @@ class Area(SenderHandle):
     @property
     def heading(self) -> float:
         """Where a cone or strip points, in degrees anticlockwise from +x."""
-        return math.degrees(math.atan2(self._record.shape.dy, self._record.shape.dx))
+        return portable_math.bearing(self._record.shape.dx, self._record.shape.dy)
 
     @property
     def remaining(self) -> float:

@@ -16,6 +16,7 @@ from buffkit.errors import HandlerError, Place, brief
 from buffkit.formula.values import show
 from buffkit.geometry import EPSILON
 from buffkit.handles.actor import Actor
+from buffkit.portable_math import total
 from buffkit.rules import abilities, charges, pools, space
 from buffkit.state.records import ActorState, SenderState
 from buffkit.state.world import UNSET, Frame, WorldState
@@ -174,7 +175,7 @@ class Mind:
         """In units, and sooner if its goal is coming to meet it."""
         stride = self.stride
         assert stride is not None
-        oncoming = sum(other.speed for other in others if other.actor is stride.goal and other.goal is self.actor)
+        oncoming = total(other.speed for other in others if other.actor is stride.goal and other.goal is self.actor)
         seconds = min(1.0, stride.gap(self.state) / (stride.speed + oncoming))
         # Rounded up, but not for the last bits of a float.
         return max(1, math.ceil(seconds * SECOND - 1e-3))

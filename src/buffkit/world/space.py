@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from buffkit import geometry, portable_math
 from buffkit.bridge import validation
 from buffkit.dispatch.running import host_failure
 from buffkit.errors import UsageError, brief
@@ -30,7 +31,9 @@ class Space:
 
     def distance(self, a: Point, b: Point) -> float:
         """The distance between two points. It is used for range, selections, `distance()` and the radius of areas."""
-        return math.dist(a, b)
+        if portable_math.USES_PLATFORM.get():
+            return math.dist(a, b)  # noqa: TID251
+        return geometry.distance(*a, *b)
 
     def can_see(self, a: Point, b: Point) -> bool:
         """Whether `b` is visible from `a`. Abilities, selections and areas do not reach what they cannot see."""
