@@ -41,7 +41,7 @@ class CallRecorder(Recorder):
         self.unchecked = 0
         self.counts: dict[HostCallback, int] = {}
         start = persistence.save(bridge, world.content, [handle._record for handle in bridge.departed()])
-        write({"buffkit": "recording", "format": RECORDING_FORMAT, "start": start})
+        write({"buffkit": "recording", "format": RECORDING_FORMAT, "math": "portable", "start": start})
         for listener in sorted(bridge.listeners, key=lambda listener: listener.id):
             self.listen(listener)
         bridge.recorder = self
@@ -86,11 +86,15 @@ class CallRecorder(Recorder):
         self.unchecked = 0
         self.write({"checksum": persistence.checksum(self.bridge)})
 
+    def detach(self) -> None:
+        if self.bridge.recorder is self:
+            self.bridge.recorder = None
+            self.bridge.follow_calls()
+
     def close(self) -> None:
         if self.bridge.recorder is not self:
             return
-        self.bridge.recorder = None
-        self.bridge.follow_calls()
+        self.detach()
         try:
             if self.unchecked and not self.bridge.depth:
                 self.check()

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from buffkit import portable_math
 from buffkit.bridge import calls
 from buffkit.bridge.plain_data import decode
 from buffkit.errors import HandlerError, SaveError, UsageError, brief
@@ -14,7 +16,7 @@ from buffkit.recording.recorder import RECORDING_FORMAT
 from buffkit.snapshots.indexing import living_senders
 from buffkit.snapshots.stored import Stored, check_heading
 from buffkit.state.records import ActorState, SenderState
-from buffkit.world.content import Content
+from buffkit.world.content import Content, make_content
 from buffkit.world.facade import World
 from buffkit.world.space import Space
 
@@ -26,13 +28,27 @@ _LISTENING: dict[str, Callable[[World, Any], Any]] = {
 }
 
 
+@contextmanager
+def math_as_recorded(content: Content, heading: Stored) -> Iterator[Content]:
+    """Surrounds a replay, and gives the content for it. A heading with no `math` was made with the C library's."""
+    check_heading(heading.value, "recording", RECORDING_FORMAT)
+    uses_platform = heading.field("math").value is None
+    token = portable_math.USES_PLATFORM.set(uses_platform)
+    try:
+        # A power of constants is worked out as the content is linked.
+        if uses_platform and any("**" in str(document.data) for document in content._documents):
+            content = make_content(content._documents, content._extensions)
+        yield content
+    finally:
+        portable_math.USES_PLATFORM.reset(token)
+
+
 class Replay:
     """`world` is as it was when the recording began, until `play` is called."""
 
     def __init__(
         self, content: Content, heading: Stored, on_error: Callable[[HandlerError], object], space: Space | None = None
     ) -> None:
-        check_heading(heading.value, "recording", RECORDING_FORMAT)
         start = heading.field("start")
         self.content_differs = not content._has_digest(start.field("content").value)
         self.world, departed = World._restored(content, start.value, None, False, on_error, space)
