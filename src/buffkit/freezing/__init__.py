@@ -1,0 +1,7 @@
+"""The hook for PyInstaller, which finds this folder by an entry point."""
+
+from pathlib import Path
+
+
+def hook_folders() -> list[str]:
+    return [str(Path(__file__).parent)]
