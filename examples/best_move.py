@@ -26,7 +26,7 @@ CONTENT = {
 }
 
 
-def play_round(world, move):
+def play_round(world: buffkit.World, move: str) -> None:
     hero, ogre = world.actors
     hero.use(move, ogre)
     for event, actor in (("turn.end", hero), ("turn.start", ogre), ("turn.end", ogre), ("turn.start", hero)):
@@ -34,11 +34,11 @@ def play_round(world, move):
             world.emit(event, actor)
 
 
-def best_move(world, depth):
+def best_move(world: buffkit.World, depth: int) -> tuple[float, str]:
     """The best score within `depth` rounds, and the move that leads to it."""
     hero, ogre = world.actors
     if depth == 0 or hero.dead or ogre.dead:
-        return hero["health"] - ogre["health"] + 100 * (ogre.dead - hero.dead), None
+        return hero["health"] - ogre["health"] + 100 * (ogre.dead - hero.dead), ""
     outcomes = []
     for move in (move for move in hero.abilities if hero.can_use(move, ogre)):
         branch = world.fork(seed=depth)  # another seed, so as not to peek at the real rolls

@@ -1,9 +1,14 @@
 """Draws the arena. It only reads the world, and hears its cues."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import pygame
 from pygame import Color, Rect, Vector2
+from pygame.typing import Point
+
+import buffkit
 
 SCALE = 32
 FIELD = (30, 16)
@@ -14,39 +19,39 @@ RED, GREEN, BLUE, GOLD = "#ff6b6b", "#69db7c", "#5c9dff", "#ffe066"
 FLOAT_SECONDS = 0.9
 
 
-def colour_of(thing, alpha=255):
+def colour_of(thing: buffkit.Actor | buffkit.Sender | buffkit.Info, alpha: int = 255) -> Color:
     colour = Color(thing.meta.get("colour", DIM))
     colour.a = alpha
     return colour
 
 
 class View:
-    def __init__(self, screen, world, hero, buttons):
+    def __init__(self, screen: pygame.Surface, world: buffkit.World, hero: buffkit.Actor, buttons: list[str]) -> None:
         self.screen, self.world, self.hero, self.buttons = screen, world, hero, buttons
         self.fonts = {size: pygame.font.Font(None, size) for size in (15, 20, 26, 64)}
         self.pointer = Vector2()
-        self.now = 0
-        self.cues = []
+        self.now = 0.0
+        self.cues: list[tuple[float, buffkit.Cue, Vector2]] = []
         self.notice = (-math.inf, "")
-        self.tip = None
+        self.tip: tuple[str, str] | None = None
         world.on_cue(self.hear)
 
-    def hear(self, cue):
+    def hear(self, cue: buffkit.Cue) -> None:
         place = cue.target or cue.source
-        spot = Vector2(getattr(place, "position", place)) * SCALE
+        spot = Vector2(place.position if isinstance(place, buffkit.Actor) else place) * SCALE
         self.cues.append((self.now, cue, spot + Vector2(len(self.cues) * 17 % 30 - 15, 0)))
 
-    def say(self, text):
+    def say(self, text: str) -> None:
         self.notice = (self.now, text)
 
-    def write(self, text, size=20, colour=INK, **anchor):
+    def write(self, text: str, size: int = 20, colour: str = INK, **anchor: Point) -> None:
         image = self.fonts[size].render(text, True, colour)
         box = image.get_rect(**anchor)
         if colour != PANEL:
             self.screen.blit(self.fonts[size].render(text, True, PANEL), box.move(1, 1))
         self.screen.blit(image, box)
 
-    def draw(self, dt, wave, outcome):
+    def draw(self, dt: float, wave: int, outcome: str | None) -> None:
         self.now += dt
         self.tip = None
         self.screen.fill(GROUND)
@@ -72,17 +77,17 @@ class View:
         if self.tip:
             self.draw_tip(*self.tip)
 
-    def glow(self, centre, radius, colour):
+    def glow(self, centre: Vector2, radius: float, colour: Color) -> None:
         layer = pygame.Surface((2 * radius + 2,) * 2, pygame.SRCALPHA)
         pygame.draw.circle(layer, colour, (radius + 1,) * 2, radius)
         pygame.draw.circle(layer, (*colour[:3], min(255, 4 * colour.a)), (radius + 1,) * 2, radius, 2)
         self.screen.blit(layer, layer.get_rect(center=centre))
 
-    def gauge(self, box, share, colour):
+    def gauge(self, box: Rect, share: float, colour: str) -> None:
         pygame.draw.rect(self.screen, "#000000", box, border_radius=3)
         pygame.draw.rect(self.screen, colour, (box.topleft, (box.width * share, box.height)), border_radius=3)
 
-    def draw_actor(self, actor):
+    def draw_actor(self, actor: buffkit.Actor) -> None:
         centre, radius = Vector2(actor.position) * SCALE, actor.radius * SCALE
         pygame.draw.aacircle(self.screen, colour_of(actor), centre, radius)
         self.write(actor.title[:1], 26, PANEL, center=centre + Vector2(0, 1))
@@ -95,7 +100,7 @@ class View:
         if actor != self.hero:
             self.draw_buffs(actor, box.move(0, -18).topleft, 16)
 
-    def draw_buffs(self, actor, corner, size):
+    def draw_buffs(self, actor: buffkit.Actor, corner: Point, size: int) -> None:
         shown = [buff for buff in actor.buffs if "colour" in buff.meta]
         for index, buff in enumerate(shown):
             box = Rect(corner, (size, size)).move(index * (size + size // 8), 0)
@@ -107,13 +112,15 @@ class View:
             self.write(buff.title[:2] + (f" {buff.stacks}" if buff.stacks > 1 else ""), 20, PANEL, center=box.center)
             self.write(f"{buff.remaining:.1f}" if timed else "", 20, DIM, midtop=box.move(0, 4).midbottom)
 
-    def icon(self, box, thing, spent, tooltip):
+    def icon(
+        self, box: Rect, thing: buffkit.Sender | buffkit.Info, spent: float, tooltip: Callable[[], buffkit.Tooltip]
+    ) -> None:
         pygame.draw.rect(self.screen, colour_of(thing), box, border_radius=box.width // 6)
         self.screen.fill("#777777", (box.topleft, (box.width, box.height * spent)), pygame.BLEND_RGB_MULT)
         if box.collidepoint(self.pointer):
             self.tip = (thing.title, tooltip().text)
 
-    def draw_cues(self):
+    def draw_cues(self) -> None:
         self.cues = [heard for heard in self.cues if self.now < heard[0] + FLOAT_SECONDS]
         for since, cue, spot in self.cues:
             age = (self.now - since) / FLOAT_SECONDS
@@ -126,7 +133,7 @@ class View:
                 colour = GREEN if amount > 0 else RED if cue.target == self.hero else INK
                 self.write(f"{amount:+g}", 26, colour, center=spot - Vector2(0, 44 + 40 * age))
 
-    def draw_bar(self, wave):
+    def draw_bar(self, wave: int) -> None:
         hero, world = self.hero, self.world
         self.screen.fill(PANEL, (0, BAR_TOP, *WINDOW))
         self.write(f"Wave {wave}", 26, topleft=(14, 12))
@@ -138,12 +145,12 @@ class View:
             box, info = Rect(280 + 84 * index, BAR_TOP + 10, 52, 52), world.content.info("abilities", name)
             left = hero.cooldown(name)
             spent = left / hero.full_cooldown(name) if left else hero.can_use(name).reason in ("blocked", "cost")
-            self.icon(box, info, spent, lambda name=name: world.tooltip("abilities", name, hero))
+            self.icon(box, info, spent, partial(world.tooltip, "abilities", name, hero))
             self.write(f"{left:.1f}" if left else button, 26, PANEL if spent < 0.5 else INK, center=box.center)
             self.write(info.title, 20, DIM, midtop=box.move(0, 5).midbottom)
         self.draw_buffs(hero, (650, BAR_TOP + 14), 44)
 
-    def draw_tip(self, title, text):
+    def draw_tip(self, title: str, text: str) -> None:
         body = self.fonts[20].render(text, True, INK, None, 300)
         box = Rect(0, 0, max(120, body.get_width()) + 24, body.get_height() + 48)
         box.bottomleft = self.pointer + Vector2(12, -16)
@@ -153,7 +160,7 @@ class View:
         self.write(title, 26, GOLD, topleft=box.move(12, 10).topleft)
         self.screen.blit(body, box.move(12, 36))
 
-    def draw_error(self, error):
+    def draw_error(self, error: Exception | None) -> None:
         if error:
             text = self.fonts[20].render(str(error)[:1000], True, INK, "#8b1e1e", WINDOW[0] - 24)
             self.screen.fill("#8b1e1e", (0, 0, WINDOW[0], text.get_height() + 20))

@@ -19,20 +19,20 @@ BUTTONS = {pygame.BUTTON_LEFT: "LMB", pygame.BUTTON_RIGHT: "RMB", pygame.K_q: "Q
 
 
 class Arena:
-    def __init__(self, screen, content=CONTENT, seed=None):
+    def __init__(self, screen: pygame.Surface, content: Path = CONTENT, seed: int | None = None) -> None:
         self.world = buffkit.World(buffkit.load(content), seed, on_error=self.take_error)
         self.reloader = buffkit.Reloader(self.world, content)
         self.hero = self.world.spawn("hero", position=Vector2(FIELD) / 2)
         self.view = View(screen, self.world, self.hero, list(BUTTONS.values()))
-        self.held = set()
+        self.held: set[int] = set()
         self.wave = 0
-        self.outcome = None
-        self.error = None
+        self.outcome: str | None = None
+        self.error: Exception | None = None
 
-    def take_error(self, error):
+    def take_error(self, error: Exception) -> None:
         self.error = error
 
-    def frame(self, events, dt):
+    def frame(self, events: list[pygame.Event], dt: float) -> None:
         if self.reloader.poll():
             self.error = None
             self.view.say("Content reloaded")
@@ -47,26 +47,26 @@ class Arena:
             self.error = error
         self.view.draw_error(self.reloader.error or self.error)
 
-    def handle(self, event):
-        button = getattr(event, "key", None) or getattr(event, "button", None)
+    def handle(self, event: pygame.Event) -> None:
+        button = getattr(event, "key", 0) or getattr(event, "button", 0)
         if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             self.held.add(button)
             result = self.use(button)
-            if result is not None and result.reason not in (None, "cooldown"):
+            if result is not None and result.refusal and result.reason != "cooldown":
                 self.view.say(result.refusal.text)
         elif event.type in (pygame.KEYUP, pygame.MOUSEBUTTONUP):
             self.held.discard(button)
         elif event.type == pygame.MOUSEMOTION:
             self.view.pointer = Vector2(event.pos)
 
-    def use(self, button):
+    def use(self, button: int) -> buffkit.UseResult | None:
         ability = dict(zip(BUTTONS, self.hero.abilities, strict=False)).get(button)
         if ability is None or self.outcome:
             return None
         is_aimed = self.world.content.info("abilities", ability).target == "point"
         return self.hero.use(ability, self.view.pointer / SCALE if is_aimed else None)
 
-    def advance(self, dt):
+    def advance(self, dt: float) -> None:
         hero = self.hero
         monsters = [actor for actor in self.world.actors if hero.is_enemy(actor) and not actor.dead]
         heading = sum((Vector2(step) for key, step in STEPS.items() if key in self.held), Vector2())
@@ -90,12 +90,12 @@ class Arena:
             self.world.environment.buffs.add("wave", level=self.wave)
 
 
-def walk(actor, heading, dt):
+def walk(actor: buffkit.Actor, heading: Vector2, dt: float) -> tuple[float, float]:
     x, y = actor.position + (heading.normalize() * actor["speed"] * dt if heading else Vector2())
     return pygame.math.clamp(x, 0.5, FIELD[0] - 0.5), pygame.math.clamp(y, 0.5, FIELD[1] - 0.5)
 
 
-def chase(monster, hero, crowd):
+def chase(monster: buffkit.Actor, hero: buffkit.Actor, crowd: list[buffkit.Actor]) -> Vector2:
     """Toward the hero until it is in reach, and away from anyone that it overlaps."""
     here = Vector2(monster.position)
     gap = hero.position - here
@@ -107,7 +107,7 @@ def chase(monster, hero, crowd):
     return heading
 
 
-def main():
+def main() -> None:
     pygame.init()
     pygame.display.set_caption("buffkit arena")
     screen = pygame.display.set_mode(WINDOW)

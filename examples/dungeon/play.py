@@ -3,10 +3,11 @@
 import argparse
 import math
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import typer
-from dungeon_rules import MAP, Grid, end_turn, hero_of, is_wall, living, new_world, occupant, sees
+from dungeon_rules import GRID, MAP, Point, end_turn, hero_of, is_wall, living, new_world, occupant, sees
 
 import buffkit
 
@@ -16,31 +17,32 @@ KEYS = "wasd qezc move   1-3 use   t target   . wait   i inspect   ? why   x sav
 
 
 class Dungeon:
-    def __init__(self, world):
+    def __init__(self, world: buffkit.World) -> None:
         self.world = world
         self.hero = hero_of(world)
         self.log = buffkit.CombatLog(world)
-        self.last_turn = []
+        self.last_turn: list[buffkit.LogEntry] = []
         self.aim = 0
 
     @property
-    def abilities(self):
+    def abilities(self) -> list[str]:
         return [name for name in self.hero.abilities if name != "step"]
 
     @property
-    def foes(self):
+    def foes(self) -> list[buffkit.Actor]:
         return [actor for actor in living(self.world) if self.hero.is_enemy(actor)]
 
     @property
-    def target(self):
-        seen = [foe for foe in self.foes if sees(self.world, self.hero, foe)]
-        seen.sort(key=lambda foe: self.world.space.distance(self.hero.position, foe.position))
+    def target(self) -> buffkit.Actor | None:
+        seen = [foe for foe in self.foes if sees(self.hero, foe)]
+        seen.sort(key=lambda foe: GRID.distance(self.hero.position, foe.position))
         return seen[self.aim % len(seen)] if seen else None
 
-    def press(self, key):
+    def press(self, key: str) -> list[str]:
         """Act on a key, and return the lines to show below the map."""
         if key in STEPS:
-            tile = tuple(here + step for here, step in zip(self.hero.position, STEPS[key], strict=True))
+            (x, y), (dx, dy) = self.hero.position, STEPS[key]
+            tile = (x + dx, y + dy)
             if is_wall(*tile):
                 return ["That is a wall."]
             foe = occupant(self.world, tile)
@@ -56,18 +58,19 @@ class Dungeon:
         self.aim += key == "t"
         return []
 
-    def act(self, ability, target):
+    def act(self, ability: str, target: buffkit.Actor | Point | None) -> list[str]:
         result = self.hero.use(ability, target)
         return self.finish_turn() if result else [f"{result.refusal}."]
 
-    def finish_turn(self):
+    def finish_turn(self) -> list[str]:
         end_turn(self.world)
         self.aim = 0
         self.last_turn = [entry for entry in self.log.take() if is_news(entry)]
         return [entry.text for entry in self.last_turn]
 
-    def screen(self):
-        glyphs = {thing.position: thing.meta["glyph"] for thing in (*self.world.areas, *living(self.world))}
+    def screen(self) -> Iterator[str]:
+        things: list[buffkit.Area | buffkit.Actor] = [*self.world.areas, *living(self.world)]
+        glyphs = {thing.position: thing.meta["glyph"] for thing in things}
         if self.target:
             glyphs[self.target.position] += "<"
         for y, row in enumerate(MAP):
@@ -84,12 +87,12 @@ class Dungeon:
         yield f"{KEYS}\n"
 
 
-def is_news(entry):
+def is_news(entry: buffkit.LogEntry) -> bool:
     is_footstep = entry.event == "ability.cast" and entry.fields["sender"] == "step"
     return not is_footstep and not entry.event.startswith(("turn.", "area.", "refused"))
 
 
-def status(actor):
+def status(actor: buffkit.Actor) -> str:
     buffs = [
         buff.title + f" x{buff.stacks}" * (buff.stacks > 1) + f" ({buff.remaining:g})" * (buff.remaining < math.inf)
         for buff in actor.buffs
@@ -98,12 +101,12 @@ def status(actor):
     return f"{actor.title} {actor['health']:g}/{actor['max_health']:g}   {', '.join(buffs)}".rstrip()
 
 
-def inspect(actor):
+def inspect(actor: buffkit.Actor) -> Iterator[str]:
     yield from (f"{buff.title}: {buff.description}" for buff in actor.buffs if buff.description)
     yield from (actor.explain(stat).text for stat in ("power", "armour"))
 
 
-def read_key():
+def read_key() -> str:
     """One key on a terminal, and one character of whatever is piped in. The end of input saves and leaves."""
     try:
         return (typer.getchar() if sys.stdin.isatty() else sys.stdin.read(1)) or "x"
@@ -111,7 +114,7 @@ def read_key():
         return "x"
 
 
-def main(arguments=None):
+def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description="A small dungeon. It goes on from its save, if there is one.")
     parser.add_argument("--save", type=Path, default=Path("dungeon-save.json"), help="default: %(default)s")
     parser.add_argument("--seed", type=int, help="for a new game")
@@ -119,7 +122,7 @@ def main(arguments=None):
     content = buffkit.load(CONTENT)
     goes_on = options.save.exists()
     game = Dungeon(
-        buffkit.restore_file(content, options.save, space=Grid()) if goes_on else new_world(content, options.seed)
+        buffkit.restore_file(content, options.save, space=GRID) if goes_on else new_world(content, options.seed)
     )
     lines = ["Welcome back." if goes_on else "Slay everything."]
     while True:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
@@ -307,4 +307,5 @@ class Actor(Handle):
         return f"<Actor {self.name!r} #{self.id}{' dead' if self.dead else ''}>"
 
 
-Place = Actor | Projectile | Area | Point
+# A point that the host gives may be any pair of numbers, such as a list or a game engine's vector.
+Place = Actor | Projectile | Area | Collection[float]
