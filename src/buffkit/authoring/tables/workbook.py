@@ -1,19 +1,26 @@
-"""Reading xlsx workbooks. It needs the `tables` extra."""
+"""Reading xlsx workbooks. It needs the `tables` extra.
+
+`openpyxl.load_workbook` checks every font, fill, filter and print setting, and refuses many that Excel accepts. So only
+the parts that hold values are opened here, and openpyxl is given nothing but the cells.
+"""
 
 from __future__ import annotations
 
 import io
+import posixpath
 import re
-import threading
-import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element
 
-import defusedxml  # noqa: F401 - openpyxl refuses XML entities only if this is there
-import openpyxl
-from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from defusedxml.ElementTree import fromstring, iterparse
+from openpyxl import utils
+from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
+from openpyxl.utils.datetime import CALENDAR_MAC_1904, CALENDAR_WINDOWS_1900, from_excel
+from openpyxl.worksheet._reader import WorkSheetParser
 
 from buffkit import limits
 from buffkit.authoring.tables.sheets import Cell, CellError, Sheet, error_cell, text_cell
@@ -28,12 +35,14 @@ _STRICT = {
         b"http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     ),
 }
-# The warning filters belong to the process. Two threads that overlapped would leave them changed for good.
-_SILENCING = threading.RLock()
 _UNNUMBERED = re.compile(rb"<(?:row|c)(?=[\s/>])(?! r=)(?![^<>]*\sr=)")
 _EMPTY_CELL = re.compile(rb"<c [^<>]*+(?:(?<=/)>|></c>)")
 _EMPTY_ROW = re.compile(rb"<row [^<>]*+(?:(?<=/)>|>\s*+</row>)")
-_CALCULATE_ON_LOAD = re.compile(rb'fullCalcOnLoad="(?:1|true)"')
+_ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff])_")
+_MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
+_RELATION_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+# The built-in date and time formats of Chinese, Japanese, Korean and Thai Excel, which openpyxl does not list.
+_ASIAN_DATE_FORMATS = {*range(27, 37), *range(50, 59), *range(71, 82)}
 
 
 class Workbook:
@@ -41,41 +50,73 @@ class Workbook:
 
     def __init__(self, file: str, data: bytes) -> None:
         self.file = file
-        self.has_placeholders = False
         with _reading():
-            self.book: Any = openpyxl.load_workbook(self._unpack(data), read_only=True, keep_links=False)
-        self.names: list[str] = [sheet.title for sheet in self.book.worksheets]
-
-    def _unpack(self, data: bytes) -> io.BytesIO:
-        """A copy that is known to be within the limit, whatever its parts claim, and that has no empty cells."""
-        copy = io.BytesIO()
-        with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(copy, "w") as unpacked:
-            if sum(part.file_size for part in packed.infolist()) > limits.WORKBOOK_BYTES:
+            self.archive = zipfile.ZipFile(io.BytesIO(data))
+            if sum(part.file_size for part in self.archive.infolist()) > limits.WORKBOOK_BYTES:
                 most = limits.WORKBOOK_BYTES // 2**20
                 raise Unreadable(f"the workbook unpacks to more than the limit of {most} MiB; split it")
-            for part in packed.infolist():
-                with packed.open(part) as stream:
-                    xml = stream.read(part.file_size)
-                for strict, usual in _STRICT.items():
-                    xml = xml.replace(strict, usual)
-                if part.filename.endswith("workbook.xml"):
-                    # Libraries that cannot calculate save 0 for each formula, and set this.
-                    self.has_placeholders = bool(_CALCULATE_ON_LOAD.search(xml))
-                elif "worksheets/" in part.filename and not _UNNUMBERED.search(xml):
-                    xml = _EMPTY_ROW.sub(b"", _EMPTY_CELL.sub(b"", xml))
-                unpacked.writestr(part.filename, xml)
-        return copy
+            self.parts = {part.filename.replace("\\", "/").lower(): part for part in self.archive.infolist()}
+            main = dict(self._related("").values())["officeDocument"]
+            book, related = fromstring(self._xml(main)), self._related(main)
+            self.sheet_parts = {
+                sheet.attrib["name"]: part
+                for sheet in book.iter(f"{_MAIN}sheet")
+                for kind, part in [related.get(sheet.get(_RELATION_ID, ""), ("", ""))]
+                if kind == "worksheet"
+            }
+            by_kind = dict(related.values())
+            self.strings = self._strings(by_kind["sharedStrings"]) if "sharedStrings" in by_kind else []
+            self.date_styles = _date_styles(fromstring(self._xml(by_kind["styles"]))) if "styles" in by_kind else set()
+        self.names = list(self.sheet_parts)
+        self.epoch = CALENDAR_MAC_1904 if _is_set(book, "workbookPr", "date1904") else CALENDAR_WINDOWS_1900
+        # Libraries that cannot calculate save 0 for each formula, and set this.
+        self.has_placeholders = _is_set(book, "calcPr", "fullCalcOnLoad")
+
+    def _xml(self, name: str) -> bytes:
+        part = self.parts[name]
+        with self.archive.open(part) as stream:
+            # No more than the size that was checked against the limit, whatever the part really holds.
+            xml = stream.read(part.file_size)
+        for strict, usual in _STRICT.items():
+            xml = xml.replace(strict, usual)
+        return xml
+
+    def _related(self, name: str) -> dict[str, tuple[str, str]]:
+        """The kind and name of each part that a part refers to, by the id of the reference."""
+        folder, file = posixpath.split(name)
+        related = {}
+        for link in fromstring(self._xml(posixpath.join(folder, "_rels", f"{file}.rels"))):
+            target = posixpath.normpath(posixpath.join(folder, unquote(link.get("Target", "")))).lstrip("/").lower()
+            if target in self.parts:
+                related[link.get("Id", "")] = posixpath.basename(link.get("Type", "")), target
+        return related
+
+    def _strings(self, part: str) -> list[str]:
+        strings = []
+        for _, element in iterparse(io.BytesIO(self._xml(part))):
+            if element.tag == f"{_MAIN}si":
+                strings.append(_plain_text(element))
+                element.clear()
+        return strings
 
     def sheet(self, name: str) -> Sheet:
         sheet = Sheet(self.file, name, {})
-        with _reading(), self.book[name]._get_source() as source:
-            parser = _Parser(source, self.book[name]._shared_strings, self.book)
-            for _, cells in parser.parse():
-                for parsed in cells:
-                    if (cell := self._cell(parsed)) is not None:
-                        sheet.rows.setdefault(parsed["row"], {})[parsed["column"]] = cell
-            merged = parser.merged_cells.mergeCell if parser.merged_cells else []
-            sheet.merges = [(each.min_row, each.min_col, each.max_row, each.max_col) for each in merged]
+        with _reading():
+            xml = self._xml(self.sheet_parts[name])
+            if not _UNNUMBERED.search(xml):
+                # A formatted but empty range can be millions of cells.
+                xml = _EMPTY_ROW.sub(b"", _EMPTY_CELL.sub(b"", xml))
+            parser: Any = _CellParser(io.BytesIO(), self.strings, data_only=True)
+            for _, element in iterparse(io.BytesIO(xml)):
+                if element.tag == f"{_MAIN}row":
+                    for parsed in parser.parse_row(element)[1]:
+                        if (cell := self._cell(parsed)) is not None:
+                            sheet.rows.setdefault(parsed["row"], {})[parsed["column"]] = cell
+                    element.clear()
+                elif element.tag == f"{_MAIN}mergeCell":
+                    left, top, right, bottom = utils.range_boundaries(element.attrib["ref"])
+                    if left and top and right and bottom:
+                        sheet.merges.append((top, left, bottom, right))
         sheet.rows = dict(sorted(sheet.rows.items()))
         return sheet
 
@@ -84,43 +125,69 @@ class Workbook:
         is_placeholder = self.has_placeholders and kind == "n" and value == 0
         if parsed["is_formula"] and (is_placeholder or (value is None and kind != "str")):
             return _UNCALCULATED
+        if kind == "n" and value is not None and parsed["style_id"] in self.date_styles:
+            with suppress(OverflowError, ValueError):
+                value = from_excel(value, self.epoch)
+            return _date_cell(value)
         if value is None or isinstance(value, int):
             return value
         if kind == "e":
             return error_cell(value)
         if isinstance(value, str):
-            return text_cell(value.replace("_x000D_", "\r").replace("_x000A_", "\n"))
+            return text_cell(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), value))
         if isinstance(value, float):
             # Excel shows 15 digits; what lies beyond them is the noise of its arithmetic.
             return float(f"{value:.15g}")
-        return CellError(
-            f"this cell holds a date or time ({str(value).removesuffix(' 00:00:00')}), which Excel makes of entries "
-            "such as 1.5 or 1/2; format the cell as a number or as text, and type the value again"
-        )
+        return _date_cell(value)
 
 
-class _Parser(WorkSheetParser):
+def _date_cell(value: object) -> CellError:
+    return CellError(
+        f"this cell holds a date or time ({str(value).removesuffix(' 00:00:00')}), which Excel makes of entries "
+        "such as 1.5 or 1/2; format the cell as a number or as text, and type the value again"
+    )
+
+
+class _CellParser(WorkSheetParser):
     """openpyxl's public readers give either formulas or their values, and make a cell for every gap."""
 
-    def __init__(self, source: Any, strings: Any, book: Any) -> None:
-        super().__init__(source, strings, True, book.epoch, book._date_formats, book._timedelta_formats)
-
     def parse_cell(self, element: Any) -> dict[str, Any]:
-        return {**super().parse_cell(element), "is_formula": element.find(FORMULA_TAG) is not None}
+        inline = element.find(f"{_MAIN}is")
+        if inline is not None:
+            element.remove(inline)
+        parsed = {**super().parse_cell(element), "is_formula": element.find(f"{_MAIN}f") is not None}
+        return parsed if inline is None else {**parsed, "value": _plain_text(inline)}
+
+
+def _plain_text(string: Element) -> str:
+    """A string without its fonts, and without the reading aids that Japanese Excel stores in it."""
+    return "".join(run.findtext(f"{_MAIN}t", "") for run in (string, *string.iterfind(f"{_MAIN}r")))
+
+
+def _date_styles(styles: Element) -> set[int]:
+    """The indexes of the cell styles that show a number as a date or time."""
+    custom = styles.iterfind(f"{_MAIN}numFmts/{_MAIN}numFmt")
+    codes = {**BUILTIN_FORMATS, **{int(each.get("numFmtId", 0)): each.get("formatCode", "") for each in custom}}
+    formats = [int(style.get("numFmtId", 0)) for style in styles.iterfind(f"{_MAIN}cellXfs/{_MAIN}xf")]
+    dates = {
+        each for each in set(formats) if (is_date_format(codes[each]) if each in codes else each in _ASIAN_DATE_FORMATS)
+    }
+    return {index for index, each in enumerate(formats) if each in dates}
+
+
+def _is_set(book: Element, tag: str, flag: str) -> bool:
+    return any(element.get(flag) in ("1", "true") for element in book.iterfind(_MAIN + tag))
 
 
 @contextmanager
 def _reading() -> Iterator[None]:
     try:
-        # openpyxl warns of each feature that it would lose in saving.
-        with _SILENCING, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="openpyxl")
-            yield
+        yield
     except Unreadable:
         raise
     except Exception as error:
         # What it raises for a damaged part depends on where that part breaks.
-        cause = str(error.__cause__ or error).partition("\n")[0][:200]
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).partition("\n")[0][:200]
         raise Unreadable(
             f"this workbook is damaged ({cause}); open it in a spreadsheet program and save it as .xlsx"
         ) from None
