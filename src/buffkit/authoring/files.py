@@ -1,8 +1,8 @@
-"""A file's bytes, within a limit; its text however Unicode was saved; and whether two paths lead to one file."""
+"""A file's bytes, within a limit; its text; and whether two paths lead to one file."""
 
 from __future__ import annotations
 
-import codecs
+import json
 import os
 from collections.abc import Hashable
 from contextlib import suppress
@@ -10,14 +10,7 @@ from pathlib import Path
 
 from buffkit import limits
 from buffkit.authoring.tree import Unreadable
-
-_BOMS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+from buffkit.errors import brief
 
 
 def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
@@ -35,25 +28,16 @@ def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
     return data
 
 
-def unicode_encoding(data: bytes) -> str | None:
-    """The encoding that shows in the first bytes, if one does."""
-    marked = next((name for bom, name in _BOMS if data.startswith(bom)), None)
-    # With no BOM, UTF-16 shows in the zero half of each ASCII character.
-    even, odd = data[:400:2].count(0), data[1:400:2].count(0)
-    if marked is not None or even == odd or max(even, odd) * 8 < len(data[:400]):
-        return marked
-    return "utf-16-be" if even > odd else "utf-16-le"
-
-
-def decode(data: bytes) -> str:
-    encoding = unicode_encoding(data) or "utf-8"
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """The text, with plain line ends. A BOM, or the zero bytes of UTF-16, count for more than `encoding`."""
+    shown = json.detect_encoding(data)
+    encoding = (encoding or shown) if shown == "utf-8" else shown
     try:
         text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        lines = data[: error.start].decode(encoding, "ignore").split("\n")
-        raise Unreadable(
-            "the text is not UTF-8 or UTF-16; save the file as UTF-8", (len(lines), len(lines[-1]) + 1)
-        ) from None
+    except UnicodeError as error:
+        lines = data[: getattr(error, "start", 0)].decode(encoding, "ignore").split("\n")
+        name = "UTF-8 or UTF-16" if encoding.startswith("utf-") else f"valid {brief(encoding)}"
+        raise Unreadable(f"the text is not {name}; save the file as UTF-8", (len(lines), len(lines[-1]) + 1)) from None
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -14,6 +14,7 @@ from buffkit.authoring.files import file_identity, path_within, read_bytes
 from buffkit.authoring.tables import FOREIGN_SUFFIXES, WORKBOOK_SUFFIXES, section_named
 from buffkit.authoring.tables.cell_reader import loose_key
 from buffkit.authoring.tables.delimited import read_delimited
+from buffkit.authoring.tables.encodings import decode_table
 from buffkit.authoring.tables.headers import NAME, Headers, Names
 from buffkit.authoring.tables.layout import find_header
 from buffkit.authoring.tables.mappings import TableMapping, take_mappings
@@ -123,13 +124,8 @@ class TableReader:
             self._names_no_section(path, mapping, [path.stem])
         else:
             headers = Headers(section, self.names)
-            sheet = read_delimited(
-                str(path),
-                data,
-                mapping.encoding,
-                lambda sample: find_header(sample, headers, mapping)[1],
-                lambda message: self.warn(Place(str(path)), message),
-            )
+            text = decode_table(data, mapping.encoding, lambda message: self.warn(Place(str(path)), message))
+            sheet = read_delimited(str(path), text, lambda sample: find_header(sample, headers, mapping)[1])
             self.found.append(_Found(sheet, section, mapping))
 
     def _open_workbook(self, path: Path, book: Workbook, mappings: list[TableMapping]) -> None:
