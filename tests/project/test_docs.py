@@ -11,7 +11,7 @@ import buffkit
 
 
 def write_tables(page, write):
-    for name, block in re.findall(r"^```csv (\S+)\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE):
+    for name, block in re.findall(r"^```(?:csv|json) (\S+)\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE):
         write(block, f"game/{name}")
 
 

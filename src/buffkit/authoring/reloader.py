@@ -32,9 +32,9 @@ class Reloader:
 
     def _tables_in_use(self) -> set[Path]:
         """A `tables` section may map a file that lies outside the sources."""
-        read = [each for each in self._world.content._documents if each.sheet is not None and not each.is_validated]
+        read = [each for each in self._world.content._documents if not each.is_validated]
         refused = self.error.problems if isinstance(self.error, ContentError) else []
-        return {Path(each.file) for each in read} | {Path(each.file) for each in refused if each.sheet is not None}
+        return {Path(each.file) for each in read} | {Path(each.file) for each in refused if each.file}
 
     def _stamps(self) -> dict[Path, tuple[int, int] | None]:
         paths = [Path(source) for source in self._sources if not isinstance(source, Mapping)]

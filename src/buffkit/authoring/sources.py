@@ -62,7 +62,10 @@ def read_sources(
     problems += unread
     read, all_read = read_tables(tables, documents, problems, verbs, all_read=not unread)
     # Each table goes where its file came among the others, as the order of `rules` and of scenarios counts.
-    ranked = [(order.get(table.file, len(documents)), table) for table in read] + list(enumerate(documents))
+    ranked = [(order.get(table.file, len(documents)), table) for table in read]
+    # A JSON object was read as content before a mapping showed that it holds records.
+    mapped = {file_identity(file) for file in {table.file for table in read}}
+    ranked += [pair for pair in enumerate(documents) if not mapped or file_identity(pair[1].file) not in mapped]
     return [document for _, document in sorted(ranked, key=lambda pair: pair[0])], all_read
 
 

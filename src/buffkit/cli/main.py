@@ -165,6 +165,19 @@ def export(
     finish(content is not None and export_tables(content, path, output))
 
 
+@app.command("map")
+def map_table(
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV, TSV, xlsx or JSON table.")],
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="Map only this sheet, or this JSON key.")] = None,
+    section: Annotated[str | None, typer.Option(metavar="NAME", help="What the rows define, such as effects.")] = None,
+) -> None:
+    """Print a first 'tables' section for a team's own table, and list the columns that it could not place."""
+    from buffkit.cli.mapping import print_mapping
+
+    require_paths(path)
+    finish(print_mapping(path, sheet, section))
+
+
 @app.command()
 def replay(
     path: Annotated[Path, typer.Argument(metavar="CONTENT", help="A file, a folder or a bundle.")],

@@ -1,11 +1,14 @@
 """Spreadsheets as content, and content as spreadsheets.
 
-Reading goes from a file (`delimited`, `workbook`) to a `Sheet` of cells, finds its header (`layout`, `headers`), and
-makes a definition of each row (`rows`, `cell_reader`). The content's schema says what each column holds.
+`table_files` finds the tables. `delimited`, `workbook` and `json_records` turn a file into a `Sheet` of cells. `layout`
+finds the header row, `columns` and `headers` say what each column means, `rows` picks the rows that hold data,
+`grouping` says which of them belong together, and `definitions` builds the content from them. The content's schema
+says what each column holds.
 """
 
 from __future__ import annotations
 
+import json
 import os
 from pathlib import Path
 
@@ -22,19 +25,28 @@ def section_named(name: str) -> str | None:
     return folded if folded in DEFINITIONS else None
 
 
+def is_json(path: Path) -> bool:
+    return path.suffix.lower() == ".json"
+
+
 def is_table(path: Path) -> bool:
     suffix = path.suffix.lower()
-    if suffix != ".txt":
-        return suffix in (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, *FOREIGN_SUFFIXES)
-    # Excel saves TSV under this suffix, which notes have too.
-    if section_named(path.stem) is None or not os.path.isfile(path):
-        return False
+    if is_json(path):
+        # Content is a map, so a list can only be a list of records.
+        return _first_text(path, 256).lstrip().startswith("[")
+    if suffix == ".txt":
+        # Excel saves TSV under this suffix, which notes have too.
+        lines = _first_text(path, 65536).lower().splitlines() if section_named(path.stem) else []
+        return any("\t" in line and "name" in [cell.strip('" ') for cell in line.split("\t")] for line in lines)
+    return suffix in (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, *FOREIGN_SUFFIXES)
+
+
+def _first_text(path: Path, size: int) -> str:
+    if not os.path.isfile(path):
+        return ""
     try:
         with path.open("rb") as file:
-            lines = file.read(65536).replace(b"\0", b"").lower().splitlines()
+            head = file.read(size)
     except OSError:
-        return False
-    return any(
-        b"\t" in line and b"name" in [cell.strip(b'" \xef\xbb\xbf\xff\xfe') for cell in line.split(b"\t")]
-        for line in lines
-    )
+        return ""
+    return head.decode(json.detect_encoding(head), "replace").replace("\0", "").lstrip("\ufeff")

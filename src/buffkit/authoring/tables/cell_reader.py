@@ -20,6 +20,7 @@ from buffkit.schema import kinds
 from buffkit.schema.kinds import Kind, Record, as_flag
 
 FORMULAS = (kinds.Expr, kinds.Recipients)
+LISTS = (kinds.Many, kinds.Leveled, kinds.Actions, kinds.Steps)
 NAMES = (kinds.Word, kinds.Ref, kinds.Local, kinds.Tag)
 # A spreadsheet takes text that starts with one of these for a formula, unless an apostrophe goes before it.
 FORMULA_STARTS = ("=", "+", "-", "@")

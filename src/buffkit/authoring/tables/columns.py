@@ -3,33 +3,55 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from buffkit.authoring.tables.cell_reader import loose_key
 from buffkit.authoring.tables.headers import NAME, Headers, Target
 from buffkit.authoring.tables.layout import header_cells
-from buffkit.authoring.tables.mappings import ColumnRule, TableMapping
-from buffkit.authoring.tables.sheets import BadCell, Sheet, as_text, is_comment
+from buffkit.authoring.tables.mappings import ColumnRule, TableMapping, header_key
+from buffkit.authoring.tables.numbers import is_numeral
+from buffkit.authoring.tables.sheets import BadCell, Row, Sheet, as_text, is_comment
+from buffkit.authoring.tables.templates import headers_under
+from buffkit.content.forms import LEVEL
 from buffkit.errors import Place, Problem, brief, unknown
 from buffkit.schema.kinds import Word
 
-NAMING = Target((NAME,), (Word(), Word()))
+# These two say which definition a row belongs to, and fill no field of it.
+NAME_TARGET = Target((NAME,), (Word(), Word()))
+LEVEL_TARGET = Target(("level",), (Word(), LEVEL))
+SECTIONS_WITH_LEVELS = ("effects", "abilities", "projectiles", "areas")
 _PART = re.compile(r"(.+?)(?<! ) *\(part ([0-9]{1,4})\)", re.IGNORECASE)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Column:
-    """`parts` are the columns that go on with text that is too long for one cell, by their numbers."""
+    """Its header spans from `index` to `last`. `parts` are the columns that continue a long text, by their numbers."""
 
     index: int
+    last: int
     header: str
-    rule: ColumnRule | None
+    rule: ColumnRule | None = None
+    is_multi_row: bool = False
     targets: list[Target] = field(default_factory=list)
     parts: dict[int, int] = field(default_factory=dict)
 
+    def filled(self, row: Row) -> list[int]:
+        """Which of the columns under this header have a cell in the row."""
+        if self.last == self.index:
+            return [self.index] if self.index in row else []
+        return sorted(index for index in row if self.index <= index <= self.last)
+
+    @property
+    def has_default(self) -> bool:
+        return self.rule is not None and self.rule.default is not None
+
 
 class Columns:
-    """`read` lists the columns whose cells are read. `headed` has every header, even ignored ones and comments."""
+    """`read` lists the columns whose cells are read, and `by_header` those that the mapping names, as it spells them.
+
+    `headed` has the index of every column under a header, even an ignored one or a comment.
+    """
 
     def __init__(
         self, sheet: Sheet, row: int, headers: Headers, mapping: TableMapping, problems: list[Problem]
@@ -39,96 +61,172 @@ class Columns:
         self.headers = headers
         self.mapping = mapping
         self.problems = problems
-        self.headed = header_cells(sheet, row)
-        self.read: list[Column] = []
-        self.by_header: dict[str, Column] = {}
-        self.filled: dict[tuple[str, ...], Column] = {}
         self.is_valid = True
-        self._find()
+        self.all = self._all_columns()
+        self.headed = {index for column in self.all for index in range(column.index, column.last + 1)}
+        self.left = min(sheet.rows[row])
+        self.by_header = self._match_mapping()
+        self.read: list[Column] = []
+        self.filled: dict[tuple[str, ...], Column] = {}
+        self._choose_columns()
         self.name = self._name_column()
+        self.level = next(
+            (column for column in self.read if any(each is LEVEL_TARGET for each in column.targets)), None
+        )
+        in_name = headers_under(mapping.template.written.field(NAME)) if mapping.template else []
+        # The columns that a row's name is made of.
+        self.naming = [self.name] if self.name else [self.by_header[each] for each in in_name if each in self.by_header]
+        for column in self.naming:
+            # Some teams put a star before each column that must be filled in.
+            column.is_multi_row = False
 
     def complain(self, place: Place, message: str) -> None:
         self.problems.append(Problem.at(place, message))
 
-    def _find(self) -> None:
-        texts = {}
-        for index, cell in self.headed.items():
+    def _all_columns(self) -> list[Column]:
+        cells, spans = header_cells(self.sheet, self.row)
+        columns = []
+        for index, cell in cells.items():
             try:
-                texts[index] = as_text(cell)
+                text = as_text(cell)
             except BadCell as error:
                 self.complain(self.sheet.place(self.row, index), str(error))
-        self.headers.ignores_capitals = any(text != NAME and loose_key(text) == NAME for text in texts.values())
-        parts = {index: part for index, text in texts.items() if (part := _PART.fullmatch(text))}
-        for index, text in texts.items():
-            if index not in parts and (self.mapping.uses(text) or not (is_comment(text) or self.mapping.ignores(text))):
-                self._add(Column(index, text, self.mapping.rules.get(loose_key(text))))
-        for index, part in parts.items():
-            first = self.by_header.get(loose_key(part[1]))
-            if first is not None:
-                first.parts[int(part[2])] = index
-            elif not is_comment(part[0]) and not self.mapping.ignores(part[0]):
-                self.complain(self.sheet.place(self.row, index), f"there is no column {brief(part[1])} to go on from")
-        wanted = [(rule.written.key, rule.written) for rule in self.mapping.rules.values()]
-        for header, written in wanted + list(self.mapping.template.headers.values() if self.mapping.template else []):
-            if loose_key(header) not in self.by_header:
-                self.is_valid = False
-                where = self.sheet.place(self.row, min(self.headed)).position
-                self.complain(written.place, f"{unknown('column', header, texts.values())} (the header is at {where})")
+                text = "#"
+            columns.append(Column(index, spans.get(index, index), text, is_multi_row=text.startswith("*")))
+        return columns
+
+    def _match_mapping(self) -> dict[str, Column]:
+        """A header that is spelt exactly as in the mapping comes first, which tells `Id` from `ID`."""
+        by_key = defaultdict(list)
+        for column in self.all:
+            by_key[header_key(column.header)].append(column)
+        found = {}
+        for header, written in self.mapping.headers.items():
+            alike = by_key[header_key(header)]
+            exact = [each for each in alike if each.header == header]
+            exact = exact or [each for each in alike if each.header.removeprefix("*") == header.removeprefix("*")]
+            if exact or len(alike) == 1:
+                found[header], *others = exact or alike
+                for other in others:
+                    self._repeated(other, found[header], f"the column {brief(header)} is repeated")
+                continue
+            self.is_valid = False
+            if alike:
+                choices = " or ".join(brief(each.header) for each in alike)
+                message = f"the column {brief(header)} may be {choices}; spell it as the table does"
+            else:
+                message = unknown("column", header, [column.header for column in self.all])
+            self.complain(
+                written.place, f"{message} (the header is at {self.sheet.place(self.row, self.left).position})"
+            )
+        for rule in self.mapping.rules:
+            if (ruled := found.get(rule.written.key)) is not None:
+                if ruled.rule is not None:
+                    message = f"the column {brief(rule.written.key)} is repeated; give one 'field' a list"
+                    self.complain(rule.written.place, message)
+                ruled.rule = ruled.rule or rule
+                ruled.is_multi_row |= rule.is_multi_row
+        return found
+
+    def _choose_columns(self) -> None:
+        self.headers.ignores_capitals = any(each.header != NAME and loose_key(each.header) == NAME for each in self.all)
+        mapped = set(self.by_header.values())
+        parts = []
+        for column in self.all:
+            if column not in mapped and (is_comment(column.header) or self._is_ignored(column)):
+                continue
+            if column not in mapped and (part := _PART.fullmatch(column.header)):
+                parts.append((column, part))
+            else:
+                self._add(column)
+        by_key = {loose_key(column.header): column for column in reversed(self.read)}
+        for column, part in parts:
+            if (first := by_key.get(loose_key(part[1]))) is not None:
+                first.parts[int(part[2])] = column.index
+            else:
+                self.complain(
+                    self.sheet.place(self.row, column.index), f"there is no column {brief(part[1])} to go on from"
+                )
+
+    def _is_ignored(self, column: Column) -> bool:
+        """Where a table has both `Id` and `ID`, to ignore the one leaves the other to fill its field."""
+        if (part := _PART.fullmatch(column.header)) and self.mapping.uses(part[1]):
+            return False
+        twins = [each for each in self.mapping.ignored if loose_key(each) == loose_key(column.header)]
+        if twins and column.header not in twins and any(each.header in twins for each in self.all):
+            return not self._names_a_field(column.header)
+        return self.mapping.ignores(column.header)
 
     def _add(self, column: Column) -> None:
-        place = self.sheet.place(self.row, column.index)
-        first = self.by_header.setdefault(loose_key(column.header), column)
-        if first is not column and self.mapping.uses(column.header):
-            self._repeated(column, first, f"the column {brief(column.header)} is repeated")
-            return
         self.read.append(column)
         if column.rule is not None and column.rule.fields:
             for written in column.rule.fields:
                 self._add_target(column, str(written.value), written.place)
-        elif not self._is_only_for_template(column.header):
-            self._add_target(column, column.header, place)
+        elif not self._is_only_for_template(column):
+            place = self.sheet.place(self.row, column.index)
+            self._add_target(column, column.header.removeprefix("*"), place, self.mapping.written is not None)
 
-    def _is_only_for_template(self, header: str) -> bool:
+    def _names_a_field(self, header: str) -> bool:
+        return header_key(header) == NAME or self.headers.knows(header.removeprefix("*"))
+
+    def _is_only_for_template(self, column: Column) -> bool:
         template = self.mapping.template
-        if template is None or loose_key(header) not in template.headers:
+        if template is None or not any(self.by_header.get(header) is column for header in template.headers):
             return False
-        if self.mapping.ignores(header) or not (loose_key(header) == NAME or self.headers.knows(header)):
+        if self._is_ignored(column) or not self._names_a_field(column.header):
             return True
-        path = self._target(header).path
-        return any(slot[: len(path)] == path for slot in template.slots)
+        target = self._target(column.header.removeprefix("*"))
+        if self.headers.section == "curves" and target.kinds[-1] is self.headers.resolve("0").kinds[-1]:
+            # Any header can be the key of a curve, but only a number is a valid one.
+            return not is_numeral(column.header)
+        return any(slot[: len(target.path)] == target.path for slot in template.slots)
 
     def _target(self, spelt: str) -> Target:
-        return NAMING if loose_key(spelt) == NAME else self.headers.resolve(spelt)
+        if loose_key(spelt) == "level" and self.headers.section in SECTIONS_WITH_LEVELS:
+            return LEVEL_TARGET
+        return NAME_TARGET if loose_key(spelt) == NAME else self.headers.resolve(spelt)
 
-    def _add_target(self, column: Column, spelt: str, place: Place) -> None:
+    def _add_target(self, column: Column, spelt: str, place: Place, could_be_mapped: bool = False) -> None:
+        advice = " (under 'tables', give it a field in 'columns', or list it in 'ignore')" if could_be_mapped else ""
         try:
             target = self._target(spelt)
         except BadCell as error:
-            is_unmapped = self.mapping.written is not None and spelt is column.header
-            advice = " (under 'tables', give it a field in 'columns', or list it in 'ignore')" if is_unmapped else ""
             self.complain(place, f"{error}{advice}")
             return
         first = self.filled.setdefault(target.path, column)
         if first is column:
             column.targets.append(target)
-        elif loose_key(first.header) == loose_key(column.header):
-            self._repeated(column, first, f"the column {brief(column.header)} is repeated")
+        elif first.header == column.header or (not could_be_mapped and loose_key(first.header) == loose_key(spelt)):
+            self._repeated(column, first, f"the column {brief(column.header)} is repeated", advice)
         else:
-            self._repeated(column, first, f"{brief(column.header)} and {brief(first.header)} both fill {brief(spelt)}")
+            words = f"{brief(column.header)} and {brief(first.header)} both fill {brief('.'.join(target.path))}"
+            self._repeated(column, first, words, advice)
 
-    def _repeated(self, column: Column, first: Column, words: str) -> None:
+    def _repeated(self, column: Column, first: Column, words: str, advice: str = "") -> None:
         where = self.sheet.place(self.row, first.index).position
-        self.complain(self.sheet.place(self.row, column.index), f"{words}: here, and at {where}")
+        self.complain(self.sheet.place(self.row, column.index), f"{words}: here, and at {where}{advice}")
 
     def _name_column(self) -> Column | None:
         """In a mapped table that has no names, and no template to make them, the ids serve."""
         template = self.mapping.template
-        if NAMING.path in self.filled or (template is not None and template.written.field(NAME).value is not None):
-            return self.filled.get(NAMING.path)
+        if NAME_TARGET.path in self.filled or (template is not None and template.written.field(NAME).value is not None):
+            return self.filled.get(NAME_TARGET.path)
+        spare = [each for each in self.all if each not in self.read] if "*" in self.mapping.ignored else []
+        for key in () if ("id",) in self.filled else (NAME, "id"):
+            # Rows cannot do without names, so `ignore: "*"` is not meant for this column.
+            if (column := next((each for each in spare if header_key(each.header) == key), None)) is not None:
+                self.read.append(column)
+                column.targets.append(NAME_TARGET)
+                if key == "id" and self.headers.section == "effects":
+                    column.targets.append(self._target(key))
+                return column
         ids = self.filled.get(("id",))
         if ids is not None and self.mapping.written is not None:
-            ids.targets.append(NAMING)
+            ids.targets.append(NAME_TARGET)
         elif self.is_valid:
             self.is_valid = False
-            self.complain(self.sheet.place(self.row, min(self.headed)), "no column gives each row its 'name'")
+            advice = (
+                "; give one the field 'name' in 'columns', or give the template a name" if self.mapping.written else ""
+            )
+            self.complain(self.sheet.place(self.row, self.left), f"no column gives each row its 'name'{advice}")
         return ids

@@ -64,7 +64,8 @@ def _keep_literal_quotes(text: str, delimiter: str) -> str:
     quoted = re.compile(rf'"(?:[^"]++|"")*+"[^\S{end}]*+(?=[{end}])')
     # Many programs write TSV with no quoting at all, so there a quote need not be closed.
     literal = re.compile(r"[^\t\n]*" if delimiter == "\t" else rf'"[^"\n]*+"[^{end}]*')
-    pieces, copied, position = [], 0, 0
+    pieces: list[str] = []
+    copied = position = 0
     while found := opening.search(text, position):
         start = found.start(1)
         cell = quoted.match(text, start)

@@ -25,8 +25,8 @@ _NAMES = {
     "utf-16-le": "UTF-16",
     "utf-16-be": "UTF-16",
 }
-# For a word or two, all of chardet's scores are near 0. These win such ties, as the first release read only these.
-_HEAD_START = {"gb18030": 0.012, "cp1252": 0.012}
+# The first release read only these two. So that its tables read the same, they win the close calls of a few words.
+_FAVOURED = ("gb18030", "cp1252")
 _ASCII_CELL = re.compile(rb"(?<![^,;\t\r\n])[^,;\t\r\n\x80-\xff]*+[,;\t\r\n]")
 
 
@@ -54,4 +54,8 @@ def _guess(data: bytes) -> str | None:
     # Headers, numbers and formulas would make every table look English. UTF-16, which has zero bytes, cannot be cut.
     words = data if b"\0" in data else _ASCII_CELL.sub(b"", data)
     guesses = chardet.detect_all(words, True, compat_names=False, include_encodings=_NAMES)
-    return max(guesses, key=lambda each: each["confidence"] + _HEAD_START.get(each["encoding"] or "", 0))["encoding"]
+    return max(guesses, key=lambda each: _score(each["encoding"], each["confidence"]))["encoding"]
+
+
+def _score(encoding: str | None, confidence: float) -> float:
+    return min(confidence * 5, confidence + 0.012) if encoding in _FAVOURED else confidence

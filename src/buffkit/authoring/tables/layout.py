@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable
-from itertools import islice
+import sys
+from bisect import bisect_right
+from collections.abc import Collection, Iterable
+from itertools import islice, pairwise, takewhile
 
 from buffkit.authoring.tables.cell_reader import FORMULAS, CellReader, is_formula, loose_key
 from buffkit.authoring.tables.headers import NAME, Headers
-from buffkit.authoring.tables.mappings import TableMapping
+from buffkit.authoring.tables.mappings import TableMapping, header_key
 from buffkit.authoring.tables.numbers import is_numeral, narrow
 from buffkit.authoring.tables.sheets import Cell, Row, Sheet, is_comment
 from buffkit.schema import kinds
 from buffkit.schema.kinds import Kind, Record
 
-_SEARCHED_ROWS = 100
+SEARCHED_ROWS = 100
 # Rows of labels, types and groups that stand together with the header.
 HEADER_ROWS = 4
 
@@ -24,6 +26,7 @@ _SCALAR = (
     r"|any|object|formula|expr|percent|list|array|map|dict|table|vector\d|字符串|字符|文本|整数|整型|浮点数?|小数|数字|数值|布尔值?|列表|数组"
 )
 _TYPE = re.compile(rf"\(?(?:{_SCALAR})(?:[?!\[<(#&,:|].*)?|.+\[\]", re.IGNORECASE)
+_LUBAN_LIST = re.compile(r"\(?(?:list|array|set)\b")
 _GROUP = re.compile(r"[cs]|c[,|/]?s|s[,|/]?c|client|server|both|all", re.IGNORECASE)
 _NAME_LABEL = re.compile(
     r"(?:.*(?:名称|名字|名稱)|(?:效果|技能|属性|状态|buff ?)?名|编号|編號|标识符?|(?:\w+ )?name|id|key)"
@@ -38,27 +41,30 @@ def find_header(sheet: Sheet, headers: Headers, mapping: TableMapping) -> tuple[
     """The row that names the columns, if one does, and how many of its cells are understood."""
 
     def is_key(text: str) -> bool:
-        return (
-            loose_key(text) == NAME or mapping.uses(text) or (mapping.written is not None and loose_key(text) == "id")
-        )
+        key = header_key(text)
+        return key == NAME or mapping.uses(text) or (mapping.written is not None and key == "id")
 
     def keys(number: int) -> set[int]:
         return {column for column, cell in sheet.rows[number].items() if isinstance(cell, str) and is_key(cell)}
 
     def understood(number: int) -> int:
-        return sum(is_key(text) or headers.knows(text) for text in _texts(sheet.rows.get(number, {})))
+        return sum(is_key(text) or headers.knows(text.removeprefix("*")) for text in _texts(sheet.rows.get(number, {})))
 
-    def merit(number: int) -> tuple[bool, int, bool, int]:
+    def merit(number: int) -> tuple[int, bool, int]:
         row = sheet.rows[number]
         first = row[min(row)]
         # Labels above the header often match it but for their capitals.
-        exact = sum(text in mapping.spellings or text.islower() for text in _texts(row))
-        return _is_marked_header(row), understood(number), not is_comment(first), exact
+        exact = sum(text in mapping.headers or text.islower() for text in _texts(row))
+        return understood(number), not is_comment(first), exact
 
+    if sheet.positions is not None:
+        return 1, understood(1)
     if mapping.header is not None:
         return mapping.header if understood(mapping.header) else None, understood(mapping.header)
-    searched = list(islice(sheet.rows, _SEARCHED_ROWS))
+    searched = list(islice(sheet.rows, SEARCHED_ROWS))
     keyed = [number for number in searched if keys(number)]
+    if (marked := luban_header(sheet, keyed)) is not None:
+        return marked, understood(marked)
     if not keyed:
         return None, max(map(understood, searched[:10]), default=0)
     first = next((number for number in keyed if understood(number) > 1), keyed[0])
@@ -75,22 +81,68 @@ def _texts(row: Row) -> list[str]:
     return [cell for cell in row.values() if isinstance(cell, str) and not is_comment(cell)]
 
 
-def _is_marked_header(row: Row) -> bool:
-    first = row[min(row)]
-    return isinstance(first, str) and loose_key(first) == "##var"
+def marker(row: Row) -> str:
+    """Luban's mark at the start of a row, such as `##var` or `##type`; "" if the row has none."""
+    first = row[min(row)] if row else None
+    return loose_key(first) if isinstance(first, str) and first.startswith("##") else ""
 
 
-def header_cells(sheet: Sheet, number: int) -> Row:
-    """With the parts that Luban writes in further `##var` rows, below a header that spans several columns."""
-    cells = dict(sheet.rows[number])
-    while _is_marked_header(sheet.rows[number]) and _is_marked_header(sheet.rows.get(number + 1, {1: ""})):
-        number += 1
-        above = dict(cells)
+def luban_header(sheet: Sheet, candidates: Collection[int]) -> int | None:
+    """Luban's header is the first `##var` row, or a first row marked `##`, whatever the rows of labels below it say.
+
+    People also start a row of labels with `##`, above the header. So such a row must be one of the `candidates`, and
+    must be followed neither by a whole header marked `##var`, nor by an unmarked one.
+    """
+    first, *below = list(islice(sheet.rows, SEARCHED_ROWS)) or [0]
+    named = next((number for number in (first, *below) if marker(sheet.rows.get(number, {})) == "##var"), None)
+    if first in candidates and marker(sheet.rows[first]) == "##" and named not in candidates:
+        has_types = any(marker(sheet.rows[number]) == "##type" for number in below)
+        if has_types or all(marker(sheet.rows[number]) for number in below[:HEADER_ROWS] if number in candidates):
+            return first
+    return named
+
+
+def marked_rows(sheet: Sheet, header: int, markers: Collection[str]) -> list[int]:
+    """Among the `##` rows that follow a Luban header, those with one of these marks."""
+    below = (number for number in sheet.rows if number > header) if marker(sheet.rows[header]) else ()
+    block = takewhile(lambda number: marker(sheet.rows[number]), below)
+    return [number for number in block if marker(sheet.rows[number]) in markers]
+
+
+def header_cells(sheet: Sheet, header: int) -> tuple[Row, dict[int, int]]:
+    """The headers by column and, for each that spans several columns, the last of those.
+
+    Luban writes the parts of a wide header in further `##var` rows. They are joined to it with a dot.
+    """
+    cells = dict(sheet.rows[header])
+    written_in = dict.fromkeys(cells, header)
+    spans = _bracketed_spans(cells) if marker(cells) else {}
+    for number in marked_rows(sheet, header, ("##var", "##+")):
+        above, lefts = dict(cells), sorted(cells)
         for column, part in sheet.rows[number].items():
-            parent = above[max((left for left in above if left <= column), default=min(above))]
+            parent = above[lefts[max(bisect_right(lefts, column) - 1, 0)]]
             if not is_comment(parent):
-                cells[column] = part if is_comment(part) else f"{parent}.{part}"
-    return dict(sorted(cells.items()))
+                star = "*" if str(part).startswith("*") and not str(parent).startswith("*") else ""
+                cells[column] = part if is_comment(part) else f"{star}{parent}.{str(part).removeprefix('*')}"
+                written_in[column] = number
+    spans |= {left: right for top, left, _, right in sheet.merges if written_in.get(left) == top}
+    for number in marked_rows(sheet, header, ["##type"]) if sheet.delimiter else []:
+        # Saving as CSV undoes the merge, and leaves the list's other columns with no header.
+        lists = [column for column, cell in sheet.rows[number].items() if _LUBAN_LIST.match(str(cell))]
+        spans = {column: sheet.widths[header] for column in lists if written_in.get(column) == header} | spans
+    ends = {left: min(spans.get(left, left), right - 1) for left, right in pairwise([*sorted(cells), sys.maxsize])}
+    return dict(sorted(cells.items())), {left: end for left, end in ends.items() if end > left}
+
+
+def _bracketed_spans(cells: Row) -> dict[int, int]:
+    """Luban's way to span columns in CSV is `[marks` in the first and `marks]` in the last. This takes them off."""
+    spans = {}
+    for left, right in pairwise(sorted(cells)):
+        opening = str(cells.get(left))
+        if opening.startswith("[") and cells[right] == f"{opening[1:]}]":
+            cells[left], spans[left] = opening[1:], right
+            del cells[right]
+    return spans
 
 
 def has_numbers(cells: Iterable[Cell]) -> bool:

@@ -6,11 +6,13 @@ import fnmatch
 import math
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from buffkit.authoring.tables.cell_reader import loose_key
 from buffkit.authoring.tables.mapping_schema import COLUMN, TABLE
 from buffkit.authoring.tables.numbers import narrow
+from buffkit.authoring.tables.sheets import text_cell
 from buffkit.authoring.tables.templates import Template
 from buffkit.authoring.validation import validate
 from buffkit.content.extensions import Extensions
@@ -18,8 +20,9 @@ from buffkit.content.forms import in_full
 from buffkit.content.source import Document, Written
 from buffkit.errors import Problem, brief
 from buffkit.formula.syntax import spelt_number
+from buffkit.schema.kinds import as_flag
 
-_WITH_SHEET = re.compile(r"(.+\.xls[xm])[:!](.+)", re.IGNORECASE | re.DOTALL)
+_WITH_SHEET = re.compile(r"(.+\.(?:xls[xm]|json))[:!](.+)", re.IGNORECASE | re.DOTALL)
 
 
 @dataclass(slots=True)
@@ -31,9 +34,11 @@ class ColumnRule:
     scale: float | None
     values: dict[object, Any]
     split: str
+    default: Any
+    is_multi_row: bool
 
 
-@dataclass(slots=True)
+@dataclass
 class TableMapping:
     """One entry of a `tables` section. An unmapped table is read with the defaults, and has no `written`."""
 
@@ -45,23 +50,33 @@ class TableMapping:
     first_row: int | None = None
     encoding: str | None = None
     decimal: str | None = None
-    rules: dict[str, ColumnRule] = field(default_factory=dict)
+    rules: list[ColumnRule] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
     template: Template | None = None
 
-    @property
-    def spellings(self) -> list[str]:
-        """The headers that it names, as it writes them."""
-        in_template = [] if self.template is None else [header for header, _ in self.template.headers.values()]
-        return [rule.written.key for rule in self.rules.values()] + in_template
+    @cached_property
+    def headers(self) -> dict[str, Written]:
+        """The headers that `columns` and the template name, as they spell them, and where each is first written."""
+        in_columns = {rule.written.key: rule.written for rule in self.rules}
+        return in_columns | (self.template.headers if self.template else {}) | in_columns
+
+    @cached_property
+    def header_keys(self) -> set[str]:
+        return {header_key(header) for header in self.headers}
 
     def ignores(self, header: str) -> bool:
-        return any(fnmatch.fnmatchcase(loose_key(header), pattern) for pattern in self.ignored)
+        """To ignore `a` is also to ignore its parts, such as `a.b`."""
+        keys = (loose_key(header), header_key(header), header_key(header).partition(".")[0])
+        patterns = (loose_key(pattern).replace("[", "[[]") for pattern in self.ignored)
+        return any(fnmatch.fnmatchcase(key, pattern) for pattern in patterns for key in keys)
 
     def uses(self, header: str) -> bool:
-        return loose_key(header) in self.rules or (
-            self.template is not None and loose_key(header) in self.template.headers
-        )
+        return header_key(header) in self.header_keys
+
+
+def header_key(header: str) -> str:
+    """A header without what a mapping may leave out or spell otherwise: case, spaces, underscores and Luban's `*`."""
+    return loose_key(header).removeprefix("*")
 
 
 def value_key(text: str) -> object:
@@ -71,7 +86,7 @@ def value_key(text: str) -> object:
 
 
 def take_mappings(documents: list[Document], problems: list[Problem]) -> tuple[list[TableMapping], bool]:
-    """Takes the `tables` sections out of the documents. Gives their entries, and whether all are sound."""
+    """Takes the `tables` sections out of the documents. Gives their entries, and whether all are valid."""
     found: list[Problem] = []
     mappings = []
     for document in documents:
@@ -109,11 +124,10 @@ def _mapping(entry: Written, problems: list[Problem]) -> TableMapping:
             b"name".decode(mapping.encoding, "ignore")
         except (LookupError, ValueError):
             complain(written.field("encoding"), f"unknown encoding {brief(mapping.encoding)}; try gbk or cp1252")
-    mapping.ignored = [loose_key(str(item.value)).replace("[", "[[]") for item in written.field("ignore").items()]
+    mapping.ignored = [str(item.value) for item in written.field("ignore").items()]
     for column in written.field("columns").entries():
         rule = _rule(column.instead(in_full(COLUMN, column.value)))
-        if mapping.rules.setdefault(loose_key(column.key), rule) is not rule:
-            complain(column, f"the column {brief(column.key)} is repeated; give one 'field' a list")
+        mapping.rules.append(rule)
         if rule.scale is not None and not math.isfinite(rule.scale):
             complain(column.field("scale"), "a scale must be a finite number")
     if isinstance(given.get("template"), dict):
@@ -127,5 +141,11 @@ def _rule(written: Written) -> ColumnRule:
     given: Any = written.value
     values = {value_key(entry.key): entry.value for entry in written.field("values").entries()}
     return ColumnRule(
-        written, written.field("field").items(), given.get("scale"), values, str(given.get("split") or "")
+        written,
+        written.field("field").items(),
+        given.get("scale"),
+        values,
+        str(given.get("split") or ""),
+        text_cell(default) if isinstance(default := given.get("default"), str) else default,
+        bool(as_flag(given.get("multi_row"))),
     )

@@ -6,7 +6,8 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
-from buffkit.errors import Place
+from buffkit.authoring.tree import Mark
+from buffkit.errors import Place, Problem
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,9 +36,41 @@ class Sheet:
     widths: dict[int, int] = field(default_factory=dict)
     # The top, left, bottom and right of each range of merged cells.
     merges: list[tuple[int, int, int, int]] = field(default_factory=list)
+    # Only for a JSON file: the line and column in its text of each cell, and under column 0 of each row.
+    positions: dict[Mark, Mark] | None = None
+
+    def mark(self, row: int, column: int) -> Mark:
+        if self.positions is None:
+            return row, column
+        return self.positions.get((row, column)) or self.positions.get((row, 0), (0, 0))
 
     def place(self, row: int = 0, column: int = 0) -> Place:
-        return Place(self.file, row, column, sheet=self.name)
+        return Place(self.file, *self.mark(row, column), sheet=self.name if self.positions is None else None)
+
+
+class SheetProblems:
+    """The problems in one sheet's rows. An error is listed once, and a warning once for each column."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.errors: dict[tuple[Place, str], None] = {}
+        self.warned_rows: dict[tuple[int, str], set[int]] = {}
+
+    def error(self, row: int, column: int, message: str) -> None:
+        self.error_at(self.sheet.place(row, column), message)
+
+    def error_at(self, place: Place, message: str) -> None:
+        self.errors[place, message] = None
+
+    def warn(self, row: int, column: int, message: str) -> None:
+        self.warned_rows.setdefault((column, message), set()).add(row)
+
+    def all(self) -> list[Problem]:
+        found = [Problem.at(place, message) for place, message in self.errors]
+        for (column, message), rows in self.warned_rows.items():
+            more = f" (the first of {len(rows)} such rows)" if len(rows) > 1 else ""
+            found.append(Problem.at(self.sheet.place(min(rows), column), message + more, warning=True))
+        return found
 
 
 # Excel translates these, but keeps their shape.

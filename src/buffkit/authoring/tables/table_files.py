@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING
 
 from buffkit import limits
 from buffkit.authoring.files import file_identity, path_within, read_bytes
-from buffkit.authoring.tables import FOREIGN_SUFFIXES, WORKBOOK_SUFFIXES, section_named
+from buffkit.authoring.tables import FOREIGN_SUFFIXES, WORKBOOK_SUFFIXES, is_json, section_named
 from buffkit.authoring.tables.cell_reader import loose_key
+from buffkit.authoring.tables.definitions import read_table
 from buffkit.authoring.tables.delimited import read_delimited
 from buffkit.authoring.tables.encodings import decode_table
 from buffkit.authoring.tables.headers import NAME, Headers, Names
+from buffkit.authoring.tables.json_records import read_records
 from buffkit.authoring.tables.layout import find_header
 from buffkit.authoring.tables.mappings import TableMapping, take_mappings
-from buffkit.authoring.tables.rows import Table
 from buffkit.authoring.tables.sheets import Sheet
 from buffkit.authoring.tree import Unreadable
 from buffkit.content.forms import DEFINITIONS, Verbs
@@ -69,13 +70,14 @@ class TableReader:
             try:
                 if within is not None and path_within(path, within) is None:
                     raise Unreadable(f"this leads outside {within}, so it is not read here")
-                if path.suffix.lower() in FOREIGN_SUFFIXES:
-                    self._refuse(path, files)
+                copy = path.with_suffix(".xlsx")
+                if path.suffix.lower() in FOREIGN_SUFFIXES and copy in files:
+                    message = f"skipped, as {path.suffix.lower()} files cannot be read; {copy.name} is read instead"
+                    self.warn(Place(str(path)), message)
                 else:
-                    most = limits.WORKBOOK_BYTES if path.suffix.lower() in WORKBOOK_SUFFIXES else limits.FILE_BYTES
-                    self.open(path, read_bytes(path, most), mapped.get(identity, []))
+                    self.open(path, read_table_bytes(path), mapped.get(identity, []))
             except Unreadable as error:
-                self.fail(Place(str(path), *error.mark, sheet=""), error.message)
+                self.fail(Place(str(path), *error.mark, sheet=None if is_json(path) else ""), error.message)
         return self.documents()
 
     def _mapped_path(self, mapping: TableMapping, files: Sequence[Path]) -> Path | None:
@@ -94,38 +96,27 @@ class TableReader:
         self.fail(mapping.written.place, f"there is no file {path}" + (f"; did you mean '{match}'?" if match else ""))
         return None
 
-    def _refuse(self, path: Path, files: Sequence[Path]) -> None:
-        copy = next((file for file in files if file == path.with_suffix(".xlsx")), None)
-        if copy is None:
-            raise Unreadable(f"{path.suffix.lower()} files cannot be read; {_SAVE_AS}")
-        self.warn(
-            Place(str(path)), f"skipped, as {path.suffix.lower()} files cannot be read; {copy.name} is read instead"
-        )
-
     def open(self, path: Path, data: bytes, mappings: list[TableMapping]) -> None:
         """Find the tables in a file. Raises `Unreadable`."""
-        if data.startswith(_OLE):
-            raise Unreadable(f"this is an old .xls workbook, or one with a password; {_SAVE_AS}, with no password")
-        if data.startswith(_ZIP) and b"application/vnd.oasis.opendocument" in data[:200]:
-            raise Unreadable(f"this is an .ods file under another name; {_SAVE_AS}")
-        if data.startswith(_ZIP):
-            self._open_workbook(path, _workbook(str(path), data), mappings)
-        elif path.suffix.lower() in WORKBOOK_SUFFIXES:
-            raise Unreadable(f"this is {'not a workbook, despite its name' if data else 'an empty file'}; {_SAVE_AS}")
+        if (book := workbook_in(path, data)) is not None:
+            self._open_workbook(path, book, mappings)
         else:
             for mapping in mappings or [TableMapping()]:
                 self._open_text(path, data, mapping)
 
     def _open_text(self, path: Path, data: bytes, mapping: TableMapping) -> None:
-        section = mapping.section or section_named(path.stem)
-        if mapping.written is not None and mapping.sheet is not None:
+        section = mapping.section or section_named(mapping.sheet or "") or section_named(path.stem)
+        if mapping.written is not None and mapping.sheet is not None and not is_json(path):
             self.fail(mapping.written.field("sheet").place, f"{path.name} is a text file, which has no sheets")
         elif section is None:
             self._names_no_section(path, mapping, [path.stem])
         else:
             headers = Headers(section, self.names)
             text = decode_table(data, mapping.encoding, lambda message: self.warn(Place(str(path)), message))
-            sheet = read_delimited(str(path), text, lambda sample: find_header(sample, headers, mapping)[1])
+            if is_json(path):
+                sheet = read_records(str(path), text, mapping.sheet, mapping.header_keys, self.problems)
+            else:
+                sheet = read_delimited(str(path), text, lambda sample: find_header(sample, headers, mapping)[1])
             self.found.append(_Found(sheet, section, mapping))
 
     def _open_workbook(self, path: Path, book: Workbook, mappings: list[TableMapping]) -> None:
@@ -179,7 +170,7 @@ class TableReader:
 
         def merit(sheet: Sheet) -> tuple[bool, int]:
             header, understood = find_header(sheet, headers, mapping)
-            return header is not None, min(understood, max(2, len(mapping.spellings)))
+            return header is not None, min(understood, max(2, len(mapping.headers)))
 
         if sheets:
             self.found.append(_Found(max(sheets, key=merit), section, mapping))
@@ -216,10 +207,7 @@ class TableReader:
         if header is None:
             self._lacks_header(sheet, headers, mapping)
             return []
-        table = Table(sheet, header, found.section, mapping, self.names, self.problems)
-        documents = table.documents() if table.columns.is_valid else []
-        self.names.is_complete &= table.columns.is_valid and table.has_all_names
-        return documents
+        return read_table(sheet, header, found.section, mapping, self.names, self.problems)
 
     def _lacks_header(self, sheet: Sheet, headers: Headers, mapping: TableMapping) -> None:
         if mapping.written is not None and mapping.header is not None:
@@ -233,7 +221,7 @@ class TableReader:
         number = max(texts, key=lambda each: sum(map(headers.knows, texts[each].values())))
         strange = [column for column, text in texts[number].items() if not headers.knows(text)]
         close = [column for column in strange if nearest(texts[number][column], [NAME])]
-        wanted = brief(mapping.spellings[0] if mapping.spellings else NAME)
+        wanted = brief(next(iter(mapping.headers), NAME))
         self.fail(
             sheet.place(number, (close or strange or list(sheet.rows[number]))[0]),
             f"no row has a column headed {wanted}, so the header was not found; "
@@ -247,9 +235,24 @@ def _section_like(names: list[str]) -> str | None:
     return matches[0] if matches else None
 
 
-def _workbook(file: str, data: bytes) -> Workbook:
+def read_table_bytes(path: Path) -> bytes:
+    if path.suffix.lower() in FOREIGN_SUFFIXES:
+        raise Unreadable(f"{path.suffix.lower()} files cannot be read; {_SAVE_AS}")
+    return read_bytes(path, limits.WORKBOOK_BYTES if path.suffix.lower() in WORKBOOK_SUFFIXES else limits.FILE_BYTES)
+
+
+def workbook_in(path: Path, data: bytes) -> Workbook | None:
+    """`None` for a text file. Raises `Unreadable`."""
+    if data.startswith(_OLE):
+        raise Unreadable(f"this is an old .xls workbook, or one with a password; {_SAVE_AS}, with no password")
+    if not data.startswith(_ZIP):
+        if path.suffix.lower() in WORKBOOK_SUFFIXES:
+            raise Unreadable(f"this is {'not a workbook, despite its name' if data else 'an empty file'}; {_SAVE_AS}")
+        return None
+    if b"application/vnd.oasis.opendocument" in data[:200]:
+        raise Unreadable(f"this is an .ods file under another name; {_SAVE_AS}")
     try:
         from buffkit.authoring.tables.workbook import Workbook
     except ModuleNotFoundError:
         raise Unreadable(NEEDS_THE_EXTRA) from None
-    return Workbook(file, data)
+    return Workbook(str(path), data)

@@ -79,7 +79,7 @@ class TableWriter:
         header = ".".join(path)
         is_special = loose_key(header) == NAME or "(" in header or is_comment(header) or not header.isprintable()
         is_formula = header.startswith(FORMULA_STARTS) and not is_numeral(header)
-        if is_special or is_formula or text_cell(header) != header or len(header) > 200:
+        if is_special or is_formula or header.startswith("*") or text_cell(header) != header or len(header) > 200:
             return False
         try:
             return self.headers.resolve(header).path == path and self.cell_writer.cell(kinds.Text(), header) is not None

@@ -1,0 +1,72 @@
+"""Which of a table's rows belong together: a list that goes on in the rows below, and a row for each level."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from buffkit.authoring.tables.columns import Column
+from buffkit.authoring.tables.rows import DataRows
+from buffkit.errors import brief
+
+
+@dataclass(slots=True)
+class Line:
+    """A row, with the cells that it takes from rows above. `cells` gives the row that holds each column's cell."""
+
+    number: int
+    cells: dict[Column, int]
+
+
+# A first row, and the rows in which its multi-row columns go on.
+Entry = list[Line]
+
+
+def entries(data: DataRows) -> list[Entry]:
+    columns = data.columns
+    has_multi_row = any(column.is_multi_row for column in columns.read)
+    found: list[Entry] = []
+    for number, row in data.rows.items():
+        line = Line(number, {column: number for column in columns.read if column.filled(row)})
+        above = found[-1][0] if found else None
+        if (
+            above
+            and has_multi_row
+            and all(each.is_multi_row or _repeats(data, each, above, line) for each in line.cells)
+        ):
+            own = {each: number for each in line.cells if each.is_multi_row and (number, each.index) not in data.merged}
+            shared = {each: source for each, source in above.cells.items() if not each.is_multi_row}
+            found[-1].append(Line(number, own | shared))
+            continue
+        if above and columns.level in line.cells and not any(each in line.cells for each in columns.naming):
+            # The name is often written only in the row of the first level.
+            line.cells |= {each: above.cells[each] for each in columns.naming if each in above.cells}
+        found.append([line])
+    return found
+
+
+def _repeats(data: DataRows, column: Column, above: Line, line: Line) -> bool:
+    if column not in above.cells:
+        return False
+    first, row = data.rows[above.cells[column]], data.rows[line.number]
+    return all(first.get(index) == row[index] for index in column.filled(row))
+
+
+def fill_levels(data: DataRows, levels: list[Entry]) -> None:
+    """An empty cell repeats the level before it. Unless only level 1 has the cell, that is a guess, and warned of."""
+    for column in data.columns.read:
+        if column.has_default or column.is_multi_row:
+            continue
+        is_guess = column not in data.columns.naming and any(column in entry[0].cells for entry in levels[1:])
+        source = None
+        for entry in levels:
+            if column in entry[0].cells:
+                source = entry[0].cells[column]
+            elif source is not None:
+                for line in entry:
+                    line.cells[column] = source
+                if is_guess:
+                    message = (
+                        f"{brief(column.header)} is empty at this level, so the level before it is repeated; "
+                        "fill it in, or give the column a 'default'"
+                    )
+                    data.problems.warn(entry[0].number, column.index, message)
