@@ -27,7 +27,8 @@ _NAMES = {
 }
 # The first release read only these two. So that its tables read the same, they win the close calls of a few words.
 _FAVOURED = ("gb18030", "cp1252")
-_ASCII_CELL = re.compile(rb"(?<![^,;\t\r\n])[^,;\t\r\n\x80-\xff]*+[,;\t\r\n]")
+# A word with a byte beyond ASCII. The later bytes of an East Asian character can be ASCII digits, letters or signs.
+_FOREIGN_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+(?:[\x80-\xff][0-9@-\xff]?[A-Za-z]*+)++")
 
 
 def decode_table(data: bytes, given: str | None, warn: Callable[[str], None]) -> str:
@@ -52,10 +53,10 @@ def _guess(data: bytes) -> str | None:
     import chardet
 
     # Headers, numbers and formulas would make every table look English. UTF-16, which has zero bytes, cannot be cut.
-    words = data if b"\0" in data else _ASCII_CELL.sub(b"", data)
+    words = data if b"\0" in data else b",".join(dict.fromkeys(_FOREIGN_WORD.findall(data)))
     guesses = chardet.detect_all(words, True, compat_names=False, include_encodings=_NAMES)
     return max(guesses, key=lambda each: _score(each["encoding"], each["confidence"]))["encoding"]
 
 
 def _score(encoding: str | None, confidence: float) -> float:
-    return min(confidence * 5, confidence + 0.012) if encoding in _FAVOURED else confidence
+    return min(confidence * 5, confidence + 0.015) if encoding in _FAVOURED else confidence
