@@ -73,6 +73,8 @@ TURN_SECONDS: Final = 60
 
 # Failed fights whose seeds a balance run lists. All failures are still counted, and appear in its CSV.
 FAILURES_LISTED: Final = 1_000
+# Runs after which `--precision FIGURE=…` gives up on a figure that cannot be told from 0.
+RUNS_NEAR_ZERO: Final = 10_000
 # Seconds that a balance run waits for a Dask scheduler to answer.
 CLUSTER_SECONDS: Final = 10
 # Seconds that a balance run waits on a cluster that has no worker.

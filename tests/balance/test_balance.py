@@ -82,6 +82,16 @@ def test_every_figure_of_a_fight_with_no_dice(write):
         "healing.by_effect.burn": 0,
         "uses.mage.fireball": 3,
         "uses.orc.club": 3,
+        "damage.per_second.by_actor.mage": 100 / 9,
+        "healing.per_second.by_team.blue": 10 / 9,
+        "damage.hits.mage.fireball": 3,
+        "damage.ticks.mage.fireball": 0,
+        "damage.ticks.mage.burn": 6,
+        "spent.mage.fireball.mana": 30,
+        # The burn counts for the fireball that applied it.
+        "damage.per_use.mage.fireball": 100 / 3,
+        "damage.per_cost.mage.fireball.mana": 100 / 30,
+        "healing.per_use.mage.mend": 10,
         "uptime.orc.burn": 6 / 9,
         "uptime.mage.ward": 5 / 9,
         "uptime.orc.bloodied": 4 / 9,
@@ -327,8 +337,9 @@ def test_results_and_runs_that_the_first_release_pickled_still_work(tmp_path):
     stored = pickle.loads((TESTS / "fixtures" / "pickle1" / "balance.pickle").read_bytes())
     result, then = stored["result"], stored["json"]
     now = result.as_json()
-    for key in ("runs", "precision", "win_rate", "fight_length", "uses", "notable", "limits"):
+    for key in ("runs", "precision", "win_rate", "fight_length", "uses", "limits"):
         assert now[key] == then[key], key
+    assert all(now["notable"][name].items() >= run.items() for name, run in then["notable"].items())
     assert now["variants"][1]["per_point"]["win_rate"] == then["variants"][1]["per_point"]["win_rate"]
     assert result["fight_length"] == stored["estimate"] and "ann.aim" in result.variants[1]
     assert stored["run"].figures["fight_length"] == stored["run"].world.time

@@ -19,6 +19,22 @@ scenarios:
 """
 BLUE_WINS = 0.4
 LENGTH = 0.6
+# Ten blows in ten seconds, each of `power` and twice that on a critical: 10 * (1 + 20%) = 12 damage a second.
+DUMMY = """
+stats: {max_health: 1e6, power: 10, crit: 20%, luck: 0}
+events: {damage: {crit: false}}
+effects:
+  keen: {on: {damage.out: {if: chance(owner.crit), set: {event.amount: 2 * event.amount, event.crit: true}}}}
+abilities:
+  claw: {target: enemy, cooldown: 1, do: {damage: caster.power}}
+scenarios:
+  practice:
+    actors:
+      dummy: {team: boss}
+      cat: {team: raid, abilities: [claw], effects: [keen], plan: [claw]}
+    steps: [fight: 10]
+"""
+DPS = DUMMY + "    figures: {dps: damage.by_actor.cat / fight_length}\n"
 SIM = (sys.executable, "-m", "buffkit", "sim")
 
 # The host's part in HOSTED: a lambda, which cannot be pickled, that prints, and `mishap`, for each test to fill in.

@@ -174,6 +174,12 @@ NAMES: Final = {
         "Seconds since the world began.",
         "time",
     ),
+    "fight_remaining": Name(
+        Computed(NUMBER, lambda frame: max(0.0, frame.sender.expires - frame.state.time) / SECOND),
+        ("plan",),
+        "Seconds until the `fight` step's time is up. In a `rounds` step, the rounds left, including this one.",
+        "time",
+    ),
     "acting": Name(
         Computed(ACTOR, lambda frame: frame.state.acting),
         _EVERYWHERE,

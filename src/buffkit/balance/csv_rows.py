@@ -7,7 +7,7 @@ import os
 
 from buffkit.balance.measuring import Run, standing_figures
 from buffkit.definitions.library import ScenarioDef
-from buffkit.errors import SaveError
+from buffkit.errors import SaveError, printable
 from buffkit.schema.figures import Figure
 from buffkit.storage.files import FilePath
 
@@ -20,8 +20,8 @@ def columns_of(scenarios: list[ScenarioDef]) -> list[Figure]:
 
 
 def _text(text: str) -> str:
-    """A spreadsheet would run it if it began as a formula does."""
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
+    """A terminal would obey control characters, and a spreadsheet would run text that begins as a formula does."""
+    return "'" * text.lstrip().startswith(("=", "+", "-", "@")) + printable(text)
 
 
 def row_of(index: int, variant: str, run: Run, columns: list[Figure]) -> Row:
@@ -34,7 +34,14 @@ class RowFile:
 
     def __init__(self, path: FilePath, columns: list[Figure]) -> None:
         self.path = path
-        self.heads: Row = ["run", "seed", "variant", "winner", *map(".".join, columns), "failure"]
+        self.heads: Row = [
+            "run",
+            "seed",
+            "variant",
+            "winner",
+            *(_text(".".join(figure)) for figure in columns),
+            "failure",
+        ]
         # Without the mark Excel misreads other scripts; with it, some plain readers misread the first heading.
         self.encoding = "utf-8" if str(self.heads).isascii() else "utf-8-sig"
         self.is_begun = False

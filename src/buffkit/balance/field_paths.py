@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from buffkit.authoring.dict_reader import read_dict
@@ -12,6 +12,7 @@ from buffkit.authoring.tree import Unreadable
 from buffkit.content.forms import Verbs, in_full, inner, item_of, shape_of
 from buffkit.content.source import Document, Written
 from buffkit.errors import ContentError, Problem, UnknownNameError, UsageError, brief, unknown
+from buffkit.formula.syntax import spelt_number
 from buffkit.schema import kinds
 from buffkit.schema.kinds import Kind, Record
 from buffkit.schema.sections import CONTENT
@@ -32,17 +33,77 @@ def with_value(content: Content, path: str, value: object) -> tuple[Content, obj
     if problems:
         raise UsageError(str(problems[0]))
     plain = Written(given, (), given.data).field(path).value
-    steps = re.sub(r"\[(\d+)\]", r".\1", path).split(".")
+    steps = _steps(path)
     documents = list(content._documents)
     at = _home(content, documents, steps, path)
     document = documents[at] = copy.copy(documents[at])
-    document.data = _Change(path, plain, content._extensions.verbs).put(document.data, CONTENT, steps)
+    document.data = with_value_in(document.data, path, plain, content._extensions.verbs)
     validate([document], content._extensions, problems)
     try:
         return make_content(documents, content._extensions, problems), plain
     except ContentError as error:
         note = f" (with {path} = {brief(plain)})"
         raise ContentError(replace(problem, message=problem.message + note) for problem in error.problems) from None
+
+
+def with_value_in(data: object, path: str, value: object, verbs: Verbs) -> object:
+    """The same for a document's plain data."""
+    return _Change(path, value, verbs).put(data, CONTENT, _steps(path))
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """What a path leads to. `value` is as written, or else the default. `number` is that value, if it is a number.
+
+    `path` is the path asked for, or a longer one if that led to a map with a main field, such as a stat's `base`.
+    `definition` is the name of the definition, within `section`, that holds the field.
+    """
+
+    path: str
+    kind: Kind
+    value: object
+    number: float | None
+    section: str
+    definition: str
+
+
+def find_field(content: Content, path: str) -> Found:
+    steps, documents = _steps(path), list(content._documents)
+    data: Any = documents[_home(content, documents, steps, path)].data
+    change = _Change(path, None, content._extensions.verbs)
+    change.put(data, CONTENT, steps)
+    kind, value = change.found
+    if isinstance(kind, Record) and kind.short:
+        if isinstance(value, dict):
+            return find_field(content, f"{path}.{kind.short}")
+        kind = inner(kind, kind.short)
+    if value is None:
+        value = _inherited_stat(content, steps)
+    number = spelt_number(value) if isinstance(value, str) else None
+    if isinstance(value, (int, float)) and not isinstance(value, bool):
+        number = float(value)
+    name = "" if steps[0] == "rules" else ".".join(steps[1 : 1 + _key(data[steps[0]], steps[1:])])
+    return Found(path, kind, value, number, steps[0], name)
+
+
+def _inherited_stat(content: Content, steps: list[str]) -> object:
+    """For a path such as `actors.orc.stats.power`, where the actor does not set that stat itself."""
+    library = content._library
+    match steps:
+        case ["actors", name, "stats", stat]:
+            actors = [library.actors[name]] if name in library.actors else []
+        case ["scenarios", scenario, "actors", name, "stats", stat] if scenario in library.scenarios:
+            actors = [actor for actor in library.scenarios[scenario].actors if actor.name == name]
+        case _:
+            return None
+    if not actors or stat not in library.stats:
+        return None
+    formula = actors[0].stats.get(library.stats[stat], library.stats[stat].base)
+    return formula.amount if formula.written is None else formula.written
+
+
+def _steps(path: str) -> list[str]:
+    return re.sub(r"\[(\d+)\]", r".\1", path).split(".")
 
 
 def _key(holder: dict[str, Any], steps: list[str]) -> int:
@@ -77,12 +138,15 @@ class _Change:
         self.path = path
         self.value = value
         self.verbs = verbs
+        # The kind of the field that the path led to, and the value that it had.
+        self.found: tuple[Kind, object] = (kinds.Anything(), None)
 
     def refuse(self, reason: str) -> UnknownNameError:
         return UnknownNameError(f"vary: {self.path}: {reason}")
 
     def put(self, old: object, kind: Kind, steps: list[str]) -> object:
         if not steps:
+            self.found = kind, old
             return self.value
         is_index = steps[0].isdecimal() and not (isinstance(old, dict) and steps[0] in old)
         if isinstance(kind, kinds.Leveled) and not isinstance(old, dict) and not is_index:
@@ -102,7 +166,13 @@ class _Change:
         if not count:
             raise self.refuse(unknown("field", steps[0], known))
         key = ".".join(steps[:count])
-        return {**whole, key: self.put(whole.get(key), inner(kind, key), steps[count:])}
+        held = whole.get(key)
+        if held is None and isinstance(kind, Record) and key in kind.by_name:
+            held = kind.by_name[key].default
+        new = self.put(held, inner(kind, key), steps[count:])
+        # `shield: 25` stays that short when its amount changes.
+        is_short = isinstance(kind, Record) and key == kind.short and not isinstance(old, dict)
+        return new if is_short and not isinstance(new, (dict, list, bool, type(None))) else {**whole, key: new}
 
     def put_item(self, old: object, kind: Kind, steps: list[str]) -> object:
         # A single item will do for a list, and so a list of one will do for its item.

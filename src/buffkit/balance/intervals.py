@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 
 # Values are counted in billionths, as whole numbers.
 UNIT = 10**9
@@ -38,8 +39,13 @@ class Estimate:
         return Estimate(self.mean / step, low, high)
 
 
+def is_clear(estimate: Estimate) -> bool:
+    """Whether the interval leaves out 0."""
+    return estimate.low > 0 or estimate.high < 0
+
+
 def counted(value: float) -> int:
-    return round(max(-_LARGEST, min(value, _LARGEST)) * UNIT)
+    return round((value if -_LARGEST < value < _LARGEST else math.copysign(_LARGEST, value)) * UNIT)
 
 
 class Sums:
@@ -127,3 +133,42 @@ def likely_margin_of_rate(sums: Sums, runs: int) -> float:
 def likely_margin_of_change(changes: Sums, runs: int) -> float:
     changed = _wilson(changes.squares / (runs * UNIT**2), runs).high
     return max(_Z * math.sqrt(changed / runs), change_of_rate(changes, runs).margin)
+
+
+def ratio_of(top: Sums, bottom: Sums, products: int, runs: int) -> Estimate:
+    """One total divided by another, by the delta method. `products` is the sum of top times bottom, run by run."""
+    if not bottom.total:
+        return Estimate(0.0, 0.0, 0.0)
+    ratio = Fraction(top.total, bottom.total)
+    return _around(ratio, _residuals(top, bottom, products) / bottom.total**2, runs)
+
+
+def change_of_ratio(
+    tops: tuple[Sums, Sums, Sums], bottoms: tuple[Sums, Sums, Sums], products: tuple[int, int, int, int], runs: int
+) -> Estimate:
+    """The same for a paired change.
+
+    `tops` and `bottoms` are the sums before, after, and of the change. `products` are those of top and bottom: before
+    and before, after and after, after and before, and before and after.
+    """
+    (top, new_top, _), (bottom, new_bottom, _) = tops, bottoms
+    if not bottom.total:
+        return ratio_of(new_top, new_bottom, products[1], runs)
+    if not new_bottom.total:
+        return ratio_of(top, bottom, products[0], runs).per(-1.0)
+    old, new = Fraction(top.total, bottom.total), Fraction(new_top.total, new_bottom.total)
+    of_tops, of_bottoms = (Fraction(a.squares + b.squares - change.squares, 2) for a, b, change in (tops, bottoms))
+    shared = of_tops - old * products[2] - new * products[3] + old * new * of_bottoms
+    variance = _residuals(top, bottom, products[0]) / bottom.total**2
+    variance += _residuals(new_top, new_bottom, products[1]) / new_bottom.total**2
+    return _around(new - old, variance - 2 * shared / (bottom.total * new_bottom.total), runs)
+
+
+def _residuals(top: Sums, bottom: Sums, products: int) -> Fraction:
+    ratio = Fraction(top.total, bottom.total)
+    return top.squares - 2 * ratio * products + ratio * ratio * bottom.squares
+
+
+def _around(mean: Fraction, variance: Fraction, runs: int) -> Estimate:
+    margin = student(runs - 1) * math.sqrt(max(0.0, float(variance)) * runs / (runs - 1)) if runs > 1 else math.inf
+    return Estimate(float(mean), float(mean) - margin, float(mean) + margin)

@@ -3,32 +3,32 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from buffkit import events
-from buffkit.balance.variants import Variant
+from buffkit.balance.tally import Origin, Tally
+from buffkit.balance.variants import BoostedRun, Variant
 from buffkit.clock import SECOND
-from buffkit.definitions.actors import ActorDef
+from buffkit.content.figures import counted_fields
+from buffkit.definitions.base import HEAR_SELF
 from buffkit.definitions.library import ScenarioDef
-from buffkit.definitions.senders import SenderDef
 from buffkit.dispatch.audience import set_tap
+from buffkit.errors import HandlerError
 from buffkit.events import EventType
 from buffkit.rules import buffs, membership
 from buffkit.scenario.fights import Fight, FightResult, Sides, side_of
-from buffkit.scenario.plans import PlanFunction
-from buffkit.scenario.runner import ScenarioRun
+from buffkit.scenario.plans import PlanFunction, frame_for
 from buffkit.schema.figures import Figure
-from buffkit.state.records import ActorState, BuffState
+from buffkit.state.records import ActorState, BuffState, CastState
 from buffkit.state.schedule import DELAY
 from buffkit.state.work import Event
 from buffkit.world.facade import World
 
 Plans = Mapping[str, PlanFunction]
-# An actor's name and an effect's.
-Wearing = tuple[str, str]
+_OF_THE_SCENARIO: Origin = ("other", "scenario", "", "")
+_PERIODS = frozenset({events.EFFECT_PERIOD, events.ABILITY_PERIOD, events.AREA_PERIOD})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -64,6 +64,11 @@ def length_of(scenario: ScenarioDef) -> Figure:
     return ("rounds",) if is_in_turns(scenario) else ("fight_length",)
 
 
+def damage_of(scenario: ScenarioDef, way: str, whom: str) -> Figure:
+    """Damage a second, or in a fight if it goes in turns. `way` is "by_actor" or "by_team"."""
+    return ("damage", way, whom) if is_in_turns(scenario) else ("damage", "per_second", way, whom)
+
+
 def standing_figures(scenario: ScenarioDef) -> list[Figure]:
     """Those that are given even if they are always 0."""
     figures: list[Figure] = [("draw_rate",), ("failure_rate",), ("fight_length",)]
@@ -71,21 +76,17 @@ def standing_figures(scenario: ScenarioDef) -> list[Figure]:
     for actor in scenario.actors:
         figures += [("win_rate", actor.team or actor.name), ("deaths", actor.name)]
         figures += [(family, way, actor.name) for family in ("damage", "healing") for way in ("by_actor", "taken")]
-    return figures
+    return figures + [("figures", name) for name in scenario.figures]
 
 
-class Meter(ScenarioRun):
+class Meter(BoostedRun):
     """It hears every event, as a log does, so the world does just what `buffkit run` shows; but it traces no causes."""
 
     def __init__(self, variant: Variant, name: str, seed: int, plans: Plans | None = None) -> None:
-        super().__init__(variant.content, name, lambda entry: None, seed, plans)
-        self.boost = variant.boost
-        self.figures: dict[Figure, float] = defaultdict(float)
-        # By each sender's id, the ability or effect that is credited with what it does.
-        self.credited: dict[int, SenderDef] = {}
-        self.worn: dict[Wearing, set[int]] = defaultdict(set)
-        self.since: dict[Wearing, float] = {}
-        self.spans: list[tuple[Wearing, float, float]] = []
+        super().__init__(variant.content, name, lambda entry: None, seed, plans, variant.boost)
+        self.tally = Tally()
+        # By each sender's id.
+        self.origins: dict[int, Origin] = {}
         self.in_turns = is_in_turns(self.scenario)
         # The clock of uptime runs only in fights. A scenario with no fight step is all one fight.
         self.has_fights = has_fight(self.scenario)
@@ -94,14 +95,16 @@ class Meter(ScenarioRun):
         self.sides: Sides | None = None
 
     def observe(self) -> None:
+        of_damage, of_healing = (counted_fields(self.state.library, event) for event in ("damage", "heal"))
         self.hearers: dict[EventType, Callable[[Event], None]] = {
-            events.DAMAGE_TAKEN: lambda event: self.hear_hit(event, "damage", "overkill"),
-            events.HEAL_TAKEN: lambda event: self.hear_hit(event, "healing", "overheal"),
+            events.DAMAGE_TAKEN: lambda event: self.hear_hit(event, "damage", of_damage),
+            events.HEAL_TAKEN: lambda event: self.hear_hit(event, "healing", of_healing),
             events.ABILITY_STARTED: self.hear_start,
             events.ABILITY_CAST: self.hear_cast,
             events.PROJECTILE_LAUNCHED: self.hear_making,
             events.AREA_CREATED: self.hear_making,
-            events.EFFECT_CREATED: self.hear_buff,
+            events.EFFECT_CREATED: self.hear_new_buff,
+            events.EFFECT_MERGED: self.hear_application,
             events.EFFECT_SLEPT: self.hear_buff,
             events.EFFECT_WOKE: self.hear_buff,
             events.EFFECT_DESTROYED: self.hear_ending,
@@ -111,16 +114,10 @@ class Meter(ScenarioRun):
         set_tap(self.state, self.hear)
         membership.track_dormancy_for(self.state, self.state.library.events.types)
         self.state.spill = self.hear_spill
+        self.state.payment = self.hear_payment
 
     def tell(self, event: str, text: str, fields: dict[str, object]) -> None:
         pass
-
-    def prepare(self, definition: ActorDef) -> ActorState:
-        actor = super().prepare(definition)
-        if self.boost is not None and definition.name in self.boost.actors:
-            actor.stats[self.state.library.stats[self.boost.stat].slot].bonus += self.boost.step
-            actor.epoch += 1
-        return actor
 
     @contextmanager
     def fighting(self, pass_time: Callable[[int], None]) -> Iterator[Fight]:
@@ -128,6 +125,8 @@ class Meter(ScenarioRun):
         with super().fighting(pass_time) as fight:
             yield fight
         self.banked, self.began = self.clock(), None
+        for mind in filter(None, fight.minds.values()):
+            self.tally.count(mind.idle_turns if self.in_turns else mind.idle_time / SECOND, "idle", mind.actor.name)
 
     def pass_time(self, units: int) -> None:
         if not self.has_fights and self.sides is None:
@@ -144,69 +143,84 @@ class Meter(ScenarioRun):
         if hearer is not None:
             hearer(event)
 
-    def count(self, amount: float, *figure: str) -> None:
-        # Infinite damage, or a shield that never breaks, has no mean.
-        if 0.0 < amount < math.inf:
-            self.figures[figure] += amount
-
-    def hear_hit(self, event: Event, family: str, waste: str) -> None:
+    def hear_hit(self, event: Event, family: str, counted: list[str]) -> None:
         assert isinstance(event.target, ActorState)
-        actor, amount = event.source.name, event.amount
-        sender = None if event.sender is None else self.credited.get(event.sender.id, event.sender.definition)
-        kind, name = ("other", "scenario") if sender is None else (sender.kind, sender.name)
-        self.count(amount, family, "by_actor", actor)
-        self.count(amount, family, "by_team", side_of(event.source))
-        self.count(amount, family, f"by_{kind}" if kind in ("ability", "effect") else "by_other", name)
-        self.count(amount, family, "breakdown", actor, name)
-        self.count(amount, family, "taken", event.target.name)
-        self.count(event.absorbed, family, "absorbed", event.target.name)
-        self.count(event.excess, "wasted", waste, actor)
+        source, sender, cause = event.source, event.sender, self.state.cause
+        if sender is None:
+            origin = _OF_THE_SCENARIO
+        else:
+            origin = self.origins.get(sender.id) or (sender.definition.kind, sender.definition.name, "", "")
+        handler = cause.handler if cause is not None and cause.depth and cause.sender is sender else None
+        is_tick = handler is not None and handler.hear == HEAR_SELF and not _PERIODS.isdisjoint(handler.events)
+        fields = [name for name in counted if event.fields[name]] if counted else counted
+        self.tally.hit(
+            family,
+            source.name,
+            side_of(source),
+            event.target.name,
+            origin,
+            is_tick,
+            event.amount,
+            event.absorbed,
+            event.excess,
+            fields,
+        )
+
+    def hear_start(self, event: Event) -> None:
+        assert event.sender is not None
+        ability = event.sender.definition.name
+        self.origins[event.sender.id] = ("ability", ability, event.source.name, ability)
 
     def hear_cast(self, event: Event) -> None:
         assert event.sender is not None
         self.hear_start(event)
-        self.count(1.0, "uses", event.source.name, event.sender.definition.name)
+        self.tally.count(1.0, "uses", event.source.name, event.sender.definition.name)
+
+    def hear_payment(self, cast: CastState, pool: str, amount: float) -> None:
+        self.tally.count(amount, "spent", cast.caster.name, cast.ability.name, pool)
+
+    def maker(self) -> Origin | None:
+        """The origin of the sender whose actions are running."""
+        cause, timer = self.state.cause, self.state.firing
+        if cause is not None and cause.depth:
+            return None if cause.sender is None else self.origins.get(cause.sender.id)
+        # A delay's actions run in no handler, but its timer has the age of the sender that set it.
+        return self.origins.get(timer.age()) if timer is not None and timer.kind() == DELAY else None
 
     def hear_making(self, event: Event) -> None:
         assert event.sender is not None
-        cause, timer = self.state.cause, self.state.firing
-        maker = None
-        if cause is not None and cause.depth:
-            maker = None if cause.sender is None else cause.sender.id
-        elif timer is not None and timer.kind() == DELAY:
-            # A delay's actions run in no handler, but its timer has the age of the sender that set it.
-            maker = timer.age()
-        self.credited[event.sender.id] = self.credited.get(maker or 0, event.sender.definition)
+        definition = event.sender.definition
+        self.origins[event.sender.id] = self.maker() or (definition.kind, definition.name, "", "")
 
-    def hear_start(self, event: Event) -> None:
-        assert event.sender is not None
-        self.credited[event.sender.id] = event.sender.definition
+    def hear_application(self, event: Event) -> None:
+        """A buff is credited with its own hits. They also count for the cast that applied it last."""
+        buff = event.sender
+        assert buff is not None
+        # An aura's buff is applied by no action, but is linked to its area.
+        maker = self.maker() if buff.parent is None else self.origins.get(buff.parent.id)
+        _, _, caster, ability = maker or _OF_THE_SCENARIO
+        self.origins[buff.id] = ("effect", buff.definition.name, caster, ability)
+
+    def hear_new_buff(self, event: Event) -> None:
+        self.hear_application(event)
+        self.hear_buff(event)
 
     def hear_buff(self, event: Event) -> None:
         buff = event.sender
         assert isinstance(buff, BuffState)
-        self.hear_start(event)
-        if buff.effect.instant:
-            return
-        wearing = (buff.owner.name, buff.effect.name)
-        worn = self.worn[wearing]
-        if buff.was_active and not buff.ended:
-            worn.add(buff.id)
-            self.since.setdefault(wearing, self.clock())
-        else:
-            worn.discard(buff.id)
-            if not worn and wearing in self.since:
-                self.spans.append((wearing, self.since.pop(wearing), self.clock()))
+        if not buff.effect.instant:
+            wearing = (buff.owner.name, buff.effect.name)
+            self.tally.buff(wearing, buff.id, buff.was_active and not buff.ended, self.clock())
 
     def hear_ending(self, event: Event) -> None:
         self.hear_buff(event)
         buff = event.sender
         if isinstance(buff, BuffState) and buff.effect.shield_slot >= 0:
-            self.count(buffs.shield_of(buff), "wasted", "shields", buff.caster.name)
+            self.tally.count(buffs.shield_of(buff), "wasted", "shields", buff.caster.name)
 
     def hear_death(self, event: Event) -> None:
         assert isinstance(event.target, ActorState)
-        self.count(1.0, "deaths", event.target.name)
+        self.tally.count(1.0, "deaths", event.target.name)
 
     def hear_turn(self, event: Event) -> None:
         if self.in_turns and self.began is not None:
@@ -214,7 +228,7 @@ class Meter(ScenarioRun):
 
     def hear_spill(self, actor: ActorState, pool: str, amount: float) -> None:
         if not actor.dead:
-            self.count(amount, "wasted", "pools", actor.name, pool)
+            self.tally.count(amount, "wasted", "pools", actor.name, pool)
 
     def measure(self) -> Run:
         try:
@@ -225,15 +239,29 @@ class Meter(ScenarioRun):
             winners = () if self.failures else (self.sides or Sides(self.state)).winners()
             self.outcomes.append(FightResult(winners, self.state.time / SECOND, 0))
         winners = self.outcomes[-1].winners if self.outcomes else ()
+        tally = self.tally
         for team in winners:
-            self.count(1.0, "win_rate", team)
-        self.count(float(not winners and not self.failures), "draw_rate")
-        self.count(float(bool(self.failures)), "failure_rate")
-        self.count(math.fsum(outcome.seconds for outcome in self.outcomes), "fight_length")
-        self.count(float(sum(outcome.rounds for outcome in self.outcomes)), "rounds")
-        whole = self.clock()
-        self.spans += [(wearing, start, whole) for wearing, start in self.since.items()]
-        for wearing, start, end in self.spans if whole else ():
-            self.count((end - start) / whole, "uptime", *wearing)
+            tally.count(1.0, "win_rate", team)
+        tally.count(float(not winners and not self.failures), "draw_rate")
+        tally.count(float(bool(self.failures)), "failure_rate")
+        tally.count(float(sum(outcome.rounds for outcome in self.outcomes)), "rounds")
+        tally.finish(self.clock(), math.fsum(outcome.seconds for outcome in self.outcomes))
+        self.add_own_figures(tally.figures)
         failure = str(self.failures[0]) if self.failures else None
-        return Run(seed=self.world.seed, winners=winners, failure=failure, world=self.world, _figures=self.figures)
+        return Run(seed=self.world.seed, winners=winners, failure=failure, world=self.world, _figures=tally.figures)
+
+    def add_own_figures(self, figures: dict[Figure, float]) -> None:
+        """A figure that cannot be worked out fails the run, and counts as 0."""
+        for name, own in self.scenario.figures.items():
+            inputs = [figures.get(figure, 0.0) for figure in own.inputs]
+            value = 0.0
+            try:
+                value = own.formula.number(frame_for(self.state, self.state.environment, [*self.locals, *inputs]))
+                cause = "" if math.isfinite(value) else "it is infinite, and so has no mean"
+            except HandlerError as error:
+                cause = error.message
+            figures["figures", name] = 0.0 if cause else value
+            if cause:
+                self.fail(cause, own.formula.place)
+                figures["failure_rate",] = 1.0
+                figures.pop(("draw_rate",), None)

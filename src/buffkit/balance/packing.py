@@ -66,16 +66,29 @@ class _Hosted:
         return _link_with, self.arguments
 
 
-def pack(job: Job, host: HostModule | None, dumps: Callable[[object], bytes] = pickle.dumps) -> bytes:
-    """For this process's own workers, and nobody else."""
-    if host is not None:
-        hosted: dict[Content, Any] = {variant.content: _Hosted(variant.content, host) for variant in job.variants}
-        job = replace(job, variants=[replace(variant, content=hosted[variant.content]) for variant in job.variants])
-    try:
-        return zlib.compress(dumps(job), 1)
-    except (pickle.PicklingError, AttributeError, TypeError) as error:
-        advice = "define plans, scripts and functions at the top level of a module, or leave out workers="
-        raise UsageError(f"the workers cannot be sent what they need ({error}); {advice}") from error
+class Packer:
+    """Packs jobs for this process's own workers, and nobody else. A job is packed once for all its batches."""
+
+    def __init__(self, host: HostModule | None, dumps: Callable[[object], bytes] = pickle.dumps) -> None:
+        self.host = host
+        self.dumps = dumps
+        self.job: Job | None = None
+        self.packed = b""
+
+    def pack(self, job: Job) -> bytes:
+        if job is not self.job:
+            self.packed, self.job = self._pack(job), job
+        return self.packed
+
+    def _pack(self, job: Job) -> bytes:
+        if self.host is not None:
+            hosted: dict[Content, Any] = {each.content: _Hosted(each.content, self.host) for each in job.variants}
+            job = replace(job, variants=[replace(variant, content=hosted[variant.content]) for variant in job.variants])
+        try:
+            return zlib.compress(self.dumps(job), 1)
+        except (pickle.PicklingError, AttributeError, TypeError) as error:
+            advice = "define plans, scripts and functions at the top level of a module, or leave out workers="
+            raise UsageError(f"the workers cannot be sent what they need ({error}); {advice}") from error
 
 
 _UNPACKING = threading.Lock()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from buffkit.balance.estimates import Estimates
+from buffkit.balance.estimates import WIN_RATES, Estimates, Precision
 from buffkit.balance.intervals import Estimate
 from buffkit.balance.jobs import Job
 from buffkit.balance.output.json_form import Json, as_json
@@ -33,15 +33,17 @@ class Interrupted(KeyboardInterrupt):
 class Result:
     """What `simulate` returns. `result["deaths.mage"]` is one figure, and `str(result)` what the command prints."""
 
-    def __init__(self, job: Job, totals: Totals, precision: float | None, partial: bool) -> None:
+    def __init__(self, job: Job, totals: Totals, precision: Precision, partial: bool) -> None:
         self._job = job
         self._totals = totals
-        self._precision = precision
+        self._precision: Precision | float | None = precision
         self._partial = partial
 
     @property
     def _estimates(self) -> Estimates:
-        return Estimates(self._job, self._totals, self._precision, self._partial)
+        # Version 0.1 pickled a bare margin.
+        precision = {WIN_RATES: self._precision} if isinstance(self._precision, float) else self._precision
+        return Estimates(self._job, self._totals, precision, self._partial)
 
     @property
     def runs(self) -> int:

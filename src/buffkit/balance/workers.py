@@ -7,17 +7,19 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from multiprocessing import connection
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from buffkit.balance.jobs import Batch, Job
-from buffkit.balance.packing import play_packed
+from buffkit.balance.jobs import BATCH, Batch, Job
+from buffkit.balance.packing import HostModule, Packer, play_packed
 from buffkit.balance.results import SimulationError
 
 # Windows can wait on no more.
@@ -27,16 +29,25 @@ AHEAD_FOR_EACH_WORKER = 4
 
 
 class Engine:
-    """This one plays each batch when it is waited for. `ahead` is how many it can make use of at once."""
+    """The base class plays each batch when it is waited for. `ahead` is how many batches it can use at once."""
 
     ahead = 1
 
-    def __init__(self, job: Job) -> None:
-        self.job = job
-
-    def submit(self, start: int, stop: int) -> Callable[[], Batch]:
+    def submit(self, job: Job, start: int, stop: int) -> Callable[[], Batch]:
         """Returns the function that waits for the batch."""
-        return partial(self.job.play, start, stop)
+        return partial(job.play, start, stop)
+
+    def play(self, wishes: Iterable[tuple[Job, range]]) -> Iterator[tuple[Job, Batch]]:
+        """Play these runs of these jobs. The batches come in order, whichever is finished first."""
+        batches = ((job, at, min(at + BATCH, runs.stop)) for job, runs in wishes for at in runs[::BATCH])
+        waiting: deque[tuple[Job, Callable[[], Batch]]] = deque()
+        while True:
+            for job, start, stop in islice(batches, max(0, self.ahead - len(waiting))):
+                waiting.append((job, self.submit(job, start, stop)))
+            if not waiting:
+                return
+            job, wait_for_it = waiting.popleft()
+            yield job, wait_for_it()
 
     def close(self) -> None:
         """Give up what is not done, at once."""
@@ -63,7 +74,7 @@ def uninterrupted() -> Iterator[None]:
 
 
 @contextmanager
-def _starting_deaf() -> Iterator[None]:
+def _blocking_ctrl_c() -> Iterator[None]:
     """A process that is started within this inherits the mask, and so does not hear Ctrl-C even while it starts."""
     if sys.platform == "win32":
         yield
@@ -95,16 +106,17 @@ def worker_failure(error: BaseException) -> SimulationError:
 
 
 class Pool(Engine):
-    def __init__(self, packed: bytes, workers: int) -> None:
-        self.packed = packed
+    def __init__(self, host: HostModule | None, workers: int) -> None:
+        self.packer = Packer(host)
         count = min(workers, _MOST_WORKERS)
         self.ahead = AHEAD_FOR_EACH_WORKER * count
         # Not forked: the host may have threads, and so has the progress bar.
         self.executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _become_worker)
 
-    def submit(self, start: int, stop: int) -> Callable[[], Batch]:
-        with self.explaining(), uninterrupted(), _starting_deaf():
-            return partial(self.wait, self.executor.submit(play_packed, self.packed, start, stop))
+    def submit(self, job: Job, start: int, stop: int) -> Callable[[], Batch]:
+        packed = self.packer.pack(job)
+        with self.explaining(), uninterrupted(), _blocking_ctrl_c():
+            return partial(self.wait, self.executor.submit(play_packed, packed, start, stop))
 
     def wait(self, future: Future[Batch]) -> Batch:
         with self.explaining():

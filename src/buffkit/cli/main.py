@@ -13,7 +13,7 @@ from buffkit.cli.console import counted, say
 from buffkit.cli.editing import edit
 from buffkit.cli.host import host_parts, require_paths, try_load
 from buffkit.cli.options import Explain, Host, OnePath, PathOrDemo, Paths, Scenario, Seed, demo_path, finish
-from buffkit.cli.simulating import sim, varied
+from buffkit.cli.simulating import player_of, sim
 from buffkit.errors import printable
 
 app = typer.Typer(
@@ -25,6 +25,8 @@ app = typer.Typer(
 )
 
 _DEMO_SPEED = 2.0
+_Vary = Annotated[list[str] | None, typer.Option(metavar="FIELD=VALUE", help="Change a field, as in sim.")]
+_Weights = Annotated[str | None, typer.Option(metavar="ACTOR.STAT=STEP", help="Raise a stat, as in sim.")]
 
 
 def _show_version(wanted: bool) -> None:
@@ -52,6 +54,8 @@ def options(
 def demo(
     seed: Seed = None,
     fast: Annotated[bool, typer.Option("--fast", help="On a terminal, print the whole fight at once.")] = False,
+    vary: _Vary = None,
+    weights: _Weights = None,
     host: Host = None,
 ) -> None:
     """Play a party fight that is defined entirely in data."""
@@ -60,7 +64,9 @@ def demo(
     with demo_path() as path:
         content = try_load(path, host_parts(host))
     speed = _DEMO_SPEED if sys.stdout.isatty() and not fast else 0
-    finish(content is not None and run_aloud(content, content.names("scenarios")[0], seed, speed))
+    finish(
+        content is not None and run_aloud(player_of(content, content.names("scenarios")[0], vary, weights), seed, speed)
+    )
 
 
 @app.command()
@@ -111,7 +117,8 @@ def run(
     seed: Seed = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, with the causes.")] = False,
     explain: Explain = False,
-    vary: Annotated[list[str] | None, typer.Option(metavar="FIELD=VALUE", help="Change a field, as in sim.")] = None,
+    vary: _Vary = None,
+    weights: _Weights = None,
     host: Host = None,
 ) -> None:
     """Print one scenario's combat log."""
@@ -119,10 +126,8 @@ def run(
 
     require_paths(path)
     content = try_load(path, host_parts(host), to_stderr=True)
-    if content is not None and vary:
-        content = varied(content, vary)
     play = run_as_json if as_json else partial(run_aloud, explain=explain)
-    finish(content is not None and play(content, choose_scenario(content, scenario), seed))
+    finish(content is not None and play(player_of(content, choose_scenario(content, scenario), vary, weights), seed))
 
 
 app.command()(sim)

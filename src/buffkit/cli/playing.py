@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import time
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -82,22 +83,27 @@ def choose_scenario(content: Content, name: str | None) -> str:
     return name or names[0]
 
 
-def run_as_json(content: Content, name: str, seed: int | None) -> bool:
+def run_as_json(player: Callable[..., ScenarioRun], seed: int | None) -> bool:
     entries: list[LogEntry] = []
-    run = ScenarioRun(content, name, entries.append, seed)
+    run = player(entries.append, seed)
     failures = run.play()
     actors = [
         {"name": actor.name, "team": actor.team, "dead": actor.dead, "health": plain(actor["health"])}
         for actor in run.world.actors
     ]
-    report = {"scenario": name, "seed": run.world.seed, "passed": not failures, "failures": list(map(str, failures))}
+    report = {
+        "scenario": run.scenario.name,
+        "seed": run.world.seed,
+        "passed": not failures,
+        "failures": list(map(str, failures)),
+    }
     causes = CauseTable()
     log = [entry_as_json(entry, causes) for entry in entries]
     say(json.dumps({**report, "log": log, "causes": causes.as_json(), "actors": actors}, indent=2, allow_nan=False))
     return not failures
 
 
-def run_aloud(content: Content, name: str, seed: int | None, speed: float = 0, explain: bool = False) -> bool:
+def run_aloud(player: Callable[..., ScenarioRun], seed: int | None, speed: float = 0, explain: bool = False) -> bool:
     """With a `speed`, the log is printed as the fight goes: that many seconds of it to a real one."""
     shown = 0.0
 
@@ -109,7 +115,7 @@ def run_aloud(content: Content, name: str, seed: int | None, speed: float = 0, e
         say_entry(entry)
 
     entries: list[LogEntry] = []
-    run = ScenarioRun(content, name, entries.append if explain else show, seed)
+    run = player(entries.append if explain else show, seed)
     say(f"{printable(run.scenario.title)} (seed {run.world.seed})", "bold")
     for line in run.scenario.description.splitlines():
         say(printable(line))

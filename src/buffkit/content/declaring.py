@@ -26,7 +26,8 @@ from buffkit.tags import fold, is_well_formed, lineage
 
 Sections = dict[str, dict[str, Written]]
 
-_RESERVED = {*NAMES, *LITERALS, "it", "name"}
+# Only a plan has `fight_remaining`, and a plan has no vars.
+_RESERVED = {*NAMES, *LITERALS, "it", "name"} - {"fight_remaining"}
 _BARE_WORDS = re.compile(r"|[^\W\d][\w. ]*")
 _MAX_HEALTH = re.compile(r"\bmax_health\b")
 _HEALTH = Document("", {"pools": {"health": {"max": "max_health"}}, "stats": {"max_health": 100}})

@@ -29,13 +29,15 @@ _WANTED: dict[str, tuple[str, list[str]]] = {
 }
 
 
-def link_formula(linking: Linking, scope: Scope, kind: Expr, written: Written) -> Formula:
+def link_formula(
+    linking: Linking, scope: Scope, kind: Expr, written: Written, resolver: Resolver | None = None
+) -> Formula:
     place = written.place
     value = written.value
     if (type(value) is int or type(value) is float) and kind.wants == "number" and _is_within(value, kind.bound):
         # Most formulas are plain numbers, which need no resolver.
         return Formula(Constant(float(value)), place)
-    resolver = Resolver(linking, Scope("constant") if kind.constant else scope, kind, place)
+    resolver = resolver or Resolver(linking, Scope("constant") if kind.constant else scope, kind, place)
     try:
         if isinstance(written.value, list) and kind.wants in _BY_LEVEL:
             node = _by_level(resolver, written)

@@ -9,9 +9,10 @@ from buffkit.content.circles import check_circles, live_graph, pools_in_order
 from buffkit.content.declaring import Sections, declare, gather
 from buffkit.content.extensions import Extensions
 from buffkit.content.fast_paths import mark_fast_paths
+from buffkit.content.figures import link_figures
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.lint import lint
-from buffkit.content.plans import link_bounds, link_plan
+from buffkit.content.plans import link_plan
 from buffkit.content.records import RecordLinker, link_roster
 from buffkit.content.source import Document, Written
 from buffkit.content.tooltips import link_descriptions
@@ -31,7 +32,7 @@ def _without(record: Record, *names: str) -> Record:
 
 
 _ACTOR = _without(schema.ACTOR, "plan")
-_SCENARIO = _without(schema.SCENARIO, "actors", "balance")
+_SCENARIO = _without(schema.SCENARIO, "actors", "figures", "balance")
 
 
 def link(documents: list[Document], extensions: Extensions) -> tuple[Library, list[Problem]]:
@@ -134,5 +135,5 @@ def _fill_scenario(linking: Linking, scenario: ScenarioDef, written: Written) ->
         scenario.actors.append(actor)
         scope.declare(entry.key, ACTOR)
     _fill(linking, scenario, scope, _SCENARIO, written)
-    link_bounds(linking, scenario, written)
     scenario.locals = scope.slots.close(scenario, "steps")
+    link_figures(linking, scope, scenario, written)

@@ -1,19 +1,17 @@
-"""Linking what fights and balance runs need: actors' plans, and a scenario's limits."""
+"""Linking actors' plans."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from buffkit.actions.value_types import ACTOR
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.records import RecordLinker
 from buffkit.content.source import Written
 from buffkit.definitions.actors import Tactic
-from buffkit.definitions.library import Library, ScenarioDef
 from buffkit.formula.nodes import ANY
-from buffkit.schema.figures import find_figure, why_no_figure
 from buffkit.schema.kinds import Record
-from buffkit.schema.sections import BOUNDS, TACTIC
+from buffkit.schema.sections import TACTIC
 
 _OF_ITEMS = ("where", "sort")
 _WHOLE = Record("tactic", tuple(field for field in TACTIC.fields if field.name not in _OF_ITEMS), short=TACTIC.short)
@@ -38,30 +36,3 @@ def _link_tactic(linking: Linking, written: Written, names: Sequence[str]) -> Ta
     if linker.intact:
         linker.report_complaints()
     return tactic
-
-
-def figure_names(library: Library, scenario: ScenarioDef) -> dict[str, Collection[str]]:
-    """What may stand for each variable step of a figure's path."""
-    actors = [*scenario.actors, *library.actors.values()]
-    teams = {actor.team or actor.name for actor in actors} | {team for pair in library.relations for team in pair}
-    return {
-        "<team>": teams,
-        "<actor>": {"environment", *(actor.name for actor in actors)},
-        "<ability>": library.abilities,
-        "<effect>": library.effects,
-        "<pool>": library.pools,
-        "<source>": {"scenario", *(sender.name for sender in library.senders())},
-    }
-
-
-def link_bounds(linking: Linking, scenario: ScenarioDef, written: Written) -> None:
-    for entry in written.field("balance").entries():
-        names = figure_names(linking.library, scenario)
-        figure = find_figure(entry.key, names)
-        linker = RecordLinker(linking, Scope("constant"), BOUNDS, entry)
-        values = linker.link()
-        if figure is None:
-            linking.error(entry, why_no_figure(entry.key, names))
-        elif linker.intact:
-            scenario.bound(figure, values)
-            linker.report_complaints()

@@ -83,7 +83,8 @@ class Resolver(Compiler):
         inside = self.scope.inside
         if inside == "constant":
             return "this must be a constant"
-        if inside not in NAMES[name].inside:
+        is_for_plans = "plan" in NAMES[name].inside and self.scope.sender is self.library.planner
+        if inside not in NAMES[name].inside and not is_for_plans:
             return "it exists only in: " + ", ".join(NAMES[name].inside)
         if name in _TIMER_NAMES and "timers" in self.kind.hides:
             return "the buff's time has not been set yet"

@@ -7,6 +7,7 @@ from buffkit.definitions.base import Action, Definition, Values
 from buffkit.definitions.numbers import Curve, Lookup, PoolDef, StatDef
 from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef, SenderDef
 from buffkit.events import EventCatalogue, EventType
+from buffkit.formula.nodes import TRUTH, Formula
 
 
 class Step:
@@ -27,6 +28,15 @@ class Bounds:
         self.high: float | None = None if values["max"] is None else values["max"].amount
 
 
+class OwnFigure:
+    """A figure that a scenario defines. The figures in `inputs` are its formula's locals, after the scenario's."""
+
+    def __init__(self, formula: Formula, inputs: list[tuple[str, ...]]) -> None:
+        self.formula = formula
+        self.inputs = inputs
+        self.is_yes_or_no = formula.node.result == TRUTH
+
+
 class ScenarioDef(SenderDef):
     """Its actors are the first of its `locals`."""
 
@@ -37,6 +47,7 @@ class ScenarioDef(SenderDef):
         self.actors: list[ActorDef] = []
         self.steps: list[Step] = []
         self.locals = 0
+        self.figures: dict[str, OwnFigure] = {}
         self.balance: dict[tuple[str, ...], Bounds] = {}
 
     def fill(self, values: Values) -> None:
@@ -47,14 +58,14 @@ class ScenarioDef(SenderDef):
         if not all(0.0 <= roll <= 1.0 for roll in self.rolls):
             values.complain("rolls", "each roll must be from 0 to 1")
 
-    def bound(self, figure: tuple[str, ...], values: Values) -> None:
+    def bound(self, figure: tuple[str, ...], values: Values, is_share: bool) -> None:
         bounds = self.balance[figure] = Bounds(values)
         given = [limit for limit in (bounds.low, bounds.high) if limit is not None]
         if not given:
             values.complain("", "a limit needs a 'min', a 'max' or both")
         elif given[0] > given[-1]:
             values.complain("min", "'min' is above 'max'")
-        elif (figure[0].endswith("_rate") or figure[0] == "uptime") and given[-1] > 1.0:
+        elif is_share and given[-1] > 1.0:
             values.complain("", f"this is a share from 0 to 1; write {given[-1]:g}% for a percentage")
 
 

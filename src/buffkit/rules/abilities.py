@@ -208,6 +208,8 @@ def complete(state: WorldState, cast: CastState) -> None:
     caster = cast.caster
     for held, amount in attempt.bill:
         pools.set_pool(state, caster, held, pools.pool_value(state, caster, held) - amount, caster)
+        if state.payment is not None:
+            state.payment(cast, held.pool.name, amount)
     charges.spend(state, cast)
     _take_effect(state, cast)
     if cast.ended:

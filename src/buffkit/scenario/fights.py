@@ -99,6 +99,9 @@ class Fight:
         self.sides = Sides(state)
         self.start = state.time
         self.rounds = 0
+        # When a fight in real time ends, and how many rounds one in turns may have.
+        self.end = 0
+        self.most_rounds = 0
         self.minds: dict[int, Mind | None] = {}
         self.deciding: Mind | None = None
         # Each actor's uses in the present beat or turn.
@@ -118,6 +121,8 @@ class Fight:
 
     def act(self, mind: Mind, within: str) -> bool:
         self.deciding = mind
+        rounds_left = self.most_rounds - self.rounds + 1
+        mind.deadline = float(self.state.time + rounds_left * SECOND if self.rounds else self.end)
         try:
             if not mind.act():
                 return False
@@ -141,7 +146,7 @@ class Fight:
 
     def in_real_time(self, units: int) -> None:
         state = self.state
-        end = self.start + units
+        end = self.end = self.start + units
         beat = self.start
         while state.time < end and not self.is_over():
             now = state.time
@@ -156,7 +161,10 @@ class Fight:
             chances = [mind.next_chance(beat) for mind in minds]
             chances += [now + mind.time_to_arrive(strides) for mind in walkers]
             chances += [beat] if walkers or self.bridge.scripting.ticking else []
-            self.pass_time(self.next_timer(int(min([end, *chances]))) - now)
+            until = self.next_timer(int(min([end, *chances])))
+            for mind in minds:
+                mind.wait_until(until)
+            self.pass_time(until - now)
             if strides and not self.has_failed():
                 self.bridge.run(_walk, strides, (state.time - now) / SECOND)
 
@@ -183,6 +191,7 @@ class Fight:
 
     def in_rounds(self, most: int, initiative: Formula, actions: Formula, pause: int, named: list[object]) -> None:
         state = self.state
+        self.most_rounds = most
 
         def ask(formula: Formula, actor: ActorState) -> float:
             return formula.number(frame_for(state, actor, named))
@@ -221,6 +230,7 @@ class Fight:
                 self.bridge.run(_walk, [mind.stride], 1.0)
             self.see_through(actor, before)
             if not has_acted:
+                mind.idle_turns += not has_moved and not self.uses
                 return
 
     def see_through(self, actor: ActorState, serial: int) -> None:

@@ -33,6 +33,15 @@ def frame_for(state: WorldState, actor: ActorState, locals: list[object]) -> Fra
     return frame
 
 
+def _commonest_lockout(actor: ActorState) -> str:
+    """The group that most of an actor's abilities lock, which is taken to be its global cooldown."""
+    counts: dict[str, int] = {}
+    for ability in actor.abilities:
+        for group in ability.lockout:
+            counts[group] = counts.get(group, 0) + 1
+    return max(counts, key=lambda group: counts[group], default="")
+
+
 class Stride:
     """A wish to close in on `goal`, to `within` of it."""
 
@@ -70,6 +79,12 @@ class Mind:
         self.stride: Stride | None = None
         self.is_restless = False
         self.place: Place = actor.definition.place
+        # The world's time at which `fight_remaining` is 0.
+        self.deadline = math.inf
+        self.global_lock = _commonest_lockout(actor)
+        # Units of time, and turns, in which the actor was free but had nothing to do.
+        self.idle_time = 0
+        self.idle_turns = 0
 
     def act(self) -> bool:
         """Use the first entry that is not refused, and say whether there was one."""
@@ -87,6 +102,7 @@ class Mind:
             self.place = tactic.place
             self.is_restless |= tactic.drifts
             frame = frame_for(self.state, self.actor, [*self.named[: tactic.slot], UNSET])
+            frame.sender.expires = self.deadline
             if tactic.condition is not None and not tactic.condition.truth(frame):
                 continue
             targets = self.targets(tactic, frame)
@@ -170,6 +186,12 @@ class Mind:
             return math.inf
         times = [*self.actor.locks.values(), *self.resting.values(), beat if self.is_restless else now]
         return min((time for time in times if time > now), default=math.inf)
+
+    def wait_until(self, until: int) -> None:
+        """Count the idle time from now until then. Casting, walking and the global cooldown are not idle."""
+        actor = self.actor
+        if actor.cast is None and self.stride is None and not actor.dead:
+            self.idle_time += max(0, until - max(self.state.time, actor.locks.get(self.global_lock, 0)))
 
     def time_to_arrive(self, others: list[Stride]) -> int:
         """In units, and sooner if its goal is coming to meet it."""

@@ -137,6 +137,9 @@ BOUNDS = Record(
     "The limits on one figure of a balance run.",
 )
 
+# A formula that can also read the figures of a balance run.
+OWN_FIGURE = Expr()
+
 SCENARIO = Record(
     "scenario",
     (
@@ -151,6 +154,11 @@ SCENARIO = Record(
             "actors", MapOf(ACTOR), "The actors, spawned in order. Formulas in the steps refer to them by their keys."
         ),
         Field("steps", Steps(), "What happens, and what is expected."),
+        Field(
+            "figures",
+            MapOf(OWN_FIGURE),
+            "Figures that `buffkit sim` works out after each run, such as `dps: damage.by_actor.cat / fight_length`.",
+        ),
         Field("balance", MapOf(BOUNDS), "Limits that `buffkit sim` checks, by figure, such as `win_rate.blue`."),
     ),
     "A test or a demonstration.",

@@ -132,6 +132,8 @@ class WorldState:
         self.tap: Transient[Callable[[Event], object] | None] = None
         # Told of the actor, the pool and the amount when `add` would overfill a pool: what a balance run calls waste.
         self.spill: Transient[Callable[[ActorState, str, float], object] | None] = None
+        # Told of the cast, the pool and the amount when a cost is paid, for a balance run.
+        self.payment: Transient[Callable[[CastState, str, float], object] | None] = None
         # Set while a log or a preview follows causes. It is no part of a save or a fork.
         self.trace: Transient[Trace | None] = None
         # Set by a server while it has clients. It is no part of a save or a fork.

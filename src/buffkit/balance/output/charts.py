@@ -6,25 +6,24 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import cycle, islice
 from typing import Any
 
 from bokeh import models, plotting
 from bokeh.models.annotations.geometry import Span
+from rich.cells import cell_len
 
-from buffkit.balance.intervals import Estimate
-from buffkit.balance.output.tables import Tables, is_clear
+from buffkit.balance.field_paths import find_field
+from buffkit.balance.intervals import Estimate, is_clear
+from buffkit.balance.output.cells import name_of
+from buffkit.balance.output.styles import COLOURS, GREY, colours_of_actors, colours_of_teams, pair_labels, short_names
+from buffkit.balance.output.tables import Tables
 from buffkit.balance.output.timeline import Timeline
 from buffkit.balance.totals import quantile
 from buffkit.balance.variants import Variant, read_share, spelt
 from buffkit.schema.figures import Figure
 
-# Told apart with the common kinds of colour blindness.
-_COLOURS = ("#2a78b8", "#e07b27", "#1a9c7a", "#b5589b", "#c9a100", "#6b5bd0", "#8c5a3c", "#56aee0")
-GREY = "#98a1ab"
 _INK = "#39424c"
 _ROW = 26
-_LABEL = 26
 _BINS = 40
 _MOST_ROWS = 40
 _FONT = "system-ui, sans-serif"
@@ -43,7 +42,9 @@ def _plot(height: int, across: str, up: str = "", **ranges: Any) -> Any:
     plot.outline_line_color = plot.axis.minor_tick_line_color = plot.axis.major_tick_line_color = None
     plot.axis.axis_line_color = "#c8ced5"
     plot.grid.grid_line_color = "#edf0f3"
-    plot.xaxis.axis_label, plot.yaxis.axis_label = across or None, up or None
+    plot.xaxis.axis_label, plot.yaxis.axis_label = (
+        models.PlainText(text=text) if text else None for text in (across, up)
+    )
     plot.axis.axis_label_text_font_style = "normal"
     for text in ("axis_label", "major_label"):
         for name, value in (("color", _INK), ("font", _FONT), ("font_size", "12px")):
@@ -58,14 +59,18 @@ def _rows_plot(labels: Sequence[str], across: str, **ranges: Any) -> Any:
 
 
 def _distinct(labels: Sequence[str]) -> list[str]:
-    """As the rows of a chart must be, and short enough to leave it room."""
+    """Bokeh wants the rows of a chart to differ, even where the same thing is shown twice."""
     seen: Counter[str] = Counter()
     distinct = []
     for label in labels:
-        short = label if len(label) <= _LABEL else f"{label[: _LABEL // 2]}…{label[1 - _LABEL // 2 :]}"
-        distinct.append(short + "\N{ZERO WIDTH SPACE}" * seen[short])
-        seen[short] += 1
+        distinct.append(label + "\N{ZERO WIDTH SPACE}" * seen[label])
+        seen[label] += 1
     return distinct
+
+
+def _labels(names: Sequence[str]) -> list[str]:
+    short = short_names(names)
+    return _distinct([short[name] for name in names])
 
 
 def _source(**columns: Sequence[object]) -> Any:
@@ -105,12 +110,14 @@ class Charts:
         self.tables = tables
         self.result = tables.result
         self.totals = self.result.totals
-        self.team_colours = dict(zip(tables.teams, cycle(_COLOURS)))
-        # Going on from the teams' colours, so that an actor is not taken for a team.
-        self.actor_colours = dict(zip(tables.actors, islice(cycle(_COLOURS), len(tables.teams), None), strict=False))
+        self.team_colours = colours_of_teams(tables.teams)
+        cast = {actor.name: actor for actor in [*tables.library.actors.values(), *tables.job.scenario.actors]}
+        teams = {name: (name in cast and cast[name].team) or name for name in tables.actors}
+        self.actor_colours = colours_of_actors(teams, self.team_colours)
 
     def lengths(self) -> Chart | None:
-        if not self.totals.extremes:
+        is_fixed = len(self.totals.lengths) == 1 and all(len(counts) == 1 for counts in self.totals.lengths.values())
+        if not self.totals.lengths or (is_fixed and self.result.focus() != self.tables.length):
             return None
         values = [value for counts in self.totals.lengths.values() for value in counts]
         is_whole = all(value.is_integer() for value in values)
@@ -152,7 +159,7 @@ class Charts:
             f"{actor}: median {marks['p50'][at]:g}; nine fights in ten from {marks['p5'][at]:g} to {marks['p95'][at]:g}"
             for at, actor in enumerate(actors)
         ]
-        labels = _distinct(actors)
+        labels = _labels(actors)
         source = _source(label=labels, colour=[self.actor_colours[actor] for actor in actors], tip=tips, **marks)
         plot = _rows_plot(labels, "damage in a fight", x_range=_from_zero())
         plot.height = max(plot.height, 280)
@@ -162,12 +169,34 @@ class Charts:
         note = "The dot is the median. Half of the fights fall in the box, and nine in ten on the line."
         return Chart("How much damage varies", plot, note)
 
+    def of_focus(self) -> Chart | None:
+        """How the figure in question is spread, unless it is the fight's length, which has a chart anyway."""
+        focus = self.result.focus()
+        ranking = self.totals.rankings[0].get(focus)
+        if focus == self.tables.length or ranking is None:
+            return None
+        low, high = min(ranking.counts), max(ranking.counts)
+        is_whole = all(value.is_integer() for value in ranking.counts)
+        width = _bin_width((high - low) * 1.5 or abs(high) or 1.0, is_whole)
+        bins: Counter[int] = Counter()
+        for value, count in ranking.counts.items():
+            bins[math.floor(value / width + 1e-9)] += count
+        source = _source(
+            left=[at * width for at in bins],
+            right=[(at + 1) * width for at in bins],
+            top=list(bins.values()),
+            tip=[f"{count:,} from {at * width:.6g}" for at, count in bins.items()],
+        )
+        plot = _plot(280, name_of(focus), "fights", x_range=(low - 3 * width, high + 3 * width), y_range=_from_zero())
+        _telling(plot, plot.quad("left", "right", "top", 0, source=source, color=COLOURS[0], line_color="white"))
+        return Chart(f"How much {name_of(focus)} varies", plot)
+
     def breakdown(self, family: str) -> Chart | None:
         figures = self.tables.largest_first(family, "breakdown")[:_MOST_ROWS]
         figures.sort(key=lambda figure: (-self.result.estimate((family, "by_actor", figure[2])).mean, figure[2]))
         if not figures:
             return None
-        labels = _distinct([f"{actor}: {name}" for _, _, actor, name in figures])
+        labels = _distinct(pair_labels([(actor, name) for _, _, actor, name in figures]))
         source = _with_intervals(
             [self.result.estimate(figure) for figure in figures],
             label=labels,
@@ -180,56 +209,74 @@ class Charts:
         return Chart(f"{family.capitalize()} by actor and source", plot)
 
     def sweep(self, variants: list[tuple[int, Variant]]) -> list[Chart]:
+        field = variants[0][1].field
+        now = find_field(self.result.job.variants[0].content, field).number
         is_numeric = all(_as_number(variant.value) is not None for _, variant in variants)
         if is_numeric:
             variants = sorted(variants, key=lambda pair: _as_number(pair[1].value) or 0.0)
-        labels = _distinct([spelt(variant.value) for _, variant in variants])
+        baseline, *labels = _labels(["baseline", *(spelt(variant.value) for _, variant in variants)])
         places = [_as_number(variant.value) for _, variant in variants] if is_numeric else labels
-        across: dict[str, Any] = {} if is_numeric else {"x_range": labels}
+        is_placed = now is not None and math.isfinite(now)
 
-        def draw(plot: Any, figure: Figure, colour: str) -> None:
-            estimates = [self.result.estimate(figure, index) for index, _ in variants]
-            tips = [f"{variant.name}: {self.tables.cell(*figure, variant=index)}" for index, variant in variants]
-            source = _with_intervals(estimates, place=places, tip=tips)
-            if is_numeric:
-                plot.varea("place", "low", "high", source=source, color=colour, alpha=0.15)
-                plot.line("place", "mean", source=source, color=colour, line_width=2)
-            plot.segment("place", "low", "place", "high", source=source, color=colour)
-            _telling(plot, plot.scatter("place", "mean", source=source, size=9, color=colour))
+        def chart(title: str, up: str, colours: dict[Figure, str], **ranges: Any) -> Chart:
+            plot = _plot(280, field, up, **ranges, **({} if is_numeric else {"x_range": [baseline, *labels]}))
+            for figure, colour in colours.items():
+                estimates = [self.result.estimate(figure, index) for index, _ in variants]
+                tips = [f"{variant.name}: {self.tables.cell(*figure, variant=index)}" for index, variant in variants]
+                source = _with_intervals(estimates, place=places, tip=tips)
+                if is_numeric:
+                    plot.varea("place", "low", "high", source=source, color=colour, alpha=0.15)
+                    plot.line("place", "mean", source=source, color=colour, line_width=2)
+                plot.segment("place", "low", "place", "high", source=source, color=colour)
+                _telling(plot, plot.scatter("place", "mean", source=source, size=9, color=colour))
+                mark_baseline(plot, figure, colour)
+            if all(self.result.is_share(figure) for figure in colours):
+                _percent(plot.yaxis)
+            if is_numeric and is_placed:
+                plot.add_layout(Span(location=now, dimension="height", line_color=GREY, line_dash="dashed"))
+            note = "The dashed line is the baseline." if is_numeric and not is_placed else "The ring is the baseline."
+            return Chart(title, plot, note, self.team_colours if len(colours) > 1 else {})
 
-        wins = _plot(280, "", "wins", y_range=(-0.03, 1.03), **across)
-        _percent(wins.yaxis)
-        for team, colour in self.team_colours.items():
-            draw(wins, ("win_rate", team), colour)
-        length = _plot(280, "", self.tables.unit, **across)
-        draw(length, self.tables.length, _INK)
-        charts = [Chart("Win rate", wins, legend=self.team_colours), Chart("Length of a fight", length)]
-        if not self.tables.is_contest():
-            charts.append(Chart("Damage", _plot(280, "", "damage in a fight", **across), legend=self.team_colours))
-            for team, colour in self.team_colours.items():
-                draw(charts[-1].plot, ("damage", "by_team", team), colour)
+        def mark_baseline(plot: Any, figure: Figure, colour: str) -> None:
+            mean = self.result.estimate(figure).mean
+            if is_numeric and not is_placed:
+                plot.hspan([mean], line_color=colour, line_dash="dashed")
+                return
+            tip = f"baseline: {self.tables.cell(*figure)}"
+            source = _source(place=[now if is_numeric else baseline], mean=[mean], tip=[tip])
+            ring = {"size": 16, "fill_alpha": 0, "line_color": colour, "line_width": 2}
+            _telling(plot, plot.scatter("place", "mean", source=source, **ring))
+
+        def moves(*figures: Figure) -> bool:
+            return any(self.result.change(figure, index).mean for figure in figures for index, _ in variants)
+
+        wins: dict[Figure, str] = {("win_rate", team): colour for team, colour in self.team_colours.items()}
+        is_contest = self.result.is_contest()
+        charts = [chart(name_of(figure), name_of(figure), {figure: COLOURS[0]}) for figure in self.tables.headline()]
+        if is_contest or moves(*wins):
+            charts.append(chart("Win rate", "wins", wins, y_range=(-0.05, 1.05)))
+        if is_contest or moves(self.tables.length) or not charts:
+            charts.append(chart("Length of a fight", self.tables.unit, {self.tables.length: _INK}))
         return charts
 
-    def weights(self) -> Chart | None:
-        is_contest = self.tables.is_contest()
-        rows = [
-            (variant.name, index, ("win_rate", variant.boost.team) if is_contest else variant.boost.damage)
-            for index, variant in self.result.of_kind("weight")
-            if variant.boost is not None
-        ]
-        if not rows:
-            return None
-        rows.sort(key=lambda row: -self.result.change(row[2], row[1]).mean)
-        changes = [self.result.change(figure, index) for _, index, figure in rows]
-        labels = _distinct([name for name, _, _ in rows])
+    def weights(self) -> list[Chart]:
+        by_figure: dict[Figure, list[tuple[str, int]]] = {}
+        for index, weight in self.result.weights().items():
+            by_figure.setdefault(weight.figure, []).append((self.result.job.variants[index].name, index))
+        return [self.weights_in(figure, rows) for figure, rows in by_figure.items()]
+
+    def weights_in(self, figure: Figure, rows: list[tuple[str, int]]) -> Chart:
+        rows.sort(key=lambda row: -self.result.change(figure, row[1]).mean)
+        changes = [self.result.change(figure, index) for _, index in rows]
+        labels = _labels([name for name, _ in rows])
         source = _with_intervals(
             changes,
             label=labels,
-            colour=[_COLOURS[0] if is_clear(change) else GREY for change in changes],
-            tip=[f"{name}: {self.tables.change(figure, index)}" for name, index, figure in rows],
+            colour=[COLOURS[0] if is_clear(change) else GREY for change in changes],
+            tip=[f"{name}: {self.tables.change(figure, index)}" for name, index in rows],
         )
-        plot = _rows_plot(labels, "change in its team's win rate" if is_contest else "change in its damage")
-        if is_contest:
+        plot = _rows_plot(labels, f"change in {name_of(figure)}")
+        if self.result.is_share(figure):
             _percent(plot.xaxis)
         plot.add_layout(Span(location=0, dimension="height", line_color=GREY))
         plot.segment("low", "label", "high", "label", source=source, color="colour", line_width=3)
@@ -239,8 +286,7 @@ class Charts:
     def timeline(self, fight: Timeline) -> list[Chart]:
         end = fight.clock()
         unit = "turns" if fight.in_turns else "seconds"
-        # A margin of one size in both, so that their times line up.
-        frame: dict[str, Any] = {"x_range": (0, end * 1.01 or 1), "min_border_left": 200}
+        frame: dict[str, Any] = {"x_range": (0, end * 1.01 or 1)}
         health = _plot(280, unit, "health", y_range=_from_zero(), **frame)
         legend = {}
         for actor, changes in [(actor, changes) for actor, changes in fight.health.items() if changes][:_MOST_ROWS]:
@@ -256,12 +302,14 @@ class Charts:
         charts = [Chart("Health", health, legend=legend)]
         order = {actor: rank for rank, actor in enumerate(self.tables.actors)}
         worn = {
-            wearing for wearing, start, stop in fight.spans if stop > start and not self.tables.is_fixture(*wearing)
+            wearing
+            for wearing, start, stop in fight.tally.spans
+            if stop > start and not self.tables.is_fixture(*wearing)
         }
         shown = sorted(worn, key=lambda wearing: (order.get(wearing[0], len(order)), wearing))[:_MOST_ROWS]
         if shown:
-            labels = dict(zip(shown, _distinct([": ".join(wearing) for wearing in shown]), strict=True))
-            spans = [span for span in fight.spans if span[0] in labels]
+            labels = dict(zip(shown, _distinct(pair_labels(shown)), strict=True))
+            spans = [span for span in fight.tally.spans if span[0] in labels]
             source = _source(
                 label=[labels[wearing] for wearing, _, _ in spans],
                 start=[start for _, start, _ in spans],
@@ -272,6 +320,8 @@ class Charts:
             buffs = _rows_plot(list(labels.values()), unit, **frame)
             _telling(buffs, buffs.hbar("label", 0.6, "stop", "start", source=source, color="colour"))
             charts.append(Chart("Buffs", buffs))
+            # The same margin in both charts, so that their times line up.
+            health.min_border_left = buffs.min_border_left = 30 + 7 * max(map(cell_len, labels.values()))
         return charts
 
 

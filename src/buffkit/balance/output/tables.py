@@ -1,53 +1,20 @@
-"""A result as tables of words, which the terminal and the report both show."""
+"""The tables of a balance run."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 
 from buffkit.balance.estimates import Estimates, Verdict
-from buffkit.balance.intervals import Estimate
+from buffkit.balance.intervals import is_clear
 from buffkit.balance.measuring import has_fight, is_in_turns, length_of
-from buffkit.balance.variants import Variant, spelt
+from buffkit.balance.output.cells import Table, amount, bounds_in_words, name_of, plain, share
+from buffkit.balance.variants import Variant, spelt, why_no_step
 from buffkit.schema.figures import Figure
 
 _FAILURES_SHOWN = 20
 _WASTES = {"overkill": "overkill", "overheal": "overhealing", "shields": "unused shields"}
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    """Its first `labels` columns are words, and the rest figures."""
-
-    title: str
-    heads: list[str]
-    rows: list[list[str]]
-    labels: int = 1
-    note: str = ""
-
-
-def _digits(size: float) -> int:
-    """Enough decimals to show three digits."""
-    return 0 if not 0 < size < math.inf else max(0, min(6, 2 - math.floor(math.log10(size))))
-
-
-def amount(estimate: Estimate, sign: str = "") -> str:
-    digits = _digits(max(abs(estimate.mean), estimate.margin if math.isfinite(estimate.margin) else 0))
-    mean = f"{estimate.mean + 0.0:{sign},.{digits}f}" if estimate.mean else "0"
-    margin = estimate.high - estimate.mean
-    if not 0 < margin < math.inf:
-        return mean
-    return f"{mean} ±{margin:,.{digits if round(margin, digits) else max(0, _digits(margin) - 2)}f}"
-
-
-def share(estimate: Estimate, sign: str = "") -> str:
-    size = 100 * max(abs(estimate.low), abs(estimate.high))
-    digits = 1 if not 0 < size < 1 else min(6, _digits(size) - 1) if sign else 1
-    mean, low, high = (
-        f"{100 * value + 0.0:{sign}.{digits}f}" for value in (estimate.mean, estimate.low, estimate.high)
-    )
-    return f"{mean}%" + (f" ({low} to {high})" if estimate.low < estimate.high else "")
 
 
 class Tables:
@@ -71,20 +38,23 @@ class Tables:
         lines = ["PARTIAL: it was stopped, and these are the runs that were finished."] if result.partial else []
         if failed := result.totals.failed:
             lines.append(f"{failed:,} FAILED: each counts with what it had come to, and is listed at the end.")
-        if result.precision is not None and result.runs and result.margin() > result.precision:
-            lines.append(f"Precision is ±{result.margin():.2%}, not the ±{result.precision:.2%} asked for.")
+        for figure, (wanted, reached) in result.margins().items() if result.runs else ():
+            if reached > wanted and figure and not is_clear(result.estimate(figure)):
+                lines.append(f"{'.'.join(figure)} cannot be told from 0, so it is not known to {wanted:.2%} of itself.")
+            elif reached > wanted:
+                whose = f" of {'.'.join(figure)}" * bool(figure)
+                lines.append(f"Precision is ±{reached:.2%}{whose}, not the ±{wanted:.2%} asked for.")
+        if self.job.unweighed:
+            lines.append(f"Not weighed: {why_no_step(self.job.unweighed)}.")
         if not has_fight(self.job.scenario):
             lines.append("The scenario has no 'fight' or 'rounds' step, so no plan acts, and it is judged at its end.")
         return lines
 
-    def is_share(self, figure: Figure, variant: int = 0) -> bool:
-        return figure[0] == "uptime" or self.result.is_rate(figure, variant)
-
     def cell(self, *figure: str, variant: int = 0) -> str:
-        return (share if self.is_share(figure, variant) else amount)(self.result.estimate(figure, variant))
+        return (share if self.result.is_share(figure, variant) else amount)(self.result.estimate(figure, variant))
 
     def change(self, figure: Figure, variant: int, step: float = 1.0) -> str:
-        words = share if self.is_share(figure) and self.is_share(figure, variant) else amount
+        words = share if self.result.is_share(figure) and self.result.is_share(figure, variant) else amount
         return words(self.result.change(figure, variant).per(step), "+")
 
     def outcome(self) -> Table:
@@ -93,31 +63,63 @@ class Tables:
         if self.result.estimate(("failure_rate",)).mean:
             rows.append(["failed", self.cell("failure_rate")])
         rows.append([f"length in {self.unit}", self.cell(*self.length)])
+        rows += [[name_of(figure), self.cell(*figure)] for figure in self.headline()]
         return Table("Outcome", [], rows)
 
+    def headline(self) -> list[Figure]:
+        """The scenario's own figures, and the figure in question, unless the outcome has it anyway."""
+        figures = dict.fromkeys([*self.result.figures("figures"), self.result.focus()])
+        return [figure for figure in figures if figure != self.length and figure[0] not in ("win_rate", "draw_rate")]
+
     def by_actor(self) -> Table:
-        columns = [("damage", "by_actor"), ("healing", "by_actor"), ("damage", "taken"), ("deaths",)]
-        rows = [[actor, *(self.cell(*column, actor) for column in columns)] for actor in self.actors]
-        return Table("Actors", ["", "damage", "healing", "damage taken", "deaths"], rows)
+        columns = {
+            "damage": ("damage", "by_actor"),
+            "a second": ("damage", "per_second", "by_actor"),
+            "healing": ("healing", "by_actor"),
+            "healing a second": ("healing", "per_second", "by_actor"),
+            "damage taken": ("damage", "taken"),
+            "deaths": ("deaths",),
+            "idle turns" if self.unit == "rounds" else "idle seconds": ("idle",),
+        }
+        rows = [[actor, *(self.cell(*column, actor) for column in columns.values())] for actor in self.actors]
+        return Table("Actors", ["", *columns], rows).without_zero_columns()
 
     def largest_first(self, *branch: str) -> list[Figure]:
         return sorted(self.result.figures(*branch), key=lambda figure: -self.result.estimate(figure).mean)
 
     def by_source(self, family: str) -> Table:
-        figures = [
-            figure for figure in self.largest_first(family) if figure[1] in ("by_ability", "by_effect", "by_other")
-        ]
-        whole = math.fsum(self.result.estimate(figure).mean for figure in figures) or 1.0
+        result = self.result
+        figures = self.largest_first(family, "breakdown")
+        figures.sort(key=lambda figure: self.actors.index(figure[2]))
+        fields = list(dict.fromkeys(figure[-1] for figure in result.figures(family, "share_with")))
+        whole = math.fsum(result.estimate(figure).mean for figure in figures) or 1.0
         rows = [
-            [name, way.removeprefix("by_"), self.cell(*figure), f"{self.result.estimate(figure).mean / whole:.0%}"]
+            [
+                *figure[2:],
+                self.cell(*figure),
+                f"{result.estimate(figure).mean / whole:.0%}",
+                *(self.cell(family, kind, *figure[2:]) for kind in ("hits", "ticks")),
+                *(self.cell(family, "share_with", *figure[2:], field) for field in fields),
+            ]
             for figure in figures
-            for _, way, name in [figure]
         ]
-        return Table(f"{family.capitalize()} by source", ["", "", "a fight", "share"], rows, 2)
+        heads = ["", "", "a fight", "share", "hits", "of which ticks", *fields]
+        return Table(f"{family.capitalize()} by source", heads, rows, 2).without_zero_columns()
 
     def uses(self) -> Table:
-        rows = [[*figure[1:], self.cell(*figure)] for figure in self.result.figures("uses")]
-        return Table("Uses in a fight", [], rows, 2)
+        def worth(*figure: str) -> str:
+            return self.cell(*figure) if self.result.estimate(figure).mean else ""
+
+        columns: list[tuple[str, Figure, Figure]] = []
+        for family in ("damage", "healing"):
+            columns.append((f"{family} a use", (family, "per_use"), ()))
+            columns += [(f"{family} per {pool}", (family, "per_cost"), (pool,)) for pool in self.library.pools]
+        rows = [
+            [*figure[1:], self.cell(*figure), *(worth(*start, *figure[1:], *end) for _, start, end in columns)]
+            for figure in self.result.figures("uses")
+        ]
+        table = Table("Abilities", ["", "", "uses", *(head for head, _, _ in columns)], rows, 2).without_zero_columns()
+        return replace(table, note="A use counts with the buffs that it applied." * (len(table.heads) > 3))
 
     def is_fixture(self, actor: str, name: str) -> bool:
         """A spawn effect that is simply always there, whose uptime says only how long its owner lived."""
@@ -138,25 +140,22 @@ class Tables:
         ]
         return Table("Wasted in a fight", [], rows, 2)
 
-    def is_contest(self) -> bool:
-        """Whether any run can end otherwise than the others. If not, as against a dummy, damage is what matters."""
-        endings = [*self.result.figures("win_rate"), ("draw_rate",)]
-        return sum(self.result.estimate(ending).mean > 0 for ending in endings) > 1
-
     def comparison(self, title: str, variants: list[tuple[int, Variant]], label: Callable[[Variant], str]) -> Table:
         found = [figure for index, _ in variants for figure in self.result.figures("win_rate", variant=index)]
         rates = list(dict.fromkeys(found))
         # Of two teams, the second's rate is the first's turned over, but for the draws.
-        columns = {figure: f"{figure[1]} wins" for figure in (rates[:1] if len(rates) == 2 else rates)}
-        columns[self.length] = self.unit
-        if not self.is_contest():
-            columns |= {figure: f"damage by {figure[2]}" for figure in self.result.figures("damage", "by_team")}
+        figures = [*(rates[:1] if len(rates) == 2 else rates), self.length, *self.headline()]
+        if not self.result.is_contest():
+            figures += self.result.figures("damage", "by_team")
+        columns = {figure: name_of(figure) for figure in figures}
         heads = [head for words in columns.values() for head in (words, "change")]
         rows = [["baseline", *(cell for figure in columns for cell in (self.cell(*figure), ""))]]
         for index, variant in variants:
             pairs = [(self.cell(*figure, variant=index), self.change(figure, index)) for figure in columns]
             rows.append([label(variant), *(cell for pair in pairs for cell in pair)])
-        return Table(title, ["", *heads], rows, note="A change is from the baseline, on the same seeds.")
+        return Table(
+            title, ["", *heads], rows, note="A change is from the baseline, on the same seeds."
+        ).without_zero_columns()
 
     def sweeps(self) -> dict[str, list[tuple[int, Variant]]]:
         by_field: dict[str, list[tuple[int, Variant]]] = {}
@@ -175,24 +174,29 @@ class Tables:
             rows = [
                 [".".join(figure), self.cell(*figure), self.cell(*figure, variant=index), self.change(figure, index)]
                 for figure in self.result.figures(variant=index)
-                if figure[1:2] != ("breakdown",) and is_clear(self.result.change(figure, index))
+                if not _is_detail(figure) and is_clear(self.result.change(figure, index))
             ]
             note = "Their intervals of change leave out 0. So does one in twenty of the others, by chance."
             tables.append(Table("Figures that differ", ["", "baseline", variant.name, "change"], rows, note=note))
         return tables
 
-    def weights(self) -> Table:
-        rows = []
-        for index, variant in self.result.of_kind("weight"):
-            boost = variant.boost
+    def weights(self) -> list[Table]:
+        """One table for each actor or team, with its best stat first."""
+        groups: dict[str, list[list[str]]] = {}
+        heads: dict[str, list[str]] = {}
+        for index, weight in sorted(self.result.weights().items(), key=lambda pair: -pair[1].relative.mean):
+            boost = self.job.variants[index].boost
             assert boost is not None
-            wins = ("win_rate", boost.team)
-            # For a chance, a point is one in a hundred.
-            point = 1.0 if abs(boost.step) >= 0.5 else 0.01
-            worth = [self.change(figure, index, boost.step / point) for figure in (wins, boost.damage)]
-            rows.append([boost.whom, boost.stat, f"{boost.step:+g}", self.change(wins, index), f"{point:g}", *worth])
-        heads = ["", "", "step tried", "its team's wins", "a point is", "wins a point", "damage a point"]
-        return Table("Stat weights", heads, rows, 2)
+            figures = self.result.weighed_by(index)
+            heads[boost.whom] = ["", "step tried", "a point is", "relative to the best"]
+            heads[boost.whom] += [f"{name_of(figures[0])}, for the step", *(f"{name_of(f)}, a point" for f in figures)]
+            worths = [self.change(figure, index, boost.step / boost.point) for figure in figures]
+            steps = [f"{boost.step:+g}", f"{boost.point:g}"]
+            row = [boost.stat, *steps, amount(weight.relative), self.change(weight.figure, index), *worths]
+            groups.setdefault(boost.whom, []).append(row)
+        return [
+            Table(f"Stat weights of {whom}", heads[whom], rows).without_zero_columns() for whom, rows in groups.items()
+        ]
 
     def limits(self) -> Table:
         rows = [
@@ -204,16 +208,30 @@ class Tables:
         return Table("Limits", [], rows, 3, note if is_close else "")
 
     def allowed(self, verdict: Verdict) -> str:
-        scale, unit = (100, "%") if self.is_share(verdict.figure) else (1, "")
-        low, high = ("" if at is None else f"{scale * at:g}{unit}" for at in (verdict.bounds.low, verdict.bounds.high))
-        return f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
+        return bounds_in_words(verdict.bounds.low, verdict.bounds.high, self.result.is_share(verdict.figure))
 
-    def notable(self) -> Table:
+    def notable(self) -> list[Table]:
+        focus = self.result.focus()
+        is_length = focus == self.length
+        names = ["shortest", "median", "longest"] if is_length else ["lowest", "median", "highest"]
+        by, unit = ("", f" {self.unit}") if is_length else (f", by {name_of(focus)}", "")
         rows = [
-            [name, f"seed {run.seed}", f"{run.length:.4g} {self.unit}"]
-            for name, run in self.result.totals.notable().items()
+            [name, f"seed {run.seed}", plain(value) + unit]
+            for name, (value, run) in zip(names, self.result.notable(focus), strict=False)
         ]
-        return Table("Fights to look at", [], rows, 2, f"Play one again with: {self.job.command} --seed N")
+        others = [
+            [variant.options or variant.name, *(f"{plain(value)} (seed {run.seed})" for value, run in samples)]
+            for index, variant in self.result.of_kind("vary", "against", "weight")
+            if (samples := self.result.notable(focus, index))
+        ]
+        again = f"Play one again with: {self.job.command} --seed N"
+        note = "Add the option on the left to that command" + ", or give it the other path." * bool(
+            self.result.of_kind("against")
+        )
+        return [
+            Table(f"Fights to look at{by}", [], rows, 2, again),
+            Table("The same for each variant", ["", *names], others, note=note.rstrip(".") + "."),
+        ]
 
     def failures(self) -> Table:
         totals = self.result.totals
@@ -226,11 +244,13 @@ class Tables:
         note = f"And {rest:,} more: --json lists the first {len(totals.failures):,} in all, and --csv every one."
         again = f"Play one again with: {self.job.command} --seed N"
         again += ", and --vary FIELD=VALUE for one of a sweep" * bool(self.sweeps())
+        again += ", and --weights ACTOR.STAT=STEP for a weight's" * bool(self.result.of_kind("weight"))
         return Table("Failed runs", [], rows, 2, f"{note} {again}" if rest else again)
 
 
-def is_clear(change: Estimate) -> bool:
-    return change.low > 0 or change.high < 0
+def _is_detail(figure: Figure) -> bool:
+    """Whether it is about one source of one actor's hits. There are too many of those to list."""
+    return figure[0] in ("damage", "healing") and len(figure) > 3 and figure[1] != "per_second"
 
 
 def _verdict(verdict: Verdict) -> str:

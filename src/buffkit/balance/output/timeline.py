@@ -12,7 +12,7 @@ from buffkit.state.work import Event
 
 
 class Timeline(Meter):
-    """After `measure`, `health` has each actor's changes as pairs of the clock and a value, and `spans` its buffs."""
+    """After `measure`, `health` has each actor's changes as pairs of the clock and a value."""
 
     def __init__(self, variant: Variant, name: str, seed: int, plans: Plans) -> None:
         super().__init__(variant, name, seed, plans)

@@ -11,9 +11,9 @@ from buffkit.editor.model.language import KINDS, MAPS, SENDERS, SEQUENCES, Langu
 from buffkit.formula.syntax import TOKEN, is_name
 from buffkit.schema import kinds
 from buffkit.schema.common import HANDLER, is_long_handler
-from buffkit.schema.figures import FIGURES
+from buffkit.schema.figures import FAMILIES, FIGURES
 from buffkit.schema.kinds import Kind, Record
-from buffkit.schema.sections import BOUNDS
+from buffkit.schema.sections import BOUNDS, OWN_FIGURE
 from buffkit.tags import fold
 
 # Stats and pools share their names, as formulas do not tell them apart.
@@ -24,6 +24,8 @@ _LITERALS = {"stat": NUMBERS, "ability": "abilities", "curve": "curves", "lookup
 _SECTIONS = {"pools": NUMBERS, "emitted": "events"}
 _FIGURE_PARTS = {**{one: section for section, one in SENDERS.items()}, "source": ANY_NAME, "pool": NUMBERS}
 _FIGURE_PARTS |= {"team": "teams", "actor": "actors"}
+# In a formula: a figure's path, bare or as the argument of `figure()`.
+_FIGURE_PATH = re.compile(rf"""((?<![\w.'"])(?:{"|".join(sorted(FAMILIES))})(?:\.\w+)+|(?<=figure\(['"])[^'"]+)""")
 _TEAM_FIELDS = ("team", "allies", "neutral")
 # The senders that a field's or a function's tag can match, where it is not all of them.
 _MATCHES = {
@@ -92,6 +94,9 @@ class Mentions:
                 return self.named(GIVEN if kind.given else TESTED, name, _MATCHES.get(field, "")) or value
             case kinds.Word() if field in _TEAM_FIELDS:
                 return self.named("teams", name, "") or value
+            case kinds.Expr() if kind is OWN_FIGURE and isinstance(value, str):
+                pieces = enumerate(_FIGURE_PATH.split(value))
+                return "".join(self.figure(piece) if index % 2 else self.formula(piece) for index, piece in pieces)
             case kinds.Expr() | kinds.Recipients() if isinstance(value, str):
                 return value if value in getattr(kind, "words", ()) else self.formula(value)
         if field == "description" and isinstance(value, str) and self.section in DESCRIBED_SECTIONS:
@@ -156,7 +161,7 @@ class Mentions:
         for shape in FIGURES:
             match = re.fullmatch(re.sub(r"<(\w+)>", r"(?P<\1>.+?)", shape.replace(".", r"\.")), path, re.DOTALL)
             for part, name in reversed(match.groupdict().items()) if match else ():
-                if match and not (part == "actor" and name in self.cast):
+                if match and part in _FIGURE_PARTS and not (part == "actor" and name in self.cast):
                     new = self.named(_FIGURE_PARTS[part], name, "") or name
                     path = path[: match.start(part)] + new + path[match.end(part) :]
         return path

@@ -1,0 +1,61 @@
+"""Colours for teams and actors, and names short enough for a chart."""
+
+from __future__ import annotations
+
+import colorsys
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+# The first few can be told apart with the common kinds of colour blindness.
+COLOURS = ("#2a78b8", "#e07b27", "#1a9c7a", "#b5589b", "#c9a100", "#6b5bd0", "#8c5a3c", "#56aee0")
+GREY = "#98a1ab"
+_LONGEST_NAME = 32
+_GOLDEN_TURN = 0.381966
+
+
+def _colour(hue: float, lightness: float, saturation: float) -> str:
+    return "#" + "".join(f"{round(255 * part):02x}" for part in colorsys.hls_to_rgb(hue % 1, lightness, saturation))
+
+
+def colours_of_teams(teams: Sequence[str]) -> dict[str, str]:
+    return {
+        team: COLOURS[at] if at < len(COLOURS) else _colour(at * _GOLDEN_TURN, 0.4, 0.55)
+        for at, team in enumerate(teams)
+    }
+
+
+def colours_of_actors(team_of: Mapping[str, str], team_colours: Mapping[str, str]) -> dict[str, str]:
+    """Shades around the team's own colour, so that allies look alike and opponents never do."""
+    colours = {}
+    for team in dict.fromkeys(team_of.values()):
+        members = [actor for actor, own in team_of.items() if own == team]
+        base = team_colours.get(team, GREY)
+        hue, _, saturation = colorsys.rgb_to_hls(*(part / 255 for part in bytes.fromhex(base[1:])))
+        width = min(0.03 * len(members), 0.16, 0.36 / max(1, len(team_colours)))
+        for at, actor in enumerate(members):
+            shade = _colour(hue + width * ((at + 0.5) / len(members) - 0.5), (0.44, 0.66, 0.27)[at % 3], saturation)
+            colours[actor] = base if len(members) == 1 else shade
+    return colours
+
+
+def short_names(names: Iterable[str]) -> dict[str, str]:
+    """A different label for each name. Long names that would be cut to the same label keep the part that differs."""
+    half = _LONGEST_NAME // 2
+    alike: dict[str, list[str]] = {}
+    for name in dict.fromkeys(names):
+        alike.setdefault(name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}", []).append(name)
+    labels, seen = {}, Counter[str]()
+    for cut, group in alike.items():
+        shared = next((at for at, letters in enumerate(zip(*group, strict=False)) if len(set(letters)) > 1), half)
+        start = max(half // 2, shared - 4)
+        for name in group:
+            label = cut if len(group) == 1 else f"{name[: half // 2]}…{name[start : start + half + 4]}…"
+            seen[label] += 1
+            labels[name] = label if seen[label] == 1 else f"{label} ({seen[label]})"
+    return labels
+
+
+def pair_labels(pairs: Sequence[tuple[str, str]]) -> list[str]:
+    """Such as `orc: burn`."""
+    firsts, seconds = short_names(pair[0] for pair in pairs), short_names(pair[1] for pair in pairs)
+    return [f"{firsts[first]}: {seconds[second]}" for first, second in pairs]
