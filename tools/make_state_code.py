@@ -82,6 +82,7 @@ from __future__ import annotations
 
 from typing import Final, cast
 
+from buffkit import limits
 from buffkit.definitions.senders import AbilityDef
 {imports}
 

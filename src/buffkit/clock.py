@@ -8,6 +8,8 @@ UNITS_PER_SECOND: Final = 705_600_000
 SECOND: Final = 705_600_000.0
 MICROSECOND: Final = 705.6
 INF: Final = math.inf
+# Up to here, which is 147 days, a float counts units exactly.
+EXACT_UNITS: Final = 9007199254740992.0
 
 # Floats at and above this have no fraction left to round.
 _WHOLE: Final = 4.5e15

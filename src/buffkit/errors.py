@@ -138,6 +138,10 @@ class RunawayError(HandlerError):
     """A chain of handlers or timers would never have ended, and was stopped."""
 
 
+class StoppedError(HandlerError):
+    """An interrupt ended a handler. This is never reported: the host gets the interrupt itself."""
+
+
 class SaveError(BuffkitError):
     """A world cannot be saved, or a save or recording cannot be used. Nothing was changed."""
 

@@ -40,6 +40,10 @@ SETTLING_HANDLERS: Final = 1_000_000
 SETTLING_CALLBACKS: Final = 2_000_000
 # Loop iterations in one settling: `for` items, ticks on a clock, and buffs checked on an actor that has over 1,000.
 SETTLING_LOOP_TURNS: Final = 2_000_000
+# Living buffs, projectiles or areas of one definition, summons of one kind, or waiting runs of one `after`.
+POPULATION: Final = 250_000
+# Generations of summoners that have left the world and can still be reached through `summoner`.
+DEPARTED_SUMMONERS: Final = 8
 
 # Seconds. A timer that another timer sets, such as the next tick, counts as very short if it is due sooner than this.
 RAPID_SECONDS: Final = 0.0001

@@ -473,3 +473,25 @@ def test_replication_needs_no_third_party_package():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     others = {name.partition(".")[0] for name in modules} - set(sys.stdlib_module_names)
     assert {name for name in others if not name.endswith("__mypyc")} == {"buffkit"}
+
+
+@pytest.mark.parametrize(
+    ("formula", "shown"),
+    [
+        ("caster.luck", "10"),
+        ("caster.luck + caster.summoner.luck", "?"),
+        ("caster.luck + first(enemies(caster)).luck", "?"),
+        ("caster.luck + base(caster.summoner, 'luck')", "?"),
+        ("caster.luck + caster.summoner.max_health", "110"),
+    ],
+)
+def test_a_tooltip_shows_no_number_that_rests_on_a_hidden_one(formula, shown):
+    content = buffkit.load(
+        {"stats": {"luck": {"base": 5, "visible": "owner"}}, "abilities": {"gamble": {"description": f"{{{formula}}}"}}}
+    )
+    world = buffkit.World(content)
+    pet = world.spawn(summoner=world.spawn(stats={"luck": 70}), stats={"luck": 10})
+    replica = Replica(content)
+    for message in Server(world).join(controls=[pet]).outgoing():
+        replica.receive(message)
+    assert replica.tooltip("abilities", "gamble", replica.actor(pet.id)).text == shown

@@ -158,6 +158,7 @@ class Fight:
     """`trace` is everything that the host can see happen. The moves depend on the seed alone."""
 
     def __init__(self, seed, content=None, listen=True):
+        self.data = Author(seed).content()
         self.random = random.Random(seed)
         self.trace = []
         self.errors = []

@@ -14,6 +14,7 @@ from buffkit.formula.values import as_number, round_down
 from buffkit.rules.timing import timer_after
 from buffkit.schema.common import CONDITION, FLAG, NUMBER, VALUE
 from buffkit.schema.kinds import Actions, Expr, Field, Local, Locals, Recipients, Writes
+from buffkit.state import population
 from buffkit.state.records import ActorState
 from buffkit.state.schedule import DELAY
 from buffkit.state.work import Delay
@@ -94,7 +95,8 @@ class After(Action):
         seconds = self.seconds.number(frame)
         if not (self.link and sender.ended):
             delay = Delay(self.later, sender, frame.event, frame.locals[:], causes.carry(state.cause), self.link)
-            timer_after(state, DELAY, sender.id, delay, seconds, state.next_serial())
+            if timer_after(state, DELAY, sender.id, delay, seconds, state.next_serial()) is not None:
+                population.join(state, self.later)
             tracing.note(state, "after", delay)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Final, cast
 
+from buffkit import interrupts
 from buffkit.actions.calls import ITEM, Functions
 from buffkit.definitions.numbers import Curve, Lookup
 from buffkit.errors import HandlerError
@@ -25,6 +26,7 @@ from buffkit.state.world import Frame
 from buffkit.tags import fold
 
 FUNCTIONS: Final[Functions] = Functions()
+_DICE_BETWEEN_POLLS: Final = 1000.0
 _RANDOM: Final = "randomness"
 
 
@@ -146,6 +148,8 @@ def _roll(frame: Frame, arguments: list[object]) -> object:
     dice = round_down(defined(as_number(arguments[0]))) if len(arguments) == 2 else 1.0
     check_count(dice, "a roll")
     sides = finite(as_number(arguments[-1]), "the number of sides")
+    if dice > _DICE_BETWEEN_POLLS:
+        interrupts.poll()
     total = 0.0
     for _ in range(int(max(0.0, dice))):
         total += _share(draw(frame), sides) + 1.0

@@ -9,7 +9,7 @@ from weakref import WeakSet
 
 from buffkit.bridge.calls import HostCall
 from buffkit.bridge.gameplay_tag import GameplayTag
-from buffkit.bridge.validation import is_number, number
+from buffkit.bridge.validation import is_number, number, plain
 from buffkit.errors import HandlerError, UsageError, brief
 from buffkit.formula.values import bounded
 from buffkit.rules.host_calls import perform
@@ -259,6 +259,7 @@ class Bridge:
 
     def unwrap(self, value: object, what: str) -> object:
         """A value of the host's as the rules see it."""
+        value = plain(value)
         if value is None or isinstance(value, bool):
             return value
         if isinstance(value, str):

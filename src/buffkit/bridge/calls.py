@@ -35,6 +35,7 @@ CUE: Final = _declare("world.cue")
 LAUNCH: Final = _declare("world.launch")
 PLACE_AREA: Final = _declare("world.place_area")
 MOVE: Final = _declare("world.move")
+SET_POPULATION_LIMIT: Final = _declare("world.population_limit=")
 SPACE_CHANGED: Final = _declare("world.space_changed")
 
 COMMIT: Final = _declare("buffs.commit")

@@ -13,6 +13,7 @@ from typing import Any
 from buffkit import limits
 from buffkit.bridge.bridge import Bridge, EventView, Handle
 from buffkit.bridge.gameplay_tag import GameplayTag
+from buffkit.bridge.validation import plain
 from buffkit.snapshots.stored import Stored, read_whole, write_whole
 from buffkit.state.records import ActorState, SenderState
 
@@ -25,6 +26,7 @@ class NotPlainError(Exception):
 
 def encode(value: Any, bridge: Bridge, refer: Callable[[object], object], depth: int = 0) -> object:
     """`refer` turns a record of the world into data."""
+    value = plain(value)
     kind = type(value)
     if depth > limits.NESTING:
         raise NotPlainError(f"something that holds itself, or is nested more than {limits.NESTING} deep")

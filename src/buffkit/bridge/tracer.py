@@ -69,6 +69,8 @@ class Tracer:
 
     def enter(self) -> None:
         state = self.bridge.state
+        # An interrupt may have left some behind.
+        del self.outer[state.depth - 1 :]
         self.outer.append(state.why)
         if self.step is not None and len(self.outer) == 1:
             state.why = self.begin_step()

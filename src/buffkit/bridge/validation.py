@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Mapping
-from numbers import Real
+from decimal import Decimal
+from numbers import Integral, Real
 from typing import Any, TypeVar
 
 from buffkit.bridge.gameplay_tag import GameplayTag
@@ -18,7 +19,7 @@ TagLike = str | GameplayTag
 
 
 def is_number(value: object) -> bool:
-    return isinstance(value, (float, int, Real)) and not isinstance(value, bool)
+    return isinstance(value, (float, int, Real, Decimal)) and not isinstance(value, bool)
 
 
 def number(value: Any, what: str, least: float = -math.inf, endless: bool = False) -> float:
@@ -28,8 +29,8 @@ def number(value: Any, what: str, least: float = -math.inf, endless: bool = Fals
         raise UsageError(f"{what} must be a number, but is {brief(value)}")
     try:
         result = float(value)
-    except OverflowError:
-        raise UsageError(f"{what} is too large") from None
+    except (OverflowError, ValueError):
+        raise UsageError(f"{what} is too large, or is not a number") from None
     if math.isnan(result) or (math.isinf(result) and not endless):
         raise UsageError(f"{what} must be a {'' if endless else 'finite '}number, but is {result}")
     if result < least:
@@ -37,8 +38,23 @@ def number(value: Any, what: str, least: float = -math.inf, endless: bool = Fals
     return result
 
 
+def is_whole(value: object) -> bool:
+    return isinstance(value, (int, Integral)) and not isinstance(value, bool)
+
+
+def plain(value: Any) -> Any:
+    """One of numpy's scalars as Python's own. Anything else stays as it is."""
+    return value.item() if getattr(value, "shape", None) == () and hasattr(value, "dtype") else value
+
+
+def count(value: object, what: str, least: float = -math.inf) -> float:
+    """A level or a number of stacks, for which `True` is 1."""
+    value = plain(value)
+    return number(int(value) if isinstance(value, bool) else value, what, least)
+
+
 def level(value: object) -> int:
-    return value if type(value) is int and 1 <= value < 2**50 else int(min(number(value, "level", 1), 2**50))
+    return value if type(value) is int and 1 <= value < 2**50 else int(min(count(value, "level", 1), 2**50))
 
 
 def seed(value: Any) -> int:
@@ -48,6 +64,8 @@ def seed(value: Any) -> int:
 
 
 def word(value: object, what: str) -> str:
+    if isinstance(value, GameplayTag):
+        return value.name
     if not isinstance(value, str) or not value:
         raise UsageError(f"{what} must be text, but is {brief(value)}")
     return str.__str__(value)
@@ -62,7 +80,7 @@ def tag(value: object) -> str:
 
 def several(value: Any, what: str) -> list[Any]:
     """Where a list of names or tags is expected, a single one will do."""
-    if isinstance(value, (str, int, GameplayTag)):
+    if isinstance(value, (str, Integral, GameplayTag)):
         return [value]
     if not isinstance(value, Iterable):
         raise UsageError(f"{what} must be a list, but is {brief(value)}")
@@ -70,7 +88,9 @@ def several(value: Any, what: str) -> list[Any]:
 
 
 def tags(values: TagLike | Iterable[TagLike]) -> frozenset[str]:
-    return expand([tag(value) for value in several(values, "tags")]) if values else NO_TAGS
+    if not hasattr(values, "dtype") and not values:
+        return NO_TAGS
+    return expand([tag(value) for value in several(values, "tags")])
 
 
 def callback(value: T) -> T:
@@ -86,11 +106,11 @@ def named(section: Mapping[str, T], name: object, what: str) -> T:
     return found
 
 
-def effect(library: Library, key: object) -> EffectDef:
+def effect(library: Library, key: Any) -> EffectDef:
     """An effect is named by its name or its integer id."""
-    if not isinstance(key, int) or isinstance(key, bool):
+    if not is_whole(key):
         return named(library.effects, key, "effect")
-    found = library.effects_by_id.get(key)
+    found = library.effects_by_id.get(int(key))
     if found is None:
         raise UnknownNameError(f"no effect has the id {key}")
     return found

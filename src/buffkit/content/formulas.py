@@ -48,7 +48,7 @@ def link_formula(
         node = Constant(1.0)
     if resolver.tracked:
         linking.live_reads |= resolver.reads
-    return Formula(node, place, frozenset(resolver.reads), value)
+    return resolver.formula(node, place, value)
 
 
 def _by_level(resolver: Resolver, written: Written) -> Node:

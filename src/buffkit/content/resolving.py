@@ -12,7 +12,7 @@ from buffkit.actions.value_types import ACTOR, BUFF, EVENT, NEWCOMER, SENDER, SE
 from buffkit.content.linking import Linking, Scope
 from buffkit.errors import Place, brief, unknown
 from buffkit.formula.compiler import LITERALS, Compiler
-from buffkit.formula.nodes import ANY, LIST, NUMBER, TEXT, TRUTH, Constant, Node
+from buffkit.formula.nodes import ANY, LIST, NUMBER, TEXT, TRUTH, Constant, Formula, Node
 from buffkit.formula.syntax import FormulaError, Syntax
 from buffkit.schema.kinds import Expr
 from buffkit.tags import fold, is_well_formed
@@ -32,13 +32,22 @@ class Resolver(Compiler):
         self.place = place
         self.tracked = kind.live or kind.followed
         self.events = linking.events_named(kind.event) if kind.event else scope.events
-        # "kind:name" for each live value; "level"; "buffs", for any buff's coming, going or fields; and "passing", for
-        # what only holds at one moment of a handler, or must not be evaluated twice; and "drifting", for what
-        # can change although nothing has happened.
+        # What the formula reads:
+        #   "kind:name"            a live value, such as "stat:armour"
+        #   "level", "ticks_left"  that of its sender
+        #   "buffs"                the coming, going or fields of any buff
+        #   "passing"              what only holds at one moment of a handler, or must not be evaluated twice
+        #   "drifting"             what can change although nothing has happened
         self.reads: set[str] = set()
+        self.numbers_read: list[tuple[Node, str, str]] = []
 
     def warn(self, message: str) -> None:
         self.linking.warn(self.place, message)
+
+    def formula(self, node: Node, place: Place, written: object) -> Formula:
+        formula = Formula(node, place, frozenset(self.reads), written)
+        formula.numbers_read = self.numbers_read
+        return formula
 
     def name(self, name: str) -> Node:
         local = self.scope.locals.get(name)
@@ -63,8 +72,8 @@ class Resolver(Compiler):
             raise FormulaError(f"'{name}' cannot be read here: {reason}")
         built_in = NAMES[name]
         self.check_stable(name, built_in.unstable)
-        if name == "level":
-            self.reads.add("level")
+        if name in ("level", "ticks_left"):
+            self.reads.add(name)
         if name == "acting" and self.tracked:
             self.library.reads_others = True
             return FOLLOWED_ACTING
@@ -152,6 +161,7 @@ class Resolver(Compiler):
             pool = self.library.pools.get(name)
             if stat is not None or pool is not None:
                 self.reads.add(f"{'pool' if stat is None else 'stat'}:{name}")
+                self.numbers_read.append((subject, "pool" if stat is None else "stat", name))
             if subject.result == ACTOR and stat is not None:
                 return fields.StatRead(subject, name, stat.slot)
             if subject.result == ACTOR and pool is not None:
@@ -231,6 +241,8 @@ class Resolver(Compiler):
         if function.reads not in ("", "buffs") and nodes[0].result not in (*SENDERS, EVENT):
             literal = arguments[1].text
             self.reads.add(f"{function.reads}:{fold(literal) if function.literals[1] == 'tag' else literal}")
+            if function.literals[1] != "tag":
+                self.numbers_read.append((nodes[0], function.reads, literal))
         followed = [node if index in function.literals else self.followed(node) for index, node in enumerate(nodes)]
         return call_node(function, followed)
 

@@ -66,7 +66,7 @@ def link_template(linking: Linking, definition: Definition, text: str, place: Pl
 def _link_piece(linking: Linking, definition: Definition, text: str, place: Place) -> Formula | str:
     resolver = _Resolver(linking, definition, place)
     try:
-        return Formula(resolver.compile(linking.parse(text)), place, frozenset(resolver.reads), text)
+        return resolver.formula(resolver.compile(linking.parse(text)), place, text)
     except FormulaError as error:
         advice = "" if text else "; write {{ for a brace"
         linking.error_at(place, f"in {{{text}}}: {error}{advice}")
@@ -133,7 +133,7 @@ class _Resolver(Resolver):
         if name not in definitions:
             raise FormulaError(unknown(singular(section), name, definitions))
         inner = _Resolver(self.linking, definitions[name], self.place)
-        formula = Formula(inner.compile(self.linking.parse(rest)), self.place, frozenset(inner.reads), rest)
+        formula = inner.formula(inner.compile(self.linking.parse(rest)), self.place, rest)
         if isinstance(formula.node, Constant):
             return formula.node
         return Computed(ANY, partial(_read_another, definitions[name], formula))

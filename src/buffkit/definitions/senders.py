@@ -19,6 +19,8 @@ class SenderDef(Definition):
         self.var_names = var_names
         self.var_slots = {var: slot for slot, var in enumerate(var_names)}
         self.instant = instant
+        # Toward the world's `population_limit`. An actor has only one cast at a time.
+        self.is_counted = kind in ("effect", "projectile", "area")
         self.stream = f"{kind}:{name}"
         self.own_tags: list[str] = []
         self.tags = expand([name])

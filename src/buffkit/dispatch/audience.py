@@ -48,6 +48,12 @@ def set_trace(state: WorldState, trace: Trace | None) -> None:
         _review(state, type)
 
 
+def forget_listeners(state: WorldState) -> None:
+    for type in state.library.events.types:
+        _channel(state, type).listeners = []
+        _review(state, type)
+
+
 def running_order(listener: Listener) -> tuple[float, int, int]:
     return listener.handler.order, listener.buff.id, listener.handler.rank
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from buffkit import limits
+from buffkit import interrupts, limits
 from buffkit.definitions.base import NOWHERE, Handler
 from buffkit.errors import Place, RunawayError
 from buffkit.events import DORMANCY
@@ -13,6 +13,7 @@ from buffkit.state.work import ChainLink
 from buffkit.state.world import WorldState
 
 _LINKS_SHOWN: Final = 8
+_TURNS_BETWEEN_POLLS: Final = 0xFFF
 
 
 def is_deaf(cause: ChainLink | None, sender: SenderState, handler: Handler) -> bool:
@@ -71,6 +72,8 @@ def _deeper(state: WorldState, sender: SenderState | None, handler: Handler | No
 
 def spend_loop_turns(state: WorldState, turns: int, place: Place) -> bool:
     """Whether a loop may take this many more turns. Loops within loops run away with no new handler."""
+    if (state.loop_budget & _TURNS_BETWEEN_POLLS) < turns:
+        interrupts.poll()
     state.loop_budget -= turns
     if state.loop_budget >= 0:
         return True

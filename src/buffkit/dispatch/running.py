@@ -8,7 +8,7 @@ from typing import TypeVar
 from buffkit.clock import deadline
 from buffkit.definitions.base import NOWHERE, Action, Handler
 from buffkit.dispatch import causes, tracing
-from buffkit.errors import HandlerError
+from buffkit.errors import HandlerError, StoppedError
 from buffkit.state.records import BuffState, SenderState
 from buffkit.state.trace import HANDLER, SUBSCRIBER, Why
 from buffkit.state.work import ChainLink, Event
@@ -81,17 +81,25 @@ def run_callback(state: WorldState, callback: Callable[[T], object], argument: T
         tracing.begin(state, SUBSCRIBER, "", None, NOWHERE, outer_why if why is None else why)
     try:
         callback(argument)
-    except Exception as error:
-        state.report(host_failure("a subscriber", error))
+    except BaseException as error:
+        state.report(host_failure(state, "a subscriber", error))
     finally:
         state.cause = outer
         state.why = outer_why
 
 
-def host_failure(what: str, error: Exception) -> HandlerError:
-    """An exception from the host's own code, as the error that is reported for it."""
+def host_failure(state: WorldState | None, what: str, error: BaseException) -> HandlerError:
+    """An exception from the host's own code, as the error that is reported for it.
+
+    An interrupt is kept in the state until the world has settled. If there is no settling to finish, it is raised now.
+    """
     if isinstance(error, HandlerError):
         return error
+    if not isinstance(error, Exception):
+        if state is None or state.depth == 0 or state.is_torn:
+            raise error
+        state.interrupt = state.interrupt or error
+        return StoppedError("interrupted")
     failure = HandlerError(f"{what} raised {type(error).__name__}: {error}")
     failure.__cause__ = error
     return failure

@@ -15,7 +15,7 @@ from buffkit.handles.actor import Actor
 from buffkit.handles.preview import Outcome, Preview, Spread
 from buffkit.handles.results import Refusal, UseResult, use_result
 from buffkit.portable_math import total
-from buffkit.snapshots.indexing import living_senders
+from buffkit.rules.senders import living_senders
 from buffkit.state.set_rolls import HIGHEST, LOWEST, spread_rolls
 
 
@@ -24,7 +24,7 @@ def preview(
 ) -> Preview:
     bridge = actor._bridge
     ahead = None if seconds is None else min(validation.number(seconds, "seconds", 0), limits.LONGEST_TICK)
-    if type(samples) is not int or not 1 <= samples <= limits.PREVIEW_SAMPLES:
+    if not validation.is_whole(samples) or not 1 <= samples <= limits.PREVIEW_SAMPLES:
         raise UsageError(
             f"samples must be a whole number from 1 to {limits.PREVIEW_SAMPLES:,}, but is {brief(samples)}"
         )
@@ -49,7 +49,7 @@ def preview(
     extremes = typical = [rehearse(LOWEST)]
     if drew:
         extremes = [*extremes, rehearse(HIGHEST)]
-        typical = [rehearse(rolls) for rolls in spread_rolls(samples)]
+        typical = [rehearse(rolls) for rolls in spread_rolls(int(samples))]
     if not any(results):
         refusal = _in_world(bridge, cast(Refusal, results[0].refusal))
         return Preview(reason=results[0].reason, _tell=lambda: refusal, problems=tuple(problems))

@@ -42,7 +42,7 @@ def of_definition(
     )
     who = bridge.source_record(caster, "caster")
     whom = who if target is None else bridge.actor_record(target, "target")
-    count = float(int(validation.number(stacks, "stacks", 1)))
+    count = float(int(validation.count(stacks, "stacks", 1)))
     if not isinstance(definition, SenderDef):
         # The environment's numbers are those of no actor definition.
         is_unknown = section == "actors" and caster is None

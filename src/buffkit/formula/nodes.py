@@ -268,6 +268,8 @@ class Formula:
         self.written = written
         self.place = place
         self.reads = reads
+        # Each number that it reads of an actor: the node that says whose, and its kind and name.
+        self.numbers_read: list[tuple[Node, str, str]] = []
         self.fixed = isinstance(node, Constant) and node.is_number
         self.amount = node.amount if isinstance(node, Constant) else 0.0
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from buffkit.bridge import calls, validation
 from buffkit.bridge.bridge import Bridge, Handle
+from buffkit.bridge.moves import move_quietly
 from buffkit.bridge.observers import Observers
 from buffkit.bridge.validation import TagLike
 from buffkit.definitions.senders import AbilityDef
@@ -19,7 +20,7 @@ from buffkit.handles.explanation import Explanation
 from buffkit.handles.preview import Preview
 from buffkit.handles.results import UseResult, use_result
 from buffkit.handles.senders import Area, Cast, Point, Projectile, own_copy
-from buffkit.rules import abilities, actors, charges, crossings, drafts, pools, space, stats
+from buffkit.rules import abilities, actors, charges, drafts, pools, space, stats
 from buffkit.state.records import ActorState
 
 
@@ -99,7 +100,7 @@ class Actor(Handle):
     def position(self, place: Place) -> None:
         bridge = self._bridge
         state = bridge.state
-        if crossings.move_quietly(state, self._record, place):
+        if move_quietly(state, self._record, place):
             return
         x, y = space.locate(state, bridge.place(place, "position"))
         bridge.noting(calls.SET_POSITION, self, [x, y]).run(space.move, self._record, x, y)
@@ -123,7 +124,7 @@ class Actor(Handle):
         """The current value of a stat or pool: `actor["health"]`."""
         bridge = self._bridge
         state = bridge.state
-        pool = state.library.pools.get(name)
+        pool = state.library.pools.get(name) if isinstance(name, str) else None
         if pool is not None:
             value = pools.pool_value(state, self._record, self._record.pools[pool.slot])
         else:
@@ -156,6 +157,7 @@ class Actor(Handle):
 
     def _stat_slot(self, name: str) -> int:
         library = self._bridge.state.library
+        name = name if isinstance(name, str) else repr(name)
         if name in library.stats:
             return library.stats[name].slot
         if name in library.pools:
@@ -165,7 +167,7 @@ class Actor(Handle):
     def __setitem__(self, name: str, value: float) -> None:
         """Set a pool, as the `set` action does."""
         state = self._bridge.state
-        pool = state.library.pools.get(name)
+        pool = state.library.pools.get(name) if isinstance(name, str) else None
         if pool is None:
             self._stat_slot(name)
             raise UsageError(f"'{name}' is a stat, which is computed; use set_base('{name}', value)")

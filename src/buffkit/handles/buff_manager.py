@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Final, cast
+from typing import TYPE_CHECKING, Any, Final, SupportsFloat, SupportsIndex, cast
 
 from buffkit.bridge import calls, validation
 from buffkit.bridge.bridge import Bridge
@@ -14,6 +14,7 @@ from buffkit.handles.senders import Buff
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end_all
 from buffkit.rules.fast_paths import apply_instant, apply_modifiers_only
+from buffkit.rules.host_calls import recover
 from buffkit.state.buff_index import candidates
 from buffkit.state.records import ActorState, BuffState
 from buffkit.state.trace import Ledger
@@ -24,7 +25,10 @@ if TYPE_CHECKING:
     from buffkit.handles.actor import Actor
 
 
+# Compiled code would refuse an argument of the wrong built-in type by itself, with a `TypeError`. So the methods here
+# are annotated with protocols, which it leaves to `validation`.
 _new: Final = object.__new__
+_ONE: Final[object] = 1
 
 
 def given_vars(bridge: Bridge, definition: SenderDef, values: Mapping[str, Any] | None) -> dict[str, object]:
@@ -60,12 +64,12 @@ class BuffManager:
     def commit(
         self,
         owner: Actor,
-        effect: str | int,
+        effect: str | SupportsIndex,
         caster: Actor | None = None,
-        level: float = 1.0,
-        stacks: float = 1.0,
+        level: SupportsFloat = 1,
+        stacks: SupportsFloat = 1,
         *,
-        duration: float | None = None,
+        duration: SupportsFloat | None = None,
         vars: Mapping[str, Any] | None = None,
     ) -> Buff | None:
         """Apply an effect at once, and return the buff. After a merge, that is the existing buff.
@@ -73,29 +77,33 @@ class BuffManager:
         Returns `None` if the effect was refused or is instant. `duration` and `vars` override the effect's formulas.
         """
         state = self._state
-        if state.idle and stacks == 1.0 and duration is None and vars is None and state.feed is None:
+        if state.idle and stacks is _ONE and duration is None and vars is None and state.feed is None:
             if effect is not self._effect_key or caster is not self._caster_key:
                 self._look_up(effect, caster)
             definition = self._effect
             who = self._caster
             try:
                 whom = owner._record
-                is_ours = whom.home is self._bridge
+                is_ours = whom.home is self._bridge and whom.handle is owner
             except (AttributeError, TypeError):
                 is_ours = False
-            if is_ours and definition is not None and who is not None and 1.0 <= level < 1e9:
-                if definition.plain_instant is not None:
-                    if apply_instant(state, definition.plain_instant, whom, who):
-                        return None
-                elif (
-                    definition.only_modifies
-                    and (made := apply_modifiers_only(state, definition, whom, who, int(level))) is not None
-                ):
-                    # Without `__init__`, which is not compiled.
-                    handle = _new(Buff)
-                    handle._bridge = self._bridge
-                    handle._record = made
-                    return handle
+            if is_ours and definition is not None and who is not None:
+                rank = 1 if level is _ONE else validation.level(level)
+                try:
+                    if definition.plain_instant is not None:
+                        if apply_instant(state, definition.plain_instant, whom, who):
+                            return None
+                    elif definition.only_modifies and (
+                        made := apply_modifiers_only(state, definition, whom, who, rank)
+                    ):
+                        # Without `__init__`, which is not compiled.
+                        handle = _new(Buff)
+                        handle._bridge = self._bridge
+                        handle._record = made
+                        return handle
+                except BaseException:
+                    recover(state)
+                    raise
         application = self._application(owner, effect, caster, level, stacks, duration, vars)
         buff = self._bridge.run(apply, application)
         return None if buff is None else Buff(self._bridge, buff)
@@ -103,12 +111,12 @@ class BuffManager:
     def try_commit(
         self,
         owner: Actor,
-        effect: str | int,
+        effect: str | SupportsIndex,
         caster: Actor | None = None,
-        level: float = 1.0,
-        stacks: float = 1.0,
+        level: SupportsFloat = 1,
+        stacks: SupportsFloat = 1,
         *,
-        duration: float | None = None,
+        duration: SupportsFloat | None = None,
         vars: Mapping[str, Any] | None = None,
     ) -> CommitResult:
         """Like `commit`, but if the effect is refused, the result says why."""
@@ -127,21 +135,24 @@ class BuffManager:
 
     def _look_up(self, effect: object, caster: object) -> None:
         """Hosts apply one effect from one caster to many. What is wrong is left as `None`, to be explained later."""
-        self._effect_key = effect
-        self._caster_key = caster
+        self._effect_key = self._caster_key = _new
         self._effect = self._state.library.effects_by_key.get(effect) if type(effect) in (str, int) else None
         record = self._state.environment if caster is None else getattr(caster, "_record", None)
-        is_ours = isinstance(record, ActorState) and (caster is None or record.home is self._bridge)
+        is_ours = isinstance(record, ActorState) and (
+            caster is None or (record.home is self._bridge and record.handle is caster)
+        )
         self._caster = record if is_ours else None
+        self._effect_key = effect
+        self._caster_key = caster
 
     def _application(
         self,
         owner: Actor,
-        effect: str | int,
+        effect: str | SupportsIndex,
         caster: Actor | None,
-        level: float,
-        stacks: float,
-        duration: float | None,
+        level: SupportsFloat,
+        stacks: SupportsFloat,
+        duration: SupportsFloat | None,
         vars: Mapping[str, Any] | None,
     ) -> Application:
         """Check the arguments, and note the call that is about to be made."""
@@ -152,7 +163,7 @@ class BuffManager:
             bridge.actor_record(owner, "owner"),
             bridge.source_record(caster, "caster"),
             validation.level(level),
-            validation.number(stacks, "stacks", 0),
+            validation.count(stacks, "stacks", 0),
         )
         if duration is not None:
             application.duration = validation.number(duration, "duration", 0, endless=True)
@@ -164,31 +175,35 @@ class BuffManager:
             bridge.noting(calls.COMMIT, None, owner, definition.name, caster, *amounts, **options)
         return application
 
-    def query(self, owner: Actor, effect: str | int | None = None, *, tag: TagLike | None = None) -> list[Buff]:
+    def query(
+        self, owner: Actor, effect: str | SupportsIndex | None = None, *, tag: TagLike | None = None
+    ) -> list[Buff]:
         """An actor's buffs, oldest first: all of them, those of one effect, or those that have a tag."""
         return [Buff(self._bridge, buff) for buff in self._matching(owner, effect, tag)]
 
     def remove(
         self,
         owner: Actor,
-        effect: Buff | str | int | None = None,
+        effect: Buff | str | SupportsIndex | None = None,
         *,
         tag: TagLike | None = None,
-        reason: str = "removed",
+        reason: TagLike = "removed",
     ) -> int:
         """Remove one buff, all buffs of an effect, or all buffs with a tag, newest first. Returns how many."""
         if effect is None and tag is None:
             validation.effect(self._bridge.state.library, effect)
-        reason = validation.word(reason, "reason")
+        why = validation.word(reason, "reason")
         doomed = self._matching(owner, effect, tag)
         if not doomed:
             return 0
         effect = effect if effect is None or isinstance(effect, Buff) else doomed[0].effect.name
         tag = None if tag is None else validation.tag(tag)
-        bridge = self._bridge.noting(calls.REMOVE, None, owner, effect, tag=tag, reason=reason)
-        return bridge.run(end_all, doomed, reason) or 0
+        bridge = self._bridge.noting(calls.REMOVE, None, owner, effect, tag=tag, reason=why)
+        return bridge.run(end_all, doomed, why) or 0
 
-    def _matching(self, owner: Actor, effect: Buff | str | int | None, tag: TagLike | None) -> list[BuffState]:
+    def _matching(
+        self, owner: Actor, effect: Buff | str | SupportsIndex | None, tag: TagLike | None
+    ) -> list[BuffState]:
         actor = self._bridge.actor_record(owner, "owner")
         found = actor.buffs
         if isinstance(effect, Buff):

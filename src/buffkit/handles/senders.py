@@ -238,7 +238,7 @@ class Buff(SenderHandle):
 
     @stacks.setter
     def stacks(self, stacks: int) -> None:
-        count = validation.number(stacks, "stacks")
+        count = validation.count(stacks, "stacks")
         self._bridge.noting(calls.SET_STACKS, self, count).run(buffs.set_stacks, self._record, count)
 
     @property

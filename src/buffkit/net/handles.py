@@ -7,12 +7,12 @@ from typing import Any, NoReturn
 
 from buffkit.bridge import validation
 from buffkit.errors import HandlerError, UnknownNameError, UsageError
-from buffkit.formula.nodes import Formula
+from buffkit.formula.nodes import Formula, Node
 from buffkit.handles.actor import Actor, Place
 from buffkit.handles.results import UseResult
 from buffkit.handles.senders import Area
 from buffkit.net.predicting import Guess
-from buffkit.rules import space
+from buffkit.rules import charges, space
 from buffkit.rules.settling import new_world
 from buffkit.state.records import ActorState, AreaState
 from buffkit.state.world import Frame
@@ -42,23 +42,36 @@ class ReplicaBridge(Hosting):
         return ReplicaArea(self, value) if isinstance(value, AreaState) else super().wrap(value)
 
     def hides(self, formula: Formula, frame: Frame) -> bool:
-        """A formula knows which stats and pools it reads, but whose they are shows only in its text."""
-        sender = frame.sender
-        if sender.id and "ticks_left" in str(formula.written):
+        if frame.sender.id and "ticks_left" in formula.reads:
             # A client is not sent when a buff ticks.
             return True
-        parties = {"owner": frame.actor, "caster": sender.caster, "target": getattr(sender, "target", None)}
-        if sender is self.state.nobody:
-            parties = {"owner": frame.actor}
-        actors = {word: party for word, party in parties.items() if isinstance(party, ActorState)}
-        for kind, _, name in (read.partition(":") for read in formula.reads):
-            named = [actor for word, actor in actors.items() if f"{word}.{name}" in str(formula.written)]
-            for actor in (named or actors.values()) if kind in ("stat", "pool", "base") else ():
-                # In what the server has sent, the environment also stands in for an actor that is out of sight.
-                is_unseen = actor.gone or (sender.id > 0 and actor.id == 0)
-                if is_unseen or self.actor(actor)._is_hidden(name):
-                    return True
-        return False
+        return any(
+            self._hides_number(_subject(node, frame), kind, name, frame) for node, kind, name in formula.numbers_read
+        )
+
+    def _hides_number(self, actor: object, kind: str, name: str, frame: Frame) -> bool:
+        if not isinstance(actor, ActorState):
+            return False
+        # In what the server has sent, the environment also stands in for an actor that is out of sight.
+        if actor.gone or (frame.sender.id > 0 and actor.id == 0):
+            return True
+        if kind == "charges":
+            ability = self.state.library.abilities[name]
+            return self.hides(ability.charges, charges.idle_frame(self.state, actor, ability))
+        return self.actor(actor)._is_hidden(name)
+
+
+def _subject(node: Node, frame: Frame) -> object:
+    """Whose number a formula would read; `None` if that fails, as in a branch that is not taken."""
+    rolls = frame.state.set_rolls
+    drawn = 0 if rolls is None else rolls.drawn
+    try:
+        return node.value(frame)
+    except HandlerError:
+        return None
+    finally:
+        if rolls is not None:
+            rolls.drawn = drawn
 
 
 class ReplicaArea(Area):

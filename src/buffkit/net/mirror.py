@@ -110,7 +110,7 @@ class Mirror:
                 in_order = in_order and actor.id > next(reversed(state.actors), 0)
                 state.actors[actor.id] = actor
         if not in_order:
-            state.actors = dict(sorted(state.actors.items()))
+            state.is_in_spawn_order = False
 
     def name_departed(self, news: News) -> list[ActorState]:
         """Keep the result while the news is read: those that nothing else refers to are otherwise forgotten."""

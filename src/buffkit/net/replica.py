@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from numbers import Integral
 from typing import Any, NoReturn
 
 from buffkit import limits
@@ -103,7 +104,7 @@ class Replica(Describer):
 
     def actor(self, id: int) -> Actor:
         """The actor with this id. Raises `UnknownNameError` if this client does not see it."""
-        found = self._mirror.present(id) if isinstance(id, int) else None
+        found = self._mirror.present(int(id)) if isinstance(id, Integral) else None
         if found is None:
             raise UnknownNameError(f"no actor that this client sees has the id {brief(id)}")
         return self._bridge.actor(found)
@@ -191,8 +192,9 @@ class Replica(Describer):
         # A formula may fail here only for want of what is hidden, and the server has the last word.
         if not bridge.depth:
             state.errors.clear()
-        state.depth += 1
+        depth = state.depth
         try:
+            state.depth = depth + 1
             for actor, ids in notices:
                 actor._observers._of_buffs.tell(state, ids.copy)
             for record in actors:
@@ -203,7 +205,10 @@ class Replica(Describer):
             for guess, reason in answered:
                 self._on_answer.tell(state, partial(self._answer, guess, reason))
         finally:
-            state.depth -= 1
+            state.depth = depth
+        if not depth and (interrupt := state.interrupt) is not None:
+            state.interrupt = None
+            raise interrupt
         if not bridge.depth:
             # Nothing is waiting, so this only renews the limit on callbacks.
             settle(state)

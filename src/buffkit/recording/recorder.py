@@ -18,8 +18,14 @@ from buffkit.world import persistence
 from buffkit.world.facade import World
 
 RECORDING_FORMAT = 1
-# A checksum takes time in proportion to the world, so a large one is checked once in so many calls for each actor.
-_CALLS_FOR_EACH_ACTOR = 0.1
+_ACTORS_FOR_EACH_CALL = 10
+_OTHERS_FOR_EACH_CALL = 20
+
+
+def _interval(state: Json) -> int:
+    """A checksum takes time in proportion to the world, so a large world gets one after more calls."""
+    others = max(len(state["senders"]), len(state["timers"]))
+    return max(1, len(state["actors"]) // _ACTORS_FOR_EACH_CALL, others // _OTHERS_FOR_EACH_CALL)
 
 
 def _refer(record: object) -> object:
@@ -41,6 +47,7 @@ class CallRecorder(Recorder):
         self.unchecked = 0
         self.counts: dict[HostCallback, int] = {}
         start = persistence.save(bridge, world.content, [handle._record for handle in bridge.departed()])
+        self.interval = _interval(start)
         write({"buffkit": "recording", "format": RECORDING_FORMAT, "math": "portable", "start": start})
         for listener in sorted(bridge.listeners, key=lambda listener: listener.id):
             self.listen(listener)
@@ -79,12 +86,14 @@ class CallRecorder(Recorder):
             self.add({"stop": listener.id})
 
     def settled(self) -> None:
-        if self.unchecked >= (self.check_every or max(1, len(self.bridge.state.actors) * _CALLS_FOR_EACH_ACTOR // 1)):
+        if self.unchecked >= (self.check_every or self.interval):
             self.check()
 
     def check(self) -> None:
         self.unchecked = 0
-        self.write({"checksum": persistence.checksum(self.bridge)})
+        state = persistence.state_of(self.bridge, "summed up")
+        self.interval = _interval(state)
+        self.write({"checksum": persistence.checksum_of(state)})
 
     def detach(self) -> None:
         if self.bridge.recorder is self:

@@ -13,7 +13,7 @@ from buffkit.errors import HandlerError, SaveError, UsageError, brief
 from buffkit.handles.actor import Actor
 from buffkit.handles.event_args import EventArgs
 from buffkit.recording.recorder import RECORDING_FORMAT
-from buffkit.snapshots.indexing import living_senders
+from buffkit.rules.senders import living_senders
 from buffkit.snapshots.stored import Stored, check_heading
 from buffkit.state.records import ActorState, SenderState
 from buffkit.world.content import Content, make_content
@@ -56,6 +56,7 @@ class Replay:
         # What has ended or left, and may still be named by a later call.
         self.actors = {actor.id: actor for actor in departed if isinstance(actor, ActorState)}
         self.senders: dict[int, SenderState] = {}
+        self.searched_to = 0
         self.stops: dict[int, Callable[[], None]] = {}
         self.nested: dict[tuple[int, int], list[Stored]] = {}
         self.event: EventArgs | None = None
@@ -118,7 +119,7 @@ class Replay:
             raise entry.field("call").error(f"{brief(entry.field('call').value)} is not a call that can be recorded")
         kind = call.kind
         self.calls += 1
-        self.actors.update({id: self.state.actors[id] for id in [self.state.spawned] if id in self.state.actors})
+        self.actors.update({id: self.state.present[id] for id in [self.state.spawned] if id in self.state.present})
         subjects = {"world": self.world, "buffs": self.world.buffs, "event": self.event}
         subject: Any = subjects[kind] if kind in subjects else decode(entry.field("of"), self.resolve)
         if subject is None:
@@ -136,11 +137,12 @@ class Replay:
         record: object
         if saved.field("actor").value is not None:
             id = saved.field("actor").whole()
-            record = state.environment if id == 0 else state.actors.get(id)
+            record = state.environment if id == 0 else state.present.get(id)
             record = self.actors[id] = record or saved.field("actor").one_of(self.actors, "actor")
         else:
             id = saved.field("sender").whole()
-            if id not in self.senders:
+            if id not in self.senders and id > self.searched_to:
+                self.searched_to = state.serial
                 self.senders.update({sender.id: sender for sender in living_senders(state)})
             record = self.senders.get(id)
         return self.world._bridge.wrap(record)

@@ -226,10 +226,15 @@ def cast_free(
     """The `cast` action: no checks, cost, cooldown, cast time or channel."""
     cast = CastState(ability, caster, level, _aim(state, ability, target))
     senders.evaluate_vars(state, cast, given)
-    senders.admit(state, cast, None)
-    senders.attach_script(state, cast)
-    _take_effect(state, cast)
-    end(state, cast, FINISHED)
+    try:
+        senders.admit(state, cast, None)
+        senders.attach_script(state, cast)
+        _take_effect(state, cast)
+        end(state, cast, FINISHED)
+    except BaseException:
+        # It is in no index, so mending would not find it.
+        cast.ended = True
+        raise
 
 
 def _take_effect(state: WorldState, cast: CastState) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from buffkit import events
+from buffkit import events, limits
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.numbers import StatDef
 from buffkit.definitions.senders import AbilityDef, EffectDef
@@ -15,6 +15,7 @@ from buffkit.rules import areas, charges, pools, projectiles, senders, space, st
 from buffkit.rules.abilities import interrupt
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end, release_aura
+from buffkit.state import population
 from buffkit.state.live import displace, touch
 from buffkit.state.records import ActorState, AreaState, Blow, BuffState, CastState, Innate, ProjectileState
 from buffkit.state.schedule import EXPIRY
@@ -77,7 +78,7 @@ def _summons_of(state: WorldState, summoner: ActorState) -> list[ActorState]:
         state.summons = {}
         for actor in state.actors.values():
             _file_summon(state, actor)
-    present = [actor for actor in state.summons.get(summoner.id, []) if actor.id in state.actors]
+    present = [actor for actor in state.summons.get(summoner.id, []) if actor.id in state.present]
     state.summons[summoner.id] = present
     return present
 
@@ -89,10 +90,20 @@ def _file_summon(state: WorldState, actor: ActorState) -> None:
 
 def enter(state: WorldState, actor: ActorState, lifetime: float) -> None:
     """Bring a prepared actor into the world, to die after `lifetime` seconds."""
+    try:
+        _enter(state, actor, lifetime)
+    except BaseException:
+        # It may have no health yet. Mending takes it out again.
+        actor.gone = True
+        raise
+
+
+def _enter(state: WorldState, actor: ActorState, lifetime: float) -> None:
     state.spawned += 1
     actor.id = state.spawned
-    state.actors[actor.id] = actor
+    state.present[actor.id] = actor
     _file_summon(state, actor)
+    population.count_summon(state, actor, 1)
     if state.grid is not None:
         state.grid.add(actor)
     actor.lifetime = timing.timer_after(state, EXPIRY, state.next_serial(), actor, lifetime)
@@ -132,14 +143,17 @@ def set_team(state: WorldState, actor: ActorState, team: str | None) -> None:
 
 def run_out(state: WorldState, actor: ActorState) -> None:
     """A summon's time is up."""
-    actor.lifetime = None
     if not actor.dead:
         pools.die(state, actor, Blow(state.environment, None, NO_TAGS))
+    actor.lifetime = None
 
 
 def bury(state: WorldState, batch: list[Death]) -> None:
     outer = state.why
     for death in batch:
+        if death.is_announced:
+            continue
+        death.is_announced = True
         state.why = death.why
         blow = death.blow
         if is_wanted(state, events.DIED, death.actor):
@@ -198,18 +212,32 @@ def aura_source(buff: BuffState) -> AreaState | None:
 
 
 def _strike_off(state: WorldState, actor: ActorState) -> None:
-    if state.actors.pop(actor.id, None) is None:
+    if state.present.pop(actor.id, None) is None:
         return
     if state.grid is not None:
         state.grid.remove(actor)
+    population.count_summon(state, actor, -1)
+    _forget_ancestors(state, actor)
     state.departures += 1
-    if state.departures > len(state.actors) + _FORGET_FLOOR:
+    if state.departures > len(state.present) + _FORGET_FLOOR:
         # Those who have left would stay on as readers of any actor that never changes.
         state.departures = 0
         state.summons = None
         for other in [state.environment, *state.actors.values()]:
             if other.readers:
                 touch(state, other)
+
+
+def _forget_ancestors(state: WorldState, actor: ActorState) -> None:
+    """Summons that summon would otherwise keep every ancestor for ever."""
+    for _ in range(limits.DEPARTED_SUMMONERS - 1):
+        if actor.summoner is None or actor.summoner.id in state.present:
+            return
+        actor = actor.summoner
+    summoner = actor.summoner
+    if summoner is not None and summoner.id not in state.present and not state.keeps_ancestors:
+        actor.summoner = None
+        touch(state, actor)
 
 
 def revive(state: WorldState, actor: ActorState, health: float) -> None:
@@ -224,8 +252,10 @@ def revive(state: WorldState, actor: ActorState, health: float) -> None:
     actor.departed = False
     pools.store(state, actor, held, fitted)
     maximum = held.high
-    if actor.id not in state.actors:
-        state.actors = dict(sorted([*state.actors.items(), (actor.id, actor)]))
+    if actor.id not in state.present:
+        state.is_in_spawn_order = False
+        state.present[actor.id] = actor
+        population.count_summon(state, actor, 1)
         state.summons = None
         if state.grid is not None:
             state.grid.add(actor)

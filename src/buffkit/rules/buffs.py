@@ -110,8 +110,7 @@ def tick(state: WorldState, buff: BuffState) -> None:
     buff.last_tick = due
     pay_tick(state, buff, IN_TICK if whole else IN_PARTIAL_TICK, fields)
     if not buff.ended:
-        timing.read_period(state, buff)
-        timing.retime(state, buff)
+        timing.next_period(state, buff)
 
 
 def pay_tick(state: WorldState, buff: BuffState, ticking: int, fields: dict[str, object]) -> None:

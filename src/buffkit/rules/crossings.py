@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from buffkit.clock import INF
 from buffkit.rules import areas, nearby, projectiles, space
 from buffkit.state.records import ActorState, AreaState, ProjectileState
 from buffkit.state.world import WorldState
@@ -63,27 +62,13 @@ def _judge(state: WorldState, area: AreaState, actor: ActorState, found: list[Cr
         found.append((area, actor))
 
 
-def move_quietly(state: WorldState, actor: ActorState, place: object) -> bool:
-    """Try a host's move between calls, and say whether that was all: most moves leave nothing to settle.
-
-    If not, the move is to be made in the ordinary way, which finishes whatever was begun here.
-    """
-    if not isinstance(place, tuple) or len(place) != 2 or not state.idle or state.feed is not None:
-        return False
-    first: object = place[0]
-    second: object = place[1]
-    if not isinstance(first, float) or not isinstance(second, float):
-        return False
-    x = float(first)
-    y = float(second)
-    if not (-INF < x < INF and -INF < y < INF):
-        return False
+def move_between_calls(state: WorldState, actor: ActorState, x: float, y: float) -> None:
+    """Move an actor, and leave the alarm raised only if there is something to settle."""
     space.move(state, actor, x, y)
     if state.alarm:
         state.alarm = False
         for area, _ in find(state):
             areas.shift(state, area)
-    return not state.alarm and not state.errors
 
 
 def move_all(state: WorldState, actors: list[ActorState], xs: list[float], ys: list[float]) -> None:

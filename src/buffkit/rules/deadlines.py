@@ -29,8 +29,7 @@ def tick(state: WorldState, sender: SenderState) -> None:
     else:
         raise unknown_kind(sender)
     if not sender.ended:
-        timing.read_period(state, sender)
-        timing.retime(state, sender)
+        timing.next_period(state, sender)
 
 
 def expire(state: WorldState, thing: Timed) -> None:

@@ -6,6 +6,7 @@ from buffkit import events
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_later, raise_own
 from buffkit.rules import membership, senders, space, timing
+from buffkit.state import population
 from buffkit.state.live import note, number_or, touch
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState
 from buffkit.state.schedule import LINGER
@@ -104,6 +105,8 @@ def _vacate(state: WorldState, sender: SenderState) -> None:
 
 def _detach(state: WorldState, sender: SenderState) -> None:
     timing.stop(state, sender)
+    if sender.definition.is_counted:
+        population.leave(state, sender.definition)
     if sender.definition.limit is not None:
         senders.release_from_limit(sender)
     parent = sender.parent

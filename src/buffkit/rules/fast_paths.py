@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit import events
-from buffkit.clock import INF, MICROSECOND
+from buffkit.clock import EXACT_UNITS, INF, MICROSECOND
 from buffkit.definitions.base import PlainHit
 from buffkit.definitions.numbers import rounded
 from buffkit.definitions.senders import EffectDef
@@ -17,6 +17,7 @@ from buffkit.errors import HandlerError
 from buffkit.formula.values import FORGIVEN
 from buffkit.rules.membership import drop
 from buffkit.rules.pools import fit
+from buffkit.state import population
 from buffkit.state.records import ActorState, BuffState
 from buffkit.state.schedule import EXPIRY, KIND_BITS, KIND_MASK, LATE, TICK, Timer
 from buffkit.state.world import WorldState, frame_of
@@ -99,6 +100,7 @@ def apply_modifiers_only(
     buff.origin = state.time
     buff.ended = False
     owner.buffs.append(buff)
+    population.join(state, effect)
     for slot in effect.modified_slots:
         held = owner.stats[slot]
         held.stamp = -1
@@ -150,7 +152,11 @@ def _tick_run(state: WorldState, first: Timer, effect: EffectDef, hit: PlainHit,
             break
         due = buff.last_tick + period
         caster = buff.caster
-        if buff.period != period or due + margin >= buff.expires or (caster.hearing and caster.hearing & _OF_TICKING):
+        if (
+            buff.period != period
+            or due + margin >= min(buff.expires, EXACT_UNITS)
+            or (caster.hearing and caster.hearing & _OF_TICKING)
+        ):
             break
         if not fixed:
             amount = _amount(state, hit, buff)
@@ -199,6 +205,7 @@ def _expire_run(state: WorldState, first: Timer, last_time: int) -> bool:
         buff.rate = 0.0
         buff.expiry_timer = None
         drop(owner.buffs, buff)
+        population.leave(state, buff.effect)
         for slot in buff.effect.modified_slots:
             held = owner.stats[slot]
             held.stamp = -1

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from buffkit.errors import HandlerError
+from buffkit.errors import HandlerError, UsageError
 from buffkit.rules.checks import run_checks
 from buffkit.rules.settling import advance, settle
 from buffkit.state.world import WorldState
@@ -20,6 +20,8 @@ def perform(state: WorldState, rule: Callable[..., object], arguments: tuple[obj
         return _join(state, rule, arguments)
     result: object = None
     try:
+        if state.is_torn:
+            recover(state)
         state.depth = 1
         state.idle = False
         if state.reports_calls:
@@ -31,7 +33,18 @@ def perform(state: WorldState, rule: Callable[..., object], arguments: tuple[obj
         settle(state)
         if state.schedule.is_due(state.time, True):
             advance(state, state.time)
+        if state.interrupt is not None:
+            raise state.interrupt
+        if state.is_torn:
+            recover(state)
         state.idle = not state.reports_calls
+    except UsageError:
+        # A replica has refused the call before it began.
+        raise
+    except BaseException:
+        state.is_torn = True
+        recover(state)
+        raise
     finally:
         state.depth = 0
         if state.reports_calls:
@@ -43,20 +56,43 @@ def perform(state: WorldState, rule: Callable[..., object], arguments: tuple[obj
 
 def _join(state: WorldState, rule: Callable[..., object], arguments: tuple[object, ...]) -> object:
     """A call from a script or a subscriber is part of the settling in progress."""
-    if state.reports_calls:
-        state.host.call_begins()
     depth = state.depth
-    state.depth = depth + 1
     try:
+        state.depth = depth + 1
+        if state.reports_calls:
+            state.host.call_begins()
         result = rule(state, *arguments)
         state.depth = depth
         if state.alarm:
             run_checks(state)
+    except (HandlerError, UsageError):
+        raise
+    except BaseException:
+        state.is_torn = True
+        raise
     finally:
         state.depth = depth
         if state.reports_calls:
             state.host.call_ends()
     return result
+
+
+def recover(state: WorldState) -> None:
+    """Mend the world and settle it. If a second interrupt breaks this off, the next call starts it again."""
+    depth = state.depth
+    try:
+        state.depth = 1
+        state.idle = False
+        state.is_torn = True
+        state.host.mend()
+        state.is_torn = False
+        settle(state)
+        state.interrupt = None
+    except BaseException:
+        state.is_torn = True
+        raise
+    finally:
+        state.depth = depth
 
 
 def do_nothing(state: WorldState) -> None:

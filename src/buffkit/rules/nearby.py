@@ -28,7 +28,7 @@ def _grid(state: WorldState) -> Grid | None:
     grid = state.grid
     if grid is not None and grid.credit > 0:
         return grid
-    count = len(state.actors) + len(state.projectiles) + len(state.areas)
+    count = len(state.present) + len(state.projectiles) + len(state.areas)
     # The host's distances may be shorter than the plane's, which the grid goes by.
     if count <= _FEW or (state.terrain is not None and state.terrain.distance is not None):
         state.grid = None
@@ -74,6 +74,8 @@ def _fill(state: WorldState, grid: Grid) -> None:
     for area in state.areas.values():
         grid.watch(area, _ground(area))
     for shot in state.projectiles.values():
+        # From now on it only watches as far as its victim.
+        shot.upcoming = None
         timer = shot.tick_timer
         delay = INF if timer is None or shot.victim is None else float(timer.time - state.time)
         grid.watch(shot, _flight(state, shot, delay))

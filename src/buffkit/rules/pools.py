@@ -24,6 +24,8 @@ def pool_value(state: WorldState, actor: ActorState, held: PoolState) -> float:
         if held.pool.is_health:
             held.low = max(0.0, held.low)
             held.high = max(0.0, held.high)
+        elif held.high < 0.0:
+            held.high = max(held.low, held.high)
         held.value = 0.0 if held.pool.is_health and actor.dead else _followed(held)
     return held.value
 
@@ -39,7 +41,7 @@ def _followed(held: PoolState) -> float:
         return _clamped(held, held.stored)
     value = held.stored
     if abs(old) < INF and abs(new) < INF:
-        if held.pool.resize == "ratio" and old != 0.0:
+        if held.pool.resize == "ratio" and old != 0.0 and old * new >= 0.0:
             value = value * new / old
         elif held.pool.resize == "gain" and new > old:
             value += new - old

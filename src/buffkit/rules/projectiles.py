@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from buffkit import events, geometry, limits
 from buffkit.clock import INF, SECOND, nearest_unit
 from buffkit.dispatch.audience import is_wanted
@@ -15,6 +17,8 @@ from buffkit.state.records import ActorState, ProjectileState
 from buffkit.state.schedule import EXPIRY, HIT
 from buffkit.state.ties import retie
 from buffkit.state.world import WorldState, frame_of
+
+_CROWD: Final = 4
 
 
 def launch(state: WorldState, shot: ProjectileState, start: object, angle: float, given: dict[str, object]) -> None:
@@ -37,8 +41,13 @@ def launch(state: WorldState, shot: ProjectileState, start: object, angle: float
     make_room(state, shot)
     shot.speed = speed
     senders.admit(state, shot, None)
-    state.projectiles[shot.id] = shot
-    _set_course(state, shot, angle)
+    try:
+        state.projectiles[shot.id] = shot
+        _set_course(state, shot, angle)
+    except BaseException:
+        # With no course it would fly for ever. Mending takes it out again.
+        shot.ended = True
+        raise
     senders.attach_script(state, shot)
     if not shot.ended:
         raise_own(state, shot, events.PROJECTILE_LAUNCHED, shot.aim)
@@ -72,11 +81,29 @@ def look_ahead(state: WorldState, shot: ProjectileState) -> None:
     flown = state.time - shot.origin
     if state.terrain is not None and shot.speed > 0.0:
         shot.expires = min(shot.expires, _time_to_obstacle(state, shot, flown))
+    _set_expiry(state, shot)
+    plan(state, shot)
+
+
+def resume(state: WorldState, shot: ProjectileState) -> None:
+    """Take up a flight that an interrupt may have left with no timers."""
+    if shot.pierce <= 0.0:
+        end(state, shot, "spent")
+    elif shot.quarry is not None and shot.quarry.id in shot.passed:
+        end(state, shot, "arrived")
+    else:
+        if shot.expiry_timer is None:
+            _set_expiry(state, shot)
+        if shot.tick_timer is None or shot.victim is None:
+            plan(state, shot)
+
+
+def _set_expiry(state: WorldState, shot: ProjectileState) -> None:
     state.schedule.cancel(shot.expiry_timer)
     shot.expiry_timer = None
     if shot.expires < INF:
-        shot.expiry_timer = timing.set_timer(state, EXPIRY, shot.id, shot, max(0, int(shot.expires) - flown))
-    plan(state, shot)
+        delay = max(0, shot.origin + int(shot.expires) - state.time)
+        shot.expiry_timer = timing.set_timer(state, EXPIRY, shot.id, shot, delay)
 
 
 def _time_to_obstacle(state: WorldState, shot: ProjectileState, flown: int) -> float:
@@ -130,6 +157,7 @@ def _delay_to_touch(state: WorldState, shot: ProjectileState, actor: ActorState)
 
 def plan(state: WorldState, shot: ProjectileState) -> None:
     """Find the next actor that it touches. Ties go to the one spawned first."""
+    shot.upcoming = None
     if shot.quarry is not None and shot.quarry.dead:
         # Before any time passes it is lost, or its quarry is revived and it sets a new course.
         _expect(state, shot, None, -1)
@@ -148,6 +176,22 @@ def plan(state: WorldState, shot: ProjectileState) -> None:
             victim = actor
             soonest = delay
     _expect(state, shot, victim, soonest)
+
+
+def _plan_through_crowd(state: WorldState, shot: ProjectileState) -> None:
+    """As `plan`, but all who are ahead are found at once, as searching again after each would take quadratic time."""
+    upcoming = shot.upcoming
+    if upcoming is None:
+        delays = [(_delay_to_touch(state, shot, actor), actor) for actor in nearby.ahead(state, shot, INF)]
+        upcoming = sorted([(state.time + delay, actor.id, actor) for delay, actor in delays if delay >= 0])[::-1]
+        shot.upcoming = upcoming
+    while upcoming:
+        actor = upcoming.pop()[2]
+        delay = _delay_to_touch(state, shot, actor)
+        if delay >= 0:
+            _expect(state, shot, actor, delay)
+            return
+    _expect(state, shot, None, -1)
 
 
 def _expect(state: WorldState, shot: ProjectileState, victim: ActorState | None, delay: int) -> None:
@@ -181,6 +225,7 @@ def consider(state: WorldState, shot: ProjectileState, actor: ActorState) -> Non
     delay = -1 if actor is victim else _delay_to_touch(state, shot, actor)
     if delay < 0:
         return
+    shot.upcoming = None
     timer = shot.tick_timer
     due = state.time + delay
     if timer is None or victim is None or due < timer.time or (due == timer.time and actor.id < victim.id):
@@ -207,7 +252,10 @@ def strike(state: WorldState, shot: ProjectileState) -> None:
     elif victim is shot.quarry:
         end(state, shot, "arrived")
     else:
-        plan(state, shot)
+        if len(shot.passed) < _CROWD or (shot.quarry is not None and shot.quarry.dead):
+            plan(state, shot)
+        else:
+            _plan_through_crowd(state, shot)
         if shot.tick_timer is not None:
             # Going through a crowd is no runaway, as each actor is passed only once.
             shot.tick_timer.streak = 0

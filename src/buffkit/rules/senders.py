@@ -6,6 +6,7 @@ from typing import Final
 
 from buffkit.errors import HandlerError, unknown
 from buffkit.formula.values import round_down
+from buffkit.state import population
 from buffkit.state.live import note, touch
 from buffkit.state.records import ActorState, SenderState, age
 from buffkit.state.world import WorldState, frame_of
@@ -39,10 +40,12 @@ def admit(state: WorldState, sender: SenderState, parent: SenderState | None) ->
     sender.origin = state.time
     sender.ended = sender.definition.instant
     if not sender.ended:
-        index(sender, parent)
+        index(state, sender, parent)
 
 
-def index(sender: SenderState, parent: SenderState | None) -> None:
+def index(state: WorldState, sender: SenderState, parent: SenderState | None) -> None:
+    if sender.definition.is_counted:
+        population.join(state, sender.definition)
     if sender.definition.limit is not None:
         _count_toward_limit(sender)
     if parent is not None:
@@ -50,6 +53,16 @@ def index(sender: SenderState, parent: SenderState | None) -> None:
         if parent.links is None:
             parent.links = {}
         parent.links[sender.id] = sender
+
+
+def living_senders(state: WorldState) -> list[SenderState]:
+    """Oldest first."""
+    found: list[SenderState] = [*state.casts.values(), *state.projectiles.values(), *state.areas.values()]
+    found.extend(state.environment.buffs)
+    for actor in state.actors.values():
+        found.extend(actor.buffs)
+    found.sort(key=age)
+    return found
 
 
 def attach_script(state: WorldState, sender: SenderState) -> None:

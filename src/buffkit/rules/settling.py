@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from typing import cast
+from typing import Final, cast
 
-from buffkit import limits
+from buffkit import interrupts, limits
 from buffkit.definitions.library import Library
 from buffkit.dispatch import audience, causes
 from buffkit.dispatch.delivery import deliver
 from buffkit.dispatch.running import run_actions
 from buffkit.errors import HandlerError
-from buffkit.rules import abilities, actors, deadlines, fast_paths, membership, pools, projectiles, rates
+from buffkit.rules import abilities, actors, deadlines, fast_paths, membership, overgrowth, pools, projectiles, rates
 from buffkit.rules.applying import apply
 from buffkit.rules.checks import run_checks
 from buffkit.rules.emitting import deliver_emitted
 from buffkit.rules.ending import end
-from buffkit.state.records import ActorState, CastState, ProjectileState, Recharge, SenderState, Timed
+from buffkit.state import population
+from buffkit.state.records import NONE_YET, ActorState, CastState, ProjectileState, Recharge, SenderState, Timed
 from buffkit.state.schedule import COMPLETION, EXPIRY, HIT, KIND_NAMES, TICK, Timer
 from buffkit.state.trace import TIMER, Trace, Why
 from buffkit.state.work import Application, Delay, Event
 from buffkit.state.world import Frame, Host, WorldState
+
+_TIMERS_BETWEEN_POLLS: Final = 256
 
 
 def new_world(library: Library, seed: int, host: Host) -> WorldState:
@@ -46,9 +49,12 @@ def settle(state: WorldState) -> None:
         elif state.unsettled:
             _follow_changes(state)
         elif state.deaths:
-            batch = state.deaths
+            state.burying = state.deaths
             state.deaths = []
-            actors.bury(state, batch)
+            actors.bury(state, state.burying)
+            state.burying = NONE_YET
+        elif state.overgrown is not None:
+            overgrowth.cut(state)
         elif state.noticed:
             noticed = sorted(state.noticed.items())
             state.noticed.clear()
@@ -120,31 +126,43 @@ def advance(state: WorldState, time: int, late: bool = True) -> None:
     rapid = 0
     instant = -1
     outer = state.why
-    try:
-        while state.schedule.is_due(time, late):
-            if fast_paths.fire_run(state, time, late):
-                continue
-            timer = state.schedule.take()
-            state.time = timer.time
-            if instant != timer.time:
-                instant = timer.time
-                rapid = 0
-            subject = timer.subject
-            timer.subject = None
-            state.firing = timer
-            if state.trace is not None:
-                state.why = _trace_timer(state.trace, timer, subject)
-            if timer.streak:
-                rapid += 1
-            if timer.streak and (timer.streak > limits.RAPID_IN_A_ROW or rapid > limits.RAPID_AT_ONE_INSTANT):
-                _cut(state, subject)
-            else:
-                _fire(state, timer, subject)
-            settle(state)
-    finally:
-        state.firing = None
-        state.why = outer
-    state.time = time
+    while state.schedule.is_due(time, late):
+        if _is_interrupted(state):
+            return
+        if fast_paths.fire_run(state, time, late):
+            continue
+        state.firing = state.schedule.heads[0]
+        timer = state.schedule.take()
+        state.time = timer.time
+        if instant != timer.time:
+            instant = timer.time
+            rapid = 0
+        subject = timer.subject
+        timer.subject = None
+        if state.trace is not None:
+            state.why = _trace_timer(state.trace, timer, subject)
+        if isinstance(subject, Delay):
+            population.leave(state, subject.later)
+        if timer.streak:
+            rapid += 1
+        if timer.streak and (timer.streak > limits.RAPID_IN_A_ROW or rapid > limits.RAPID_AT_ONE_INSTANT):
+            _cut(state, subject)
+        else:
+            _fire(state, timer, subject)
+        settle(state)
+    state.firing = None
+    state.why = outer
+    if state.interrupt is None:
+        state.time = time
+
+
+def _is_interrupted(state: WorldState) -> bool:
+    """Between two timers the world is at rest, which is the best moment to let a signal in."""
+    state.timers_until_poll -= 1
+    if state.timers_until_poll < 0:
+        state.timers_until_poll = _TIMERS_BETWEEN_POLLS
+        interrupts.poll()
+    return state.interrupt is not None
 
 
 def _trace_timer(trace: Trace, timer: Timer, subject: object) -> Why:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit import limits
-from buffkit.clock import INF, MICROSECOND, SECOND, nearest_unit, to_units
+from buffkit.clock import EXACT_UNITS, INF, MICROSECOND, SECOND, nearest_unit, to_units
 from buffkit.definitions.base import ClockDef
 from buffkit.errors import HandlerError
 from buffkit.formula.values import show
@@ -93,6 +93,30 @@ def cancel_timers(state: WorldState, thing: Timed) -> None:
     state.schedule.cancel(thing.expiry_timer)
     thing.tick_timer = None
     thing.expiry_timer = None
+
+
+def count_afresh(state: WorldState, thing: Timed) -> None:
+    """Move the zero of its own time to its last tick, before that time outgrows what a float counts exactly."""
+    passed = thing.last_tick
+    if thing.rate == 1.0:
+        thing.origin += int(passed) - int(thing.elapsed)
+        thing.elapsed -= float(int(thing.elapsed))
+    else:
+        thing.elapsed = own_time(state, thing) - passed
+        thing.origin = state.time
+    thing.last_tick = 0.0
+    thing.expires -= passed
+    if isinstance(thing, BuffState) and thing.doses is not None:
+        for dose in thing.doses:
+            dose.expires -= passed
+
+
+def next_period(state: WorldState, sender: SenderState) -> None:
+    """It has ticked."""
+    read_period(state, sender)
+    if sender.last_tick + sender.period >= EXACT_UNITS and sender.period < INF:
+        count_afresh(state, sender)
+    retime(state, sender)
 
 
 def read_period(state: WorldState, sender: SenderState) -> None:

@@ -220,7 +220,7 @@ class HostedMind(Mind):
                 for whom in (self.usual_targets(ability) if target is None else [target])
             )
         except Exception as error:
-            failure = host_failure(f"the plan of {self.actor.name}", error)
+            failure = host_failure(None, f"the plan of {self.actor.name}", error)
             raise failure from failure.__cause__
 
     def wishes(self) -> Iterator[tuple[AbilityDef, object]]:

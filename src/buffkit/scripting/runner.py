@@ -113,9 +113,9 @@ class Scripting:
                 return method(*arguments)
             finally:
                 self.follow_event_map(sender)
-        except Exception as error:
+        except BaseException as error:
             name = getattr(method, "__qualname__", "a handler")
-            failure = host_failure(f"the script's {name}", error)
+            failure = host_failure(self.bridge.state, f"the script's {name}", error)
             failure.locate(sender.definition.place)
             raise failure from failure.__cause__
 
@@ -181,6 +181,8 @@ class Scripting:
         buffs = list(self.ticking.values())
         stopping = set()
         for buff in buffs:
+            if state.interrupt is not None:
+                break
             if self.ask(buff, "should_stop"):
                 stopping.add(buff.id)
             elif is_active(state, buff):

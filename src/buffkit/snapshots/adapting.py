@@ -11,8 +11,8 @@ from buffkit.errors import HandlerError
 from buffkit.formula.values import round_down
 from buffkit.rules import areas, charges, pools, projectiles, timing
 from buffkit.rules.ending import end
+from buffkit.rules.senders import living_senders
 from buffkit.snapshots.generated import reset
-from buffkit.snapshots.indexing import living_senders
 from buffkit.snapshots.restoring import Restorer
 from buffkit.state.live import touch
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, Dose, ProjectileState, SenderState, Timed
@@ -36,12 +36,12 @@ def adapt(restorer: Restorer) -> None:
     failed_defaults = {sender.definition.vars[slot].place for sender, slot in restorer.new_vars}
     state.errors = [error for error in state.errors if error.place in failed_defaults]
     for sender in living_senders(state):
-        _adapt_sender(state, sender)
+        adapt_sender(state, sender)
     for recharge in restorer.recharges.values():
         if recharge.cast.ability.cooldown is None:
             charges.discard(state, recharge)
         else:
-            _follow_pace(state, recharge, recharge.cast)
+            follow_pace(state, recharge, recharge.cast)
             timing.retime(state, recharge)
     for actor in restorer.actors.values():
         touch(state, actor)
@@ -75,7 +75,7 @@ def _follow_definition(actor: ActorState) -> None:
             held.base = formula.amount if formula is not None and formula.fixed else 0.0
 
 
-def _adapt_sender(state: WorldState, sender: SenderState) -> None:
+def adapt_sender(state: WorldState, sender: SenderState) -> None:
     if isinstance(sender, ProjectileState):
         projectiles.plan(state, sender)
         return
@@ -83,7 +83,7 @@ def _adapt_sender(state: WorldState, sender: SenderState) -> None:
         if not sender.channelling:
             return
     else:
-        _follow_pace(state, sender, sender)
+        follow_pace(state, sender, sender)
     if isinstance(sender, AreaState):
         areas.shift(state, sender)
     elif isinstance(sender, BuffState):
@@ -98,7 +98,7 @@ def _adapt_sender(state: WorldState, sender: SenderState) -> None:
     timing.retime(state, sender)
 
 
-def _follow_pace(state: WorldState, thing: Timed, sender: SenderState) -> None:
+def follow_pace(state: WorldState, thing: Timed, sender: SenderState) -> None:
     """Seconds may have become counts, or the reverse; what is left keeps its number."""
     definition = sender.definition
     rate = 0.0 if definition.clock is not None else 1.0 if definition.rate is None else thing.rate

@@ -6,6 +6,7 @@ from typing import cast
 
 from buffkit.definitions.senders import AbilityDef
 from buffkit.rules.actors import aura_source
+from buffkit.rules.senders import living_senders
 from buffkit.rules.settling import empty_world
 from buffkit.snapshots import indexing
 from buffkit.snapshots.generated import Copier
@@ -38,7 +39,7 @@ class Cloner(Copier):
         self.new = empty_world(old.library, old.seed, host)
         self.copies: dict[object, object] = {old.environment: self.new.environment}
         self.unfilled: list[object] = [old.environment]
-        self.living = indexing.living_senders(old)
+        self.living = living_senders(old)
 
     def begin(self) -> None:
         old = self.old
@@ -71,8 +72,7 @@ class Cloner(Copier):
             indexing.index_timer(self.new, copy)
         self.fill()
         for actor in self.actors_copied():
-            for recharge in actor.recharges.values():
-                indexing.index_recharge(self.new, recharge)
+            indexing.index_actor(self.new, actor)
         indexing.wake(self.new)
 
     def actors_copied(self) -> list[ActorState]:

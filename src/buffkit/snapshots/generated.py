@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import Final, cast
 
+from buffkit import limits
 from buffkit.clock import INF
 from buffkit.definitions.senders import AbilityDef
 from buffkit.geometry import Shape
@@ -231,6 +232,7 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("serial", "serial", "whole", 0),
         ("spawned", "spawned", "whole", 0),
         ("rolls", "rolls", "numbers", ALWAYS),
+        ("population_limit", "population_limit", "whole", limits.POPULATION),
         ("acting", "acting", "actor", None),
     ),
 }
@@ -512,6 +514,7 @@ class Copier:
         new.spawned = old.spawned
         if old.rolls:
             new.rolls = old.rolls.copy()
+        new.population_limit = old.population_limit
         if old.acting is not None:
             new.acting = self.actor(old.acting)
 
@@ -538,6 +541,7 @@ def reset(record: object) -> None:
         record.counter = None
         record.links = None
         record.touching = None
+        record.upcoming = None
         record.turned = False
     elif isinstance(record, AreaState):
         record.tick_timer = None
@@ -579,6 +583,7 @@ def reset(record: object) -> None:
     elif isinstance(record, Timer):
         record.next = None
     elif isinstance(record, WorldState):
+        record.population = {}
         record.set_rolls = None
         record.casts = {}
         record.projectiles = {}

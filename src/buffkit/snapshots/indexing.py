@@ -6,6 +6,7 @@ from typing import Final
 
 from buffkit.definitions.base import Handler
 from buffkit.rules import checks, membership, pools, rates, senders, timing
+from buffkit.state import population
 from buffkit.state.records import (
     ActorState,
     AreaState,
@@ -15,12 +16,12 @@ from buffkit.state.records import (
     Recharge,
     SenderState,
     Timed,
-    age,
     appended,
 )
 from buffkit.state.schedule import EXPIRY, LINGER, Timer
 from buffkit.state.sender_kinds import unknown_kind
 from buffkit.state.ties import retie_all
+from buffkit.state.work import Delay
 from buffkit.state.world import WorldState
 
 # Timers that are added in order under one key form one run, whatever their delays were.
@@ -30,7 +31,7 @@ _ANY_DELAY: Final = -1
 def index_sender(state: WorldState, sender: SenderState, is_aura: bool) -> None:
     """For each living sender, oldest first."""
     parent = sender.parent
-    senders.index(sender, None if is_aura else parent)
+    senders.index(state, sender, None if is_aura else parent)
     counter = sender.caster
     if isinstance(sender, BuffState):
         membership.index(state, sender)
@@ -56,7 +57,14 @@ def index_sender(state: WorldState, sender: SenderState, is_aura: bool) -> None:
         timing.count_by(state, sender, counter)
 
 
-def index_recharge(state: WorldState, recharge: Recharge) -> None:
+def index_actor(state: WorldState, actor: ActorState) -> None:
+    if actor.id in state.present:
+        population.count_summon(state, actor, 1)
+    for recharge in actor.recharges.values():
+        _index_recharge(state, recharge)
+
+
+def _index_recharge(state: WorldState, recharge: Recharge) -> None:
     ability = recharge.cast.ability
     actor = recharge.cast.caster
     if ability.rate is not None:
@@ -77,6 +85,8 @@ def index_timer(state: WorldState, timer: Timer) -> None:
             subject.expiry_timer = timer
         else:
             subject.tick_timer = timer
+    elif isinstance(subject, Delay):
+        population.join(state, subject.later)
     state.schedule.add(timer, _ANY_DELAY)
 
 
@@ -86,16 +96,6 @@ def handler_named(sender: SenderState, key: str) -> Handler | None:
         if handler.key == key:
             return handler
     return None
-
-
-def living_senders(state: WorldState) -> list[SenderState]:
-    """Oldest first."""
-    found: list[SenderState] = [*state.casts.values(), *state.projectiles.values(), *state.areas.values()]
-    found.extend(state.environment.buffs)
-    for actor in state.actors.values():
-        found.extend(actor.buffs)
-    found.sort(key=age)
-    return found
 
 
 def wake(state: WorldState) -> None:

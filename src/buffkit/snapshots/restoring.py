@@ -230,8 +230,7 @@ class Restorer:
         if saved.field("host").value is not None:
             self.hosted.append((actor, saved.field("host")))
         self.fill(actor, saved)
-        for recharge in actor.recharges.values():
-            indexing.index_recharge(self.state, recharge)
+        indexing.index_actor(self.state, actor)
 
     def streams(self, saved: Stored) -> dict[str, int]:
         streams = {}

@@ -8,8 +8,8 @@ from typing import Any
 
 from buffkit.definitions.senders import EffectDef
 from buffkit.rules.actors import aura_source
+from buffkit.rules.senders import living_senders
 from buffkit.snapshots.generated import ALWAYS, LAYOUTS, UNLESS_EMPTY
-from buffkit.snapshots.indexing import living_senders
 from buffkit.snapshots.stored import Json, write_number, write_whole
 from buffkit.state.records import (
     ActorState,

@@ -14,10 +14,15 @@ from buffkit.state.records import ActorState, SenderState
 
 # Beyond this many cells from the origin, rounding errors could exceed the slack.
 _FARTHEST: Final = 1e9
-_STRIDE: Final = 4_000_000_001
+_ROW_BITS: Final = 31
 _SLACK: Final = 1e-3
 # An actor is filed by its centre alone if its radius is at most this share of a cell.
 GIRTH: Final = 0.25
+
+
+def _key(column: int, row: int) -> int:
+    # A shift, because compiled code aborts if a signal arrives while it multiplies large integers.
+    return (column << _ROW_BITS) + row
 
 
 class Lane:
@@ -86,10 +91,10 @@ class Grid:
         self.most_cells = 0
         # Spent by each change; when it runs out, the size of the cells is reviewed.
         self.credit = 0
-        self.actors: dict[int, list[ActorState]] = {}
+        self.actors: dict[int, dict[int, ActorState]] = {}
         self.homes: dict[int, int] = {}
         self.loose_actors: dict[int, ActorState] = {}
-        self.watched: dict[int, list[Watch]] = {}
+        self.watched: dict[int, dict[int, Watch]] = {}
         self.watches: dict[int, Watch] = {}
         self.loose_watches: dict[int, Watch] = {}
 
@@ -97,7 +102,7 @@ class Grid:
         x = actor.x / self.size
         y = actor.y / self.size
         if -_FARTHEST < x < _FARTHEST and -_FARTHEST < y < _FARTHEST and actor.radius <= self.size * GIRTH:
-            return math.floor(x) * _STRIDE + math.floor(y)
+            return _key(math.floor(x), math.floor(y))
         return None
 
     def add(self, actor: ActorState) -> None:
@@ -107,7 +112,7 @@ class Grid:
             self.loose_actors[actor.id] = actor
         else:
             self.homes[actor.id] = key
-            self.actors.setdefault(key, []).append(actor)
+            self.actors.setdefault(key, {})[actor.id] = actor
 
     def remove(self, actor: ActorState) -> bool:
         """Say whether it was there."""
@@ -115,7 +120,7 @@ class Grid:
         if key is None:
             return self.loose_actors.pop(actor.id, None) is not None
         cell = self.actors[key]
-        cell.remove(actor)
+        del cell[actor.id]
         if not cell:
             del self.actors[key]
         return True
@@ -141,10 +146,9 @@ class Grid:
         ):
             return None
         # It is cut into slices across the axis that it runs more nearly along.
-        slice_stride, cell_stride = _STRIDE, 1
-        if abs(dy) > abs(dx):
+        is_steep = abs(dy) > abs(dx)
+        if is_steep:
             x, y, dx, dy = y, x, dy, dx
-            slice_stride, cell_stride = 1, _STRIDE
         slope = dy / dx
         least = min(dx * start, dx * end)
         most = max(dx * start, dx * end)
@@ -153,7 +157,7 @@ class Grid:
             left = y + slope * max(least, column - margin - x)
             right = y + slope * min(most, column + 1 + margin - x)
             for row in range(math.floor(min(left, right) - margin), math.floor(max(left, right) + margin) + 1):
-                keys.append(column * slice_stride + row * cell_stride)
+                keys.append(_key(row, column) if is_steep else _key(column, row))
         return keys
 
     def actors_near(self, lane: Lane) -> list[ActorState] | None:
@@ -165,7 +169,7 @@ class Grid:
         for key in keys:
             cell = self.actors.get(key)
             if cell is not None:
-                for actor in cell:
+                for actor in cell.values():
                     if lane.nears(actor, self.slack):
                         found.append(actor)
         return found
@@ -186,7 +190,7 @@ class Grid:
             self.loose_watches[sender.id] = watch
             return
         for key in keys:
-            self.watched.setdefault(key, []).append(watch)
+            self.watched.setdefault(key, {})[sender.id] = watch
 
     def forget(self, sender: SenderState) -> None:
         watch = self.watches.pop(sender.id, None)
@@ -197,7 +201,7 @@ class Grid:
             return
         for key in watch.keys:
             cell = self.watched[key]
-            cell.remove(watch)
+            del cell[sender.id]
             if not cell:
                 del self.watched[key]
 
@@ -209,7 +213,7 @@ class Grid:
         found = [watch.sender for watch in self.loose_watches.values()] if self.loose_watches else []
         cell = self.watched.get(key)
         if cell is not None:
-            for watch in cell:
+            for watch in cell.values():
                 if watch.nears(actor, self.slack):
                     found.append(watch.sender)
         return found

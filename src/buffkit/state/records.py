@@ -405,6 +405,7 @@ class ProjectileState(SenderState):
         "speed",
         "touching",
         "turned",
+        "upcoming",
         "victim",
         "x",
         "y",
@@ -419,6 +420,8 @@ class ProjectileState(SenderState):
         self.victim: Saved[ActorState | None] = None
         # While its `impact.in` and `hit` are being delivered: to whom, and whether they have redirected it.
         self.touching: Derived[ActorState | None] = None
+        # Once it has pierced many: when it touches each actor ahead, and who, the first last.
+        self.upcoming: Derived[list[tuple[int, int, ActorState]] | None] = None
         self.turned: Derived[bool] = False
         self.passed: Saved[set[int]] = set()
         self.x: Saved[float] = 0.0

@@ -172,22 +172,23 @@ class Schedule:
         return found
 
     def _sweep(self) -> None:
-        runs = list(self.heads)
-        self.heads.clear()
-        self.tails.clear()
-        for head in runs:
+        """At no moment is a waiting timer out of reach, so an interrupt loses none."""
+        heads: list[Timer] = []
+        for head in self.heads:
             last: Timer | None = None
             timer: Timer | None = head
             while timer is not None:
-                following = timer.next
-                timer.next = None
                 if timer.subject is not None:
                     if last is None:
-                        self.heads.append(timer)
+                        heads.append(timer)
                     else:
                         last.next = timer
                     last = timer
-                timer = following
-        heapify(self.heads)
+                timer = timer.next
+            if last is not None:
+                last.next = None
+        heapify(heads)
+        self.heads = heads
+        self.tails.clear()
         self.size -= self.cancelled
         self.cancelled = 0

@@ -6,16 +6,22 @@ A stream is SplitMix64, started from a hash of the world's seed, the actor's id 
 from __future__ import annotations
 
 from hashlib import blake2b
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from buffkit.state.records import ActorState, BuffState
 from buffkit.state.world import Frame, WorldState
 
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
 _MASK: Final = 0xFFFFFFFFFFFFFFFF
+_WRAP: Final = 0x10000000000000000
+_HIGHEST_SIGNED: Final = 0x7FFFFFFFFFFFFFFF
 _STEP: Final = 0x9E3779B97F4A7C15
-_FIRST_MIX: Final = 0xBF58476D1CE4E5B9
-_SECOND_MIX: Final = 0x94D049BB133111EB
-_FRACTION_BITS: Final = 53
+# 0xBF58476D1CE4E5B9 and 0x94D049BB133111EB, as signed numbers.
+_FIRST_MIX: Final[i64] = -0x40A7B892E31B1A47
+_SECOND_MIX: Final[i64] = -0x6B2FB644ECCEEE15
+_LEAST_FRACTION: Final = 1.0 / 9007199254740992.0
 
 
 def draw(frame: Frame) -> float:
@@ -34,9 +40,14 @@ def draw(frame: Frame) -> float:
         position = int.from_bytes(digest, "big")
     position = (position + _STEP) & _MASK
     actor.streams[stream] = position
-    mixed = ((position ^ (position >> 30)) * _FIRST_MIX) & _MASK
-    mixed = ((mixed ^ (mixed >> 27)) * _SECOND_MIX) & _MASK
-    return ((mixed ^ (mixed >> 31)) >> (64 - _FRACTION_BITS)) / (1 << _FRACTION_BITS)
+    return _mixed(position - _WRAP if position > _HIGHEST_SIGNED else position)
+
+
+def _mixed(bits: i64) -> float:
+    """Only the low 64 bits count. Compiled, they are all there is: a signal in a big multiplication would abort."""
+    bits = (bits ^ ((bits >> 30) & 0x3FFFFFFFF)) * _FIRST_MIX
+    bits = (bits ^ ((bits >> 27) & 0x1FFFFFFFFF)) * _SECOND_MIX
+    return float(((bits ^ ((bits >> 31) & 0x1FFFFFFFF)) >> 11) & 0x1FFFFFFFFFFFFF) * _LEAST_FRACTION
 
 
 def reseed(state: WorldState, actors: list[ActorState], seed: int) -> None:

@@ -115,11 +115,12 @@ class Application(Queued):
 
 
 class Death:
-    __slots__ = ("actor", "blow", "why")
+    __slots__ = ("actor", "blow", "is_announced", "why")
 
     def __init__(self, actor: ActorState, blow: Blow, why: Why | None) -> None:
         self.actor = actor
         self.blow = blow
+        self.is_announced = False
         self.why = why
 
 

@@ -10,11 +10,12 @@ from buffkit.declared import Derived, Given, Saved, Transient
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.base import NOWHERE
 from buffkit.definitions.library import Library
-from buffkit.errors import HandlerError
+from buffkit.errors import HandlerError, StoppedError
 from buffkit.formula.nodes import Formula
 from buffkit.state.feed import Feed
 from buffkit.state.grid import Grid
 from buffkit.state.records import (
+    NONE_YET,
     ActorState,
     AreaState,
     BuffState,
@@ -69,6 +70,9 @@ class Host(Protocol):
 
     def hand_over_errors(self) -> None: ...
 
+    def mend(self) -> None:
+        """Make the world whole again after an interrupt: see `snapshots.mending`."""
+
     def attach_script(self, sender: SenderState) -> None: ...
 
     def cue(self, cue: RaisedCue) -> None: ...
@@ -103,13 +107,20 @@ class WorldState:
         self.serial: Saved[int] = 0
         self.spawned: Saved[int] = 0
         self.rolls: Annotated[Saved[list[float]], {"always": True}] = []
+        self.population_limit: Saved[int] = limits.POPULATION
+        # How many are living of each definition, summoned kind and `after`: see `state.population`.
+        self.population: Derived[dict[object, int]] = {}
+        # Set for a replay of the first release, in which a summon kept all of its ancestors.
+        self.keeps_ancestors: Transient[bool] = False
         self.set_rolls: Derived[SetRolls | None] = None
         self.terrain: Transient[Terrain | None] = None
         self.health_slot: Given[int] = library.pools["health"].slot
         self.environment: Given[ActorState] = self.make_actor(0, "environment", library.blank_actor)
         # The sender of formulas that belong to no sender, such as a stat's.
         self.nobody: Given[SenderState] = SenderState(library.nothing, self.environment, 1)
-        self.actors: Given[dict[int, ActorState]] = {}
+        # The same as `actors`, for where their order does not matter. Reviving a summon puts it out of order.
+        self.present: Given[dict[int, ActorState]] = {}
+        self.is_in_spawn_order: Transient[bool] = True
         self.casts: Derived[dict[int, CastState]] = {}
         self.projectiles: Derived[dict[int, ProjectileState]] = {}
         self.areas: Derived[dict[int, AreaState]] = {}
@@ -147,6 +158,7 @@ class WorldState:
         self.queue: Transient[list[Queued]] = []
         self.queue_head: Transient[int] = 0
         self.deaths: Transient[list[Death]] = []
+        self.burying: Transient[list[Death]] = NONE_YET
         self.unsettled: Derived[list[ActorState]] = []
         self.noticed: Derived[dict[int, ActorState]] = {}
         self.alarm: Derived[bool] = False
@@ -157,11 +169,27 @@ class WorldState:
         self.cause: Derived[ChainLink | None] = None
         self.why: Derived[Why | None] = None
         self.firing: Derived[Timer | None] = None
+        # Ctrl-C or `sys.exit` from the host's code. It is raised again once the settling in progress is over.
+        self.interrupt: Transient[BaseException | None] = None
+        # An exception has cut a rule off half way, and the world has yet to be mended.
+        self.is_torn: Transient[bool] = False
+        self.mender: Transient[object] = None
+        self.timers_until_poll: Transient[int] = 0
+        # What has outgrown `population_limit`, to be cut as the world settles.
+        self.overgrown: Transient[object] = None
         self.handler_budget: Transient[int] = limits.SETTLING_HANDLERS
         self.loop_budget: Transient[int] = limits.SETTLING_LOOP_TURNS
         self.subscriber_budget: Transient[int] = limits.SETTLING_CALLBACKS
         self.cuts: Transient[int] = 0
         self.errors: Transient[list[HandlerError]] = []
+
+    @property
+    def actors(self) -> dict[int, ActorState]:
+        """Those in the world, by id and in spawn order."""
+        if not self.is_in_spawn_order:
+            self.present = dict(sorted(self.present.items()))
+            self.is_in_spawn_order = True
+        return self.present
 
     def make_actor(self, id: int, name: str, definition: ActorDef) -> ActorState:
         stats = [StatState(stat) for stat in self.library.stats.values()]
@@ -173,7 +201,7 @@ class WorldState:
         self.nobody = SenderState(self.library.nothing, environment, 1)
 
     def is_at_rest(self) -> bool:
-        return not (self.queue or self.deaths or self.unsettled or self.alarm or self.noticed)
+        return not (self.queue or self.deaths or self.unsettled or self.alarm or self.noticed or self.is_torn)
 
     def next_serial(self) -> int:
         self.serial += 1
@@ -181,6 +209,8 @@ class WorldState:
 
     def report(self, error: HandlerError) -> None:
         """Keep an error for the end of the host's call. One that repeats, as in every tick, is kept once."""
+        if isinstance(error, StoppedError):
+            return
         if self.trace is not None:
             self.trace.add(NOTE, "error", None, NOWHERE, self.why, error)
         if len(self.errors) >= _MOST_ERRORS:

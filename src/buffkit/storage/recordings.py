@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from io import FileIO
 
+from buffkit.bridge.validation import is_whole
 from buffkit.errors import HandlerError, SaveError, UsageError, brief
 from buffkit.recording.recorder import CallRecorder
 from buffkit.recording.replay import Replay, math_as_recorded
@@ -106,7 +107,7 @@ def record(world: World, path: FilePath, *, check_every: int | None = None) -> R
 
     A checksum is written after every `check_every` calls: by default after each, or less often in a large world.
     """
-    if check_every is not None and (type(check_every) is not int or check_every < 1):
+    if check_every is not None and (not is_whole(check_every) or check_every < 1):
         raise UsageError(f"check_every must be a whole number from 1 up, but is {brief(check_every)}")
     if world._bridge.recorder is not None:
         raise UsageError("this world is already being recorded; close that recording first")

@@ -8,6 +8,7 @@ import secrets
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from numbers import Integral
 from typing import Any, Self, cast
 
 from buffkit import limits
@@ -160,6 +161,19 @@ class World(Describer):
         self._bridge.state.terrain = terrain_of(space)
         self.space_changed()
 
+    @property
+    def population_limit(self) -> int:
+        """How many living buffs, projectiles, areas, summons or delays of one definition content may make.
+
+        One more, and all of them are ended and a `RunawayError` is reported. Saves and forks keep the limit.
+        """
+        return self._bridge.state.population_limit
+
+    @population_limit.setter
+    def population_limit(self, limit: int) -> None:
+        most = int(min(validation.number(limit, "population_limit", 1, endless=True), 2**50))
+        self._bridge.noting(calls.SET_POPULATION_LIMIT, None, most).run(setattr, "population_limit", most)
+
     def space_changed(self) -> None:
         """Tell the world that the space now gives different answers, for example because a door has opened.
 
@@ -180,7 +194,7 @@ class World(Describer):
     def actor(self, id: int) -> Actor:
         """The actor with this id; 0 is the environment. Raises `UnknownNameError` if there is none."""
         state = self._bridge.state
-        found = state.environment if id == 0 else state.actors.get(id) if isinstance(id, int) else None
+        found = state.environment if id == 0 else state.present.get(int(id)) if isinstance(id, Integral) else None
         if found is None:
             raise UnknownNameError(f"no actor in this world has the id {brief(id)}")
         return self._bridge.actor(found)
@@ -325,7 +339,7 @@ class World(Describer):
         given = self._fields(type.name, fields)
         raised = bridge.noting(
             calls.EMIT, None, type.name, whom, who, written(folded), fields=given, queued=bool(queued)
-        ).run(emit, type, who, whom, None, folded, given, queued)
+        ).run(emit, type, who, whom, None, folded, given, bool(queued))
         assert raised is not None
         return EventArgs(bridge, raised)
 
@@ -475,6 +489,7 @@ class World(Describer):
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         world = memo[id(self)] = self.fork()
+        world._bridge.state.terrain = terrain_of(copy.deepcopy(self.space, memo))
         vars(world).update(copy.deepcopy(self._own_attributes(), memo))
         return world
 
@@ -482,4 +497,4 @@ class World(Describer):
         return partial(type(self).restore, space=self.space), (self._content, self.save()), self._own_attributes()
 
     def __repr__(self) -> str:
-        return f"<World at {self.time:g} s, {len(self._bridge.state.actors)} actors>"
+        return f"<World at {self.time:g} s, {len(self._bridge.state.present)} actors>"

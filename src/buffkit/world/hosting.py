@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -23,10 +24,11 @@ from buffkit.handles.event_tags import ARGS_BY_EVENT, events_named
 from buffkit.handles.results import Cue
 from buffkit.handles.senders import HANDLE_CLASSES, NO_HANDLE, as_point
 from buffkit.rules import membership
+from buffkit.rules.senders import living_senders
 from buffkit.rules.settling import advance
 from buffkit.scripting.runner import Scripting
+from buffkit.snapshots import mending
 from buffkit.snapshots.adapting import refit
-from buffkit.snapshots.indexing import living_senders
 from buffkit.state import records, work
 from buffkit.state.world import Frame, Subscription, WorldState
 from buffkit.world.content import Content
@@ -76,8 +78,14 @@ class Hosting(Bridge):
     def _pass_frame(self, state: WorldState, until: int, seconds: float) -> None:
         # A script's tick counts among the ticks of the frame's last instant, so it comes before the expiries.
         advance(state, until, False)
-        if self.scripting.ticking:
+        if self.scripting.ticking and state.interrupt is None:
             self.scripting.tick(seconds)
+
+    def mend(self) -> None:
+        if self.recorder is not None:
+            # A replay could not be interrupted at the same point.
+            self.recorder.close()
+        mending.mend(self.state)
 
     def explain(self, actor: Any, name: str) -> Any:
         return numbers.explain(actor, name)
@@ -98,7 +106,7 @@ class Hosting(Bridge):
 
     def departed(self) -> list[Actor]:
         """The actors that have left the world, but that the host may still hold."""
-        left = [actor for actor in self.handles if actor.id and actor.id not in self.state.actors]
+        left = [actor for actor in self.handles if actor.id and actor.id not in self.state.present]
         return sorted(left, key=lambda actor: actor.id)
 
     def subscribe(self, event: str, callback: Callable[..., object]) -> Callable[[], None]:
@@ -115,10 +123,10 @@ class Hosting(Bridge):
         return stop
 
     def reduce_handle(self, record: object) -> tuple[Any, ...]:
-        if isinstance(record, records.ActorState) and (record.id == 0 or record.id in self.state.actors):
+        if isinstance(record, records.ActorState) and (record.id == 0 or record.id in self.state.present):
             return _actor_in, (self.world, record.id)
         if isinstance(record, records.SenderState) and not record.ended:
-            return _sender_in, (self.world, record.id)
+            return _sender_in, (self.world, record.id, record.owner.id)
         raise UsageError(f"{self.wrap(record)!r} has left its world, so a copy of that world does not have it")
 
     def wrap(self, value: object) -> Any:
@@ -178,14 +186,14 @@ class Hosting(Bridge):
         )
         try:
             function(context, **{name: self.wrap(value) for name, value in values.items()})
-        except Exception as error:
-            raise _failure(function, error) from _cause(error)
+        except BaseException as error:
+            raise _failure(self.state, function, error) from _cause(error)
 
     def evaluate(self, function: Callable[..., object], arguments: list[object]) -> object:
         try:
             return self.unwrap(function(*map(self.wrap, arguments)), "its result")
-        except Exception as error:
-            raise _failure(function, error) from _cause(error)
+        except BaseException as error:
+            raise _failure(self.state, function, error) from _cause(error)
 
     def hides(self, formula: Formula, frame: Frame) -> bool:
         return False
@@ -195,13 +203,19 @@ def _actor_in(world: Any, id: int) -> object:
     return world.actor(id)
 
 
-def _sender_in(world: Any, id: int) -> object:
-    return world._bridge.wrap(next(sender for sender in living_senders(world._bridge.state) if sender.id == id))
+def _sender_in(world: Any, id: int, owner: int | None = None) -> object:
+    """The pickles of the first release do not say the `owner`."""
+    state = world._bridge.state
+    found = state.casts.get(id) or state.projectiles.get(id) or state.areas.get(id)
+    if found is None:
+        senders = living_senders(state) if owner is None else world.actor(owner)._record.buffs
+        found = senders[bisect_left(senders, id, key=records.age)]
+    return world._bridge.wrap(found)
 
 
-def _failure(function: object, error: Exception) -> HandlerError:
-    return host_failure(f"the host's {getattr(function, '__name__', 'function')}", error)
+def _failure(state: WorldState, function: object, error: BaseException) -> HandlerError:
+    return host_failure(state, f"the host's {getattr(function, '__name__', 'function')}", error)
 
 
-def _cause(error: Exception) -> BaseException | None:
+def _cause(error: BaseException) -> BaseException | None:
     return error.__cause__ if isinstance(error, HandlerError) else error

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
+from buffkit import limits
 from buffkit.bridge.plain_data import decode, encode
 from buffkit.definitions.actors import ActorDef
 from buffkit.dispatch import audience
@@ -12,6 +14,7 @@ from buffkit.errors import BuffkitError, MissingContentError, SaveError, UsageEr
 from buffkit.garbage import without_collecting
 from buffkit.rules import senders
 from buffkit.rules.host_calls import do_nothing
+from buffkit.rules.senders import living_senders
 from buffkit.rules.settling import empty_world
 from buffkit.scripting.attributes import attributes_of, restore_script, save_script
 from buffkit.scripting.event_maps import Scripted
@@ -71,7 +74,11 @@ def state_of(bridge: Hosting, done: str, extra: list[object] | None = None) -> J
 
 @without_collecting
 def checksum(bridge: Hosting) -> str:
-    state = state_of(bridge, "summed up")
+    return checksum_of(state_of(bridge, "summed up"))
+
+
+@without_collecting
+def checksum_of(state: Json) -> str:
     return seal([state[section] for section in _STATE])
 
 
@@ -81,9 +88,18 @@ def save(bridge: Hosting, content: Content, extra: list[object] | None = None) -
     return {**data, "seals": {section: seal(data[section]) for section in _SEALED if section in data}}
 
 
-@without_collecting
 def restore(bridge: Hosting, content: Content, data: object, renames: Renames | None, drop: bool) -> list[object]:
     """Fill a new world from a save, and give back the save's `extra` values."""
+    restorer, extra, were_active, has_changed = _read(bridge, content, data, renames, drop)
+    _start(bridge, restorer, were_active, has_changed)
+    return extra
+
+
+@without_collecting
+def _read(
+    bridge: Hosting, content: Content, data: object, renames: Renames | None, drop: bool
+) -> tuple[Restorer, list[object], dict[Any, bool], bool]:
+    data = _with_plain_containers(data)
     check_heading(data, "save", SAVE_FORMAT)
     saved = Stored(data, "")
     names = Names(content._library, renames)
@@ -105,8 +121,16 @@ def restore(bridge: Hosting, content: Content, data: object, renames: Renames | 
         raise damage
     if names.gone and not drop:
         raise MissingContentError(names.missing())
-    _start(bridge, restorer, were_active, bool(renames) or not content._has_digest(saved.field("content").value))
-    return extra
+    return restorer, extra, were_active, bool(renames) or not content._has_digest(saved.field("content").value)
+
+
+def _with_plain_containers(data: object, depth: int = 0) -> object:
+    """A database or a message library may give read-only maps, and tuples for lists."""
+    if type(data) in (str, float, int) or depth > 4 * limits.NESTING:
+        return data
+    if isinstance(data, Mapping):
+        return {key: _with_plain_containers(item, depth + 1) for key, item in data.items()}
+    return [_with_plain_containers(item, depth + 1) for item in data] if isinstance(data, (list, tuple)) else data
 
 
 def _broken_seal(saved: Stored) -> SaveError | None:
@@ -150,7 +174,7 @@ def _start(bridge: Hosting, restorer: Restorer, were_active: dict[Any, bool], ha
     def fit_to_content(state: WorldState) -> None:
         adapt(restorer)
         _restore_dormancy(restorer, were_active)
-        for sender in indexing.living_senders(state):
+        for sender in living_senders(state):
             if sender.script is None:
                 senders.attach_script(state, sender)
 
@@ -196,8 +220,17 @@ def _fork_script(old: Hosting, new: Hosting, cloner: Cloner, sender: SenderState
     new.scripting.follow_event_map(copy)
 
 
-@without_collecting
 def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: bool) -> None:
+    restorer, were_active = _refill(bridge, content, renames, drop)
+    try:
+        _start(bridge, restorer, were_active, True)
+    finally:
+        for callback in list(bridge.after_reload):
+            callback()
+
+
+@without_collecting
+def _refill(bridge: Hosting, content: Content, renames: Renames | None, drop: bool) -> tuple[Restorer, Json]:
     """Restore the world into its own records, so that handles stay good. A trial on other records comes first."""
     _require_rest(bridge, "reloaded")
     old = bridge.state
@@ -244,8 +277,4 @@ def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: boo
         audience.set_tap(state, old.tap)
     if old.trace is not None:
         audience.set_trace(state, old.trace)
-    try:
-        _start(bridge, restorer, were_active, True)
-    finally:
-        for callback in list(bridge.after_reload):
-            callback()
+    return restorer, were_active

@@ -68,7 +68,7 @@ def _guarded(space: Space, name: str, check: Callable[[Any], T]) -> Callable[[Po
         try:
             return check(method(a, b))
         except Exception as error:
-            raise host_failure(f"the space's {name}({a}, {b})", error) from error
+            raise host_failure(None, f"the space's {name}({a}, {b})", error) from error
 
     return ask
 
