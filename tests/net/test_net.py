@@ -492,6 +492,6 @@ def test_a_tooltip_shows_no_number_that_rests_on_a_hidden_one(formula, shown):
     world = buffkit.World(content)
     pet = world.spawn(summoner=world.spawn(stats={"luck": 70}), stats={"luck": 10})
     replica = Replica(content)
-    for message in Server(world).join(controls=[pet]).outgoing():
-        replica.receive(message)
+    for sent in Server(world).join(controls=[pet]).outgoing():
+        replica.receive(sent)
     assert replica.tooltip("abilities", "gamble", replica.actor(pet.id)).text == shown

@@ -16,7 +16,8 @@ effects:
 """,
     "forking shot": """
 effects: {seed: {do: {launch: fork, to: [1, 0]}}}
-projectiles: {fork: {speed: 1, range: 1, hits: target, on: {destroyed: {for: range(2), do: {launch: fork, to: [1, 0]}}}}}
+projectiles:
+  fork: {speed: 1, range: 1, hits: target, on: {destroyed: {for: range(2), do: {launch: fork, to: [1, 0]}}}}
 """,
     "spreading fire": """
 effects: {seed: {do: {area: fire}}}

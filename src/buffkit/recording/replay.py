@@ -53,6 +53,8 @@ class Replay:
         self.content_differs = not content._has_digest(start.field("content").value)
         self.world, departed = World._restored(content, start.value, None, False, on_error, space)
         self.state = self.world._bridge.state
+        # The first release wrote no `math`, and its checksums include every ancestor of a summon.
+        self.state.keeps_ancestors = heading.field("math").value is None
         # What has ended or left, and may still be named by a later call.
         self.actors = {actor.id: actor for actor in departed if isinstance(actor, ActorState)}
         self.senders: dict[int, SenderState] = {}

@@ -150,4 +150,5 @@ def replay(
     """
     world = play(content, path, on_error or (lambda error: None), lambda again: None, space).world
     world._bridge.on_error = on_error
+    world._bridge.state.keeps_ancestors = False
     return world
