@@ -19,9 +19,12 @@ def parse_json(text: str) -> object:
     try:
         return json.loads(text, parse_int=_whole)
     except json.JSONDecodeError as error:
-        raise Unreadable(
-            f"not valid JSON: {error.msg[0].lower()}{error.msg[1:]}", (error.lineno, error.colno)
-        ) from None
+        cause = error.msg[0].lower() + error.msg[1:]
+        if text.startswith(("//", "/*", "#"), error.pos):
+            cause = "it cannot hold comments"
+        elif text.startswith(("]", "}"), error.pos) and text[: error.pos].rstrip().endswith(","):
+            cause = "there is a trailing comma before this bracket"
+        raise Unreadable(f"not valid JSON: {cause}", (error.lineno, error.colno)) from None
     except RecursionError:
         raise too_deep((1, 1)) from None
 

@@ -222,6 +222,11 @@ def test_a_cell_that_is_left_out_gets_one_warning(load, table, mapping, warning)
     assert f"t.csv:{warning}" in str(found)
 
 
+def test_text_among_the_numbers_of_a_chart_gets_a_warning(load):
+    (found,) = load("attack,defence,factor\na,a,1\na,b,½\nb,a,50%", CHART, "lookups").warnings
+    assert "t.csv:C3: warning: this is read as text" in str(found)
+
+
 ERRORS = [
     ("name,*tags,duration\na,x,1\n,y,2", "", "t.csv:A3: this row has no name"),
     ("name,*title\na,x\n,y", "", "t.csv:B2: several cells under this header are filled"),
@@ -283,7 +288,8 @@ def test_json_records_named_after_a_section_need_no_mapping(write):
         ('[\n{"id": 1},\n{"id": 2, "duration": "oops"}]', "t.json:3:11: effects.2.duration: unknown name"),
         ('[\n{"id": 1},\n{"id": 2, "duraton": 1}]', "t.json:3:11: unknown column 'duraton'"),
         ('[{"id": 1},\n 5]', "t.json:2:2: a table in JSON is a list of records"),
-        ('[{"id": 1},\n]', "not valid JSON"),
+        ('[{"id": 1},\n]', "trailing comma"),
+        ('[{"id": 1} // old\n]', "t.json:1:12: not valid JSON: it cannot hold comments"),
     ],
 )
 def test_a_mistake_in_json_records_names_its_line(load, text, error):

@@ -152,7 +152,7 @@ class Columns:
         """Where a table has both `Id` and `ID`, to ignore the one leaves the other to fill its field."""
         if (part := _PART.fullmatch(column.header)) and self.mapping.uses(part[1]):
             return False
-        twins = [each for each in self.mapping.ignored if loose_key(each) == loose_key(column.header)]
+        twins = self.mapping.ignored_by_key.get(loose_key(column.header))
         if twins and column.header not in twins and any(each.header in twins for each in self.all):
             return not self._names_a_field(column.header)
         return self.mapping.ignores(column.header)

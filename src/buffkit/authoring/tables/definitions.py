@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -19,8 +20,9 @@ from buffkit.authoring.tables.sheets import BadCell, Sheet, SheetProblems
 from buffkit.authoring.tables.template_filler import TemplateFiller
 from buffkit.authoring.tree import Mark
 from buffkit.content.references import singular
-from buffkit.content.source import Document, Path
+from buffkit.content.source import Document, Path, Written
 from buffkit.errors import Place, Problem, brief
+from buffkit.formula.syntax import spelt_number
 from buffkit.schema import kinds
 from buffkit.schema.kinds import BROKEN
 
@@ -90,8 +92,25 @@ class _Table:
             else:
                 by_name.setdefault(name, []).append(entry)
         for name, group in by_name.items():
-            self._enter(documents[0], name, self._define_from_all(name, group))
+            own = self._define_from_all(name, group)
+            if self.section == "lookups" and self.template is not None and len(group) > 1:
+                self._check_chart(own)
+            self._enter(documents[0], name, own)
         return documents
+
+    def _check_chart(self, chart: Document) -> None:
+        """A lookup may hold text, so nothing else would notice `n/a`, `½` or a label in a column of numbers."""
+        by_column: dict[int, list[tuple[int, bool]]] = {}
+        for leaf in _leaves(Written(chart, (), chart.data).field("rows")):
+            if leaf.path not in chart.borrowed:
+                row, column = chart.mark(leaf.path)
+                is_text = isinstance(leaf.value, str) and spelt_number(leaf.value) is None
+                by_column.setdefault(column, []).append((row, is_text))
+        for column, cells in by_column.items():
+            rows = [row for row, is_text in cells if is_text]
+            for row in rows if len(rows) * 2 < len(cells) else []:
+                message = "this is read as text, but most of its column is numbers; 'values' can give it a number"
+                self.problems.warn(row, column, message)
 
     def _empty_document(self) -> Document:
         place = self.sheet.place(self.columns.row, self.columns.left)
@@ -240,6 +259,13 @@ class _Table:
                 put(definition, root, value, self.verbs)
         except BadCell as error:
             self.cells.fail(first, error)
+
+
+def _leaves(written: Written) -> Iterator[Written]:
+    if not isinstance(written.value, dict):
+        yield written
+    for entry in written.entries():
+        yield from _leaves(entry)
 
 
 def _list_around(target: Target) -> Target:

@@ -99,7 +99,8 @@ def luban_header(sheet: Sheet, candidates: Collection[int]) -> int | None:
         has_types = any(marker(sheet.rows[number]) == "##type" for number in below)
         if has_types or all(marker(sheet.rows[number]) for number in below[:HEADER_ROWS] if number in candidates):
             return first
-    return named
+    is_stray = named is not None and named not in candidates and any(number < named for number in candidates)
+    return None if is_stray else named
 
 
 def marked_rows(sheet: Sheet, header: int, markers: Collection[str]) -> list[int]:

@@ -67,8 +67,18 @@ class TableMapping:
     def ignores(self, header: str) -> bool:
         """To ignore `a` is also to ignore its parts, such as `a.b`."""
         keys = (loose_key(header), header_key(header), header_key(header).partition(".")[0])
-        patterns = (loose_key(pattern).replace("[", "[[]") for pattern in self.ignored)
-        return any(fnmatch.fnmatchcase(key, pattern) for pattern in patterns for key in keys)
+        return any(map(self._ignored_pattern.match, keys))
+
+    @cached_property
+    def ignored_by_key(self) -> dict[str, set[str]]:
+        spellings: dict[str, set[str]] = {}
+        for header in self.ignored:
+            spellings.setdefault(loose_key(header), set()).add(header)
+        return spellings
+
+    @cached_property
+    def _ignored_pattern(self) -> re.Pattern[str]:
+        return re.compile("|".join(fnmatch.translate(key.replace("[", "[[]")) for key in self.ignored_by_key) or "(?!)")
 
     def uses(self, header: str) -> bool:
         return header_key(header) in self.header_keys

@@ -94,7 +94,8 @@ class TemplateFiller:
                 key = self._key(entry, own[0])
                 if key is None:
                     continue
-                if headers:
+                # Any key will do in a lookup, so a problem there is in the value's cell.
+                if headers and not (isinstance(inner(kind, key), kinds.Anything) and headers_in(entry.value)):
                     self.sources.setdefault((*path, key), self._source(headers[0], own[0]))
                 value = self.fill(inner(kind, key), entry, own, (*path, key))
                 if value is not None and repeats and key in filled:
