@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from buffkit import limits
 from buffkit.authoring.files import file_identity, path_within, read_bytes
+from buffkit.authoring.json_reader import read_json
 from buffkit.authoring.tables import FOREIGN_SUFFIXES, WORKBOOK_SUFFIXES, is_json, section_named
 from buffkit.authoring.tables.cell_reader import loose_key
 from buffkit.authoring.tables.definitions import read_table
@@ -109,15 +110,21 @@ class TableReader:
         if mapping.written is not None and mapping.sheet is not None and not is_json(path):
             self.fail(mapping.written.field("sheet").place, f"{path.name} is a text file, which has no sheets")
         elif section is None:
+            if is_json(path):
+                # Only its first bracket made it a table, so what is wrong with the JSON itself comes first.
+                read_json(self._text(path, data, mapping))
             self._names_no_section(path, mapping, [path.stem])
         else:
             headers = Headers(section, self.names)
-            text = decode_table(data, mapping.encoding, lambda message: self.warn(Place(str(path)), message))
+            text = self._text(path, data, mapping)
             if is_json(path):
                 sheet = read_records(str(path), text, mapping.sheet, mapping.header_keys, self.problems)
             else:
                 sheet = read_delimited(str(path), text, lambda sample: find_header(sample, headers, mapping)[1])
             self.found.append(_Found(sheet, section, mapping))
+
+    def _text(self, path: Path, data: bytes, mapping: TableMapping) -> str:
+        return decode_table(data, mapping.encoding, lambda message: self.warn(Place(str(path)), message))
 
     def _open_workbook(self, path: Path, book: Workbook, mappings: list[TableMapping]) -> None:
         before = len(self.found)
