@@ -29,6 +29,8 @@ ONLY_GIVEN = ("Innate",)
 SINGLE = {
     "float": ("number", "{}"),
     "int": ("whole", "{}"),
+    "Moment": ("moment", "{}"),
+    "Age": ("age", "{}"),
     "bool": ("flag", "{}"),
     "str": ("text", "{}"),
     "frozenset[str]": ("tags", "{}"),

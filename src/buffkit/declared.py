@@ -16,3 +16,9 @@ Given = Annotated[T, "given"]
 Derived = Annotated[T, "derived"]
 # It only matters within one call, or it belongs to the host. It is neither stored, nor copied, nor set back.
 Transient = Annotated[T, "transient"]
+
+# Whole numbers that mean something only in their own world. They are converted when an actor moves to another.
+# A time on the world's clock, in units.
+Moment = int
+# A number from `WorldState.next_serial`.
+Age = int

@@ -49,6 +49,7 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("is_inherited", "is_inherited", "flag", False),
         ("base", "base", "number", 0.0),
         ("bonus", "bonus", "number", 0.0),
+        ("kept", "kept", "number", None),
     ),
     PoolState: (
         ("stored", "stored", "number", 0.0),
@@ -74,6 +75,8 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("radius", "radius", "number", 0.5),
         ("departed", "departed", "flag", False),
         ("gone", "gone", "flag", False),
+        ("frozen", "frozen", "flag", False),
+        ("seems_alive", "seems_alive", "flag", False),
         ("pools", "pools", "pools", UNLESS_EMPTY),
         ("innate", "innate", "innates", UNLESS_EMPTY),
         ("abilities", "abilities", "abilities", UNLESS_EMPTY),
@@ -82,10 +85,11 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("blow", "blow", "blow", UNLESS_EMPTY),
         ("summoner", "summoner", "actor", None),
         ("streams", "streams", "streams", UNLESS_EMPTY),
+        ("birth", "birth", "text", None),
     ),
     Recharge: (
-        ("id", "id", "whole", 0),
-        ("origin", "origin", "whole", 0),
+        ("id", "id", "age", 0),
+        ("origin", "origin", "moment", 0),
         ("elapsed", "elapsed", "number", 0.0),
         ("rate", "rate", "number", 1.0),
         ("expires", "expires", "number", INF),
@@ -95,8 +99,8 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("spent", "spent", "whole", 1),
     ),
     SenderState: (
-        ("id", "id", "whole", 0),
-        ("origin", "origin", "whole", 0),
+        ("id", "id", "age", 0),
+        ("origin", "origin", "moment", 0),
         ("elapsed", "elapsed", "number", 0.0),
         ("rate", "rate", "number", 1.0),
         ("expires", "expires", "number", INF),
@@ -113,8 +117,8 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("cooldowns", "cooldowns", "deadlines", UNLESS_EMPTY),
     ),
     BuffState: (
-        ("id", "id", "whole", 0),
-        ("origin", "origin", "whole", 0),
+        ("id", "id", "age", 0),
+        ("origin", "origin", "moment", 0),
         ("elapsed", "elapsed", "number", 0.0),
         ("rate", "rate", "number", 1.0),
         ("expires", "expires", "number", INF),
@@ -135,8 +139,8 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("doses", "doses", "doses", UNLESS_EMPTY),
     ),
     CastState: (
-        ("id", "id", "whole", 0),
-        ("origin", "origin", "whole", 0),
+        ("id", "id", "age", 0),
+        ("origin", "origin", "moment", 0),
         ("elapsed", "elapsed", "number", 0.0),
         ("rate", "rate", "number", 1.0),
         ("expires", "expires", "number", INF),
@@ -155,8 +159,8 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("channelling", "channelling", "flag", False),
     ),
     ProjectileState: (
-        ("id", "id", "whole", 0),
-        ("origin", "origin", "whole", 0),
+        ("id", "id", "age", 0),
+        ("origin", "origin", "moment", 0),
         ("elapsed", "elapsed", "number", 0.0),
         ("rate", "rate", "number", 1.0),
         ("expires", "expires", "number", INF),
@@ -186,8 +190,8 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("pierce", "pierce", "number", 1.0),
     ),
     AreaState: (
-        ("id", "id", "whole", 0),
-        ("origin", "origin", "whole", 0),
+        ("id", "id", "age", 0),
+        ("origin", "origin", "moment", 0),
         ("elapsed", "elapsed", "number", 0.0),
         ("rate", "rate", "number", 1.0),
         ("expires", "expires", "number", INF),
@@ -209,8 +213,8 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("members", "members", "members", UNLESS_EMPTY),
     ),
     Timer: (
-        ("time", "time", "whole", 0),
-        ("serial", "serial", "whole", 0),
+        ("time", "time", "moment", 0),
+        ("serial", "serial", "age", 0),
         ("streak", "streak", "whole", 0),
     ),
     Event: (
@@ -300,6 +304,7 @@ class Copier:
         new.is_inherited = old.is_inherited
         new.base = old.base
         new.bonus = old.bonus
+        new.kept = old.kept
 
     def copy_pool_state(self, old: PoolState, new: PoolState) -> None:
         new.stored = old.stored
@@ -326,6 +331,8 @@ class Copier:
         new.radius = old.radius
         new.departed = old.departed
         new.gone = old.gone
+        new.frozen = old.frozen
+        new.seems_alive = old.seems_alive
         self.pools(old.pools, new.pools)
         if old.innate:
             new.innate = self.innates(old.innate)
@@ -341,6 +348,7 @@ class Copier:
             new.summoner = self.actor(old.summoner)
         if old.streams:
             new.streams = old.streams.copy()
+        new.birth = old.birth
 
     def copy_recharge(self, old: Recharge, new: Recharge) -> None:
         new.id = old.id
@@ -590,6 +598,8 @@ def reset(record: object) -> None:
         record.areas = {}
         record.grid = None
         record.summons = None
+        record.bound = {}
+        record.delays = None
         record.clocked = {}
         record.schedule = Schedule()
         record.idle = False

@@ -60,6 +60,8 @@ class Restorer:
         self.readers: dict[str, Callable[[Stored], object]] = {
             "number": Stored.number,
             "whole": Stored.whole,
+            "moment": Stored.whole,
+            "age": Stored.whole,
             "flag": Stored.flag,
             "text": Stored.text,
             "actor": self.actor,

@@ -44,6 +44,8 @@ class Saver:
         self.writers: dict[str, Callable[[Any], object]] = {
             "number": write_number,
             "whole": write_whole,
+            "moment": write_whole,
+            "age": write_whole,
             "flag": bool,
             "text": str,
             "actor": self.actor_key,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Annotated, Any, Final, TypeVar, cast
 
 from buffkit.clock import INF
-from buffkit.declared import Derived, Given, Saved, Transient
+from buffkit.declared import Age, Derived, Given, Moment, Saved, Transient
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.base import Handler, HandlerTable
 from buffkit.definitions.numbers import PoolDef, StatDef
@@ -45,7 +45,7 @@ IN_PARTIAL_TICK: Final = 2
 class StatState:
     """`value` holds while `stamp` equals the actor's epoch. `base`, once set, replaces the stat's formula."""
 
-    __slots__ = ("base", "bonus", "buffs", "has_base", "is_inherited", "stamp", "stat", "value")
+    __slots__ = ("base", "bonus", "buffs", "has_base", "is_inherited", "kept", "stamp", "stat", "value")
 
     def __init__(self, stat: StatDef) -> None:
         self.stat: Given[StatDef] = stat
@@ -57,6 +57,8 @@ class StatState:
         self.buffs: Derived[list[BuffState] | None] = None
         self.value: Transient[float] = 0.0
         self.stamp: Derived[int] = -1
+        # In a frozen actor: the value that its modifiers, rounding and bounds gave, if that is not its base.
+        self.kept: Saved[float | None] = None
 
 
 class PoolState:
@@ -121,6 +123,7 @@ class ActorState:
 
     __slots__ = (
         "abilities",
+        "birth",
         "blow",
         "buff_index",
         "buffs",
@@ -131,6 +134,7 @@ class ActorState:
         "definition",
         "departed",
         "epoch",
+        "frozen",
         "gone",
         "guarded",
         "handle",
@@ -151,6 +155,7 @@ class ActorState:
         "rated",
         "readers",
         "recharges",
+        "seems_alive",
         "stats",
         "streams",
         "summoner",
@@ -198,6 +203,10 @@ class ActorState:
         # Its death has been dealt with; `gone` means despawned.
         self.departed: Saved[bool] = False
         self.gone: Saved[bool] = False
+        # It is in another world, and here keeps the numbers that it last had: see `rules.freezing`.
+        self.frozen: Saved[bool] = False
+        # It stands in for a living actor. No rule reaches it, as it is `dead`, but it does not read as dead.
+        self.seems_alive: Saved[bool] = False
         self.pools: Saved[list[PoolState]] = pools
         self.innate: Saved[list[Innate]] = []
         self.abilities: Saved[dict[AbilityDef, int]] = {}
@@ -207,6 +216,8 @@ class ActorState:
         self.blow: Saved[Blow | None] = None
         self.summoner: Saved[ActorState | None] = None
         self.streams: Saved[Streams] = {}
+        # Once it has been adopted: the seed of its first world and its id there, from which its streams start.
+        self.birth: Saved[str | None] = None
 
         # Indexes, which follow from the fields above.
         self.listeners: Derived[dict[int, list[Listener]]] = {}
@@ -264,8 +275,8 @@ class Timed:
     )
 
     def __init__(self) -> None:
-        self.id: Saved[int] = 0
-        self.origin: Saved[int] = 0
+        self.id: Saved[Age] = 0
+        self.origin: Saved[Moment] = 0
         self.elapsed: Saved[float] = 0.0
         self.rate: Saved[float] = 1.0
         self.expires: Saved[float] = INF

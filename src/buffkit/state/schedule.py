@@ -9,7 +9,7 @@ from __future__ import annotations
 from heapq import heapify, heappop, heappush, heapreplace
 from typing import Annotated, Final
 
-from buffkit.declared import Derived, Given, Saved
+from buffkit.declared import Age, Derived, Given, Moment, Saved
 
 # At one instant all early kinds fire before any late one; then the older sender first; then in this order.
 TICK: Final = 0
@@ -34,10 +34,10 @@ class Timer:
     __slots__ = ("next", "order", "serial", "streak", "subject", "time")
 
     def __init__(self, time: int, order: int, subject: object) -> None:
-        self.time: Annotated[Saved[int], {"default": 0}] = time
+        self.time: Annotated[Saved[Moment], {"default": 0}] = time
         self.order: Given[int] = order
         self.subject: Given[object] = subject
-        self.serial: Saved[int] = 0
+        self.serial: Saved[Age] = 0
         self.streak: Saved[int] = 0
         self.next: Derived[Timer | None] = None
 

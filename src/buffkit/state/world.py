@@ -128,6 +128,12 @@ class WorldState:
         self.grid: Derived[Grid | None] = None
         # By summoner, from the first time that a limit on summons is judged. It may hold some that have left.
         self.summons: Derived[dict[int, list[ActorState]] | None] = None
+        # The bound summons that are in the world, by their summoner's id and then their own.
+        self.bound: Derived[dict[int, dict[int, ActorState]]] = {}
+        # The timers of the waiting delays, by the id of their sender's owner: see `state.delays`.
+        self.delays: Derived[dict[int, dict[Timer, None]] | None] = None
+        # Set in a world where an actor's absence is played out, in which an effect may be paused.
+        self.is_offline: Transient[bool] = False
         self.clocked: Derived[dict[int, Timed]] = {}
         self.schedule: Derived[Schedule] = Schedule()
         self.channels: Transient[list[Channel]] = [UNUSED_CHANNEL] * len(library.events.types)
