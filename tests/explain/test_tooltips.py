@@ -4,7 +4,7 @@ import pytest
 from replicating import Client
 
 import buffkit
-from buffkit.net import Server
+from buffkit.net import Replica, Server
 
 BURN = """
     stats:
@@ -154,3 +154,16 @@ def test_a_buff_that_ended_before_a_reload_reads_nothing_of_the_new_content(aren
     assert charm.description == "3 and 3, 2"
     world.reload(buffkit.load(write("stats: {other: 999}")))
     assert charm.description.startswith("? and ?")
+
+
+def test_a_replica_describes_a_sender_that_ended_before_it_was_sent():
+    flash = {"description": "{heat} heat", "vars": {"heat": 1}, "do": {"cue": "flash"}}
+    world = buffkit.World(buffkit.load({"effects": {"flash": flash}}))
+    orc, link, replica, cues = world.spawn(), Server(world).join(), Replica(world.content), []
+    replica.on_cue(cues.append)
+    orc.buffs.add("flash")
+    for message in link.outgoing():
+        replica.receive(message)
+    (cue,) = cues
+    assert isinstance(cue.sender, buffkit.Sender)
+    assert cue.sender.description == "? heat"

@@ -55,9 +55,11 @@ def of_definition(
 def of_sender(bridge: Bridge, sender: SenderState, texts: Translation | None) -> Tooltip:
     state = bridge.state
     definition = sender.definition
-    # One that ended before a reload keeps formulas that do not fit the new content.
+    # A sender that ended before a reload keeps formulas that do not fit the new content.
     fits = any(getattr(state.library, section).get(definition.name) is definition for section in SENDER_SECTIONS)
-    return _render(bridge, definition, lambda: frame_of(state, sender) if fits else None, texts)
+    # A replica is not sent the vars of a sender that had ended before it was first mentioned.
+    is_readable = fits and len(sender.vars) == len(definition.var_names)
+    return _render(bridge, definition, lambda: frame_of(state, sender) if is_readable else None, texts)
 
 
 def _render(
