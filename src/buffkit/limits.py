@@ -75,7 +75,7 @@ ROUNDS: Final = 1_000_000
 # Seconds that a turn waits for its cast and its projectiles.
 TURN_SECONDS: Final = 60
 
-# Failed fights whose seeds a balance run lists. All failures are still counted, and appear in its CSV.
+# Failed runs whose seeds a balance run lists. All failures are still counted, and appear in its CSV.
 FAILURES_LISTED: Final = 1_000
 # Runs after which `--precision FIGURE=…` gives up on a figure that cannot be told from 0.
 RUNS_NEAR_ZERO: Final = 10_000

@@ -42,7 +42,7 @@ class EventArgs(EventView):
 
     @property
     def sender(self) -> Sender | None:
-        """The buff, cast, projectile or area that caused the event. `None` if your own call did."""
+        """The buff, cast, projectile or area that caused the event. `None` if there is none, as for your calls."""
         sender: Sender | None = self._bridge.wrap(self._event.sender)
         return sender
 

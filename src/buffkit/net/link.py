@@ -133,7 +133,7 @@ class Link:
         return self._outbox.take()
 
     def receive(self, message: bytes) -> None:
-        """Carry out one of the client's messages. A bad one closes this link, and raises nothing."""
+        """Carry out one of the client's messages. A bad message closes this link, and raises nothing."""
         if self.closed:
             return
         if self._world._bridge.depth:

@@ -103,7 +103,7 @@ def _append_whole(file: FileIO, line: bytes) -> None:
 
 
 def record(world: World, path: FilePath, *, check_every: int | None = None) -> Recording:
-    """Write the world as it is, and from now on every call that the host makes to it, to a file.
+    """Write the world's current state to a file, and then every call that you make to the world.
 
     A checksum is written after every `check_every` calls: by default after each, or less often in a large world.
     """
