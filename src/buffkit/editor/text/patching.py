@@ -254,10 +254,16 @@ class _Patcher:
         if quote in ("|", ">"):
             comment = re.search(r"(?<![ \t])[ \t]+#.*", written.partition("\n")[0])
             return spell_inline(new) + (comment[0] if comment else "")
-        # Quotes that a pause after a space called for go again as the typing goes on.
-        if isinstance(new, str) and quote == '"' and not span.text.endswith(" "):
+        # Quotes that the old value could have done without are the author's style, so they stay.
+        is_style = isinstance(new, str) and spell_scalar(span.text, in_flow) == span.text
+        if is_style and quote == '"':
             return quoted(new)
-        if isinstance(new, str) and quote == "'" and new.isprintable() and "'" not in new:
+        if (
+            quote == "'"
+            and isinstance(new, str)
+            and (is_style or spell_scalar(new, in_flow) != new)
+            and _fits_single_quotes(new)
+        ):
             return f"'{new}'"
         return self.inline(new) if in_flow or isinstance(new, (dict, list)) else spell_scalar(new, False)
 
@@ -326,6 +332,10 @@ class _Patcher:
                 yield from self.walk(entry.span, entry.old)
             else:
                 yield from ((each, None) for each in (entry.span, *entry.span.children) if each.form == "alias")
+
+
+def _fits_single_quotes(text: str) -> bool:
+    return text.isprintable() and "'" not in text
 
 
 def _is_like(span: Span, new: Any) -> bool:
