@@ -1,25 +1,18 @@
-import http.client
 import json
 import re
-import shutil
 import signal
 import subprocess
 import sys
-import threading
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from designer import PATIENCE, status
+from playwright.sync_api import expect
 
 import buffkit
-from buffkit.content.extensions import Extensions
-from buffkit.editor.model.workspace import Workspace
-from buffkit.editor.web.server import EditorServer
-from buffkit.editor.web.session import Session
 
-PATIENCE = 60
 DUEL = """\
 # The orcs stand close together.
 scenarios:
@@ -49,105 +42,6 @@ effects:
         - {if: stacks > 1, do: []}
   <b>/#%bold: {do: {apply: burn}}
 """
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if chromium is None:
-        pytest.skip("there is no Chromium on the PATH")
-    expect.set_options(timeout=PATIENCE * 1000)
-    with sync_playwright() as playwright, closing(playwright.chromium.launch(executable_path=chromium)) as browser:
-        yield browser
-
-
-@pytest.fixture
-def serve():
-    with ExitStack() as stack:
-
-        def serve(path):
-            server = stack.enter_context(EditorServer(Session(Workspace(path, Extensions())), 0))
-            threading.Thread(target=server.serve_forever, args=[0.01]).start()
-            stack.callback(server.shutdown)
-            return server.url
-
-        yield serve
-
-
-class Designer:
-    """Only clicks, drags and keys. Each waits until the page has had its answer."""
-
-    def __init__(self, page):
-        self.page = page
-
-    def wait(self):
-        self.page.locator('body[data-busy="0"] #sheet > *').first.wait_for()
-
-    def click(self, name, within=None, role="button"):
-        (within or self.page).get_by_role(role, name=name, exact=True).click()
-        self.wait()
-
-    def tab(self, name):
-        self.click(name, role="tab")
-
-    def type(self, text, then=None):
-        self.page.keyboard.type(text)
-        if then:
-            self.page.keyboard.press(then)
-        self.wait()
-
-    def fill(self, label, text, within=None):
-        (within or self.page).get_by_label(label, exact=True).click()
-        self.page.keyboard.press("ControlOrMeta+a")
-        self.type(text)
-
-    def pick(self, name):
-        self.page.locator(f'.option[data-name="{name}"]').click()
-        self.wait()
-
-    def create(self, kind, name):
-        self.click(f"New {kind}")
-        self.type(name, "Enter")
-        expect(self.page.locator("h1")).to_have_text(name)
-
-    def node(self, address):
-        return self.page.locator(f'[data-node="{address}"]')
-
-    def port(self, label):
-        return self.page.get_by_label(label, exact=True)
-
-    def drag(self, source, target, dx=0, dy=0):
-        source.hover()
-        self.page.mouse.down()
-        box = target.bounding_box()
-        self.page.mouse.move(box["x"] + box["width"] / 2 + dx, box["y"] + box["height"] / 2 + dy, steps=4)
-        self.page.mouse.up()
-        self.wait()
-
-    def drop_verb(self, verb):
-        self.drag(self.page.get_by_role("button", name=verb, exact=True), self.page.locator(".canvas"), -60, 40)
-
-
-@pytest.fixture
-def visit(browser, serve):
-    """Whatever a test does, no request may leave the editor, and the console must stay empty."""
-    complaints = []
-    with closing(browser.new_page(viewport={"width": 1366, "height": 768})) as page:
-        page.set_default_timeout(PATIENCE * 1000)
-
-        def visit(path, address=""):
-            url = serve(path)
-            page.on("request", lambda request: request.url.startswith(url) or complaints.append(request.url))
-            page.on("console", lambda message: complaints.append(message.text))
-            page.on("pageerror", lambda error: complaints.append(error.stack))
-            page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
-            page.goto(url + address)
-            designer = Designer(page)
-            designer.wait()
-            return designer, page
-
-        yield visit
-    assert complaints == []
 
 
 def test_a_fireball_is_built_run_and_saved(visit, write, command):
@@ -314,17 +208,12 @@ def test_browsing_renaming_and_reloading_with_names_that_look_like_markup(visit,
 def test_typing_is_not_lost_to_another_tab_or_to_a_change_on_disk(visit, write):
     file = write(GAME, "game/game.yaml")
     me, page = visit(file.parent)
-    # The page hears of nothing until it is answered, as between two looks at the disk.
-    page.route("**/api/refresh", lambda route: route.fulfill(json={}))
-
-    def elsewhere(command, **details):
-        assert status(page.url, "POST", f"/api/{command}", json.dumps(details), Content_Type="application/json") == 200
-
-    elsewhere("create", section="effects", to="chill")
+    me.stop_looking_at_the_disk()
+    me.elsewhere("create", section="effects", to="chill")
     me.fill("duration", "9")
-    elsewhere("type", section="effects", name="burn", path=["period"], text="2")
+    me.elsewhere("type", section="effects", name="burn", path=["period"], text="2")
     me.fill("period", "3")
-    expect(page.locator(".toast")).to_contain_text("changed from elsewhere")
+    expect(page.locator("#alerts")).to_contain_text("3 did not go into period in burn: it was changed elsewhere")
     expect(page.get_by_label("period", exact=True)).to_have_value("2")
 
     file.write_text("# Theirs.\n" + GAME)
@@ -353,12 +242,6 @@ def test_keys_typed_in_a_file_while_it_is_saved_all_arrive(visit, write):
     file.write_text(GAME)
     page.evaluate("dispatchEvent(new Event('focus'))")
     expect(box).to_have_value(GAME)
-
-
-def status(url, method="GET", path="/", body=None, **headers):
-    with closing(http.client.HTTPConnection(urlsplit(url).netloc, timeout=PATIENCE)) as connection:
-        connection.request(method, path, body, {name.replace("_", "-"): value for name, value in headers.items()})
-        return connection.getresponse().status
 
 
 def test_only_its_own_page_is_answered(serve, write):

@@ -360,7 +360,10 @@ def test_a_new_entry_of_a_plan_asks_for_its_ability(editor):
 
 def test_a_trial_explains_each_stat_at_any_frame(editor):
     film = editor.do("run", kind="effects", subject="haste", seconds=1)["film"]
-    before, after = (editor.do("explain", frame=frame, actor=film["actors"][1]["id"])["numbers"] for frame in (0, 5))
+    before, after = (
+        editor.do("explain", trial=film["trial"], frame=frame, actor=film["actors"][1]["id"])["numbers"]
+        for frame in (0, 5)
+    )
     assert [each["value"] for each in before + after if each["name"] == "speed"] == [20, 21]
     assert any("+1" in each["text"] and "haste" in each["text"] for each in after)
 
@@ -375,12 +378,12 @@ def test_a_trial_reports_failures_and_never_runs_for_ever(editor):
     editor.type("0", "damage", node="on period/0")
     assert editor.do("run", kind="effects", subject="burn", seconds=1e6)["film"]["cut"]
     editor.type("(", "period")
-    assert "Mend the errors first" in editor.refusal("run", kind="scenarios", subject="duel")
+    assert "Fix the errors first" in editor.refusal("run", kind="scenarios", subject="duel")
 
 
 def test_no_request_however_wrong_crashes_it(editor):
     chance = random.Random(1)
-    commands = [name.partition("_")[2] for name in dir(editor.session) if name.startswith(("do_", "ask_"))]
+    commands = [name.partition("_")[2] for name in dir(editor.session) if name.startswith(("do_", "ask_", "compute_"))]
     junk = [
         None,
         -1,
@@ -414,11 +417,11 @@ def test_no_request_however_wrong_crashes_it(editor):
         "file",
         "kind",
         "frame",
-        "level",
+        *("level", "nodes", "places", "cells", "table", "by", "tab", "starter", "seen", "base", "at"),
     ]
     for _ in range(600):
-        answer = editor.attempt(chance.choice(commands), **{key: chance.choice(junk) for key in chance.sample(keys, 5)})
-        if "view" not in answer:
+        editor.attempt(chance.choice(commands), **{key: chance.choice(junk) for key in chance.sample(keys, 5)})
+        if "view" not in editor.answer:
             editor.do("undo")
             editor.opened = {"section": "projectiles", "name": "bolt"}
     assert editor.do("save")["status"]["unsaved"] == []

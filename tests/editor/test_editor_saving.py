@@ -298,32 +298,33 @@ def test_files_without_edits_follow_the_disk(editor, write):
     write(GAME.replace("chill", "frost"), "game/game.yaml")
     editor.do("refresh")
     assert [name for _, name in editor.definitions()] == ["power", "burn", "frost", "combo"]
-    assert editor.status["redo"] == ""
+    editor.do("redo")
+    assert editor.saved("game.yaml") == GAME.replace("chill", "frost").replace("4 ", "6 ")
 
 
 def test_an_edit_from_a_page_that_is_behind_is_refused(editor):
-    revision = editor.status["revision"]
+    seen = editor.answer["seen"]
     editor.type("6", "duration")
-    assert "elsewhere" in editor.refusal("remove", path=["tags", 0], revision=revision)
+    assert "elsewhere" in editor.refusal("remove", path=["tags", 0], seen=seen, page="another")
 
 
 def test_a_page_that_is_behind_still_edits_what_has_not_changed(editor, write):
-    revision = editor.status["revision"]
+    revision, seen = editor.status["revision"], editor.answer["seen"]
     other = write("effects: {stun: {}}", "game/more.yaml")
     editor.open("effects", "chill")
     editor.type("3", "duration")
     editor.open("effects", "burn")
-    editor.do("type", path=["duration"], text="6", revision=revision)
+    editor.do("type", path=["duration"], text="6", revision=revision, seen=seen)
     assert "elsewhere" in editor.refusal("undo", revision=revision)
     editor.do("save", revision=revision)
     assert editor.saved("game.yaml") == GAME.replace("4 ", "6 ").replace("duration: 2", "duration: 3")
 
     editor.opened = {}
     editor.do("refresh")
-    revision = editor.do("file", file="more.yaml")["status"]["revision"]
+    seen = editor.do("file", file="more.yaml")["seen"]
     other.write_text("effects: {daze: {}}")
     editor.do("refresh")
-    assert "elsewhere" in editor.refusal("retype", file="more.yaml", text="effects: {stun: {}} #", revision=revision)
+    assert "elsewhere" in editor.refusal("retype", file="more.yaml", text="effects: {stun: {}} #", seen=seen)
 
 
 def test_a_failed_write_keeps_the_file_and_the_edits(editor, monkeypatch):

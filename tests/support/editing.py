@@ -28,7 +28,10 @@ class Editor:
         self.attempt("start")
 
     def attempt(self, command, **details):
-        self.answer = self.session.answer(command, {**self.opened, **details})
+        answer = self.session.answer(command, {**self.opened, **details})
+        if "status" not in answer:
+            return answer
+        self.answer = answer
         if "opened" in self.answer:
             self.opened = {"section": details.get("section") or self.opened["section"], "name": self.answer["opened"]}
         return self.answer
@@ -51,6 +54,9 @@ class Editor:
 
     def type(self, text, *path, node=""):
         return self.do("type", text=text, path=list(path), node=node)
+
+    def run(self, section, name, **options):
+        return self.do("run", kind=section, subject=name, **options)["film"]
 
     def saved(self, name=None):
         self.do("save")

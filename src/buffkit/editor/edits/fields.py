@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
+from itertools import chain, count
 from typing import Any
 
 from buffkit.authoring.tree import Unreadable
@@ -18,10 +19,11 @@ from buffkit.schema.kinds import Kind, Record
 # Gives the new value at a place, or `GONE`.
 Edit = Callable[[Kind, Any], Any]
 GONE = object()
+PARENT = "is"
 
 BY_LEVEL = ("number", "condition", "value")
 _BLANKS = {"number": 1, "condition": True, "value": 0}
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,15})(\.\d{0,14}[1-9]|\.0)?")
+_NUMBER = re.compile(r"[-+]?([0-9]{1,15}\.?[0-9]{0,15}|\.[0-9]{1,15})")
 _COMPOUNDS = (*MAPS, Record, kinds.Many)
 
 
@@ -34,7 +36,7 @@ def edit_at(kind: Kind, value: Any, path: Sequence[str | int], edit: Edit) -> An
         if not 0 <= step < len(items):
             raise RefusedError("That item is no longer there.")
         item = edit_at(kind.item if isinstance(kind, kinds.Many) else kind, items[step], rest, edit)
-        # An item or an entry that is being typed again must not vanish under the hand.
+        # An item or an entry whose box is emptied stays, as the designer is still typing in it.
         item = "" if item is GONE and (rest or edit is not remove) else item
         items[step : step + 1] = [] if item is GONE else [item]
         is_single = len(items) == 1 and (not isinstance(value, list) or (item is GONE and isinstance(kind, kinds.Expr)))
@@ -110,10 +112,11 @@ def value_of(kind: Kind, text: str) -> Any:
             raise RefusedError(error.message) from None
     if isinstance(kind, (kinds.Word, kinds.Tag, kinds.Local, kinds.Choice)):
         return text
-    if _NUMBER.fullmatch(text):
-        return float(text) if "." in text else int(text)
     if isinstance(kind, kinds.Ref):
-        return text
+        # An effect can be named by its id.
+        return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,15}", text) else text
+    if _NUMBER.fullmatch(text):
+        return float(text) if "." in text.rstrip(".") else int(text.rstrip("."))
     if isinstance(kind, kinds.Number):
         return _read_number(text)
     if text.startswith("[") and getattr(kind, "wants", "") != "value" and not re.search(r"['\"]", text):
@@ -122,7 +125,7 @@ def value_of(kind: Kind, text: str) -> Any:
             return read_value(text)
         except Unreadable:
             return text
-    return {"true": True, "false": False}.get(text, text)
+    return {"true": True, "false": False}.get(text.lower() if isinstance(kind, kinds.Flag) else text, text)
 
 
 def _read_number(text: str) -> float | str:
@@ -145,8 +148,15 @@ def start(kind: Kind, value: Any) -> Any:
     return blank(kind)
 
 
-def added(text: str) -> Edit:
-    """One more item in a list, key in a map, or level in a formula."""
+def parent_section(kind: Kind) -> str:
+    """For a map of records that can inherit from a definition, as a scenario's actors do: that definition's section."""
+    record = kind.value if isinstance(kind, kinds.MapOf) else None
+    parent = record.by_name.get(PARENT) if isinstance(record, Record) else None
+    return parent.kind.section if parent and isinstance(parent.kind, kinds.Ref) else ""
+
+
+def added(text: str, defined: Mapping[str, Container[str]]) -> Edit:
+    """One more item in a list, key in a map, or level in a formula. `defined` has the names in each section."""
 
     def edit(kind: Kind, value: Any) -> Any:
         if isinstance(kind, kinds.Many):
@@ -154,6 +164,10 @@ def added(text: str) -> Edit:
         if not isinstance(kind, MAPS):
             levels = as_list(value) or [blank(kind)]
             return [*levels, levels[-1]]
+        if text.strip() in defined.get(parent_section(kind), ()):
+            taken = long_form(kind, value) or {}
+            names = chain([text.strip()], (f"{text.strip()}_{number}" for number in count(2)))
+            return taken | {next(name for name in names if name not in taken): {PARENT: text.strip()}}
         fields = _free_for(kind, value, text.strip())
         fresh = blank(entry_kind(kind))
         return short_form(

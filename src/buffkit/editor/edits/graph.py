@@ -1,4 +1,4 @@
-"""A definition's events and actions as nodes and wires, and back. The event container edits this model too.
+"""A definition's events and actions as nodes and wires, and back. The event list edits this model too.
 
 A node's address says where it hangs, however that is spelt: `on hit/1/else/0` is the first action in the `else` of
 the second action of `hit`. Parsed a graph and writing it again gives the very same data, shorthand included.
@@ -20,6 +20,9 @@ from buffkit.schema.common import HANDLER, is_long_handler
 from buffkit.schema.kinds import Record
 
 NEXT, DO = "next", "do"
+# How the address of a disconnected action begins.
+LOOSE = "loose "
+_PARKED = " (parked)"
 
 
 @dataclass(eq=False)
@@ -39,6 +42,8 @@ class Node:
     wires: dict[str, Node] = field(default_factory=dict)
     path: Path = ()
     position: list[float] | None = None
+    # Its position is only where it stood when it was disconnected, and is forgotten when it is connected again.
+    is_parked: bool = False
 
     @property
     def is_event(self) -> bool:
@@ -73,9 +78,11 @@ class Graph:
             elif isinstance(kind, kinds.Handlers) and isinstance(held, dict):
                 self.entries += [self._event(key, event, handler) for event, handler in held.items()]
         self.loose = [self._chain(chain, ())[0] for chain in layout.get("loose", [])]
+        self.uncut: str = layout.get("uncut", "")
         positions = layout.get("positions", {})
         for address, node in self.nodes().items():
-            node.position = positions.get(f"{address} {node.name}")
+            parked = positions.get(f"{address} {node.name}{_PARKED}")
+            node.position, node.is_parked = parked or positions.get(f"{address} {node.name}"), parked is not None
 
     def _event(self, home: str, event: str, handler: Any) -> Node:
         is_long = is_long_handler(handler)
@@ -125,7 +132,7 @@ class Graph:
             address = f"{entry.home} {entry.name}" if entry.is_event else entry.home
             found |= {address: entry, **dict(walk(entry.below(DO), address))}
         for index, head in enumerate(self.loose):
-            found |= dict(walk(head.chain(), f"loose {index}"))
+            found |= dict(walk(head.chain(), f"{LOOSE}{index}"))
         return found
 
     def node(self, address: str) -> Node:
@@ -151,8 +158,14 @@ class Graph:
         return is_events or (isinstance(kind, SEQUENCES) and held is not None)
 
     def to_layout(self) -> dict[str, Any]:
-        positions = {f"{address} {node.name}": node.position for address, node in self.nodes().items() if node.position}
-        return layouts.packed(positions, [[self.spell(node) for node in head.chain()] for head in self.loose])
+        positions = {
+            f"{address} {node.name}{_PARKED * node.is_parked}": node.position
+            for address, node in self.nodes().items()
+            if node.position and (address.startswith(LOOSE) or not node.is_parked)
+        }
+        return layouts.packed(
+            positions, [[self.spell(node) for node in head.chain()] for head in self.loose], self.uncut
+        )
 
     def _actions(self, chain: list[Node], was: Any) -> Any:
         actions = [self.spell(node) for node in chain]

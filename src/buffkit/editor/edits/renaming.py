@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from buffkit.content.references import singular
+from buffkit.editor.edits.lookup_keys import LookupKeys
 from buffkit.editor.edits.text_changes import DefinitionChange
 from buffkit.editor.model.language import KINDS, ROSTERS, SENDERS, as_list
 from buffkit.editor.model.layouts import packed
-from buffkit.editor.model.mentions import ANY_NAME, EFFECT_ID, GIVEN, TESTED, Mention, Mentions, could_match
+from buffkit.editor.model.mentions import ANY_NAME, EFFECT_ID, TESTED, Mention, Mentions, could_match
 from buffkit.editor.model.survey import Definition, Survey
 from buffkit.editor.text.refusal import RefusedError
 from buffkit.errors import brief
@@ -47,6 +48,12 @@ class Renaming:
         unsure = sorted({user.name for each in left if each.section == ANY_NAME for user in self.mentions[each]})
         if unsure:
             self.note += f" Check {', '.join(unsure)}: there {brief(definition.name)} may mean it, or something else."
+        self.keys = LookupKeys(survey, definition, name, not _alone_has_its_name(survey, definition))
+        for mention in self.keys.mentions():
+            self.followers.add(mention)
+            self.mentions[mention] = [each for each in survey.definitions if mention in each.entry.mentions]
+        if self.keys.unsure:
+            self.note += f" Check the lookup {', '.join(self.keys.unsure)}: its key {brief(definition.name)} was kept."
 
     def walk(self, section: str, kind: Kind, value: Any) -> Any:
         visit = dict.fromkeys(self.followers, self.name).get
@@ -63,12 +70,12 @@ class Renaming:
                 changes.append(
                     DefinitionChange(user, user.name, self.walk(user.section, KINDS[user.section], user.value))
                 )
-        return changes
+        return changes + [DefinitionChange(lookup, lookup.name, value) for lookup, value in self.keys.values.items()]
 
     def layout(self, section: str, layout: dict[str, Any]) -> dict[str, Any]:
-        """Actions that are not wired in follow too."""
+        """Disconnected actions follow too."""
         loose = [self.walk(section, Actions(), chain) for chain in layout.get("loose", [])]
-        return packed(layout.get("positions", {}), loose)
+        return packed(layout.get("positions", {}), loose, layout.get("uncut", ""))
 
 
 def _check_free_to_rename(survey: Survey, definition: Definition, name: str) -> None:
@@ -76,9 +83,8 @@ def _check_free_to_rename(survey: Survey, definition: Definition, name: str) -> 
     if section in ROSTERS:
         raise RefusedError(f"The {section} have no name of their own.")
     check_new_name(survey, section, name)
-    for fragment in survey.fragments:
-        if not fragment.parsed.is_readable:
-            raise RefusedError(f"Mend {fragment.file} first: it cannot be read, and may refer to {brief(old)}.")
+    if survey.unreadable:
+        raise RefusedError(f"Fix {survey.unreadable[0]} first: it cannot be read, and may refer to {brief(old)}.")
     health = survey.sections["pools"].get("health")
     is_default_maximum = (section, old) == ("stats", "max_health") and (health is None or health.field("max") is None)
     is_built_in = section == "events" and any(fold(old) in lineage(event.name) for event in BUILT_IN)
@@ -99,19 +105,30 @@ def _follows(survey: Survey, definition: Definition, mention: Mention, name: str
         if heard != [old] if is_exact else mention.name not in lineage(fold(name)):
             raise RefusedError(f"{brief(mention.name)} is heard as a family of events, which this would split.")
         return is_exact
-    others = [other for section in (*SENDERS, "actors") for other in survey.sections[section].values()]
-    others = [other for other in others if other is not definition]
     if mention.section == ANY_NAME:
-        # A scenario's actor goes by its key there, which stays.
-        casts = [scenario.field("actors") for scenario in survey.sections["scenarios"].values()]
-        is_cast = any(isinstance(cast, dict) and definition.name in cast for cast in casts)
-        is_named = definition.section in SENDERS or (definition.section == "actors" and not is_cast)
-        return is_named and all(other.name != definition.name for other in others)
+        return _alone_has_its_name(survey, definition)
     if mention.section != TESTED:
         return True
-    given = [each.name for spelt in survey.users.values() for each in spelt if each.section == GIVEN]
-    given += [fold(other.name) for other in others if could_match(mention, other.section)]
+    given = survey.given_tags | {
+        fold(other.name) for other in _others(survey, definition) if could_match(mention, other.section)
+    }
     return mention.name == old and not any(old in lineage(tag) for tag in given)
+
+
+def _others(survey: Survey, definition: Definition) -> list[Definition]:
+    """The other definitions whose name a formula can read as `.name`."""
+    named = (other for section in (*SENDERS, "actors") for other in survey.sections[section].values())
+    return [other for other in named if other is not definition]
+
+
+def _alone_has_its_name(survey: Survey, definition: Definition) -> bool:
+    if definition.section == "teams":
+        return True
+    # A scenario's actor goes by its key there, which stays.
+    casts = [scenario.field("actors") for scenario in survey.sections["scenarios"].values()]
+    is_cast = any(isinstance(cast, dict) and definition.name in cast for cast in casts)
+    is_named = definition.section in SENDERS or (definition.section == "actors" and not is_cast)
+    return is_named and all(other.name != definition.name for other in _others(survey, definition))
 
 
 def _needs_its_old_tag(definition: Definition, left: set[Mention], name: str) -> bool:

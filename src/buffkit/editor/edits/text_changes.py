@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,8 +11,10 @@ from typing import Any
 from buffkit.editor.model.fragments import Fragment
 from buffkit.editor.model.language import ROSTERS
 from buffkit.editor.model.survey import Definition
+from buffkit.editor.model.workspace import Workspace
 from buffkit.editor.text.patching import is_json, rewrite, spell_section
 from buffkit.editor.text.refusal import RefusedError
+from buffkit.editor.text.yaml_values import same
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +44,14 @@ def change_texts(texts: dict[str, str], changes: list[DefinitionChange]) -> dict
         ):
             new = _without_its_definition(old, text[:start])
         else:
-            new = rewrite(file, fragment.header + old, document, partial(_changed, group)).removeprefix(fragment.header)
+            new = rewrite(file, fragment.header + old, document, partial(with_changes, group)).removeprefix(
+                fragment.header
+            )
         changed[file] = text[:start] + new + text[start + len(old) :]
     return changed
 
 
-def _changed(changes: list[DefinitionChange], data: dict[str, Any]) -> dict[str, Any]:
+def with_changes(changes: list[DefinitionChange], data: dict[str, Any]) -> dict[str, Any]:
     data = dict(data)
     for change in changes:
         section, old = change.definition.section, change.definition.name
@@ -63,12 +68,16 @@ def _changed(changes: list[DefinitionChange], data: dict[str, Any]) -> dict[str,
     return data
 
 
-def _without_its_definition(text: str, before: str) -> str:
-    """What is left of a fragment: the comments after it, which belong to whatever is next."""
+def _own_lines(text: str) -> str:
+    """A fragment without the comments after its definition, which belong to whatever is next."""
     indent = len(text) - len(text.lstrip(" "))
     lines = text.splitlines(keepends=True)
     last = max(number for number, line in enumerate(lines) if not re.match(rf"\s*$| {{0,{indent}}}#", line))
-    rest = "".join(lines[last + 1 :])
+    return "".join(lines[: last + 1])
+
+
+def _without_its_definition(text: str, before: str) -> str:
+    rest = text[len(_own_lines(text)) :]
     return rest.removeprefix("\n") if before.endswith("\n\n") else rest
 
 
@@ -77,12 +86,12 @@ def add_definition(file: str, text: str, fragments: list[Fragment], section: str
 
     def with_it(data: Any) -> Any:
         if not isinstance(data or {}, dict) or not isinstance((data or {}).get(section) or {}, dict):
-            raise RefusedError(f"Mend {file} first: its {section} are not a map of names.")
+            raise RefusedError(f"Fix {file} first: its {section} are not a map of names.")
         data = data or {}
         return {**data, section: value if section in ROSTERS else {**(data.get(section) or {}), name: value}}
 
     if not all(fragment.parsed.is_readable for fragment in fragments):
-        raise RefusedError(f"Mend {file} first: it cannot be read.")
+        raise RefusedError(f"Fix {file} first: it cannot be read.")
     documents = [
         (fragment, index, each) for fragment in fragments for index, each in enumerate(fragment.parsed.written)
     ]
@@ -94,3 +103,29 @@ def add_definition(file: str, text: str, fragments: list[Fragment], section: str
     if is_json(file):
         return rewrite(file, "{}\n", 0, with_it)
     return (text.rstrip("\n") + "\n\n" if text.strip() else "") + spell_section(section, with_it(None)[section])
+
+
+def moved_texts(workspace: Workspace, definition: Definition, file: str) -> dict[str, str]:
+    """Both files, once a definition has gone to another. Between YAML blocks it goes as written, with its comments."""
+    source, section, name = definition.fragment, definition.section, definition.name
+    texts = change_texts(workspace.now.texts, [DefinitionChange(definition, None)])
+    text = workspace.now.texts[file]
+    text = add_definition(file, text, workspace.fragments(file), section, name, definition.value)
+    added = [
+        each for each in workspace.fragments(file, text) if [entry.name for entry in each.parsed.entries] == [name]
+    ]
+    target = next((each for each in added if each.header == source.header != ""), None)
+    if target is None:
+        return texts | {file: text}
+    left, own = texts[source.file], _own_lines(source.text)
+    margin = source.text[: len(source.text) - len(source.text.lstrip(" "))]
+    top = source.start
+    while top and left.startswith(margin + "#", above := left.rfind("\n", 0, top - 1) + 1):
+        top = above
+    block = re.sub(rf"(?m)^{margin}", "", left[top : source.start] + own).removesuffix("\n") + "\n"
+    block = textwrap.indent(block, target.text[: len(target.text) - len(target.text.lstrip(" "))])
+    written = text[: target.start] + block + text[target.start + len(_own_lines(target.text)) :]
+    entries = [entry for each in workspace.fragments(file, written) for entry in each.parsed.entries]
+    if not any((each.section, each.name) == (section, name) and same(each.value, definition.value) for each in entries):
+        return texts | {file: text}
+    return {source.file: left[:top] + left[source.start :], file: written}

@@ -39,7 +39,7 @@ def _check_free(graph: Graph, home: str, name: str) -> None:
 
 
 def add_action(graph: Graph, verb: str) -> Node:
-    """It is loose until it is connected."""
+    """It is disconnected until it is connected."""
     record = graph.language.records.get(verb)
     if record is None:
         raise RefusedError(unknown("verb", verb, graph.language.records))
@@ -49,11 +49,19 @@ def add_action(graph: Graph, verb: str) -> Node:
     return graph.loose[-1]
 
 
-def duplicate(graph: Graph, node: Node) -> None:
-    if node.home:
+def duplicate(graph: Graph, nodes: list[Node]) -> list[Node]:
+    """The copies come after the last of the originals in each list of actions, in the same order."""
+    if any(node.home for node in nodes):
         raise RefusedError("An event can be there only once.")
-    graph.loose.append(graph.action(graph.spell(node)))
-    connect(graph, node, NEXT, graph.loose[-1])
+    copies = []
+    for last in (node for node in nodes if not any(each in nodes for each in node.below(NEXT))):
+        source = last
+        for node in [node for node in nodes if last in node.chain()]:
+            copies.append(graph.action(graph.spell(node)))
+            graph.loose.append(copies[-1])
+            connect(graph, source, NEXT, copies[-1])
+            source = copies[-1]
+    return copies
 
 
 def connect(graph: Graph, source: Node, port: str, target: Node) -> None:

@@ -54,13 +54,13 @@ class FileFinder:
 
     def tables(self, fragments: list[Fragment]) -> tuple[list[Fragment], list[Problem]]:
         """They are read again only if they, their mappings or the names that their headers may use have changed."""
-        mapping = [fragment for fragment in fragments if any(map(_has_mappings, fragment.parsed.written))]
+        mapping = [each for each in fragments if not each.header and any(map(_has_mappings, each.parsed.written))]
         if not mapping and not self._tables:
             return [], []
         names = [
-            (section, name, _inner_names(section, value))
+            (entry.section, entry.name, _inner_names(entry.section, entry.value))
             for fragment in fragments
-            for _, section, name, value, _ in fragment.parsed.definitions
+            for entry in fragment.parsed.entries
         ]
         basis = names, [(fragment.file, fragment.shift, fragment.text) for fragment in mapping]
         if basis != self._basis:

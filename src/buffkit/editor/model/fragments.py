@@ -16,7 +16,7 @@ from buffkit.authoring.tree import Unreadable
 from buffkit.authoring.validation import validate
 from buffkit.content.source import Document, Path
 from buffkit.editor.model.language import KINDS, ROSTERS, SECTIONS, Language
-from buffkit.editor.model.mentions import Mention, mentions_in
+from buffkit.editor.model.mentions import GIVEN, Mention, mentions_in
 from buffkit.editor.text.patching import is_json, read_documents
 from buffkit.errors import Place, Problem
 
@@ -24,6 +24,29 @@ _TOP = re.compile(r"^(?!-(?:\s|$))[^\s#]", re.MULTILINE)
 _HEADER = re.compile(r"(\w+):[ \t]*(?:#.*)?$", re.MULTILINE)
 _INDENT = re.compile(r"^ +(?=[^\s#])", re.MULTILINE)
 _OPENING = re.compile(r"(?:\s|#.*)*+(?:---[ \t]*(?:#.*)?\n)?")
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """A definition apart from its place in the file, so that it stays the same object while others are edited."""
+
+    # The number of its document.
+    document: int
+    section: str
+    name: str
+    value: Any
+    mentions: set[Mention]
+    mentioned_names: set[str] = field(init=False)
+    given_tags: list[str] = field(init=False)
+    var_names: list[str] = field(init=False)
+    # What `remembered` functions have worked out for it.
+    memo: dict[object, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.mentioned_names = {mention.name for mention in self.mentions}
+        self.given_tags = [mention.name for mention in self.mentions if mention.section == GIVEN]
+        own_vars = self.value.get("vars") if isinstance(self.value, dict) else None
+        self.var_names = list(own_vars) if isinstance(own_vars, dict) else []
 
 
 @dataclass(slots=True)
@@ -34,8 +57,7 @@ class Parsed:
     problems: list[Problem]
     checked: list[Document] = field(default_factory=list)
     faults: list[Problem] = field(default_factory=list)
-    # For each definition: the number of its document, its section, name and value, and what it mentions.
-    definitions: list[tuple[int, str, str, Any, set[Mention]]] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
     is_readable: bool = True
 
 
@@ -81,7 +103,7 @@ def analyse(language: Language, parsed: Parsed) -> Parsed:
         for section, entries in document.data.items() if isinstance(document.data, dict) else ():
             named = {document.file: entries} if section in ROSTERS else entries
             for name, value in named.items() if section in KINDS and isinstance(named, dict) else ():
-                parsed.definitions.append((index, section, name, value, mentions_in(language, section, value)))
+                parsed.entries.append(Entry(index, section, name, value, mentions_in(language, section, value)))
     validate(parsed.checked, language.extensions, parsed.faults)
     return parsed
 
@@ -93,7 +115,7 @@ def _copied(value: object) -> object:
 
 
 class Splitter:
-    """Cuts the versions of one file, and remembers the readings of the latest two."""
+    """Splits each version of one file, and remembers what was parsed for the latest two."""
 
     def __init__(self, language: Language, file: str) -> None:
         self.language = language
@@ -104,15 +126,41 @@ class Splitter:
         self.older: dict[str, Parsed] = {}
 
     def split(self, text: str) -> list[Fragment]:
-        if text != self.text:
+        if text != self.text and not self.try_replacing_one(text):
             known = self.older | self.recent
             self.older, self.recent = self.recent, {}
             fragments = None if is_json(self.file) else self.try_splitting(text, known)
             self.fragments = (
                 [Fragment(self.file, "", text, 0, 0, self.read(text, known), True)] if fragments is None else fragments
             )
-            self.text = text
+        self.text = text
         return self.fragments
+
+    def try_replacing_one(self, text: str) -> bool:
+        """Most edits stay inside one definition. The other fragments then only move."""
+        old, fragments = self.text or "", self.fragments
+        growth = len(text) - len(old)
+        moved = (index for index, each in enumerate(fragments) if not text.startswith(each.text, each.start))
+        first = next(moved, len(fragments))
+        # Lines that were added at the end of a fragment show only in that the next one has moved.
+        for index in range(max(0, first - 1), min(first + 1, len(fragments))):
+            was = fragments[index]
+            end = was.start + len(was.text)
+            body = text[was.start : max(was.start, end + growth)]
+            if not was.header or text != old[: was.start] + body + old[end:] or not _same_bounds(was, body):
+                continue
+            parsed = self.read(was.header + body, self.recent)
+            if len(parsed.entries) != 1 or parsed.problems:
+                return False
+            self.recent.pop(was.header + was.text, None)
+            lines = body.count("\n") - was.text.count("\n")
+            following = [
+                Fragment(each.file, each.header, each.text, each.start + growth, each.shift + lines, each.parsed)
+                for each in fragments[index + 1 :]
+            ]
+            self.fragments = [*fragments[:index], replace(was, text=body, parsed=parsed), *following]
+            return True
+        return False
 
     def read(self, text: str, known: dict[str, Parsed]) -> Parsed:
         parsed = known.get(text)
@@ -142,6 +190,12 @@ class Splitter:
             sections.add(section)
             fragments.append(Fragment(self.file, header, text[start:end], start, line - bool(header), parsed))
         return fragments if fragments or _OPENING.fullmatch(text) else None
+
+
+def _same_bounds(was: Fragment, body: str) -> bool:
+    """Whether `body` has the fragment's name and indentation, and would be cut out of the file as one fragment."""
+    is_one = list(_boundaries(was.header + body))[1:] == [(was.header, len(was.header), len(was.header + body))]
+    return is_one and body.endswith("\n") and body.partition(":")[0] == was.text.partition(":")[0]
 
 
 def _boundaries(text: str) -> Iterator[tuple[str, int, int]]:

@@ -38,6 +38,10 @@ class Language:
         return verb in self.extensions.verbs and self.extensions.verbs[verb].bare
 
 
+def has_graph(kind: Kind) -> bool:
+    return isinstance(kind, Record) and not kind.short and any(isinstance(each.kind, FLOWS) for each in kind.fields)
+
+
 def as_list(value: object) -> list[Any]:
     return list(value) if isinstance(value, list) else [] if value is None else [value]
 

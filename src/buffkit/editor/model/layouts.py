@@ -18,8 +18,13 @@ FORMAT = 1
 _COMMENT = "# buffkit layout: "
 _LINE = re.compile(rf"^{_COMMENT}(.*)\n?", re.MULTILINE)
 
-# By "section/name": `positions`, from a node's address to its x and y, and `loose`, a list of lists of actions.
+# By "section/name": `positions`, from a node's address to its x and y; `loose`, a list of lists of actions; and
+# `uncut`, the definition's text from before those actions were disconnected, which holds their comments.
 Layouts = dict[str, dict[str, Any]]
+
+
+def key_of(section: str, name: str) -> str:
+    return f"{section}/{name}"
 
 
 def read_layouts(text: str) -> Layouts:
@@ -35,11 +40,19 @@ def read_layouts(text: str) -> Layouts:
 
 def _checked(layout: dict[str, Any]) -> dict[str, Any]:
     positions = {key: [x, y] for key, (x, y) in layout.get("positions", {}).items() if math.isfinite(x + y)}
-    return packed(positions, [chain for chain in layout.get("loose", []) if isinstance(chain, list) and chain])
+    loose = [chain for chain in layout.get("loose", []) if isinstance(chain, list) and chain]
+    return packed(positions, loose, str(layout.get("uncut", "")))
 
 
-def packed(positions: dict[str, list[float]], loose: list[list[Any]]) -> dict[str, Any]:
-    return {name: part for name, part in {"positions": positions, "loose": loose}.items() if part}
+def packed(positions: dict[str, list[float]], loose: list[list[Any]], uncut: str = "") -> dict[str, Any]:
+    parts = {"positions": positions, "loose": loose, "uncut": uncut if loose else ""}
+    return {name: part for name, part in parts.items() if part}
+
+
+def with_changes(base: Layouts, changed: Layouts, onto: Layouts) -> Layouts:
+    """`onto`, with each graph that differs between `base` and `changed` taken from `changed`."""
+    keys = [key for key in base | changed if base.get(key) != changed.get(key)]
+    return {key: layout for key, layout in (onto | {key: changed.get(key) for key in keys}).items() if layout}
 
 
 def _spelt(value: object) -> str:

@@ -20,6 +20,9 @@ from buffkit.tags import fold
 NUMBERS = "stats"
 TESTED, GIVEN, EFFECT_ID, ANY_NAME = "tested tag", "given tag", "effect id", "name"
 
+# A text in quotes that is a key of a lookup, and a `.name` or `.team` that is one. Both say which lookup, and how deep.
+LOOKUP_KEY, KEYED_BY = "lookup key", "keyed by"
+
 _LITERALS = {"stat": NUMBERS, "ability": "abilities", "curve": "curves", "lookup": "lookups"}
 _SECTIONS = {"pools": NUMBERS, "emitted": "events"}
 _FIGURE_PARTS = {**{one: section for section, one in SENDERS.items()}, "source": ANY_NAME, "pool": NUMBERS}
@@ -171,12 +174,20 @@ class Mentions:
         words = [token[token.lastgroup or 0] for token in tokens]
         # For each open bracket: the function that it calls, and the number of the argument.
         calls: list[tuple[str, int]] = []
+        # For each open call of `lookup`, by its place in `calls`: the lookup's name.
+        lookups: dict[int, str] = {}
         closed, fragments, end = "", [], 0
         for index, (token, word) in enumerate(zip(tokens, words, strict=True)):
             before = [""] * 4 + words[:index] if index < 4 else words[index - 4 : index]
             after = [*words[index + 1 : index + 2], ""][0]
             new = None
-            if word in ("(", "["):
+            is_last_of_key = bool(calls) and calls[-1][0] == "lookup" and calls[-1][1] > 0 and after in (",", ")")
+            level = f"{calls[-1][1] - 1} {lookups.get(len(calls))}" if is_last_of_key else ""
+            if before[-2:] == ["lookup", "("]:
+                lookups[len(calls)] = word[1:-1]
+            if level and before[-1] == "." and word in ("name", "team"):
+                self.named(KEYED_BY, word, level)
+            elif word in ("(", "["):
                 calls.append((before[-1] if word == "(" else "", 0))
             elif word in (")", "]") and calls:
                 function = calls.pop()[0]
@@ -184,7 +195,10 @@ class Mentions:
             elif word == "," and calls:
                 calls[-1] = (calls[-1][0], calls[-1][1] + 1)
             elif token.lastgroup == "text":
-                new = self.literal(word[1:-1], calls[-1] if calls else ("", 0), before)
+                if level and before[-1] == ",":
+                    new = self.named(LOOKUP_KEY, fold(word[1:-1]), level)
+                else:
+                    new = self.literal(word[1:-1], calls[-1] if calls else ("", 0), before)
                 new = new and word[0] + new.replace("\\", "\\\\").replace(word[0], "\\" + word[0]) + word[0]
             elif before[-1] == "." and before[-2] in SENDERS and before[-3] != "." and after == ".":
                 # As a description has it: `effects.burn.heat`.

@@ -9,12 +9,29 @@ from __future__ import annotations
 from typing import Any
 
 from buffkit.content.source import Path
-from buffkit.editor.edits.fields import BY_LEVEL, text_of
+from buffkit.editor.edits.fields import BY_LEVEL, parent_section, text_of
 from buffkit.editor.model.language import FLOWS, MAPS, as_list, entry_kind, long_form
 from buffkit.schema import kinds
 from buffkit.schema.kinds import Field, Kind, Record, as_flag
 
 Widget = dict[str, Any]
+
+# How the fields that a definition does not have yet are offered. One that is not listed here comes under "Other".
+_COMMON = {
+    "effect": "title tags duration period merge modify",
+    "ability": "title tags target range cost cooldown cast_time",
+    "projectile": "title tags radius range pierce homing",
+    "area": "title tags radius affects duration period",
+    "actor": "title is team stats abilities effects plan",
+}
+_GROUPS = {
+    "Timing": "tick_at_start partial clock rate charges lockout channel linger",
+    "Conditions": "requires while until strongest blocked_by limit hits",
+    "Protection": "immune shield undying survives_death",
+    "Place and shape": "position radius arc length width touch follows",
+    "What it gives": "grants aura pools tags",
+    "For the game": "description meta visible id script",
+}
 
 
 def widget(kind: Kind, value: Any, path: Path, has_levels: bool, default: object = None) -> Widget:
@@ -51,7 +68,7 @@ def _compound(kind: Kind, value: Any, path: Path, has_levels: bool) -> Widget | 
         {"key": key, "widget": widget(entry_kind(kind), item, (*path, key), has_levels)} for key, item in fields.items()
     ]
     keys = kind.section if isinstance(kind, kinds.Leveled) else getattr(kind, "keys", "")
-    keys = "formulas" if isinstance(kind, kinds.Writes) else keys
+    keys = "formulas" if isinstance(kind, kinds.Writes) else parent_section(kind) or keys
     return {"is": "map", "entries": entries, "from": keys, "unit": "level" if isinstance(kind, kinds.Leveled) else ""}
 
 
@@ -67,6 +84,7 @@ def _row(record: Record, field: Field, value: Any, path: Path, has_levels: bool)
     is_off = isinstance(kind, Record) and kind.switch and as_flag(value) is False
     is_main = field.required or field.name == record.name
     row = {"name": field.name, "help": field.description, "set": value is not None and not is_off, "main": is_main}
+    row["group"] = _group(record, field.name)
     made = widget(kind, value, (*path, field.name), has_levels, field.default)
     if isinstance(kind, kinds.Text) and field.name != "title":
         made["style"] = "prose"
@@ -78,9 +96,16 @@ def _row(record: Record, field: Field, value: Any, path: Path, has_levels: bool)
     return row | {"widget": made}
 
 
+def _group(record: Record, name: str) -> str:
+    """Empty for a common field, and for any field of a record that is too small to need groups."""
+    if record.name not in _COMMON or name in _COMMON[record.name].split():
+        return ""
+    return next((group for group, names in _GROUPS.items() if name in names.split()), "Other")
+
+
 def _stray(key: str, value: Any, path: Path) -> Widget:
     made = widget(kinds.Anything(), value, (*path, key), False)
-    return {"name": key, "help": "There is no such field.", "set": True, "main": False, "widget": made}
+    return {"name": key, "help": "There is no such field.", "set": True, "main": False, "group": "", "widget": made}
 
 
 def _simple(kind: Kind, value: Any, path: Path, has_levels: bool) -> Widget:

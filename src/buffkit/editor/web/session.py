@@ -1,88 +1,67 @@
-"""The page's requests, one method for each. They are no public interface: the page and this change together."""
+"""Answering the page's requests. They are no public interface: the page and this module change together.
+
+A command is a method: `do_` ones change the content, `ask_` ones read it, and `compute_` ones take long, so they get
+the survey of the moment and run while other requests are answered.
+"""
 
 from __future__ import annotations
 
-import math
 import secrets
 import threading
+from collections import Counter
 from collections.abc import Callable
-from contextlib import AbstractContextManager
-from typing import Any
+from dataclasses import replace
 
-from buffkit.editor.edits import definitions, fields, wiring
-from buffkit.editor.edits.graph import Graph, Node
-from buffkit.editor.model.survey import Definition, Survey
+from buffkit.editor.edits import definitions, starters
+from buffkit.editor.model.history import Version
+from buffkit.editor.model.language import KINDS
+from buffkit.editor.model.survey import Survey
 from buffkit.editor.model.workspace import Workspace
+from buffkit.editor.text.merging import comments_changed, comments_on, merged
 from buffkit.editor.text.refusal import RefusedError
-from buffkit.editor.web import trials, views
-from buffkit.editor.web.views import Json
+from buffkit.editor.web import search, table, trials, views
+from buffkit.editor.web.edit_commands import EditCommands
+from buffkit.editor.web.request import Json, Request
+from buffkit.editor.web.staleness import OwnEdits, Subject, fingerprint
 from buffkit.errors import brief
 
-_REMEMBERED = 1000
-# These do the same whatever the page shows, so it does not matter if it is behind.
-_ALWAYS_SAFE = ("save", "create")
-# These act on more than what is open.
-_GLOBAL = ("undo", "redo", "settle", "keep_both", "delete")
+_TRIALS_KEPT = 8
+# These do the same whatever the page shows, so it does not matter if the page is behind.
+_ALWAYS_SAFE = ("save", "create", "create_file", "set_cells")
+# These act on more than what is open, so the page must have seen everything.
+_GLOBAL = ("undo", "redo", "settle", "keep_both", "discard", "delete")
+# With these the designer asks for text to go, so the comments in it need no mention.
+_OVERWRITING = ("undo", "redo", "settle", "keep_both", "discard", "retype", "delete", "save")
 
 
-class Request:
-    """Its fields, each checked for its type as it is taken."""
-
-    def __init__(self, data: Json) -> None:
-        self.data = data
-
-    def get(self, name: str, default: Any) -> Any:
-        value = self.data.get(name)
-        if value is not None and not isinstance(value, type(default)):
-            raise RefusedError(f"The request's {brief(name)} is {brief(value)}.")
-        return default if value is None else value
-
-    def text(self, name: str) -> str:
-        # Half of a surrogate pair could not be saved.
-        return str(self.get(name, "")).encode("utf-8", "replace").decode()
-
-    def number(self, name: str, default: float, low: float, high: float) -> float:
-        value = self.data.get(name)
-        if value is not None and not (isinstance(value, (int, float)) and low <= value <= high):
-            raise RefusedError(f"The {name} must be a number from {low:g} to {high:g}.")
-        return default if value is None else value
-
-    def path(self) -> list[str | int]:
-        path: list[Any] = self.get("path", [])
-        if not all(isinstance(step, (str, int)) for step in path):
-            raise RefusedError(f"The request's path is {brief(path)}.")
-        return path
-
-    def position(self) -> list[float] | None:
-        point = self.get("position", [])
-        is_point = len(point) == 2 and all(isinstance(each, (int, float)) and math.isfinite(each) for each in point)
-        return [round(each) for each in point] if is_point else None
-
-
-class Session:
-    """All state is here and none in the page, so a reload loses nothing."""
+class Session(EditCommands):
+    """All edits are held here and none in the page, so a reload loses nothing."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
+        super().__init__(workspace)
         self.lock = threading.Lock()
+        # By this a page can tell that the command was restarted.
+        self._id = secrets.token_hex(8)
         self._indexed: Survey | None = None
         self._index: Json = {}
         # A page that outlives a restart must not take its old index for the new one.
         self._index_number = secrets.randbits(40)
         self._status: Json = {}
-        self._trial: trials.Trial | None = None
-        # What a page was shown of a definition or a file, by the revision and the subject.
-        self._shown: dict[tuple[int, tuple[str, ...]], int] = {}
+        self._trials: dict[str, trials.Trial] = {}
+        self._own_edits = OwnEdits()
+        # Each renamed definition's other name, both ways, so that a page can follow a rename and its undoing.
+        self._other_names: dict[Subject, str] = {}
 
     def answer(self, command: str, data: Json) -> Json:
         """The command's own answer, and how things stand after it."""
         request = Request(data)
+        if computing := getattr(self, f"compute_{command}", None):
+            with self.lock:
+                survey = self.workspace.survey
+            return _or_refusal(lambda: computing(request, survey))
         with self.lock:
-            try:
-                answer = self._carry_out(command, request) or {}
-            except RefusedError as refusal:
-                answer = {"refused": str(refusal)}
-            return {**answer, **self._current_state(request, answer)}
+            answer = _or_refusal(lambda: self._carry_out(command, request))
+            return answer | _or_refusal(lambda: self._current_state(command, request, answer))
 
     def _carry_out(self, command: str, request: Request) -> Json | None:
         reading: Callable[[Request], Json | None] | None = getattr(self, f"ask_{command}", None)
@@ -91,51 +70,56 @@ class Session:
             return reading(request)
         if changing is None:
             raise RefusedError(f"There is no command {brief(command)}.")
-        if self._is_behind(command, request):
-            refusal = "The content was changed from elsewhere, so that was not done. Here it is afresh."
-            return {"refused": refusal, "behind": True}
-        return {**(changing(request) or {}), "done": True}
+        workspace, subject = self.workspace, _subject(request, {})
+        before, seen = workspace.now, fingerprint(workspace, subject)
+        if self._is_behind(command, request, subject, seen):
+            return {"refused": "The content was changed from elsewhere, so that was not done.", "behind": True}
+        answer = {**(changing(request) or {}), "done": True}
+        self._own_edits.note(request.text("page"), subject, seen, fingerprint(workspace, subject))
+        if command == "rename":
+            self._other_names |= {subject: answer["opened"], _subject(request, answer): subject[1]}
+        if command not in ("undo", "redo") and not workspace.now.holds_the_same(before):
+            if workspace.past and workspace.now.label:
+                workspace.now = replace(workspace.now, places=_places(command, request, answer))
+            if command not in _OVERWRITING:
+                answer["lostComments"] = _lost_comments(
+                    workspace.before_typing(request.text("run")) or before, workspace.now
+                )
+        return answer
 
-    def _is_behind(self, command: str, request: Request) -> bool:
+    def _is_behind(self, command: str, request: Request, subject: Subject, now: str) -> bool:
         """Whether what the request would change is no longer as its page shows it."""
-        revision = request.get("revision", self.workspace.revision)
-        if revision == self.workspace.revision or command in _ALWAYS_SAFE:
-            return False
-        subject = _subject(request, {})
-        return command in _GLOBAL or self._shown.get((revision, subject)) != self._fingerprint(subject)
+        if command in _GLOBAL:
+            return bool(request.get("revision", self.workspace.revision) != self.workspace.revision)
+        seen = request.get("seen", now)
+        return command not in _ALWAYS_SAFE and not self._own_edits.lead(request.text("page"), subject, seen, now)
 
-    def _fingerprint(self, subject: tuple[str, ...]) -> int:
-        now = self.workspace.now
-        if len(subject) == 1:
-            return hash(now.texts.get(subject[0]))
-        definition = self.workspace.survey.sections.get(subject[0], {}).get(subject[1])
-        return hash(repr(definition and (definition.value, now.layouts.get(definitions.layout_key(*subject)))))
-
-    def _current_state(self, request: Request, answer: Json) -> Json:
-        workspace = self.workspace
-        if self._indexed is not workspace.survey:
+    def _current_state(self, command: str, request: Request, answer: Json) -> Json:
+        workspace, survey = self.workspace, self.workspace.survey
+        if self._indexed is not survey:
             index = views.index_of(workspace)
             self._index_number += index != self._index
-            self._indexed, self._index = workspace.survey, index
-        if self._status.get("revision") != workspace.revision:
-            self._status = views.status_of(workspace)
-        state: Json = {"status": self._status, "indexNumber": self._index_number}
+            self._indexed, self._index = survey, index
+        if [self._status.get(key) for key in ("revision", "checked")] != [workspace.revision, survey.is_linked]:
+            self._status = views.status_of(workspace) | {"session": self._id}
+        subject = _subject(request, answer)
+        seen = fingerprint(workspace, subject)
+        state: Json = {"status": self._status, "indexNumber": self._index_number, "seen": seen}
         if request.data.get("indexNumber") != self._index_number:
             state["index"] = self._index
-        subject = _subject(request, answer)
-        self._shown[workspace.revision, subject] = self._fingerprint(subject)
-        if len(self._shown) > _REMEMBERED:
-            del self._shown[next(iter(self._shown))]
-        if len(subject) == 1:
-            is_typed = "text" in request.data and "done" in answer
-            if request.data.get("revision") != workspace.revision and not is_typed:
+        if (section := request.text("table")) in KINDS:
+            if command != "refresh" or request.data.get("revision") != workspace.revision:
+                state["table"] = table.table_of(survey, section)
+        elif len(subject) == 1:
+            is_own_typing = command == "retype" and "done" in answer
+            if request.data.get("seen") != seen and not is_own_typing:
                 state["fileText"] = workspace.now.texts.get(subject[0])
-        elif definition := workspace.survey.sections.get(subject[0], {}).get(subject[1]):
-            state["view"] = views.definition_view(workspace, definition)
+        elif definition := survey.sections.get(subject[0], {}).get(subject[1]):
+            level = int(request.number("timelineLevel", 1, 1, 1000))
+            state["view"] = views.definition_view(workspace, definition, request.text("tab"), level)
+        elif command != "delete" and self._other_names.get(subject) in survey.sections.get(subject[0], {}):
+            state["renamed"] = self._other_names[subject]
         return state
-
-    def _definition(self, request: Request) -> Definition:
-        return self.workspace.survey.find(request.text("section"), request.text("name"))
 
     def ask_start(self, request: Request) -> Json:
         self.workspace.refresh()
@@ -160,138 +144,67 @@ class Session:
             "onDisk": {file: workspace.difference_on_disk(file) for file in sorted(workspace.conflicts)},
         }
 
-    def ask_run(self, request: Request) -> Json:
-        survey = self.workspace.survey
+    def ask_merge(self, request: Request) -> Json:
+        """Typing that a page could not deliver, merged with what the file now holds."""
+        theirs = self.workspace.now.texts.get(request.text("file"), "")
+        text = merged(request.text("base"), request.text("text"), theirs)
+        if text is None:
+            raise RefusedError("The same lines were changed here and elsewhere. Choose one version.")
+        return {"text": text}
+
+    def ask_starters(self, request: Request) -> Json:
+        section = request.text("kind")
+        if section not in KINDS:
+            raise RefusedError(f"There is no section {brief(section)}.")
+        return {"home": definitions.home_of(self.workspace, section), "starters": starters.offered(section)}
+
+    def compute_search(self, request: Request, survey: Survey) -> Json:
+        return {"found": search.search(survey, request.text("text"))}
+
+    def compute_check(self, request: Request, survey: Survey) -> None:
+        """Link everything. The next answer then has all the problems."""
+        survey.link()
+
+    def compute_measure(self, request: Request, survey: Survey) -> Json:
+        return {"rows": table.measure(survey, _setup(request))}
+
+    def compute_run(self, request: Request, survey: Survey) -> Json:
         seed = request.number("seed", -1, 0, 2**53)
-        distance = request.number("distance", -1, 0, 1e6)
-        setup = trials.TrialSetup(
-            request.text("kind"),
-            request.text("subject"),
-            caster=request.text("caster"),
-            target=request.text("target"),
-            level=int(request.number("level", 1, 1, 1000)),
-            distance=None if distance < 0 else distance,
-            seconds=request.number("seconds", 10, 0, 1e6),
-        )
-        self._trial = trials.Trial(survey, setup, None if seed < 0 else int(seed))
-        return {"film": self._trial.film()}
+        trial, key = trials.Trial(survey, _setup(request), None if seed < 0 else int(seed)), secrets.token_hex(8)
+        with self.lock:
+            # Each page keeps only its latest run, so that one page's many runs do not push out another's.
+            self._trials.pop(request.text("replaces"), None)
+            self._trials = dict([*self._trials.items(), (key, trial)][-_TRIALS_KEPT:])
+        return {"film": trial.film() | {"trial": key}}
 
-    def ask_explain(self, request: Request) -> Json:
-        if self._trial is None:
-            raise RefusedError("Nothing has been run yet.")
-        return {"numbers": self._trial.explain(request.get("frame", 0), request.get("actor", 0))}
-
-    def do_undo(self, request: Request) -> None:
-        self.workspace.undo()
-
-    def do_redo(self, request: Request) -> None:
-        self.workspace.redo()
-
-    def do_save(self, request: Request) -> Json:
-        files = self.workspace.save()
-        return {"note": f"Saved {', '.join(files)}." if files else "There is nothing to save."}
-
-    def do_settle(self, request: Request) -> None:
-        self.workspace.settle(request.text("file"), request.get("mine", False))
-
-    def do_keep_both(self, request: Request) -> None:
-        self.workspace.keep_both(request.text("file"))
-
-    def do_retype(self, request: Request) -> None:
-        definitions.replace_text(self.workspace, request.text("file"), request.text("text"))
-
-    def do_create(self, request: Request) -> Json:
-        definitions.create(self.workspace, request.text("section"), request.text("to"), request.text("file"))
-        return {"opened": request.text("to")}
-
-    def do_duplicate(self, request: Request) -> Json:
-        definitions.duplicate(self.workspace, self._definition(request), request.text("to"))
-        return {"opened": request.text("to")}
-
-    def do_rename(self, request: Request) -> Json:
-        note = definitions.rename(self.workspace, self._definition(request), request.text("to"))
-        return {"opened": request.text("to"), "note": note}
-
-    def do_delete(self, request: Request) -> None:
-        definitions.delete(self.workspace, self._definition(request))
-
-    def _edit(self, request: Request, edit: fields.Edit, run: str = "") -> None:
-        definitions.edit_field(
-            self.workspace, self._definition(request), request.text("node"), request.path(), edit, run
-        )
-
-    def do_type(self, request: Request) -> None:
-        self._edit(request, fields.typed(request.text("text"), request.get("yaml", False)), request.text("run"))
-
-    def do_remove(self, request: Request) -> None:
-        self._edit(request, fields.remove)
-
-    def do_add(self, request: Request) -> None:
-        self._edit(request, fields.added(request.text("text")))
-
-    def do_rekey(self, request: Request) -> None:
-        self._edit(request, fields.rekeyed(request.text("key"), request.text("text")))
-
-    def do_raise(self, request: Request) -> None:
-        self._edit(request, fields.raised(request.data.get("key", 0)))
-
-    def _rewiring(self, request: Request, label: str) -> AbstractContextManager[Graph]:
-        return definitions.rewiring(self.workspace, self._definition(request), f"{label} in {request.text('name')}")
-
-    def do_add_entry(self, request: Request) -> Json:
-        with self._rewiring(request, "Add an event") as graph:
-            node = wiring.add_entry(graph, request.text("home"), request.text("event"))
-        return _pointing_at(graph, node)
-
-    def do_change_event(self, request: Request) -> None:
-        with self._rewiring(request, "Change an event") as graph:
-            wiring.change_event(graph, graph.node(request.text("node")), request.text("event"))
-
-    def do_add_action(self, request: Request) -> Json:
-        with self._rewiring(request, f"Add {request.text('verb')}") as graph:
-            source = graph.node(request.text("source")) if request.text("source") else None
-            node = wiring.add_action(graph, request.text("verb"))
-            node.position = request.position()
-            if source is not None:
-                wiring.connect(graph, source, request.text("port"), node)
-        return _pointing_at(graph, node)
-
-    def do_copy_action(self, request: Request) -> None:
-        with self._rewiring(request, "Duplicate an action") as graph:
-            wiring.duplicate(graph, graph.node(request.text("node")))
-
-    def do_connect(self, request: Request) -> None:
-        with self._rewiring(request, "Connect") as graph:
-            source, target = graph.node(request.text("source")), graph.node(request.text("node"))
-            wiring.connect(graph, source, request.text("port"), target)
-
-    def do_disconnect(self, request: Request) -> None:
-        with self._rewiring(request, "Disconnect") as graph:
-            node = graph.node(request.text("node"))
-            node.position = request.position()
-            wiring.disconnect(graph, node)
-
-    def do_move_action(self, request: Request) -> None:
-        with self._rewiring(request, "Move an action") as graph:
-            wiring.move(
-                graph, graph.node(request.text("node")), graph.node(request.text("source")), request.text("port")
-            )
-
-    def do_delete_node(self, request: Request) -> None:
-        with self._rewiring(request, "Delete a node") as graph:
-            wiring.delete(graph, graph.node(request.text("node")), request.get("keep", False))
-
-    def do_place(self, request: Request) -> None:
-        with self._rewiring(request, "Move a node") as graph:
-            graph.node(request.text("node")).position = request.position()
-
-    def do_tidy(self, request: Request) -> None:
-        with self._rewiring(request, "Tidy the graph") as graph:
-            for node in graph.nodes().values():
-                node.position = None
+    def compute_explain(self, request: Request, survey: Survey) -> Json:
+        trial = self._trials.get(request.text("trial"))
+        if trial is None:
+            raise RefusedError("This run is no longer kept. Run it again.")
+        return {"numbers": trial.explain(request.get("frame", 0), request.get("actor", 0))}
 
 
-def _subject(request: Request, answer: Json) -> tuple[str, ...]:
+def _or_refusal(answer: Callable[[], Json | None]) -> Json:
+    try:
+        return answer() or {}
+    except RefusedError as refusal:
+        return {"refused": str(refusal)}
+
+
+def _setup(request: Request) -> trials.TrialSetup:
+    distance = request.number("distance", -1, 0, 1e6)
+    return trials.TrialSetup(
+        request.text("kind"),
+        request.text("subject"),
+        caster=request.text("caster"),
+        target=request.text("target"),
+        level=int(request.number("level", 1, 1, 1000)),
+        distance=None if distance < 0 else distance,
+        seconds=request.number("seconds", 10, 0, 1e6),
+    )
+
+
+def _subject(request: Request, answer: Json) -> Subject:
     """The definition that a page has open, or else the file."""
     data = request.data
     if data.get("section") is None:
@@ -299,5 +212,33 @@ def _subject(request: Request, answer: Json) -> tuple[str, ...]:
     return str(data["section"]), str(answer.get("opened", data.get("name")))
 
 
-def _pointing_at(graph: Graph, node: Node) -> Json:
-    return {"node": next(address for address, each in graph.nodes().items() if each is node)}
+def _places(command: str, request: Request, answer: Json) -> tuple[Json | None, Json | None]:
+    """What the page shows once the edit is undone, and once it is redone."""
+    data = request.data
+    if command in ("settle", "keep_both", "discard"):
+        return None, None
+    if command == "create_file":
+        return {"changes": True}, {"file": answer["created"]}
+    if command == "set_cells":
+        cells = [[each.text("name"), each.text("column")] for each in request.parts("cells")]
+        return ({"table": data.get("table"), "cells": cells},) * 2
+    if command == "retype":
+        return ({"file": data.get("file")},) * 2
+    here = {key: data.get(key) for key in ("section", "name", "tab", "node", "path")}
+    there = here | {"name": answer.get("opened", here["name"]), "node": answer.get("node", here["node"])}
+    missing = {"table": here["section"]}
+    return missing if command == "create" else here, missing if command == "delete" else there
+
+
+def _lost_comments(before: Version, after: Version) -> list[str]:
+    """Those that an edit took out of the files. The layout still keeps the comments of disconnected actions."""
+    lost: Counter[str] = Counter()
+    for file, text in after.texts.items():
+        if text != before.texts.get(file, ""):
+            old, new = comments_changed(before.texts.get(file, ""), text)
+            lost.update(old)
+            lost.subtract(new)
+    was_aside, is_aside = ({layout.get("uncut", "") for layout in each.layouts.values()} for each in (before, after))
+    dropped = comments_on("\n".join(was_aside - is_aside).split("\n"))
+    gone = {comment for comment in dropped if not any(comment in text for text in after.texts.values())}
+    return sorted(comment for comment in gone | (+lost).keys() if not any(comment in text for text in is_aside))

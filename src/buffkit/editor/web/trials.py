@@ -1,4 +1,4 @@
-"""Try it: a scenario, or one definition used on a dummy, played with the unsaved content and filmed for the page."""
+"""Try it: a scenario, or one definition used on a dummy, played with the unsaved content and recorded for the page."""
 
 from __future__ import annotations
 
@@ -6,16 +6,18 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from buffkit import events
 from buffkit.clock import SECOND
 from buffkit.content.source import Document
-from buffkit.editor.model.language import as_list
+from buffkit.editor.model.language import SENDERS, as_list
 from buffkit.editor.model.survey import Definition, Survey
 from buffkit.editor.text.refusal import RefusedError
-from buffkit.editor.web.views import Json, link_to
+from buffkit.editor.web.request import Json
+from buffkit.editor.web.views import link_to
 from buffkit.errors import ContentError, HandlerError
 from buffkit.handles.actor import Actor
 from buffkit.handles.senders import Area
@@ -26,6 +28,7 @@ from buffkit.state.work import Event
 from buffkit.world.content import Content, make_content
 
 _SCENARIO_NAME = "try it"
+_DUMMY = "dummy"
 _FRAMES = 400
 _SHORTEST_FRAME = SECOND // 30
 _DUMMY_HEALTH = 1000
@@ -57,8 +60,10 @@ class _Cut(BaseException):
 class _RecordedRun(ScenarioRun):
     """With a `pace`, time passes in frames of that length, and `snapshot` is called after each, and at each turn."""
 
-    def __init__(self, trial: Trial, pace: int, snapshot: Callable[[_RecordedRun], object]) -> None:
-        super().__init__(trial.content, trial.name, self.note, trial.seed)
+    def __init__(
+        self, content: Content, name: str, seed: int | None, pace: int, snapshot: Callable[[_RecordedRun], object]
+    ) -> None:
+        super().__init__(content, name, self.note, seed)
         self.pace = pace
         self.snapshot = snapshot
         self.lines: list[LogEntry] = []
@@ -68,7 +73,7 @@ class _RecordedRun(ScenarioRun):
         self.was_cut = False
         self.log.tracer.watch(self.see)
 
-    def film(self) -> _RecordedRun:
+    def record(self) -> _RecordedRun:
         try:
             self.play()
         except _Cut:
@@ -119,10 +124,10 @@ class _RecordedRun(ScenarioRun):
 class Trial:
     def __init__(self, survey: Survey, setup: TrialSetup, seed: int | None) -> None:
         self.survey = survey
-        self.content, self.name = _stage(survey, setup)
-        self.seed = seed
+        self.content, [name] = _stage(survey, [setup])
+        self.start = partial(_RecordedRun, self.content, name, seed)
         # First as `buffkit test` would play it, for the verdict and the length.
-        self.whole = _RecordedRun(self, 0, lambda run: None).film()
+        self.whole = self.start(0, lambda run: None).record()
         self.pace = int(max(_SHORTEST_FRAME, self.whole.state.time // _FRAMES))
 
     def film(self) -> Json:
@@ -134,7 +139,7 @@ class Trial:
             actors.update({actor.id: {"id": actor.id, "title": actor.title, "team": actor.team} for actor in shown})
             frames.append(_frame(run, shown))
 
-        run = _RecordedRun(self, self.pace, snapshot).film()
+        run = self.start(self.pace, snapshot).record()
         return {
             "seed": run.world.seed,
             "actors": list(actors.values()),
@@ -171,7 +176,7 @@ class Trial:
                 )
                 raise _Cut
 
-        _RecordedRun(self, self.pace, snapshot).film()
+        self.start(self.pace, snapshot).record()
         return numbers
 
 
@@ -226,44 +231,84 @@ def _within_reach(subject: Definition) -> float:
     return min([_USUAL_DISTANCE, *(each if isinstance(each, (int, float)) else 1 for each in reaches)])
 
 
-def _stage(survey: Survey, setup: TrialSetup) -> tuple[Content, str]:
-    if survey.content is None:
-        raise RefusedError(f"Mend the errors first, such as {survey.errors[0]}")
+def _wants_an_ally(subject: Definition) -> bool:
+    return subject.field("target") == "ally" or "allies" in (subject.field("affects"), subject.field("hits"))
+
+
+def _scenario(survey: Survey, setup: TrialSetup) -> Json:
+    """A caster uses the definition on a dummy. An actor is only spawned."""
     subject = survey.find(setup.section, setup.name)
-    if setup.section == "scenarios":
-        return survey.content, setup.name
+    if setup.section == "actors":
+        return {"actors": {_DUMMY: {"is": setup.name}}}
+    if setup.section not in SENDERS:
+        raise RefusedError(f"The {setup.section} cannot be tried by themselves.")
+    is_ally = _wants_an_ally(subject)
     caster: Json = {"title": "Caster", "team": "caster's side", "position": [0, 0]}
     distance = _within_reach(subject) if setup.distance is None else setup.distance
-    dummy: Json = {"title": "Dummy", "team": "dummy's side", "position": [distance, 0]}
-    if "max_health" in survey.content.names("stats") and not setup.target:
+    dummy: Json = {"title": "Dummy", "team": caster["team"] if is_ally else "dummy's side", "position": [distance, 0]}
+    if survey.content and "max_health" in survey.content.names("stats") and not setup.target:
         dummy["stats"] = {"max_health": _DUMMY_HEALTH}
+        # An ally is hurt, so that healing shows.
+        dummy |= {"pools": {"health": _DUMMY_HEALTH // 2}} if is_ally else {}
     for actor, parent in ((caster, setup.caster), (dummy, setup.target)):
         if parent:
             del actor["title"]
             actor["is"] = survey.find("actors", parent).name
-    step: Json
-    parties = {"from": "user", "to": "dummy", "level": setup.level}
+    step: Json = {"from": "user", "to": _DUMMY}
     if setup.section == "abilities":
         caster["abilities"] = {setup.name: setup.level}
-        step = {
-            "use": setup.name,
-            "from": "user",
-            "to": "user" if subject.field("target") in ("self", "ally") else "dummy",
-        }
+        step |= {"use": setup.name} | ({"to": "user"} if subject.field("target") == "self" else {})
     elif setup.section == "areas":
-        step = {"area": setup.name, "from": "user", "at": "dummy", "level": setup.level}
+        step = {"area": setup.name, "from": "user", "at": _DUMMY, "level": setup.level}
         if subject.field("arc") or subject.field("length"):
-            step |= {"at": "user", "toward": "dummy"}
-    elif setup.section in ("effects", "projectiles"):
-        step = {"apply" if setup.section == "effects" else "launch": setup.name, **parties}
+            step |= {"at": "user", "toward": _DUMMY}
     else:
-        raise RefusedError(f"The {setup.section} cannot be tried by themselves.")
-    name = _SCENARIO_NAME
-    while name in survey.sections["scenarios"]:
-        name += "!"
-    scenario = {"actors": {"user": caster, "dummy": dummy}, "steps": [step, {"wait": setup.seconds}]}
+        step |= {"apply" if setup.section == "effects" else "launch": setup.name, "level": setup.level}
+    return {"actors": {"user": caster, _DUMMY: dummy}, "steps": [step, {"wait": setup.seconds}]}
+
+
+def _stage(survey: Survey, setups: list[TrialSetup]) -> tuple[Content, list[str]]:
+    """The content with a scenario for each setup, and the names of those scenarios."""
+    if survey.content is None:
+        raise RefusedError(f"Fix the errors first, such as {survey.errors[0]}")
+    if all(setup.section == "scenarios" for setup in setups):
+        return survey.content, [survey.find(setup.section, setup.name).name for setup in setups]
+    prefix = _SCENARIO_NAME
+    while any(name.startswith(prefix) for name in survey.sections["scenarios"]):
+        prefix += "!"
+    scenarios = {f"{prefix} {number}": _scenario(survey, setup) for number, setup in enumerate(setups)}
     try:
-        documents = [*survey.content._documents, Document("", {"scenarios": {name: scenario}})]
-        return make_content(documents, survey.language.extensions), name
+        documents = [*survey.content._documents, Document("", {"scenarios": scenarios})]
+        return make_content(documents, survey.language.extensions), list(scenarios)
     except ContentError as error:
         raise RefusedError(error.problems[0].message) from None
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    """What one run did to the dummy, with any excess, and the dummy's pools and stats at its end."""
+
+    damage: float | None
+    healing: float | None
+    numbers: dict[str, float | None]
+    failure: str
+
+
+def try_each(survey: Survey, setup: TrialSetup) -> dict[str, Totals]:
+    """Try every definition of the setup's section in the same way."""
+    names = list(survey.sections.get(setup.section, ()))
+    content, scenarios = _stage(survey, [replace(setup, name=name) for name in names])
+    return {name: _totals(content, scenario, setup) for name, scenario in zip(names, scenarios, strict=True)}
+
+
+def _totals(content: Content, scenario: str, setup: TrialSetup) -> Totals:
+    run = _RecordedRun(content, scenario, None, 0, lambda run: None).record()
+
+    def total(event: str) -> float | None:
+        hits = [line.hit for line in run.lines if line.event == event and line.fields.get("target") == _DUMMY]
+        return _finite(sum(hit.amount + hit.excess for hit in hits if hit is not None))
+
+    names = [*content.names("pools"), *content.names("stats")] if setup.section == "actors" else []
+    numbers = {name: _explained(actor, name)["value"] for actor in run.world.actors[:1] for name in names}
+    failure = run.failures[0].message if run.failures else "The run was too long, and was cut short." * run.was_cut
+    return Totals(total("damage.taken"), total("heal.taken"), numbers, failure)

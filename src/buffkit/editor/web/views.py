@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 from buffkit.actions.fields import OF_ACTORS
 from buffkit.actions.names import NAMES
 from buffkit.content.references import singular
 from buffkit.content.source import spell_path
-from buffkit.editor.edits.definitions import graph_of, home_of
+from buffkit.editor.edits.clipboard import copied
+from buffkit.editor.edits.corrections import correction
+from buffkit.editor.edits.definitions import graph_of
 from buffkit.editor.edits.graph import Graph, Node
 from buffkit.editor.model.language import FLOWS, KINDS, ROSTERS, SENDERS
-from buffkit.editor.model.mentions import GIVEN
-from buffkit.editor.model.survey import Definition, Survey
+from buffkit.editor.model.layouts import key_of
+from buffkit.editor.model.survey import Definition, Survey, remembered
 from buffkit.editor.model.workspace import Workspace
+from buffkit.editor.web import plots
 from buffkit.editor.web.forms import widget
+from buffkit.editor.web.request import Json
 from buffkit.errors import Place, Problem
 from buffkit.formula.syntax import FormulaError, parse
 from buffkit.schema import kinds
 from buffkit.schema.sections import CONTENT
-
-Json = dict[str, Any]
 
 _MOST_LISTED = 200
 _MOST_LINES = 400
@@ -33,7 +34,13 @@ def language_of(workspace: Workspace) -> Json:
     order = [*SENDERS, "actors", "scenarios", *KINDS]
     return {
         "sections": [
-            {"name": name, "one": singular(name), "help": CONTENT.by_name[name].description, "roster": name in ROSTERS}
+            {
+                "name": name,
+                "one": singular(name),
+                "help": CONTENT.by_name[name].description,
+                "roster": name in ROSTERS,
+                "sender": name in SENDERS,
+            }
             for name in dict.fromkeys(order)
         ],
         "verbs": [
@@ -62,13 +69,9 @@ def _family(workspace: Workspace, verb: str) -> str:
 def index_of(workspace: Workspace) -> Json:
     survey = workspace.survey
     return {
-        "definitions": {
-            section: [_listed(survey, definition) for definition in definitions.values()]
-            for section, definitions in survey.sections.items()
-        },
+        "definitions": {section: list(map(_listed, each.values())) for section, each in survey.sections.items()},
         "files": sorted(workspace.now.texts),
-        "homes": {section: home_of(workspace, section) for section in KINDS},
-        "tags": sorted({each.name for spelt in survey.users.values() for each in spelt if each.section == GIVEN}),
+        "tags": sorted(survey.given_tags),
         "events": [
             {
                 "name": event.name,
@@ -82,22 +85,16 @@ def index_of(workspace: Workspace) -> Json:
     }
 
 
-def _listed(survey: Survey, definition: Definition) -> Json:
-    problems = survey.problems_of.get(definition, [])
-    state = "" if not problems else "warning" if all(problem.warning for problem in problems) else "error"
+@remembered
+def _listed(definition: Definition) -> Json:
     about = {name: str(definition.field(name) or "") for name in ("title", "description")}
-    return {
-        "name": definition.name,
-        **about,
-        "tags": definition.tags,
-        "state": state,
-        "table": definition.is_from_table,
-    }
+    return {"name": definition.name, **about, "tags": definition.tags, "table": definition.is_from_table}
 
 
 def status_of(workspace: Workspace) -> Json:
-    survey = workspace.survey
-    problems = sorted(survey.problems, key=lambda problem: problem.warning)
+    survey, findings = workspace.survey, workspace.findings
+    problems = sorted(findings.problems, key=lambda problem: problem.warning)
+    errors = sum(not problem.warning for problem in problems)
     return {
         "revision": workspace.revision,
         "path": workspace.path.name,
@@ -106,8 +103,17 @@ def status_of(workspace: Workspace) -> Json:
         "conflicts": sorted(workspace.conflicts),
         "undo": workspace.now.label if workspace.past else "",
         "redo": workspace.future[-1].label if workspace.future else "",
-        "errors": len(survey.errors),
-        "warnings": len(problems) - len(survey.errors),
+        "isFolder": workspace.is_folder,
+        "notice": list(workspace.notice),
+        "checked": findings.is_complete,
+        "unreadable": survey.unreadable,
+        "errors": errors,
+        "warnings": len(problems) - errors,
+        "states": {
+            key_of(definition.section, definition.name): "warning" if all(each.warning for each in own) else "error"
+            for definition, own in findings.by_definition.items()
+            if definition is not None
+        },
         "problems": [_problem(survey, problem) for problem in problems[:_MOST_LISTED]],
     }
 
@@ -118,17 +124,21 @@ def _problem(survey: Survey, problem: Problem) -> Json:
 
 def link_to(survey: Survey, place: Place) -> Json:
     holder = survey.holder(place)
-    named = {} if holder is None else {"section": holder.section, "name": holder.name}
+    # A second definition of a name has no page of its own, so its link leads to its line.
+    named = {} if holder is None or holder in survey.repeats else {"section": holder.section, "name": holder.name}
     return {"position": place.position, "file": place.file, "line": place.line, "path": place.path, **named}
 
 
-def definition_view(workspace: Workspace, definition: Definition) -> Json:
+def definition_view(workspace: Workspace, definition: Definition, tab: str, level: int) -> Json:
+    """`tab` is the one that the page shows, and `level` that of its timeline."""
     section, kind = definition.section, KINDS[definition.section]
     has_levels = section in SENDERS or section == "scenarios"
     graph = graph_of(workspace, definition)
     homes = [field for field in graph.record.fields if isinstance(field.kind, FLOWS)] if graph else []
     nodes = graph.nodes() if graph else {}
-    users = workspace.survey.used_by(definition)
+    survey = workspace.survey
+    users = survey.used_by(definition)
+    has_timeline = tab == "timeline" and section == "abilities"
     vars_given = definition.field("vars")
     return {
         "section": section,
@@ -148,14 +158,13 @@ def definition_view(workspace: Workspace, definition: Definition) -> Json:
         ],
         "graph": _graph(workspace, definition, graph, nodes) if graph and homes else None,
         "problems": [
-            *(_pinned(definition, nodes, each) for each in workspace.survey.problems_of.get(definition, [])),
+            *(_pinned(definition, nodes, each) for each in workspace.findings.of(definition)),
             *(each for address, node in nodes.items() if not node.path for each in _syntax_problems(address, node)),
         ],
+        "curve": plots.curve_points(survey, definition) if section == "curves" else None,
+        "plots": plots.by_level(survey, definition) if tab in ("levels", "timeline") and section in SENDERS else None,
+        "timeline": plots.Timeline(survey, definition, graph, level).bars if has_timeline and graph else None,
     }
-
-
-def _prefix(definition: Definition) -> tuple[str, ...]:
-    return (definition.section,) if definition.section in ROSTERS else (definition.section, definition.name)
 
 
 def _graph(workspace: Workspace, definition: Definition, graph: Graph, nodes: dict[str, Node]) -> Json:
@@ -179,7 +188,8 @@ def _graph(workspace: Workspace, definition: Definition, graph: Graph, nodes: di
             "form": form,
             "branches": {port: [addresses[each] for each in node.below(port)] for port in node.branches},
             "position": node.position,
-            "path": spell_path((*_prefix(definition), *node.path)) if node.path else "",
+            "copied": copied(graph, node),
+            "path": spell_path((*definition.path, *node.path)) if node.path else "",
         }
 
     return {
@@ -200,7 +210,7 @@ def _help(workspace: Workspace, definition: Definition, graph: Graph, node: Node
 
 def _pinned(definition: Definition, nodes: dict[str, Node], problem: Problem) -> Json:
     """A problem with its node, if it is in one, and its path from there."""
-    path = problem.path.removeprefix(spell_path(_prefix(definition))).removeprefix(".")
+    path = problem.path.removeprefix(spell_path(definition.path)).removeprefix(".")
     address, rest = "", path
     for each, node in nodes.items():
         start = spell_path(node.path)
@@ -208,7 +218,9 @@ def _pinned(definition: Definition, nodes: dict[str, Node], problem: Problem) ->
         is_about_event = path == start and address and "event" in problem.message
         if node.path and (path + ".").startswith((start + ".", start + "[")) and not is_about_event:
             address, rest = each, path.removeprefix(start).removeprefix(".")
-    return {"message": problem.message, "warning": problem.warning, "node": address, "at": rest}
+    suggested, _ = correction(definition, problem) or (None, None)
+    about = {"message": problem.message, "warning": problem.warning, "path": problem.path, "suggested": suggested}
+    return {**about, "node": address, "at": rest}
 
 
 def _syntax_problems(address: str, node: Node) -> Iterator[Json]:
@@ -229,7 +241,7 @@ def lines_of(definition: Definition) -> Json | None:
     fragment, line = definition.fragment, definition.place.line
     if not fragment.is_whole:
         return {"first": line, "lines": fragment.text.rstrip().split("\n")[:_MOST_LINES]}
-    own = _prefix(definition)
+    own = definition.path
     marks = fragment.parsed.written[definition.document].marks
     end = min(
         (at for path, (at, _) in marks.items() if at > line and len(path) <= 2 and path[: len(own)] != own), default=0

@@ -1,8 +1,9 @@
 // The widgets that the server describes. `node` is the address of the action or event that they belong to, if any.
 
-import { all, h, icon, plain, prose, put, select, tool } from "./dom.js";
+import { all, focused, h, icon, plain, prose, put, select, tool } from "./dom.js";
+import { commitHeld, draftIn, flush, heldIn, hold, type } from "./drafts.js";
 import { menu, suggest } from "./popups.js";
-import { flush, go, on, send, store, tell, type } from "./store.js";
+import { go, on, send, store, tell } from "./store.js";
 import { completions, names } from "./suggestions.js";
 
 // A record inside another that has more fields than this left to offer has them in a menu.
@@ -22,6 +23,27 @@ const labelOf = (path) => spelt(path) || "value";
 
 function focusNext(node, path) {
   store.focus = keyOf(node, path);
+}
+
+// The keys of one visit to a box are one step of undo, even if the box is redrawn in between.
+let visit = { key: null, run: "" };
+const endVisit = () => (visit = { key: null, run: "" });
+on("route", endVisit);
+addEventListener("focusin", () => focused().dataset.key === visit.key || endVisit());
+
+/** Type text into a field. `more` is kept with the draft. */
+export function typeInto(node, path, details, more = {}) {
+  const key = keyOf(node, path);
+  if (visit.key !== key) visit = { key, run: String(Math.random()) };
+  type(key, labelOf(path), "type", { node, path, run: visit.run, ...details }, more);
+}
+
+/** For a box that acts on Enter, or when it is left. A redraw is not leaving it. */
+function commitOnLeaving(input, key, before = () => {}) {
+  input.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && !event.isComposing) before(), commitHeld(key);
+  });
+  input.addEventListener("blur", () => setTimeout(() => focused().dataset.key === key || commitHeld(key)));
 }
 
 function offer(input, widget, chosen) {
@@ -50,27 +72,25 @@ function box(widget, node) {
   const wraps = ["prose", "formula", "yaml"].includes(style);
   const input = h(`${wraps ? "textarea" : "input"}.${style}`, {
     rows: wraps && 1,
-    value: widget.text,
+    value: draftIn(keyOf(node, path))?.details.text ?? widget.text,
     placeholder: widget.default || (style === "picker" ? "Choose…" : ""),
     spellcheck: String(style === "prose"),
     autocomplete: "off",
     "aria-label": labelOf(path),
     "data-key": keyOf(node, path),
   });
-  const run = `${Date.now()} ${keyOf(node, path)}`;
-  const answered = (answer) => {
-    input.dataset.refused = answer.refused ?? "";
-    showProblems();
-  };
   const typed = () => {
     revealed.add(keyOf(node, path));
-    type(input, "type", { node, path, run, text: input.value, yaml: style === "yaml" }, answered);
+    typeInto(node, path, { text: input.value, yaml: style === "yaml" });
   };
   input.addEventListener("input", typed);
   input.addEventListener("change", flush);
   offer(input, widget, () => (typed(), flush()));
   input.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && style !== "prose" && !event.isComposing) event.preventDefault(), flush();
+    if (event.key !== "Enter" || style === "prose" || event.isComposing) return;
+    event.preventDefault();
+    flush();
+    if (input.value.trim()) endVisit();
   });
   if (wraps) growWithText(input);
   const open = () => go({ section: widget.from, name: input.value, tab: store.route.tab });
@@ -113,27 +133,49 @@ function levels(widget, node) {
       draw(item, node),
       remover(node, item.path),
     );
-  return h(".levels", null, items.map(level), tool("plus", `Add a level to ${labelOf(path)}`, more));
+  // The button stays where the one that gave the first levels was, so that a second click adds a level too.
+  return h(".levels", null, h(".items", null, items.map(level)), tool("plus", `Add a level to ${labelOf(path)}`, more));
 }
 
 /** A box that adds what is typed in it, on Enter or on leaving it. */
 function adder(widget, node, placeholder, next) {
+  const { path } = widget;
+  const key = keyOf(node, [...path, "+"]);
   const input = h("input.adder", {
     placeholder,
+    value: heldIn(key) ?? "",
     autocomplete: "off",
     spellcheck: "false",
-    "aria-label": `Add to ${labelOf(widget.path)}`,
-    "data-key": keyOf(node, [...widget.path, "+"]),
+    "aria-label": `Add to ${labelOf(path)}`,
+    "data-key": key,
   });
-  const add = () => {
-    const text = input.value.trim();
+  const typed = () => hold(key, input.value, input.value.trim() && "add", { node, path, text: input.value.trim() });
+  const moveOn = () => {
+    if (next && input.value.trim()) focusNext(node, [...path, input.value.trim()]);
     input.value = "";
-    if (text && next) focusNext(node, [...widget.path, text]);
-    if (text) send("add", { node, path: widget.path, text });
   };
-  offer(input, widget, widget.from === "formulas" ? () => {} : add);
-  input.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && add());
-  input.addEventListener("blur", () => setTimeout(() => input.isConnected && add()));
+  input.addEventListener("input", typed);
+  offer(input, widget, () => (typed(), widget.from === "formulas" || (moveOn(), commitHeld(key))));
+  commitOnLeaving(input, key, moveOn);
+  return input;
+}
+
+function keyBox(widget, node, key) {
+  const { path } = widget;
+  const id = keyOf(node, [...path, `=${key}`]);
+  const input = h("input.key", {
+    value: heldIn(id) ?? key,
+    spellcheck: "false",
+    autocomplete: "off",
+    "aria-label": `Name of ${labelOf([...path, key])}`,
+    "data-key": id,
+    "data-was": key,
+  });
+  const typed = () => hold(id, input.value, input.value === key ? "" : "rekey", { node, path, key, text: input.value });
+  const moveOn = () => input.value === key || focusNext(node, [...path, input.value.trim()]);
+  input.addEventListener("input", typed);
+  offer(input, widget, () => (typed(), widget.from === "formulas" || (moveOn(), commitHeld(id))));
+  commitOnLeaving(input, id, moveOn);
   return input;
 }
 
@@ -167,20 +209,7 @@ function list(widget, node) {
 function map(widget, node) {
   const { path } = widget;
   const entry = ({ key, widget: value }, index) => {
-    const name = h("input.key", {
-      value: key,
-      spellcheck: "false",
-      autocomplete: "off",
-      "aria-label": `Name of ${labelOf(value.path)}`,
-    });
-    let sent = key;
-    const rekey = () => {
-      if (name.value === sent) return;
-      sent = name.value;
-      send("rekey", { node, path, key, text: sent });
-    };
-    offer(name, widget, widget.from === "formulas" ? () => {} : rekey);
-    name.addEventListener("change", rekey);
+    const name = keyBox(widget, node, key);
     const tools = h(
       ".tools",
       null,
@@ -251,15 +280,26 @@ function record(widget, node) {
     );
   const rows = widget.rows.filter((row) => isShown(row, node)).sort((a, b) => Number(isBrief) * (b.main - a.main));
   const rest = isBrief && !widget.path.length ? [] : widget.rows.filter((row) => !isShown(row, node));
-  const choose = (event) => menu(event.currentTarget, "Add a field", rest, (row) => reveal(row, node));
+  const byGroup = rest.toSorted((a, b) => a.group.localeCompare(b.group));
+  const choose = (event) => menu(event.currentTarget, "Add a field", byGroup, (row) => reveal(row, node));
   const chooser = h(
     "button.more",
     { type: "button", "aria-label": `Add a field to ${labelOf(widget.path)}`, onclick: choose },
     icon("plus"),
     "field",
   );
-  const offered = widget.path.length && rest.length > MOST_OFFERED ? chooser : rest.map(spare);
-  return h(`.record.${isBrief ? "brief" : ""}`, null, rows.map(line), rest.length > 0 && h(".spare", null, offered));
+  const groupMenu = (group) => {
+    const items = rest.filter((row) => row.group === group);
+    const open = (event) => menu(event.currentTarget, `Add a field: ${group}`, items, (row) => reveal(row, node));
+    const title = items.map((row) => row.name).join(", ");
+    return h("button.more.group", { type: "button", title, onclick: open }, group, icon("down"));
+  };
+  const groups = [...new Set(rest.map((row) => row.group))].filter(Boolean).sort();
+  const common = rest.filter((row) => !row.group);
+  const isLong = widget.path.length > 0 && rest.length > MOST_OFFERED;
+  const offered = isLong ? [chooser] : [common.map(spare), groups.map(groupMenu)].filter((buttons) => buttons.length);
+  const buttons = offered.map((each) => h(".spare", null, each));
+  return h(`.record.${isBrief ? "brief" : ""}`, null, rows.map(line), buttons);
 }
 
 /** An element at which problems with a path can be shown. */
@@ -268,16 +308,26 @@ export const slot = (selector, node, path, ...children) => h(selector, { "data-s
 const WIDGETS = { box, choice, levels, chips, list, map, record };
 export const draw = (widget, node = "") => WIDGETS[widget.is](widget, node);
 
+/** A suggestion in its message is a button that takes it. */
+function problemNote({ message, warning, path, suggested }, place = null) {
+  const at = suggested ? message.lastIndexOf(`'${suggested}'?`) : -1;
+  const accept = () => send("correct", { at: path, to: suggested });
+  const suggestion = h("button.suggestion", { type: "button", title: "Use this name", onclick: accept }, suggested);
+  const text = at < 0 ? message : [message.slice(0, at + 1), suggestion, message.slice(at + 1 + suggested.length)];
+  return h(`.problem.${warning ? "warning" : ""}`, null, place, text);
+}
+
 /** Each problem goes to the deepest slot on its path. */
 export function showProblems() {
   const sheet = document.getElementById("sheet");
   for (const each of all(sheet, ".problem")) each.remove();
   for (const each of all(sheet, ".wrong, .doubtful")) each.classList.remove("wrong", "doubtful");
   const slots = new Map(all(sheet, "[data-slot]").map((each) => [each.dataset.slot, each]));
-  const pin = (element, message, warning) => {
+  const pin = (element, problem) => {
+    const { warning } = problem;
     element.classList.add(warning ? "doubtful" : "wrong");
     const holder = element.matches(".chip, .level") ? element.closest(".value, .entry") : element;
-    const note = h(`.problem.${warning ? "warning" : ""}`, null, message);
+    const note = problemNote(problem);
     const help = holder.querySelector(":scope > .value > .help, :scope > .help");
     if (help) help.before(note);
     else (holder.querySelector(":scope > .value, :scope > .notes") ?? holder).append(note);
@@ -288,14 +338,12 @@ export function showProblems() {
     let at = problem.at;
     while (at && !slots.has(`${problem.node}|${at}`)) at = at.replace(/(^|[.[])[^.[]*$/, "");
     const element = slots.get(`${problem.node}|${at}`);
-    if (element) pin(element, problem.message, problem.warning);
-    else
-      stray.push(
-        h(`.problem.${problem.warning ? "warning" : ""}`, null, h("b", null, where(problem)), problem.message),
-      );
+    if (element) pin(element, problem);
+    else stray.push(problemNote(problem, h("b", null, where(problem))));
   }
-  for (const input of all(sheet, "[data-refused]")) {
-    if (input.dataset.refused) pin(input.closest("[data-slot]"), input.dataset.refused, false);
+  for (const input of all(sheet, ".box > [data-key]")) {
+    const message = draftIn(input.dataset.key)?.why;
+    if (message) pin(input.closest("[data-slot]"), { message });
   }
   const elsewhere = sheet.querySelector(".elsewhere");
   if (elsewhere) put(elsewhere, stray.slice(0, 3));

@@ -3,44 +3,51 @@
 import { button, drag, focused, ghost, h, icon, plain, put, svg, tool, underPointer } from "./dom.js";
 import { addAction, addEntry, eventName, nodeCard } from "./event_list.js";
 import { fieldAdder, runBadge } from "./forms.js";
-import { arrange, curve, NODE_WIDTH, wiresOf } from "./graph_layout.js";
+import { GraphKeys, showKeys } from "./graph_keys.js";
+import { arrange, columnsIn, curve, middleOf, NODE_WIDTH, wiresOf } from "./graph_layout.js";
 import { toast } from "./popups.js";
 import { on, send, store } from "./store.js";
 import { entries, verbs } from "./suggestions.js";
 
 const MARGIN = 28;
-const READABLE = 0.62;
+const READABLE = 0.85;
 
-// Until it is moved by hand, the camera keeps everything in view.
+// Until it is moved or worked in by hand, the camera keeps everything in view.
 let camera = { x: 0, y: 0, zoom: 1, isFree: false };
-// {node} or {wire}, where a wire goes by the node that it leads into.
-let selected = {};
+// The addresses of the nodes, the latest last, or else a wire, which goes by the node that it leads into.
+let selected = { nodes: [], wire: null };
+// Whether the latest selected node has to be brought into view at the next layout.
+let isSought = false;
 let shown = null;
 
 on("route", () => {
   camera.isFree = false;
-  selected = {};
+  selectNodes([]);
 });
 on("resized", () => shown?.canvas.isConnected && shown.layOut());
-on("view", (answer) => {
-  if (answer?.node) selected = { node: answer.node };
-});
-addEventListener("keydown", (event) => {
-  const isInBox = focused().closest("input, textarea, select, dialog");
-  if (["Delete", "Backspace"].includes(event.key) && !isInBox && shown?.canvas.isConnected) shown.deleteSelected();
-});
+for (const type of ["copy", "cut", "paste"]) {
+  document.addEventListener(type, (event) => focused() === shown?.canvas && shown.keys[type](event));
+}
+
+const isAdding = (event) => event.shiftKey || event.ctrlKey || event.metaKey;
 
 class GraphView {
   constructor(graph) {
     this.graph = graph;
     this.places = {};
+    this.keys = new GraphKeys(this);
     this.cards = Object.fromEntries(Object.keys(graph.nodes).map((address) => [address, this.card(address)]));
     this.wires = svg("svg.wires");
     this.plane = h("fieldset.plane", { disabled: store.view.table }, this.wires, Object.values(this.cards));
     this.canvas = h(
       ".canvas",
       {
-        onpointerdown: (press) => this.pan(press),
+        tabindex: 0,
+        role: "application",
+        "aria-label": "Graph",
+        "data-key": "canvas",
+        onkeydown: (event) => this.keys.press(event),
+        onpointerdown: (press) => this.pressCanvas(press),
         onwheel: (event) => this.zoomAt(event),
         ondblclick: (event) => event.target === this.canvas && this.offerAt(event, {}),
         // Focus can scroll even what is clipped, which would part the picture from the pointer.
@@ -68,7 +75,7 @@ class GraphView {
     const node = this.graph.nodes[address];
     const header = h(
       "header",
-      { title: plain(node.help), onpointerdown: (press) => this.moveNode(press, address) },
+      { title: plain(node.help), onpointerdown: (press) => this.moveNodes(press, address) },
       !node.home && this.port(address, "in"),
       node.home ? eventName(address, node) : h("b", null, node.name),
       runBadge(address),
@@ -76,16 +83,16 @@ class GraphView {
         ".tools",
         null,
         fieldAdder(node.form, address, node.name),
-        tool("bin", `Delete ${node.name}`, () => this.remove(address)),
+        tool("bin", `Delete ${node.name}`, () => this.remove([address])),
       ),
       this.port(address, node.home ? "do" : "next"),
     );
     const ports = node.home ? [] : Object.keys(node.branches);
-    const outlets = ports.map((port) => h(".outlet", null, port, this.port(address, port)));
+    const outlets = ports.map((port) => h(".outlet", { "data-outlet": port }, port, this.port(address, port)));
     const kind = `${node.home ? "entry-point" : node.family}${address.startsWith("loose ") ? ".loose" : ""}`;
     const card = nodeCard(`.card.node.${kind}`, address, node, header, outlets);
     card.style.width = `${NODE_WIDTH}px`;
-    card.addEventListener("pointerdown", () => this.select({ node: address }));
+    card.addEventListener("pointerdown", (press) => this.pressNode(press, address), true);
     return card;
   }
 
@@ -101,15 +108,18 @@ class GraphView {
   }
 
   layOut() {
-    if (document.body.classList.contains("dragging")) return;
+    if (document.body.classList.contains("dragging") || !this.canvas.clientWidth) return;
     this.places = arrange(
       this.graph,
       (address) => this.cards[address].offsetHeight,
       (address, port) => this.portY(address, port),
+      columnsIn(this.canvas.clientWidth - 2 * MARGIN, READABLE),
     );
     this.redraw();
     if (camera.isFree) this.aim();
     else this.fit(READABLE);
+    if (isSought) this.reveal(this.selection.at(-1));
+    isSought = false;
   }
 
   redraw() {
@@ -121,7 +131,7 @@ class GraphView {
       const cutter = svg(
         "g.cutter",
         {
-          transform: `translate(${(from[0] + to[0]) / 2} ${(from[1] + to[1]) / 2})`,
+          transform: `translate(${middleOf(from, to)})`,
           "aria-label": `Disconnect ${target}`,
           onclick: () => this.cut(target),
         },
@@ -129,7 +139,7 @@ class GraphView {
         svg("circle", { r: 9 }),
         svg("path", { d: "M-3-3l6 6M3-3l-6 6" }),
       );
-      const pick = (press) => (press.stopPropagation(), focused().blur(), this.select({ wire: target }));
+      const pick = (press) => (press.stopPropagation(), this.select([], target));
       return svg(
         "g.wire",
         { "data-wire": target, onpointerdown: pick },
@@ -139,13 +149,46 @@ class GraphView {
       );
     };
     put(this.wires, wiresOf(this.graph).map(wire));
-    this.select(selected);
+    this.select(selected.nodes, selected.wire);
   }
 
-  select(what) {
-    selected = what;
-    for (const [address, card] of Object.entries(this.cards)) card.classList.toggle("selected", address === what.node);
-    for (const wire of this.wires.children) wire.classList.toggle("selected", wire.dataset.wire === what.wire);
+  /** The view that has taken this one's place, if the graph was redrawn. */
+  latest() {
+    return shown;
+  }
+
+  get selection() {
+    return selected.nodes.filter((address) => address in this.cards);
+  }
+
+  select(nodes, wire = null) {
+    selected = { nodes: [...new Set(nodes.toReversed())].reverse(), wire };
+    for (const [address, card] of Object.entries(this.cards))
+      card.classList.toggle("selected", nodes.includes(address));
+    for (const each of this.wires.children) each.classList.toggle("selected", each.dataset.wire === wire);
+  }
+
+  pressNode(press, address) {
+    // The node must stay under the pointer even if it grows.
+    camera.isFree = true;
+    const isSelected = this.selection.includes(address);
+    const others = this.selection.filter((each) => each !== address);
+    const isOnHeader = press.target.closest("header");
+    if (isOnHeader && isAdding(press)) this.select(isSelected ? others : [...others, address]);
+    else this.select(isSelected && isOnHeader ? [...others, address] : [address]);
+  }
+
+  /** Move the camera as little as will show a node. */
+  reveal(address) {
+    if (!(address in this.places)) return;
+    const sizes = [NODE_WIDTH, this.cards[address].offsetHeight];
+    const room = [this.canvas.clientWidth, this.canvas.clientHeight];
+    for (const [side, axis] of ["x", "y"].entries()) {
+      const start = this.places[address][side] * camera.zoom;
+      const shift = Math.max(8 - start, Math.min(camera[axis], room[side] - 8 - start - sizes[side] * camera.zoom));
+      camera = { ...camera, [axis]: shift, isFree: camera.isFree || shift !== camera[axis] };
+    }
+    this.aim();
   }
 
   aim() {
@@ -167,9 +210,6 @@ class GraphView {
     const room = [this.canvas.clientWidth - 2 * MARGIN, this.canvas.clientHeight - 2 * MARGIN];
     const zoom = Math.max(least, Math.min(1, room[0] / (right - left), room[1] / (bottom - top)));
     camera = { zoom, x: MARGIN - left * zoom, y: MARGIN - top * zoom, isFree: least < READABLE };
-    const [x, y] = this.places[selected.node] ?? [left, top];
-    camera.x -= Math.max(0, (x + NODE_WIDTH - left) * zoom - room[0]);
-    camera.y -= Math.max(0, (y + (this.cards[selected.node]?.offsetHeight ?? 0) - top) * zoom - room[1]);
     this.aim();
   }
 
@@ -178,14 +218,34 @@ class GraphView {
     return [(event.clientX - box.left - camera.x) / camera.zoom, (event.clientY - box.top - camera.y) / camera.zoom];
   }
 
-  pan(press) {
+  pressCanvas(press) {
     if (press.target.closest(".card")) return;
+    if (isAdding(press)) return this.selectInBox(press);
     const from = { ...camera };
-    focused().blur();
     drag(press, {
       move: (_, dx, dy) => ((camera = { ...from, x: from.x + dx, y: from.y + dy, isFree: true }), this.aim()),
-      click: () => this.select({}),
+      click: () => this.select([]),
     });
+  }
+
+  selectInBox(press) {
+    const [start, before] = [this.pointOf(press), this.selection];
+    const outline = svg("rect.marquee");
+    const move = (event) => {
+      const now = this.pointOf(event);
+      const [x, y] = start.map((each, side) => Math.min(each, now[side]));
+      const [width, height] = start.map((each, side) => Math.abs(each - now[side]));
+      for (const [name, value] of Object.entries({ x, y, width, height })) outline.setAttribute(name, value);
+      const touches = ([address, [left, top]]) =>
+        left < x + width && x < left + NODE_WIDTH && top < y + height && y < top + this.cards[address].offsetHeight;
+      this.select([
+        ...before,
+        ...Object.entries(this.places)
+          .filter(touches)
+          .map(([address]) => address),
+      ]);
+    };
+    drag(press, { start: () => this.wires.append(outline), move, drop: () => outline.remove() });
   }
 
   zoomAt(event) {
@@ -196,20 +256,30 @@ class GraphView {
     this.aim();
   }
 
-  moveNode(press, address) {
-    if (press.target.closest(".tool, .port") || store.view.table) return;
-    const [x, y] = this.places[address];
-    focused().blur();
-    drag(press, {
-      move: (_, dx, dy) => {
-        this.places[address] = [x + dx / camera.zoom, y + dy / camera.zoom];
-        this.redraw();
-      },
-      drop: () => {
-        camera.isFree = true;
-        send("place", { node: address, position: this.places[address] });
-      },
-    });
+  moveNodes(press, address) {
+    if (press.target.closest(".tool, .port") || isAdding(press)) return;
+    const from = this.selection.map((node) => [node, ...this.places[node]]);
+    const move = (_, dx, dy) => {
+      for (const [node, x, y] of from) this.places[node] = [x + dx / camera.zoom, y + dy / camera.zoom];
+      this.redraw();
+    };
+    const click = () => this.select([address]);
+    drag(press, store.view.table ? { click } : { move, click, drop: () => this.pin(this.selection) });
+  }
+
+  /** Keep these nodes where they now are. */
+  pin(nodes) {
+    camera.isFree = true;
+    send("place", { places: nodes.map((node) => ({ node, position: this.places[node] })) });
+  }
+
+  /** The port from which something follows a node, or the branch that `element` is the outlet of. */
+  outletOf(source, element = null) {
+    if (!(source in this.cards)) return {};
+    return {
+      source,
+      port: element?.closest(".outlet")?.dataset.outlet ?? (this.graph.nodes[source].home ? "do" : "next"),
+    };
   }
 
   /** From an outlet to a node connects; from an inlet to nowhere disconnects. */
@@ -238,12 +308,10 @@ class GraphView {
             "refusal",
           );
         } else {
-          const outlet = port ?? (this.graph.nodes[other].home ? "do" : "next");
-          selected = {};
           send(
             "connect",
             name === "in"
-              ? { source: other, port: outlet, node: address }
+              ? { ...this.outletOf(other, under), node: address }
               : { source: address, port: name, node: other },
           );
         }
@@ -251,42 +319,46 @@ class GraphView {
     });
   }
 
+  /** Where a new node's corner goes, so that its inlet is under the pointer. */
+  dropPoint(event) {
+    const [x, y] = this.pointOf(event);
+    camera.isFree = true;
+    return [x - 10, y - 14];
+  }
+
   offerAt(event, where) {
     if (!store.view.table)
-      addAction({ x: event.clientX, y: event.clientY }, where.source ? where : { position: this.pointOf(event) });
+      addAction({ x: event.clientX, y: event.clientY }, { ...where, position: this.dropPoint(event) });
   }
 
   cut(address) {
-    if (!wiresOf(this.graph).some((wire) => wire.target === address)) return;
-    selected = {};
-    send("disconnect", { node: address, position: this.places[address] });
+    if (wiresOf(this.graph).some((wire) => wire.target === address))
+      send("disconnect", { node: address, position: this.places[address] });
   }
 
-  remove(address) {
-    selected = {};
-    send("delete_node", { node: address, keep: true });
+  /** With `keep`, the actions in their branches stay, disconnected. */
+  remove(nodes, keep = true) {
+    this.select([]);
+    if (nodes.length) send("delete_node", { nodes, keep });
   }
 
   deleteSelected() {
     if (selected.wire) this.cut(selected.wire);
-    else if (selected.node in this.cards) this.remove(selected.node);
+    else this.remove(this.selection);
   }
 
   /** Dragged, it lands where it is dropped; clicked, it follows the selected node. */
   paletteItem(verb) {
     const label = ghost(verb.name);
     const add = (where) => send("add_action", { verb: verb.name, ...where });
-    const after = (source) =>
-      source in this.cards ? { source, port: this.graph.nodes[source].home ? "do" : "next" } : {};
     const drop = (event) => {
       label.remove();
       const under = underPointer(event);
       const wire = wiresOf(this.graph).find((each) => each.target === under?.closest(".wire")?.dataset.wire);
       const onto = under?.closest(".node")?.dataset.node;
-      const [x, y] = this.pointOf(event);
       if (wire) add({ source: wire.source, port: wire.port });
-      else if (onto) add(after(onto));
-      else if (this.canvas.contains(under)) add({ position: [x - 20, y - 14] });
+      else if (onto) add(this.outletOf(onto, under));
+      else if (this.canvas.contains(under)) add({ position: this.dropPoint(event) });
     };
     return h(
       `button.verb.${verb.family}`,
@@ -294,7 +366,7 @@ class GraphView {
         type: "button",
         title: plain(verb.help),
         onpointerdown: (press) => drag(press, { move: label.follow, drop }),
-        onclick: () => add(after(selected.node)),
+        onclick: () => add(this.outletOf(this.selection.at(-1))),
       },
       verb.name,
     );
@@ -310,6 +382,7 @@ class GraphView {
         button([icon("plus"), "Add event"], (event) => addEntry(event.currentTarget)),
       !store.view.table && button("Tidy", tidy, "", { title: "Forget the positions that were moved by hand" }),
       button([icon("fit"), "Fit"], () => this.fit(0.1)),
+      button("Keys", showKeys),
     );
     const palette =
       !store.view.table &&
@@ -327,6 +400,7 @@ export function graphView() {
   return shown.element();
 }
 
-export function selectNode(address) {
-  selected = { node: address };
+export function selectNodes(nodes) {
+  selected = { nodes, wire: null };
+  isSought = true;
 }

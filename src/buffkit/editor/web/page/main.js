@@ -1,11 +1,15 @@
 // Starting up, the top bar, the list of problems, and the keys.
 
-import { button, counted, h, icon, put, tool } from "./dom.js";
-import { markOpen, startSidebar } from "./sidebar.js";
+import { whereTyped } from "./alerts.js";
+import { button, counted, focused, h, icon, put, tool } from "./dom.js";
+import { commitHeld, discard, draftIn, hasDrafts, refusedDrafts, resumeDrafts, setAside } from "./drafts.js";
 import "./main_pane.js";
-import { go, goToPlace, on, readAddress, send, sendLeftoverTyping, store, tell } from "./store.js";
+import { toast } from "./popups.js";
+import { markOpen, startSidebar } from "./sidebar.js";
+import { address, compute, countBusy, go, goToPlace, on, readAddress, send, settled, store, tell } from "./store.js";
 import { isTrialOpen, startTrial, toggleTrial } from "./trial.js";
 
+const CHECK_PAUSE = 500;
 const WATCH_EVERY = 2000;
 
 // Until it is opened or closed by hand, the list shows when there are errors that the open definition does not.
@@ -15,49 +19,65 @@ let listsProblems = null;
 const bar = {
   path: h("span.path"),
   state: h("button.state", { type: "button", title: "Show the unsaved changes", onclick: () => go({ changes: true }) }),
-  undo: tool("undo", "Undo", () => send("undo")),
-  redo: tool("redo", "Redo", () => send("redo")),
+  undo: tool("undo", "Undo", () => step("undo")),
+  redo: tool("redo", "Redo", () => step("redo")),
   trial: button([icon("play"), "Try it"], () => toggleTrial()),
-  save: button("Save", () => send("save"), "", { title: "Ctrl+S" }),
+  save: button("Save", () => save(), "", { title: "Ctrl+S" }),
 };
 
 function showBar() {
   const { path, unsaved, undo, redo } = store.status;
   document.title = `${unsaved.length ? "• " : ""}${path} – buffkit`;
   put(bar.path, path);
-  put(
-    bar.state,
-    unsaved.length
-      ? `Unsaved: ${unsaved.length > 2 ? counted(unsaved.length, "file") : unsaved.join(", ")}`
-      : "All saved",
-  );
-  bar.state.classList.toggle("unsaved", unsaved.length > 0);
-  bar.save.classList.toggle("primary", unsaved.length > 0);
+  const files = unsaved.length > 2 ? counted(unsaved.length, "file") : unsaved.join(", ");
+  const isUnsaved = unsaved.length > 0 || hasDrafts();
+  put(bar.state, isUnsaved ? `Unsaved: ${files || "typed text"}` : "All saved");
+  bar.state.classList.toggle("unsaved", isUnsaved);
+  bar.save.classList.toggle("primary", isUnsaved);
   bar.trial.setAttribute("aria-pressed", isTrialOpen());
   Object.assign(bar.undo, { disabled: !undo, title: `Undo: ${undo} (Ctrl+Z)` });
   Object.assign(bar.redo, { disabled: !redo, title: `Redo: ${redo} (Ctrl+Shift+Z)` });
 }
 
-function showAlerts() {
-  const conflict = (file) =>
-    h(
-      ".alert",
-      null,
-      h("span", null, h("b", null, file), " was changed on disk, and you have unsaved edits in it."),
-      button("Compare", () => go({ changes: true })),
-      button("Keep both", () => send("keep_both", { file })),
-      button("Take the version on disk", () => send("settle", { file, mine: false })),
-      button("Keep mine, to overwrite it", () => send("settle", { file, mine: true })),
-    );
-  const lost = store.isLost && h(".alert", null, "The editor's server is out of reach. Is buffkit edit still running?");
-  const advice =
-    "Moved nodes and unconnected actions cannot be saved here. They are kept in a folder or a YAML file whose layout can be read.";
-  put(
-    document.getElementById("alerts"),
-    lost,
-    store.status.losesLayouts && h(".alert", null, advice),
-    store.status.conflicts.map(conflict),
-  );
+async function save() {
+  commitHeld();
+  const answer = await send("save", {}, { answered: (answer) => hasDrafts() && dropIdleNote(answer) });
+  const [draft] = [...refusedDrafts(), ...setAside];
+  if (draft && !answer.refused) toast(`What you typed in ${whereTyped(draft)} is not saved: ${draft.why}`, "refusal");
+}
+
+/** "There is nothing to save" would be untrue. */
+function dropIdleNote(answer) {
+  if (!answer.saved?.length) answer.note = "";
+}
+
+/** Undo or redo, and then show where it happened. */
+async function step(command) {
+  countBusy(1);
+  commitHeld();
+  await settled();
+  const draft = draftIn(focused().dataset.key);
+  if (command === "undo" && draft?.why) discard(draft);
+  else showPlace((await send(command)).show);
+  countBusy(-1);
+}
+
+function showPlace(place) {
+  if (!place) return;
+  const { node, path, cells, ...route } = place;
+  // The box of a file that is open moves its own caret to the change.
+  if (route.file && route.file === store.route.file) return;
+  store.sought = { node, path, cells };
+  if (address(route) === address(store.route)) tell("view");
+  else go(route);
+}
+
+let checking = 0;
+
+/** In large content an edit is checked only with its neighbours. The rest follows when the edits pause. */
+function checkAllSoon() {
+  clearTimeout(checking);
+  if (!store.status.checked) checking = setTimeout(() => compute("check", {}).then(refresh), CHECK_PAUSE);
 }
 
 function showProblemList() {
@@ -65,7 +85,8 @@ function showProblemList() {
   const counts = [
     errors > 0 && h("span.errors", null, counted(errors, "error")),
     warnings > 0 && h("span.warnings", null, counted(warnings, "warning")),
-    !problems.length && h("span.fine", null, "No problems"),
+    !store.status.checked && h("span.fine", null, "Checking the rest…"),
+    !problems.length && store.status.checked && h("span.fine", null, "No problems"),
   ];
   const row = (problem) =>
     h(
@@ -92,7 +113,11 @@ function showProblemList() {
 }
 
 async function open() {
-  store.route = readAddress();
+  commitHeld();
+  const route = readAddress();
+  // Until the new page is drawn, a key must not reach the boxes of the old one.
+  document.getElementById("sheet").inert = true;
+  Object.assign(store, { route, seen: null, seenAtPress: null });
   markOpen()?.scrollIntoView({ block: "nearest" });
   showProblemList();
   await send("open");
@@ -102,22 +127,14 @@ async function open() {
 function onKey(event) {
   if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
   const key = event.key.toLowerCase();
-  const hasOwnUndo = event.target.closest("dialog, .popup, #browser input, #trial input, input.adder, input.key");
-  const command =
-    key === "s"
-      ? "save"
-      : hasOwnUndo
-        ? null
-        : key === "y" || (key === "z" && event.shiftKey)
-          ? "redo"
-          : key === "z"
-            ? "undo"
-            : null;
-  if (!command) return;
+  const box = event.target.closest(
+    "dialog, .popup, #browser input, #trial input, .toolbar input, .adder, .key, .cell-box",
+  );
+  const hasOwnUndo = box && !(box.matches(".adder, .key") && box.value === (box.dataset.was ?? ""));
+  if (key === "s") save();
+  else if (!hasOwnUndo && (key === "y" || key === "z")) step(key === "y" || event.shiftKey ? "redo" : "undo");
+  else return;
   event.preventDefault();
-  // A name that is being typed counts once its box is left.
-  if (event.target.matches("input.key")) event.target.blur();
-  send(command);
 }
 
 const refresh = () => send("refresh", {}, { quiet: true, silent: true });
@@ -127,8 +144,8 @@ async function watchDisk() {
   setTimeout(watchDisk, WATCH_EVERY);
 }
 
-sendLeftoverTyping();
 await send("start", {}, { quiet: true });
+resumeDrafts();
 const logo = h("span.logo", null, "buffkit");
 put(
   document.getElementById("bar"),
@@ -143,7 +160,9 @@ put(
 );
 startSidebar();
 startTrial();
-for (const show of [showBar, showAlerts, showProblemList]) on("status", show);
+for (const show of [showBar, checkAllSoon, showProblemList]) on("status", show);
+on("drafts", showBar);
+on("step", step);
 on("route", open);
 tell("status");
 addEventListener("popstate", () => tell("route"));

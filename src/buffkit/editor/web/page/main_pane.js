@@ -1,12 +1,15 @@
 // The middle of the page: one definition with its tabs, one file's text, or the unsaved changes.
 
-import { all, button, counted, h, icon, prose, put, tool } from "./dom.js";
+import { all, button, counted, focused, h, icon, prose, put, select, tool } from "./dom.js";
 import { container } from "./event_list.js";
 import { draw, keyOf, showProblems, showRuns, slot } from "./forms.js";
-import { graphView, selectNode } from "./graph.js";
+import { graphView, selectNodes } from "./graph.js";
+import { curvePlot, levelsView } from "./plots.js";
 import { closePopup, dialog, menu } from "./popups.js";
-import { address, go, isTyping, on, send, store } from "./store.js";
+import { address, go, on, send, store, tell } from "./store.js";
+import { showTable, tableView } from "./table.js";
 import { changesView, fileView, textView } from "./text_views.js";
+import { timelineView } from "./timeline.js";
 
 const USERS_SHOWN = 5;
 const sheet = document.getElementById("sheet");
@@ -18,11 +21,24 @@ function formView() {
   return h(
     ".pane.form",
     null,
-    h("fieldset", { disabled: table }, h("p.lead", null, prose(help)), slot(".whole", "", [], h(".notes"), draw(form))),
+    h(
+      "fieldset",
+      { disabled: table },
+      h("p.lead", null, prose(help)),
+      store.view.curve && curvePlot(),
+      slot(".whole", "", [], h(".notes"), draw(form)),
+    ),
   );
 }
 
-const TABS = { form: formView, events: container, graph: graphView, text: textView };
+const TABS = {
+  form: formView,
+  events: container,
+  graph: graphView,
+  timeline: timelineView,
+  levels: levelsView,
+  text: textView,
+};
 
 function askName(title, verb, command, value, note) {
   const { section } = store.view;
@@ -37,6 +53,7 @@ function askName(title, verb, command, value, note) {
 
 function askToDelete() {
   const { name, users, userCount } = store.view;
+  const { unreadable } = store.status;
   const named = users
     .slice(0, 12)
     .map((user) => h("li", null, `${sectionOf(user.section).one} `, h("b", null, user.name)));
@@ -54,8 +71,24 @@ function askToDelete() {
     verb: "Delete",
     danger: true,
     accept,
-    body: userCount ? warning : h("p", null, "Nothing uses it."),
+    body: [
+      userCount > 0 && warning,
+      unreadable.length > 0 && h("p.warning", null, `${unreadable.join(", ")} could not be read, and may use it.`),
+      !userCount && !unreadable.length && h("p", null, "Nothing uses it."),
+    ],
   });
+}
+
+function askToMove() {
+  const { name, file } = store.view;
+  const others = store.index.files.filter((each) => each !== file);
+  const to = select(
+    others.map((each) => [each, each]),
+    others[0],
+    { "aria-label": "File" },
+  );
+  const accept = async () => (await send("move", { to: to.value }, { silent: true })).refused;
+  dialog({ title: `Move ${name}`, verb: "Move", accept, body: h("label", null, `From ${file} to`, to) });
 }
 
 function usedBy() {
@@ -81,7 +114,7 @@ function usedBy() {
   return h(
     ".users",
     null,
-    h("span", null, userCount ? "Used by" : "Used by nothing"),
+    h("span", null, userCount ? "Used by" : `Used by nothing${store.status.unreadable.length ? " readable" : ""}`),
     users.slice(0, USERS_SHOWN).map(link),
     userCount > USERS_SHOWN &&
       h("button.more", { type: "button", onclick: listAll }, `${userCount - USERS_SHOWN} more`),
@@ -97,35 +130,49 @@ function heading() {
   const tools = [
     !roster && !table && tool("pen", "Rename", () => askName(`Rename ${name}`, "Rename", "rename", name, note)),
     !roster && tool("copy", "Duplicate", () => askName(`Duplicate ${name}`, "Duplicate", "duplicate", `${name}_copy`)),
+    !roster && !table && store.index.files.length > 1 && tool("move", "Move to another file", askToMove),
     !table && tool("bin", "Delete", askToDelete),
   ];
   const title = [h(`span.kind.kind-${section}`, null, roster ? section : one), h("h1", { title: name }, name)];
   return h(".heading", null, title, h(".tools", null, tools), h("span.position", { title: position }, position));
 }
 
-/** A place that was clicked among the problems or in the log decides the tab, and what is in view. */
+/** What is sought decides the tab, and what is in view. Gives the key of its slot. */
 function seek() {
   const { graph, section, name } = store.view;
-  const path = store.sought;
-  store.sought = null;
-  const within = ([, node]) => node.path && [".", "["].some((next) => `${path}.`.startsWith(node.path + next));
+  const { place, node: changed, path } = store.sought;
+  if (place === undefined) {
+    selectNodes(changed in (graph?.nodes ?? {}) ? [changed] : []);
+    return (changed || path) && keyOf(changed ?? "", path ?? []);
+  }
+  const within = ([, node]) => node.path && [".", "["].some((next) => `${place}.`.startsWith(node.path + next));
   const [node] = Object.entries(graph?.nodes ?? {}).findLast(within) ?? [];
   store.route.tab = !node ? "form" : store.route.tab === "graph" ? "graph" : "events";
   history.replaceState(null, "", address(store.route));
-  selectNode(node);
-  return node ? keyOf(node, []) : `|${path.slice(`${section}.${name}.`.length).split(/[.[]/)[0]}`;
+  selectNodes(node ? [node] : []);
+  return node ? keyOf(node, []) : `|${place.slice(`${section}.${name}.`.length).split(/[.[]/)[0]}`;
 }
 
 function definitionView() {
   const { view } = store;
-  const names = Object.keys(TABS).filter((name) => view.graph || name === "form" || name === "text");
+  const has = {
+    events: view.graph,
+    graph: view.graph,
+    timeline: view.graph && view.section === "abilities",
+    levels: sectionOf(view.section).sender,
+  };
+  const names = Object.keys(TABS).filter((name) => !(name in has) || has[name]);
   const current = names.includes(store.route.tab) ? store.route.tab : "form";
   const label = (name) =>
     name === "events" && view.section === "scenarios" ? "Steps" : name[0].toUpperCase() + name.slice(1);
+  const open = (name) => {
+    store.focus = name === "graph" ? "canvas" : `tab ${name}`;
+    go({ ...store.route, tab: name });
+  };
   const tab = (name) =>
     h(
       "button",
-      { role: "tab", "aria-selected": String(name === current), onclick: () => go({ ...store.route, tab: name }) },
+      { role: "tab", "data-key": `tab ${name}`, "aria-selected": String(name === current), onclick: () => open(name) },
       label(name),
     );
   return [
@@ -153,66 +200,95 @@ function welcome() {
     ".welcome",
     null,
     h("p", null, text),
-    name && store.status.undo && button(`Undo: ${store.status.undo}`, () => send("undo")),
+    name && store.status.undo && button(`Undo: ${store.status.undo}`, () => tell("step", "undo")),
   );
 }
 
-function restoreFocus(was, isFresh) {
-  const wanted = store.focus ?? was?.dataset.key;
+/** What had the focus before a redraw. Its text is never carried over: a box shows its draft, or what the file has. */
+function focusNow() {
+  const element = focused();
+  if (!sheet.contains(element)) return null;
+  const { value, selectionStart, selectionEnd } = element;
+  return { key: element.dataset.key, value, range: [selectionStart, selectionEnd] };
+}
+
+function restoreFocus(was) {
+  const wanted = store.focus ?? was?.key;
   const boxes = all(sheet, "[data-key]");
   const box =
     boxes.find((each) => each.dataset.key === wanted) ??
     boxes.find((each) => store.focus && each.dataset.key.startsWith(wanted));
-  if (box && !store.focus && box.setSelectionRange) {
-    if (!isFresh) box.value = was.value;
-    box.setSelectionRange(was.selectionStart, was.selectionEnd);
-  }
   box?.focus({ preventScroll: !store.focus });
   if (store.focus) box?.select?.();
+  else if (box?.setSelectionRange) {
+    // The file drops a space at the end, which the next word will need.
+    if (box.value && was.value === `${box.value} ` && !box.matches(".adder, .prose, .word")) box.value = was.value;
+    box.setSelectionRange(...(box.value === was.value ? was.range : [box.value.length, box.value.length]));
+  }
   store.focus = null;
 }
 
 let isPressed = false;
 let isOwed = false;
-let drawn = "";
-let typedIn = null;
+let drawnAddress = "";
+let drawnRoute = null;
 
 function showSheet(answer) {
-  // A file's box follows the text by itself, and would miss keys if it were made again.
-  if (store.route === typedIn) return;
-  if (answer?.node) {
+  const { file, changes, table } = store.route;
+  if (answer?.node && store.view) {
     const main = store.view.graph.nodes[answer.node].form?.rows.find((row) => row.main);
     store.focus = main && keyOf(answer.node, main.widget.path);
   }
+  if (answer?.node || answer?.selection) selectNodes(answer.selection ?? [answer.node]);
   // A button that is replaced between the press and the release is never clicked.
   isOwed = isPressed;
   if (isPressed) return;
-  const was = sheet.contains(document.activeElement) ? document.activeElement : null;
+  sheet.inert = false;
+  // A file's box and a table follow the content by themselves, and would miss keys if they were made again.
+  if (store.route === drawnRoute && (file || table)) return table && showTable();
+  const isSame = drawnAddress === address(store.route);
+  const was = isSame ? focusNow() : null;
   const sought = store.sought && store.view && seek();
-  const scroll = drawn === address(store.route) ? sheet.querySelector(".pane")?.scrollTop : 0;
-  drawn = address(store.route);
-  if (was) closePopup();
-  const { file, changes } = store.route;
-  typedIn = file && store.route;
-  put(sheet, file ? fileView() : changes ? changesView() : store.view ? definitionView() : welcome());
+  const scroll = isSame ? sheet.querySelector(".pane")?.scrollTop : 0;
+  [drawnAddress, drawnRoute] = [address(store.route), store.route];
+  if (was || !isSame) closePopup();
+  put(
+    sheet,
+    file ? fileView() : table ? tableView() : changes ? changesView() : store.view ? definitionView() : welcome(),
+  );
+  if (table) showTable();
+  store.sought = null;
   showProblems();
   showRuns();
   sheet.querySelector(".pane")?.scrollTo(0, scroll);
-  restoreFocus(was, (answer?.behind || !isTyping()) && !was?.matches(".adder"));
-  const found = sought && all(sheet, "[data-slot]").find((each) => each.dataset.slot === sought);
-  found?.classList?.add("sought");
-  if (found && !found.matches(".node")) found.scrollIntoView({ block: "center" });
+  restoreFocus(was);
+  if (sought) highlight(sought);
+}
+
+/** The slot with that key, or else the nearest one around it. */
+function highlight(key) {
+  const around = all(sheet, "[data-slot]:not(.whole)").filter((each) => key.startsWith(each.dataset.slot));
+  const found = around.findLast((each) => each.dataset.slot === key) ?? around.at(-1);
+  found?.classList.add("sought");
+  if (found && !found.closest(".node")) found.scrollIntoView({ block: "nearest" });
 }
 
 addEventListener(
   "pointerdown",
-  (/** @type {any} */ event) =>
-    (isPressed = !event.button && sheet.contains(event.target) && !event.target.closest("select")),
+  (/** @type {any} */ event) => {
+    isPressed = !event.button && sheet.contains(event.target) && !event.target.closest("select");
+    store.seenAtPress = isPressed && !store.route.file ? store.seen : null;
+  },
   true,
 );
-for (const type of ["pointerup", "pointercancel"]) {
-  addEventListener(type, () => setTimeout(() => ((isPressed = false), isOwed && showSheet())), true);
+
+function release() {
+  isPressed = false;
+  store.seenAtPress = null;
+  if (isOwed) showSheet();
 }
+
+for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => setTimeout(release), true);
 on("view", showSheet);
 on("typed", showProblems);
 on("ran", showRuns);

@@ -1,13 +1,17 @@
 // What floats above the page: toasts, dialogs, menus, and the suggestions under a box.
 
-import { all, button, h, prose, put } from "./dom.js";
+import { all, button, focused, h, prose, put } from "./dom.js";
 
 const MOST_SHOWN = 80;
 
-export function toast(text, kind = "") {
+/** A note replaces the note before it, but not a warning or a refusal. */
+export function toast(text, kind = "note") {
+  const shelf = document.getElementById("toasts");
   const element = h(`.toast.${kind}`, { onclick: () => element.remove() }, text);
-  put(document.getElementById("toasts"), element);
-  setTimeout(() => element.remove(), kind ? 9000 : 4000);
+  const kept = all(shelf, ".toast:not(.note)").filter((each) => each.textContent !== text);
+  put(shelf, kept.slice(-2), element);
+  setTimeout(() => element.remove(), kind === "note" ? 4000 : 9000);
+  return element;
 }
 
 /** `accept` gives the reason why not, which keeps the dialog open, or nothing. */
@@ -118,9 +122,11 @@ function matching(items, text, inHelp) {
 
 /** A described list with a search box, beside an element or at `{x, y}`. */
 export function menu(anchor, label, items, choose) {
+  const opener = focused();
   const search = h("input", { placeholder: label, "aria-label": label, spellcheck: "false" });
-  const list = listing(anchor, choose, search);
+  const list = listing(anchor, (item) => (opener?.focus({ preventScroll: true }), choose(item)), search);
   search.addEventListener("input", () => list.show(matching(items, search.value, true), 0));
+  search.addEventListener("keydown", (event) => event.key === "Escape" && opener?.focus());
   search.addEventListener("keydown", list.key);
   list.show(items, -1);
   search.focus();

@@ -1,25 +1,43 @@
 // The list of every definition, by kind, with search and tags.
 
-import { h, icon, put, select, tool } from "./dom.js";
+import { h, icon, prose, put, select, tool } from "./dom.js";
 import { dialog, menu } from "./popups.js";
-import { address, go, on, send, store } from "./store.js";
+import { address, compute, countBusy, go, goToPlace, on, send, store } from "./store.js";
 
 const PAGE = 100;
 
 const folded = new Set();
 const limits = {};
 const chosenTags = new Set();
-const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search", oninput: show });
+const search = h("input", {
+  type: "search",
+  placeholder: "Search everything",
+  "aria-label": "Search",
+  oninput: () => find(),
+});
 const tagBar = h(".chips");
 const list = h(".list");
 
 const hasTag = (definition, tag) => definition.tags.some((own) => `${own.toLowerCase()}.`.startsWith(`${tag}.`));
 
-function matches(definition) {
-  const text = [definition.name, definition.title, definition.description, ...definition.tags].join(" ").toLowerCase();
-  const words = search.value.toLowerCase().split(/\s+/);
-  return words.every((word) => text.includes(word)) && [...chosenTags].every((tag) => hasTag(definition, tag));
+// What the search found, by section and name, or null if there is no search.
+let found = null;
+let searches = 0;
+
+async function find() {
+  const number = ++searches;
+  countBusy(1);
+  const answer = search.value.trim() ? await compute("search", { text: search.value }) : {};
+  if (number === searches) {
+    found = answer.found ?? null;
+    show();
+  }
+  countBusy(-1);
 }
+
+const matches = (section, definition) =>
+  (!found || Object.hasOwn(found[section] ?? {}, definition.name)) &&
+  [...chosenTags].every((tag) => hasTag(definition, tag));
 
 function chooseTag(event) {
   const counts = new Map();
@@ -36,48 +54,83 @@ function chooseTag(event) {
   menu(event.currentTarget, "Filter by tag", items, (item) => (chosenTags.add(item.name), show()));
 }
 
-function create(section) {
-  const { files, homes } = store.index;
+async function create(section) {
+  const { home, starters, refused } = await send("starters", { kind: section.name }, { quiet: "typing" });
+  if (refused) return;
+  const { files } = store.index;
   const name = h("input", { "aria-label": "Name", spellcheck: "false" });
   const file = select(
-    (files.length ? files : [homes[section.name]]).map((each) => [each, each]),
-    homes[section.name],
+    (files.length ? files : [home]).map((each) => [each, each]),
+    home,
     { "aria-label": "File" },
+  );
+  const option = ([value, about]) =>
+    h(
+      "label.starter",
+      null,
+      h("input", { type: "radio", name: "starter", value, checked: !value }),
+      h("b", null, value || "Empty"),
+      h("small", null, prose(about)),
+    );
+  const options = h(
+    ".starters",
+    { role: "radiogroup", "aria-label": "Start from" },
+    [["", ""], ...Object.entries(starters)].map(option),
   );
   dialog({
     title: `New ${section.one}`,
     body: [
-      h("p", null, section.help),
+      h("p", null, prose(section.help)),
       !section.roster && h("label", null, "Name", name),
+      Object.keys(starters).length > 0 && options,
       h("label", null, "File", file),
     ],
     verb: "Create",
     async accept() {
-      const details = { section: section.name, to: section.roster ? file.value : name.value.trim(), file: file.value };
-      const answer = await send("create", details, { silent: true });
+      const to = section.roster ? file.value : name.value.trim();
+      const starter = options.querySelector(":checked").value;
+      const answer = await send("create", { section: section.name, to, file: file.value, starter }, { silent: true });
       if (answer.opened) go({ section: section.name, name: answer.opened, tab: "form" });
       return answer.refused;
     },
   });
 }
 
-function link(route, ...children) {
-  const open = (event) => (event.preventDefault(), go({ ...route, tab: store.route.tab }));
-  return h("a.item", { href: address(route), onclick: open }, children);
+function createFile() {
+  const name = h("input", { "aria-label": "Name", placeholder: "spells.yaml", spellcheck: "false" });
+  async function accept() {
+    const answer = await send("create_file", { to: name.value }, { silent: true });
+    if (answer.created) go({ file: answer.created, line: 2 });
+    return answer.refused;
+  }
+  dialog({ title: "New file", verb: "Create", accept, body: h("label", null, "Name", name) });
+}
+
+/** With a `path`, a click shows that place in the definition. */
+function link(route, path, ...children) {
+  const open = (event) => {
+    event.preventDefault();
+    if (path) goToPlace({ ...route, path });
+    else go({ ...route, tab: store.route.tab });
+  };
+  return h(`a.item.${path ? "found" : ""}`, { href: address(route), onclick: open }, children);
 }
 
 function item(section, definition) {
+  const state = store.status.states[`${section.name}/${definition.name}`];
+  const match = found?.[section.name][definition.name];
   return link(
     { section: section.name, name: definition.name },
+    match?.path,
     h("span.name", null, definition.name),
     definition.table && h("span", { title: "From a spreadsheet" }, icon("table")),
-    definition.state && h(`span.dot.${definition.state}`, { title: `It has ${definition.state}s` }),
-    h("small", null, definition.tags.join(" ")),
+    state && h(`span.dot.${state}`, { title: `It has ${state}s` }),
+    h("small", { title: match?.text }, match?.text ?? definition.tags.join(" ")),
   );
 }
 
 function group(name, all, draw, add) {
-  const isFiltered = search.value || chosenTags.size;
+  const isFiltered = found || chosenTags.size;
   const isOpen = isFiltered || !folded.has(name);
   const limit = limits[name] ?? PAGE;
   const toggle = () => (folded.delete(name) || folded.add(name), show());
@@ -109,13 +162,18 @@ function show() {
   const groups = store.language.sections.map((section) =>
     group(
       section.name,
-      store.index.definitions[section.name].filter(matches),
+      store.index.definitions[section.name].filter((each) => matches(section.name, each)),
       (each) => item(section, each),
-      tool("plus", `New ${section.one}`, () => create(section)),
+      [
+        !section.roster && tool("table", `Table of ${section.name}`, () => go({ table: section.name })),
+        tool("plus", `New ${section.one}`, () => create(section)),
+      ],
     ),
   );
-  const files = store.index.files.filter((name) => matches({ name, tags: [] }));
-  groups.push(group("files", files, (file) => link({ file }, h("span.name", null, file))));
+  const wanted = found ? search.value.trim().toLowerCase() : "";
+  const files = store.index.files.filter((name) => !chosenTags.size && name.toLowerCase().includes(wanted));
+  const addFile = store.status.isFolder && tool("plus", "New file", createFile);
+  groups.push(group("files", files, (file) => link({ file }, "", h("span.name", null, file)), addFile));
   put(list, groups, !groups.some(Boolean) && h("p.empty", null, "Nothing matches."));
   put(
     tagBar,
@@ -143,5 +201,12 @@ export function startSidebar() {
   const tags = h("button.button", { type: "button", onclick: chooseTag }, "Tags");
   put(document.getElementById("browser"), h(".finder", null, search, tags), tagBar, list);
   on("index", show);
+  let states = JSON.stringify(store.status.states);
+  on("status", () => {
+    const before = states;
+    states = JSON.stringify(store.status.states);
+    if (found) find();
+    else if (states !== before) show();
+  });
   show();
 }

@@ -2,9 +2,10 @@
 
 import { toast } from "./popups.js";
 
-const TYPING_PAUSE = 250;
 // These give nodes and items other addresses, so until they are answered a click could reach the wrong one.
 const SHIFTING = /_action$|connect$|^(delete_node|remove|raise|undo|redo)$/;
+const OUT_OF_REACH = { refused: "The editor's server is out of reach.", undelivered: true };
+const PAGE = Math.random().toString(36).slice(2);
 
 export const store = {
   language: null,
@@ -12,8 +13,13 @@ export const store = {
   indexNumber: -1,
   status: null,
   view: null,
-  // {section, name, tab}, {file, line} or {changes: true}
+  // The fingerprint of what is open. An edit says which version it was made in, and is refused if that is not the latest.
+  seen: null,
+  // What `seen` was when the pointer went down, as the page is not redrawn until it comes up.
+  seenAtPress: null,
+  // {section, name, tab}, {table}, {file, line} or {changes: true}
   route: {},
+  timelineLevel: 1,
   // From "action PATH" or "handler PATH" to how often it ran in the last trial.
   ran: {},
   isLost: false,
@@ -29,22 +35,25 @@ export function tell(topic, ...details) {
 let queue = Promise.resolve();
 let waiting = 0;
 let shifting = 0;
-let unsent = null;
-// Typing that the server has not had, as it was out of reach.
-const undelivered = [];
 
-export const isTyping = () => unsent !== null || waiting > 0;
+export const isShifting = () => shifting > 0;
 
-// The revision is the one that was on the page when the edit was made, however long the request has to wait.
-const target = () => ({
-  section: store.route.section,
-  name: store.route.name,
-  file: store.route.file,
-  revision: store.status?.revision,
-});
+/** `body[data-busy]` counts what the page has begun and not finished. */
+export function countBusy(change) {
+  waiting += change;
+  document.body.dataset.busy = String(waiting);
+}
 
-async function post(command, details, keepalive) {
-  const body = JSON.stringify({ indexNumber: store.indexNumber, ...details, ...(keepalive && { revision: null }) });
+/** What a request is about, and the version that was on the page when it was made, however long it has to wait. */
+export function target() {
+  const { section, name, tab, file, table } = store.route;
+  const { timelineLevel } = store;
+  const seen = store.seenAtPress ?? store.seen;
+  return { section, name, tab, file, table, timelineLevel, seen, revision: store.status?.revision, page: PAGE };
+}
+
+export async function post(command, details, keepalive = false) {
+  const body = JSON.stringify({ indexNumber: store.indexNumber, ...details });
   const response = await fetch(`api/${command}`, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
@@ -54,116 +63,109 @@ async function post(command, details, keepalive) {
   return response.ok ? response.json() : { refused: await response.text() };
 }
 
+export const isAboutWhatIsOpen = (details) =>
+  ["section", "name", "file", "table"].every((key) => details[key] === store.route[key]);
+
 function take(answer, details, quiet) {
   if (!answer.status) return;
-  const isNew = answer.status.revision !== store.status?.revision || "index" in answer;
-  const isOpen = details.section === store.route.section && details.name === store.route.name;
+  const before = store.status;
+  const isNew = answer.status.revision !== before?.revision;
+  const isChecked = answer.status.checked !== before?.checked;
+  const isOpen = isAboutWhatIsOpen(details) && !answer.opened;
   store.status = answer.status;
   store.indexNumber = answer.indexNumber;
   store.index = answer.index ?? store.index;
   store.language = answer.language ?? store.language;
-  if (isOpen) store.view = answer.view ?? null;
-  if ("fileText" in answer && details.file === store.route.file) tell("text", answer.fileText);
+  if (isOpen) Object.assign(store, { view: answer.view ?? null, seen: answer.seen });
+  if (before && before.session !== answer.status.session) tell("restarted", before);
+  if (isOpen && "fileText" in answer) tell("text", answer.fileText);
   if (answer.index) tell("index");
-  if (isNew) tell("status");
-  if (isOpen && !answer.opened && (isNew || !quiet))
-    tell(quiet === "typing" && !answer.refused ? "typed" : "view", answer);
+  if (isNew || isChecked) tell("status");
+  if (!isOpen) return;
+  if (answer.renamed) return go({ ...store.route, name: answer.renamed }, { replace: true });
+  if (answer.table) store.table = answer.table;
+  if (quiet === "typing" ? answer.behind : isNew || !quiet) tell("view", answer);
+  else if (quiet === "typing" || isChecked) tell("typed");
 }
 
-const inFlight = new Set();
 const queued = new Set();
 
-/** Edits that were made on top of one of this page's own are not behind. */
-function catchUp(from, to) {
-  for (const details of [...queued, unsent?.details]) if (details && details.revision === from) details.revision = to;
-}
-
 /**
- * `quiet` is "typing" where the page already shows the edit, and true where nothing is expected to change.
- * @type {(command: string, given?: object, options?: {quiet?: boolean | "typing", silent?: boolean}) => Promise<any>}
+ * `quiet` is "typing" where the page already shows the edit, and true where nothing is expected to change. With
+ * `silent`, the caller shows a refusal. `answered` is called before the page is redrawn.
+ * @typedef {{quiet?: boolean | "typing", silent?: boolean, answered?: (answer: any) => void}} Manner
+ * @type {(command: string, given?: any, manner?: Manner) => Promise<any>}
  */
-export function send(command, given = {}, { quiet = false, silent = false } = {}) {
-  flush();
-  const details = { ...target(), ...given };
-  const request = [command, details];
-  if (quiet === "typing") inFlight.add(request);
-  queued.add(details);
-  waiting += Number(quiet !== true);
+export function send(command, given = {}, { quiet = false, silent = false, answered = null } = {}) {
   const shifts = Number(SHIFTING.test(command));
-  document.body.dataset.shifting = String((shifting += shifts));
-  document.body.dataset.busy = String(waiting);
+  const counts = Number(quiet !== true);
+  tell("sending", Boolean(shifts));
+  const details = { ...target(), ...given };
+  queued.add(details);
+  countBusy(counts);
+  shifting += shifts;
+  document.body.dataset.shifting = String(shifting);
   queue = queue.then(async () => {
-    let answer;
-    try {
-      answer = await post(command, details);
-      if (store.isLost) lose(false);
-    } catch {
-      if (quiet === "typing") undelivered.push(request);
-      lose(true);
-      answer = { refused: "The editor's server is out of reach." };
-    }
-    inFlight.delete(request);
+    const answer = await post(command, details).catch(() => OUT_OF_REACH);
     queued.delete(details);
-    if (answer.status && (answer.done || command === "save")) catchUp(details.revision, answer.status.revision);
+    // A request that was made on top of this page's own edit is not behind.
+    if (answer.status && (answer.done || command === "save"))
+      for (const other of queued) if (other.revision === details.revision) other.revision = answer.status.revision;
     try {
+      answered?.(answer);
       take(answer, details, quiet);
-      if (answer.refused && (!silent || answer.behind) && !store.isLost) toast(answer.refused, "refusal");
+      noteReach(answer !== OUT_OF_REACH);
+      if (answer.refused && !silent) toast(answer.refused, "refusal");
       if (answer.note) toast(answer.note);
+      if (answer.lostComments) tellOfLostComments(answer.lostComments, given.run);
     } catch (error) {
       reportError(error);
     }
-    waiting -= Number(quiet !== true);
-    document.body.dataset.shifting = String((shifting -= shifts));
-    document.body.dataset.busy = String(waiting + (unsent ? 1 : 0));
+    shifting -= shifts;
+    document.body.dataset.shifting = String(shifting);
+    countBusy(-counts);
     return answer;
   });
   return queue;
 }
 
-function lose(isLost) {
-  store.isLost = isLost;
+function noteReach(isReached) {
+  if (store.isLost !== isReached) return;
+  store.isLost = !isReached;
   tell("status");
-  if (isLost) return;
-  for (const [command, details] of undelivered.splice(0))
-    send(command, { ...details, revision: null }, { quiet: "typing" });
+  if (isReached) tell("reached");
 }
 
-/** Sends when the typing pauses, or before anything else is sent. */
-export function type(box, command, details, answered) {
-  if (unsent?.box !== box) flush();
-  clearTimeout(unsent?.timer);
-  unsent = { box, command, details: { ...target(), ...details }, answered, timer: setTimeout(flush, TYPING_PAUSE) };
-  document.body.dataset.busy = String(waiting + 1);
+let commentsNote = { run: null, toast: null };
+
+/** Typing on in a box that was emptied brings its comment back, and then the note goes. */
+function tellOfLostComments(comments, run) {
+  if (run && run === commentsNote.run) commentsNote.toast?.remove();
+  const listed = `${comments.slice(0, 3).join("  ")}${comments.length > 3 ? " …" : ""}`;
+  const text = `${comments.length > 1 ? "Comments" : "A comment"} went with it (undo to get it back): ${listed}`;
+  commentsNote = { run, toast: comments.length ? toast(text, "warning") : null };
 }
 
-export function flush() {
-  if (unsent === null) return;
-  const { command, details, answered, timer } = unsent;
-  clearTimeout(timer);
-  unsent = null;
-  send(command, details, { quiet: "typing", silent: Boolean(answered) }).then(answered);
+/** Resolves when everything that was typed or sent so far has been answered. */
+export function settled() {
+  tell("sending", false);
+  return queue;
 }
 
-// The last keys before a reload are kept for the page that comes next, and sent now in case none comes.
-addEventListener("pagehide", () => {
-  const left = [...inFlight, ...(unsent ? [[unsent.command, unsent.details]] : [])];
-  if (!left.length) return;
-  sessionStorage.setItem("unsent", JSON.stringify(left));
-  post(...left.at(-1), true).catch(() => {});
-});
-
-export function sendLeftoverTyping() {
-  const left = JSON.parse(sessionStorage.getItem("unsent") ?? "[]");
-  sessionStorage.removeItem("unsent");
-  for (const [command, details] of left) send(command, { ...details, revision: null }, { quiet: true });
+/** For what takes long and changes nothing. It sees every edit made so far, and holds up none that follow. */
+export async function compute(command, details) {
+  await settled();
+  return post(command, details).catch(() => OUT_OF_REACH);
 }
 
 export function address(route) {
   const parts = route.file
     ? ["file", route.file, route.line]
-    : route.changes
-      ? ["changes"]
-      : [route.section, route.name, route.tab];
+    : route.table
+      ? ["table", route.table]
+      : route.changes
+        ? ["changes"]
+        : [route.section, route.name, route.tab];
   return `#${parts
     .filter((part) => part != null)
     .map(encodeURIComponent)
@@ -174,21 +176,22 @@ export function readAddress() {
   try {
     const [first, second, third] = location.hash.slice(1).split("/").map(decodeURIComponent);
     if (first === "file") return { file: second, line: Number(third) || 0 };
+    if (first === "table") return second in store.index.definitions ? { table: second } : {};
     return first === "changes" ? { changes: true } : second ? { section: first, name: second, tab: third } : {};
   } catch {
     return {};
   }
 }
 
-export function go(route) {
-  if (address(route) !== location.hash) history.pushState(null, "", address(route));
+export function go(route, { replace = false } = {}) {
+  if (address(route) !== location.hash) history[replace ? "replaceState" : "pushState"](null, "", address(route));
   tell("route");
 }
 
 /** Where a problem or a cause is: its definition, on the tab that shows it, or else its line of the file. */
 export function goToPlace(place) {
   if (place.section) {
-    store.sought = place.path;
+    store.sought = { place: place.path };
     go({ section: place.section, name: place.name, tab: store.route.tab });
   } else if (store.index.files.includes(place.file)) go({ file: place.file, line: place.line });
 }

@@ -1,8 +1,8 @@
 // The text itself: a definition's lines, a whole file to type in, and the difference from what is saved.
 
 import { button, h, put } from "./dom.js";
-import { toast } from "./popups.js";
-import { go, on, send, store, type } from "./store.js";
+import { draftIn, type } from "./drafts.js";
+import { go, on, send, store } from "./store.js";
 
 // The lookbehinds keep the time linear: without them, a search starts anew at each letter and each escaped quote.
 const TOKENS =
@@ -14,12 +14,16 @@ const coloured = (line) =>
     .split(TOKENS)
     .map((part, index) => (part && index % 5 ? h(`span.${TOKEN_STYLES[index % 5]}`, null, part) : part));
 
-function difference(title, lines) {
+const discarder = (file) =>
+  button("Discard these edits", () => send("discard", { file }), "", { "aria-label": `Discard the edits in ${file}` });
+
+/** With a `file`, the edits can be discarded. */
+function difference(title, lines, file = "") {
   const style = (line) => ({ "+": "added", "-": "removed", "@": "hunk" })[line[0]] ?? "";
   return h(
     "section.difference",
     null,
-    h("h3", null, title),
+    h(".caption", null, h("h3", null, title), file && discarder(file)),
     h(
       "pre.code",
       null,
@@ -36,7 +40,7 @@ function differences(only) {
     const files = Object.keys(changes).filter(wanted);
     put(
       element,
-      files.map((file) => difference(file in onDisk ? `${file}, as changed here` : file, changes[file])),
+      files.map((file) => difference(file in onDisk ? `${file}, as changed here` : file, changes[file], file)),
       Object.keys(onDisk)
         .filter(wanted)
         .map((file) => difference(`${file}, as changed on disk`, onDisk[file])),
@@ -81,6 +85,15 @@ on("status", () => markLines());
 let showText = (_text) => {};
 on("text", (text) => showText(text));
 
+/** Where in `text` the part that differs from `old` ends. */
+function endOfChange(old, text) {
+  let [top, bottom] = [0, 0];
+  const shorter = Math.min(old.length, text.length);
+  while (top < shorter && old[top] === text[top]) top++;
+  while (bottom < shorter - top && old.at(-1 - bottom) === text.at(-1 - bottom)) bottom++;
+  return text.length - bottom;
+}
+
 export function fileView() {
   const { file, line } = store.route;
   const area = h("textarea.source", {
@@ -88,6 +101,7 @@ export function fileView() {
     wrap: "off",
     "aria-label": `Text of ${file}`,
     disabled: true,
+    "data-key": "text",
   });
   const gutter = h("pre.gutter");
   const marks = h(".marks");
@@ -112,35 +126,35 @@ export function fileView() {
       put(marks, store.status.problems.filter((problem) => problem.file === file && problem.line).map(mark));
   };
   area.addEventListener("scroll", follow);
-  // What the server has. While it stays so, the box is left alone, as it may hold keys that are still to be sent.
-  let known;
-  const show = (text, caret = area.selectionStart) => {
-    if (text === known) return;
+  const show = (text, caret) => {
     const scroll = area.scrollTop;
-    known = text;
     area.value = text ?? "This file cannot be shown.";
     area.disabled = text == null;
     number();
     markLines();
     area.setSelectionRange(caret, caret);
-    area.scrollTop = scroll;
+    const top = (area.value.slice(0, caret).split("\n").length - 1) * lineHeight();
+    const isInView = top >= scroll && top < scroll + area.clientHeight - 2 * lineHeight();
+    area.scrollTop = isInView ? scroll : top - 4 * lineHeight();
   };
-  showText = (text) => known !== undefined && show(text);
+  // What the box held before the latest key: the base from which typing that comes too late can be merged.
+  let before;
+  showText = (text) => {
+    if (before === undefined || draftIn("text") || text === area.value) return;
+    show(text, endOfChange(area.value, text ?? ""));
+    before = text;
+  };
   area.addEventListener("input", () => {
-    const text = area.value;
     number();
     follow();
-    type(area, "retype", { file, text }, (answer) => {
-      if (answer.done) known = text;
-      else if (!answer.behind && !store.isLost) toast(answer.refused, "refusal");
-    });
+    type("text", "", "retype", { file, text: area.value }, { base: before });
+    before = area.value;
   });
   send("file", { file }, { quiet: true }).then(({ text = null }) => {
-    const above = (text ?? "").split("\n").slice(0, Math.max(0, line - 1));
-    const scroll = (above.length - 4) * lineHeight();
-    show(text, above.join("\n").length + Boolean(above.length));
+    before = draftIn("text")?.details.text ?? text;
+    const above = (before ?? "").split("\n").slice(0, Math.max(0, line - 1));
+    show(before, above.join("\n").length + Math.min(1, above.length));
     area.focus();
-    area.scrollTop = scroll;
   });
   return [
     h(".heading", null, h("span.kind.kind-files", null, "file"), h("h1", null, file)),

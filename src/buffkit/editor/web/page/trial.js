@@ -2,7 +2,7 @@
 
 import { button, h, icon, put, select, svg, tool } from "./dom.js";
 import { suggest } from "./popups.js";
-import { goToPlace, on, send, store, tell } from "./store.js";
+import { compute, goToPlace, on, store, tell } from "./store.js";
 import { names } from "./suggestions.js";
 import { field, figure, progress, timeline } from "./trial_pictures.js";
 
@@ -26,6 +26,7 @@ const options = { caster: "", target: "", level: 1, distance: null, seconds: 10,
 let running = null;
 let playback = null;
 let rerun = 0;
+let runs = 0;
 
 const scenarios = () => store.index.definitions.scenarios.map((each) => each.name);
 
@@ -104,7 +105,9 @@ async function run(again = false) {
   running = again ? running : subject();
   if (!running) return;
   const seed = running.kind === "scenarios" ? options.seed : null;
-  const answer = await send("run", { ...running, ...options, seed }, { quiet: true, silent: true });
+  const number = ++runs;
+  const answer = await compute("run", { ...running, ...options, seed, replaces: playback?.film.trial });
+  if (number !== runs) return;
   const { film } = answer;
   store.ran = film?.ran ?? {};
   tell("ran");
@@ -240,11 +243,9 @@ class Playback {
 
   async explain() {
     if (playback !== this) return;
-    const { numbers = [] } = await send(
-      "explain",
-      { frame: this.index, actor: this.actor },
-      { quiet: true, silent: true },
-    );
+    const asked = { trial: this.film.trial, frame: this.index, actor: this.actor };
+    const { numbers = [], refused } = await compute("explain", asked);
+    if (asked.frame !== this.index || asked.actor !== this.actor) return;
     const choose = (event) => ((this.actor = Number(event.target.value)), this.seek(this.index));
     const actors = select(
       this.film.actors.map((each) => [each.id, each.title]),
@@ -262,7 +263,7 @@ class Playback {
       this.numbers,
       actors,
       numbers.map(number),
-      !numbers.length && h("p.empty", null, "It is not in the world at this time."),
+      !numbers.length && h("p.empty", null, refused ?? "This actor is not in the world at this time."),
     );
   }
 
@@ -293,6 +294,26 @@ class Playback {
   }
 }
 
+/** The result must be that of what the panel names, so opening another definition runs that one. */
+function follow() {
+  clearTimeout(rerun);
+  runs++;
+  playback?.pause();
+  playback = running = null;
+  store.ran = {};
+  tell("ran");
+  put(verdict);
+  showHint();
+  if (subject() && !panel.hidden) run();
+}
+
+function showHint() {
+  const hint =
+    "Run a scenario, or try the open ability, effect, projectile or area on a dummy. It uses your unsaved edits, and runs again as you make more.";
+  results.classList.remove("stale");
+  put(results, h("p.empty", null, hint));
+}
+
 export function toggleTrial(isOpen = panel.hidden) {
   panel.hidden = !isOpen;
   sessionStorage.setItem("trial", isOpen ? "open" : "closed");
@@ -303,20 +324,17 @@ export const isTrialOpen = () => !panel.hidden;
 
 export function startTrial() {
   put(panel, setup, verdict, results);
-  put(
-    results,
-    h(
-      "p.empty",
-      null,
-      "Run a scenario, or try the open ability, effect, projectile or area on a dummy. It uses your unsaved edits, and runs again as you make more.",
-    ),
-  );
+  showHint();
   panel.hidden = sessionStorage.getItem("trial") === "closed";
   let revision = store.status.revision;
-  on("index", showSetup);
+  const showSubject = () => {
+    showSetup();
+    if (running && JSON.stringify(running) !== JSON.stringify(subject())) follow();
+  };
+  on("index", showSubject);
   on("opened", () => {
     if (store.route.section === "scenarios") choice = store.route.name;
-    showSetup();
+    showSubject();
   });
   on("status", () => {
     if (revision === store.status.revision || !running) return;

@@ -4,7 +4,6 @@ import { h, put, svg } from "./dom.js";
 
 const TEAM_COLOURS = ["#62a8ff", "#ff7b72", "#63d297", "#d2a0ff", "#f2c55c", "#5fd4d6"];
 const BURST_FRAMES = 8;
-const MOST_LANES = 6;
 
 export const figure = (number) => (number == null ? "∞" : String(Math.round(number * 100) / 100));
 
@@ -161,9 +160,7 @@ export function timeline(film, choose) {
         },
         part.stacks > 1 && `×${part.stacks}`,
       );
-    const lanes = [...stretches(states, along)]
-      .sort((a, b) => isConstant(a[1]) - isConstant(b[1]))
-      .slice(0, MOST_LANES);
+    const lanes = [...stretches(states, along)].sort((a, b) => isConstant(a[1]) - isConstant(b[1]));
     return h(
       ".life",
       { "data-actor": actor.id, style: { color: paint[actor.id] }, onpointerdown: () => choose(actor.id) },
