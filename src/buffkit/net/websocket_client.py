@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import ipaddress
 import logging
 import random
 from collections.abc import AsyncIterator
@@ -11,19 +12,47 @@ from typing import NoReturn
 
 from websockets.asyncio import client as sockets
 from websockets.exceptions import ConnectionClosed, InvalidURI, WebSocketException
+from websockets.frames import CloseCode
+from websockets.uri import parse_uri
 
 from buffkit.bridge import validation
 from buffkit.errors import HandlerError, UsageError, brief
 from buffkit.net.picture import Picture
 from buffkit.net.replica import Replica
+from buffkit.net.websocket_silence import CountingClient, next_message
 from buffkit.net.wire import LONGEST_UPDATE, LinkError
 
 _LOG = logging.getLogger("buffkit.net")
 _FIRST_PAUSE = 0.1
 _LONGEST_PAUSE = 3.0
-_SNAPSHOT_SECONDS = 30
+# Longer than the 20 s between pings.
+_SILENT_SECONDS = 30
+# More than pings come to, so that a server that only answers those is not waited for.
+_SNAPSHOT_PROGRESS = 100
 # After any other code, coming back would meet the same refusal.
 _PASSING = ("lost", "shutdown", "backlog")
+
+
+def _is_this_machine(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    address = getattr(address, "ipv4_mapped", None) or address
+    return address.is_loopback or address.is_unspecified
+
+
+def _open(url: str) -> sockets.connect:
+    return sockets.connect(
+        url,
+        # To a proxy, a loopback address would mean the proxy's own machine.
+        proxy=None if _is_this_machine(parse_uri(url).host) else True,
+        create_connection=CountingClient,
+        ping_timeout=None,
+        compression=None,
+        max_size=LONGEST_UPDATE,
+        close_timeout=1,
+    )
 
 
 class Connection:
@@ -63,9 +92,9 @@ class Connection:
 
     async def _visit(self) -> LinkError:
         try:
-            async with sockets.connect(self._url, compression=None, max_size=LONGEST_UPDATE, close_timeout=1) as socket:
+            async with _open(self._url) as socket:
                 await socket.send(self._picture.hello(self._token), text=True)
-                self._take(await asyncio.wait_for(socket.recv(decode=False), _SNAPSHOT_SECONDS))
+                self._take(await next_message(socket, _SILENT_SECONDS, _SNAPSHOT_PROGRESS))
                 self._pause = _FIRST_PAUSE
                 self._joined.set()
                 await self._converse(socket)
@@ -73,7 +102,12 @@ class Connection:
             return error
         except InvalidURI:
             return LinkError("lost", f"{brief(self._url)} is not a WebSocket address, such as ws://127.0.0.1:8765")
+        except ImportError as error:
+            advice = "install that package, or add the server to no_proxy"
+            return LinkError("lost", f"no connection to {self._url} through the environment's proxy: {error}; {advice}")
         except (OSError, ValueError, WebSocketException) as error:
+            if isinstance(error, ConnectionClosed) and error.sent and error.sent.code == CloseCode.MESSAGE_TOO_BIG:
+                return LinkError("oversized", f"a message is beyond the limit of {LONGEST_UPDATE:,} bytes")
             return LinkError("lost", f"no connection to {self._url}: {str(error) or type(error).__name__}")
         finally:
             self._picture.on_outgoing = None
@@ -86,7 +120,7 @@ class Connection:
         sending = asyncio.create_task(self._keep_sending(socket))
         try:
             while True:
-                self._take(await socket.recv(decode=False))
+                self._take(await next_message(socket, _SILENT_SECONDS))
         finally:
             sending.cancel()
 

@@ -18,6 +18,7 @@ from buffkit.bridge import validation
 from buffkit.errors import HandlerError, UsageError, brief
 from buffkit.net.link import Link, read_command
 from buffkit.net.server import Server
+from buffkit.net.websocket_silence import CountingServer, next_message
 from buffkit.net.wire import LONGEST_COMMAND, LinkError, farewell
 
 Authenticate = Callable[[str | None], Link | Awaitable[Link | None] | None]
@@ -26,10 +27,14 @@ _LOG = logging.getLogger("buffkit.net")
 _POLL_SECONDS = 0.005
 _HELLO_SECONDS = 10
 _CLOSE_SECONDS = 2
+_SILENT_SECONDS = 60
 # Beyond this much in a socket's buffer, messages wait in the link, where they count toward its backlog.
 _BUFFERED_BYTES = 64 * 1024
 _POLICY_VIOLATION = 1008
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+_ORIGIN_ADVICE = (
+    "Add it to the server's origins (--origin), or have a client that is not a browser leave out the Origin header."
+)
 _PAGE_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; connect-src ws: wss:"
 
 
@@ -56,10 +61,13 @@ class Listener:
         return f"ws://{host}:{self.port}"
 
     def _screen(self, socket: sockets.ServerConnection, request: Request) -> Response | None:
-        """Only browsers send an origin. The Host header is not consulted, as any site can point its name here."""
+        """Every browser sends an origin. The Host header is not consulted, as any site can point its name here."""
         allowed = self._origins.union(f"http://{host}:{self.port}" for host in (self._host, *_LOOPBACK) if self._viewer)
-        if any(origin.lower() not in allowed for origin in request.headers.get_all("Origin")):
-            return socket.respond(HTTPStatus.FORBIDDEN, "This server was not given that origin.\n")
+        for origin in request.headers.get_all("Origin"):
+            if origin.rstrip("/").lower() not in allowed:
+                refusal = f"The origin {brief(origin)} is not allowed. {_ORIGIN_ADVICE}"
+                _LOG.warning("%s", refusal)
+                return socket.respond(HTTPStatus.FORBIDDEN, f"{refusal}\n")
         if not self._viewer or "Upgrade" in request.headers:
             return None
         if request.path.partition("?")[0] != "/":
@@ -136,14 +144,16 @@ def _send_to(socket: sockets.ServerConnection, link: Link, over: asyncio.Event) 
 async def _read(socket: sockets.ServerConnection, link: Link) -> None:
     try:
         while not link.closed:
-            message = await socket.recv(decode=False)
+            message = await next_message(socket, _SILENT_SECONDS)
             try:
                 link.receive(message)
             except HandlerError as error:
-                _LOG.error("a client's use of an ability caused an error: %s", error)
+                _LOG.error("a client's message caused an error: %s", error)
     except ConnectionClosed as closed:
         if closed.sent is not None and closed.sent.code == 1009:
             link._end("oversized", f"a message is beyond the limit of {LONGEST_COMMAND:,} bytes")
+    except TimeoutError as silence:
+        link._end("lost", str(silence))
     finally:
         link.close("the connection was lost")
 
@@ -179,6 +189,8 @@ async def serve(
         host,
         port,
         process_request=listener._screen,
+        create_connection=CountingServer,
+        ping_timeout=None,
         compression=None,
         # Above the link's own limit, so that the link is what explains it to a client that is only somewhat over.
         max_size=16 * LONGEST_COMMAND,
