@@ -77,6 +77,10 @@ TURN_SECONDS: Final = 60
 
 # Failed runs whose seeds a balance run lists. All failures are still counted, and appear in its CSV.
 FAILURES_LISTED: Final = 1_000
+# Sets of values that one `tune` tries.
+TUNING_TRIALS: Final = 200
+# Actors or teams in one table of match-ups.
+CONTENDERS: Final = 100
 # Runs after which `--precision FIGURE=…` gives up on a figure that cannot be told from 0.
 RUNS_NEAR_ZERO: Final = 10_000
 # Seconds that a balance run waits for a Dask scheduler to answer.
