@@ -21,6 +21,10 @@ def titles(content):
         ("治疗", "gbk", "GB18030"),
         ("Ogłuszenie Osłabienie Ślepota", "cp1250", "Central European"),
         ("Lähmung Stärke Daño", "cp1252", "Western"),
+        ("Brûlure Régénération Cœur Gelé", "cp1252", "Western"),
+        ("90° a—b", "cp1252", "Western"),
+        ("無敵 閃電鏈", "gbk", "GB18030"),
+        ("Ожог Оглушение Щит", "cp866", "CP866"),
         ("灼烧 护盾", "utf-16-le", "UTF-16"),
     ],
 )
@@ -30,6 +34,12 @@ def test_a_few_words_among_numbers_tell_the_encoding(write, words, encoding, sai
     content = buffkit.load(write("\r\n".join(heading + rows).encode(encoding), "effects.csv"))
     assert titles(content) == words.split()
     assert [said in warning.message for warning in content.warnings] == [True]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_with_no_bom_is_not_taken_for_the_utf8_that_it_could_be(write, encoding):
+    data = "Эффекты\r\nname,title\r\na,Ожог\r\n".encode(encoding)
+    assert titles(buffkit.load(write(data, "effects.csv"))) == ["Ожог"]
 
 
 def test_the_encoding_is_told_from_words_far_down_a_file(write):

@@ -20,13 +20,18 @@ _NAMES = {
     "cp949": "CP949 (Korean)",
     "cp1250": "Windows-1250 (Central European)",
     "cp1251": "Windows-1251 (Cyrillic)",
+    "cp866": "CP866 (Cyrillic)",
     "cp1252": "Windows-1252 (Western)",
     "cp1254": "Windows-1254 (Turkish)",
     "utf-16-le": "UTF-16",
     "utf-16-be": "UTF-16",
 }
-# The first release read only these two. So that its tables read the same, they win the close calls of a few words.
-_FAVOURED = ("gb18030", "cp1252")
+# The first release read only these two. So that its tables read the same, they win the close calls of a few words,
+# such as French "Brûlure" against Hungarian. Each has what is added to chardet's confidence in it.
+_FAVOURS: dict[str, Callable[[float], float]] = {
+    "gb18030": lambda confidence: min(4 * confidence, 0.015) + 0.002,
+    "cp1252": lambda confidence: 2 * confidence + 0.001,
+}
 # A word with a byte beyond ASCII. The later bytes of an East Asian character can be ASCII digits, letters or signs.
 _FOREIGN_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+(?:[\x80-\xff][0-9@-\xff]?[A-Za-z]*+)++")
 
@@ -34,7 +39,10 @@ _FOREIGN_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+(?:[\x80-\xff][0-9@-\xff]?[
 def decode_table(data: bytes, given: str | None, warn: Callable[[str], None]) -> str:
     if given is None:
         with suppress(Unreadable):
-            return decode(data)
+            text = decode(data)
+            # UTF-16 with no BOM can be valid UTF-8, but has zero bytes around its line ends.
+            if "\0\n\0" not in text:
+                return text
     encoding = given or _guess(data)
     try:
         text = decode(data, encoding)
@@ -55,8 +63,11 @@ def _guess(data: bytes) -> str | None:
     # Headers, numbers and formulas would make every table look English. UTF-16, which has zero bytes, cannot be cut.
     words = data if b"\0" in data else b",".join(dict.fromkeys(_FOREIGN_WORD.findall(data)))
     guesses = chardet.detect_all(words, True, compat_names=False, include_encodings=_NAMES)
-    return max(guesses, key=lambda each: _score(each["encoding"], each["confidence"]))["encoding"]
-
-
-def _score(encoding: str | None, confidence: float) -> float:
-    return min(confidence * 5, confidence + 0.015) if encoding in _FAVOURED else confidence
+    scores = {guess["encoding"]: guess["confidence"] for guess in guesses if guess["encoding"]}
+    scores |= {name: scores.get(name, 0) + favour(scores.get(name, 0)) for name, favour in _FAVOURS.items()}
+    # chardet accepts a last character that is cut short.
+    for encoding in sorted(scores, key=scores.__getitem__, reverse=True):
+        with suppress(UnicodeError):
+            data.decode(encoding)
+            return encoding
+    return None
