@@ -34,6 +34,11 @@ TABLES = {
         {"effects": {"灼烧": {"duration": 0.5}}},
         ["作者: 谁 #1"],
     ),
+    "スキル.csv": (
+        "名前,クールダウン,説明\nファイア,3,敵を燃やす\n".encode("cp932"),
+        {"abilities": {"ファイア": {"cooldown": 3, "description": "敵を燃やす"}}},
+        [],
+    ),
     "States.json": (
         json.dumps([None, {"id": 1, "name": "Daze", "maxTurns": 2, "traits": []}, {"id": 2, "name": ""}]).encode(),
         {"effects": {1: {"id": 1, "title": "Daze", "duration": 2}, 2: {"id": 2}}},

@@ -162,6 +162,30 @@ LAYOUTS = {
         "effects",
         FROST,
     ),
+    "Luban's separator": (
+        '##var,name,tags,id\n##type,string,"(list#sep=;),string",int\n,frost,cold;slow,1\n,burn,fire,2',
+        "",
+        "effects",
+        FROST,
+    ),
+    "a separator in the mapping wins": (
+        '##var,name,tags,id\n##type,string,"(list#sep=;),string",int\n,frost,cold+slow,1\n,burn,fire,2',
+        "columns: {tags: {split: +}}",
+        "effects",
+        FROST,
+    ),
+    "notes and items that are comments": (
+        "name,id,*tags\nfrost,1,cold\n# a note\n#,,wet\n,,slow\n#hex,3,a\n#,,b\nburn,2,fire",
+        "",
+        "effects",
+        FROST,
+    ),
+    "lists by level in a formula": (
+        "name,A,B\na,1|2|3,10|20",
+        'template: {duration: ($A + $B) * 2, period: "2 * first($A)"}',
+        "effects",
+        {"a": {"duration": ["(1 + 10) * 2", "(2 + 20) * 2", "(3 + 20) * 2"], "period": "2 * first([1, 2, 3])"}},
+    ),
     "a list in brackets": ("##var,name,[tags,,tags],id\n,frost,cold,slow,,1\n,burn,fire,,,2", "", "effects", FROST),
 }
 
@@ -193,6 +217,12 @@ def test_a_merged_header_loses_no_cell(problems, header, cells, words):
     (problem,) = problems(as_workbook(merging("B1:C1"), Effects=[["name", header], ["a", *cells]]), "t.xlsx")
     assert "Effects!B2: " in problem
     assert words in problem
+
+
+def test_a_list_spans_the_columns_that_its_type_is_merged_over(load):
+    rows = [["##var", "name", "tags"], ["##type", "string", "list,string"], [None, "a", "x", "y"]]
+    content = load(as_workbook(merging("C2:D2"), Sheet=rows), name="t.xlsx")
+    assert (content.digest, content.warnings) == (digest("effects", {"a": {"tags": ["x", "y"]}}), [])
 
 
 def test_merged_cells_name_the_rows_of_a_list_and_are_no_further_items(load):
@@ -227,8 +257,23 @@ def test_text_among_the_numbers_of_a_chart_gets_a_warning(load):
     assert "t.csv:C3: warning: this is read as text" in str(found)
 
 
+def test_a_chart_whose_numbers_all_have_thousands_marks_says_how_to_read_them(load):
+    table = "attack\tdefence\tfactor\na\ta\t1,200.5\na\tb\t2 400"
+    (found,) = load(table, CHART, "lookups").warnings
+    assert "t.csv:C2: warning: this is read as text, as it may be a list" in str(found)
+    content = load(table, CHART + ", columns: {factor: {scale: 1}}", "lookups")
+    assert content.digest == digest("lookups", {"chart": {"rows": {"a": {"a": 1200.5, "b": 2400}}}})
+
+
 ERRORS = [
     ("name,*tags,duration\na,x,1\n,y,2", "", "t.csv:A3: this row has no name"),
+    ("name,*tags\na,x\n#b,y\n,z", "", "t.csv:B4: this row has no name, and row 3 above it is a comment"),
+    ("##var,name,level\n,a,1\n##,b,1\n,,2", "", "t.csv:C4: this row has no name, and row 3 above it is a comment"),
+    (
+        "##column#var,##type,\nname,string,a\nid,int,1",
+        'ignore: "*"',
+        "t.csv:A1: this Luban sheet has a column for each",
+    ),
     ("name,*title\na,x\n,y", "", "t.csv:B2: several cells under this header are filled"),
     ("name,*do.damage\na,1\n,oops", "", "t.csv:B3: effects.a.do[1].damage: unknown name 'oops'"),
     (
@@ -274,6 +319,24 @@ def test_json_records_are_a_table(load, records, setting):
     }
     content = load(json.dumps(records, indent=1), mapping, name="States.json")
     assert (content.digest, content.warnings) == (digest("effects", expected), [])
+
+
+def test_the_parts_of_a_json_list_are_numbered_and_those_of_empty_lists_are_empty(load):
+    mapping = """ignore: [params], columns: {params.1: modify.speed.add},
+        template: {tags: "${traits.kind}", shield: "${hit.base}"}"""
+    content = load('[{"name": "a", "params": [5, 7, 9], "traits": [], "hit": null}]', mapping, name="t.json")
+    assert (content.digest, content.warnings) == (digest("effects", {"a": {"modify": {"speed": {"add": 7}}}}), [])
+
+
+@pytest.mark.parametrize(("second", "error"), [({"id": 1}, "is defined twice"), ({}, "this row has no name")])
+def test_a_json_record_never_continues_the_one_before(load, second, error):
+    records = [{"id": 1, "traits": [{"kind": "x"}]}, {**second, "traits": [{"kind": "y"}]}]
+    with pytest.raises(buffkit.ContentError, match=error):
+        load(json.dumps(records), "columns: {traits.kind: tags}", name="t.json")
+
+
+def test_an_unmapped_json_list_says_first_what_is_wrong_with_its_syntax(problems):
+    assert "not valid JSON" in problems("[1, 2", "t.json")[0]
 
 
 def test_json_records_named_after_a_section_need_no_mapping(write):

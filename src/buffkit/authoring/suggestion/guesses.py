@@ -18,8 +18,8 @@ from buffkit.authoring.tables.sheets import BadCell
 from buffkit.schema import kinds
 
 _SECTION_WORDS = {
-    "effects": r"buff|effect|status|states?\b|aura|condition|状态|效果",
-    "abilities": r"skill|abilit|spell|moves?\b|技能",
+    "effects": r"buff|effect|status|states?\b|aura|condition|状态|效果|狀態|状態|バフ|버프|эффект",
+    "abilities": r"skill|abilit|spell|moves?\b|技能|スキル|스킬",
     "projectiles": r"projectile|bullet|missile|子弹",
     "actors": r"actor|monster|enem|unit|hero|character|npc|怪物|角色",
     "stats": r"stats?\b|attribute|属性",
@@ -27,21 +27,22 @@ _SECTION_WORDS = {
 _LEVEL, _ID = "level", "id"
 # By field, the headers and labels that stand for it, as `_words` gives them. A section takes those that it has.
 _FIELD_WORDS = {
-    NAME: r"name|key|code|identifier|skill|名称|名字|名",
-    _ID: r"id|编号",
-    _LEVEL: r"level|lv|lvl|rank|等级",
+    NAME: r"name|key|code|identifier|skill|名称|名稱|名字|名前?|이름|название|имя",
+    _ID: r"id|编号|編號",
+    _LEVEL: r"level|lv|lvl|rank|等级|等級|レベル|레벨|уровень",
     "title": r"title|displayname|label",
-    "description": r"description|desc|tooltip|描述|说明",
+    "description": r"description|desc|tooltip|描述|说明|說明|説明|설명|описание",
     "meta.icon": r"icon(?:index|path|id|name)?|图标",
     "tags": r"tags?|标签",
-    "duration": r"duration|dur|length|time|ms|lifetime|lasttime|(?:max)?turns|持续(?:时间|时长|回合)?|时长",
+    "duration": r"duration|dur|length|time|ms|lifetime|lasttime|(?:max)?turns|持续(?:时间|时长|回合)?|时长"
+    r"|持[續続]時間|지속시간|длительность",
     "period": r"period|(?:tick)?interval|tick(?:time)?|(?:作用)?间隔(?:时间)?|周期",
     "merge.max_stacks": r"max(?:stack|layer)s?|stacks?(?:limit|max)?|(?:叠加)?(?:最大)?层数|叠加上限",
-    "cooldown": r"cooldown|cd|cooltime|冷却(?:时间)?",
+    "cooldown": r"cooldown|cd|cooltime|冷却(?:时间)?|冷卻(?:時間)?|クールダウン|쿨타임|перезарядка",
     "cast_time": r"cast(?:ing)?time|(?:施法|吟唱)时间",
     "range": r"(?:cast)?range|射程|施法距离",
     "speed": r"speed|速度",
-    "do.damage": r"(?:base)?(?:damage|dmg)|伤害",
+    "do.damage": r"(?:base)?(?:damage|dmg)|伤害|傷害|ダメージ|데미지|урон",
     "do.heal": r"heal(?:ing)?|治疗",
     "stats.max_health": r"(?:max)?(?:hp|health)|生命值?",
     "base": r"base|default|initial|初始值|默认值",

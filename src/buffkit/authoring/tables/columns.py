@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from buffkit.authoring.tables.cell_reader import loose_key
 from buffkit.authoring.tables.headers import NAME, Headers, Target
-from buffkit.authoring.tables.layout import header_cells
-from buffkit.authoring.tables.mappings import ColumnRule, TableMapping, header_key
+from buffkit.authoring.tables.layout import header_cells, luban_separators
+from buffkit.authoring.tables.mappings import ColumnRule, TableMapping, header_key, with_split
 from buffkit.authoring.tables.numbers import is_numeral
 from buffkit.authoring.tables.sheets import BadCell, Row, Sheet, as_text, is_comment
 from buffkit.authoring.tables.templates import headers_under
@@ -69,6 +69,10 @@ class Columns:
         self.read: list[Column] = []
         self.filled: dict[tuple[str, ...], Column] = {}
         self._choose_columns()
+        separators = luban_separators(sheet, row)
+        for column in self.read:
+            if column.index in separators:
+                column.rule = with_split(column.rule, separators[column.index])
         self.name = self._name_column()
         self.level = next(
             (column for column in self.read if any(each is LEVEL_TARGET for each in column.targets)), None

@@ -27,6 +27,7 @@ from buffkit.schema import kinds
 from buffkit.schema.kinds import BROKEN
 
 Fields = list[tuple[Column, Target]]
+_GROUPED_DIGITS = re.compile(r"-?\d{1,3}(?:[,\s]\d{3})+(?:[.,]\d+)?")
 
 
 def read_table(
@@ -101,11 +102,15 @@ class _Table:
     def _check_chart(self, chart: Document) -> None:
         """A lookup may hold text, so nothing else would notice `n/a`, `½` or a label in a column of numbers."""
         by_column: dict[int, list[tuple[int, bool]]] = {}
+        grouped = "this is read as text, as it may be a list; if it is one number, give its column 'scale: 1'"
         for leaf in _leaves(Written(chart, (), chart.data).field("rows")):
             if leaf.path not in chart.borrowed:
                 row, column = chart.mark(leaf.path)
                 is_text = isinstance(leaf.value, str) and spelt_number(leaf.value) is None
-                by_column.setdefault(column, []).append((row, is_text))
+                if is_text and _GROUPED_DIGITS.fullmatch(str(leaf.value)):
+                    self.problems.warn(row, column, grouped)
+                else:
+                    by_column.setdefault(column, []).append((row, is_text))
         for column, cells in by_column.items():
             rows = [row for row, is_text in cells if is_text]
             for row in rows if len(rows) * 2 < len(cells) else []:

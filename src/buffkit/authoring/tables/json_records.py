@@ -38,6 +38,7 @@ def read_records(file: str, text: str, under: str | None, wanted: Collection[str
                 key = next((each.key for each in records.entries() if isinstance(each.value, list)), record.key)
                 message += f"; if the records are under {brief(key)}, give that as the table's 'sheet'"
             raise Unreadable(message, document.mark(record.path))
+    builder.add_parts_of_empty_values()
     return builder.sheet
 
 
@@ -47,6 +48,9 @@ class _SheetBuilder:
         self.sheet = Sheet(file, "", {}, positions=self.positions)
         self.columns: dict[str, int] = {}
         self.last_row = 1
+        self.wanted = wanted
+        # The empty values whose parts the mapping names, by their headers.
+        self.empty: dict[str, Written] = {}
         # A nested value is one cell, unless the mapping names one of its parts, as in `damage.formula`.
         self.parents = {header[:index] for header in wanted for index, sign in enumerate(header) if sign == "."}
 
@@ -58,31 +62,45 @@ class _SheetBuilder:
             self._add(entry, entry.key, row)
         self.positions[row, 0] = record.document.mark(record.path)
 
+    def add_parts_of_empty_values(self) -> None:
+        """If every record has `"traits": []`, then `traits.value` is an empty column, and not an unknown one."""
+        present = [header_key(header) for header in self.columns]
+        for parent, written in self.empty.items():
+            if not any(header.startswith(f"{parent}.") for header in present):
+                for header in sorted(self.wanted):
+                    if header.startswith(f"{parent}."):
+                        self._add_header(written, header)
+
     def _add(self, written: Written, header: str, row: int) -> None:
         value: Any = written.value
-        if header_key(header) in self.parents and (value is None or isinstance(value, dict)):
+        if header_key(header) not in self.parents or isinstance(value, (str, int, float)):
+            self._add_cell(written, header, row)
+        elif not value:
+            self.empty.setdefault(header_key(header), written)
+        elif isinstance(value, dict):
             for entry in written.entries():
                 self._add(entry, f"{header}.{entry.key}", row)
-        elif header_key(header) in self.parents and not header.startswith("*") and _is_list_of_records(value):
+        elif not header.startswith("*") and all(isinstance(item, dict) for item in value):
             # The same layout as Luban's: one row for each item, in columns that start with `*`.
             for offset, item in enumerate(written.items()):
                 self._add(item, f"*{header}", row + offset)
         else:
-            self._add_cell(written, header, row)
+            for index, item in enumerate(written.items()):
+                self._add(item, f"{header}.{index}", row)
+
+    def _add_header(self, written: Written, header: str) -> int:
+        column = self.columns.setdefault(header, len(self.columns) + 1)
+        self.sheet.rows.setdefault(1, {})[column] = header or '""'
+        self.positions.setdefault((1, column), written.document.mark(written.path))
+        return column
 
     def _add_cell(self, written: Written, header: str, row: int) -> None:
         value: Any = written.value
-        column = self.columns.setdefault(header, len(self.columns) + 1)
-        self.sheet.rows.setdefault(1, {})[column] = header or '""'
-        for number in (1, row):
-            self.positions.setdefault((number, column), written.document.mark(written.path))
+        column = self._add_header(written, header)
+        self.positions[row, column] = written.document.mark(written.path)
         if isinstance(value, (list, dict)):
             value = json.dumps(value, ensure_ascii=False) if value else None
         for number in range(self.last_row + 1, row + 1):
             self.sheet.rows[number], self.last_row = {}, number
         if (cell := text_cell(value) if isinstance(value, str) else value) is not None:
             self.sheet.rows[row][column] = cell
-
-
-def _is_list_of_records(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, dict) for item in value)

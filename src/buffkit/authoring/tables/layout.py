@@ -27,6 +27,7 @@ _SCALAR = (
 )
 _TYPE = re.compile(rf"\(?(?:{_SCALAR})(?:[?!\[<(#&,:|].*)?|.+\[\]", re.IGNORECASE)
 _LUBAN_LIST = re.compile(r"\(?(?:list|array|set)\b")
+_LUBAN_SEPARATOR = re.compile(r"[#&]sep=([^\w\s|])(?:[)#&]|$)")
 _GROUP = re.compile(r"[cs]|c[,|/]?s|s[,|/]?c|client|server|both|all", re.IGNORECASE)
 _NAME_LABEL = re.compile(
     r"(?:.*(?:名称|名字|名稱)|(?:效果|技能|属性|状态|buff ?)?名|编号|編號|标识符?|(?:\w+ )?name|id|key)"
@@ -127,12 +128,32 @@ def header_cells(sheet: Sheet, header: int) -> tuple[Row, dict[int, int]]:
                 cells[column] = part if is_comment(part) else f"{star}{parent}.{str(part).removeprefix('*')}"
                 written_in[column] = number
     spans |= {left: right for top, left, _, right in sheet.merges if written_in.get(left) == top}
-    for number in marked_rows(sheet, header, ["##type"]) if sheet.delimiter else []:
-        # Saving as CSV undoes the merge, and leaves the list's other columns with no header.
-        lists = [column for column, cell in sheet.rows[number].items() if _LUBAN_LIST.match(str(cell))]
-        spans = {column: sheet.widths[header] for column in lists if written_in.get(column) == header} | spans
+    types = marked_rows(sheet, header, ["##type"])
+    merged_types = {left: right for top, left, _, right in sheet.merges if top in types}
+    for column in _luban_lists(sheet, header):
+        if written_in.get(column) == header:
+            # Saving as CSV undoes the merge, and leaves the list's other columns with no header.
+            spans.setdefault(column, sheet.widths[header] if sheet.delimiter else merged_types.get(column, column))
     ends = {left: min(spans.get(left, left), right - 1) for left, right in pairwise([*sorted(cells), sys.maxsize])}
     return dict(sorted(cells.items())), {left: end for left, end in ends.items() if end > left}
+
+
+def _luban_lists(sheet: Sheet, header: int) -> dict[int, str]:
+    """By column, each `##type` that is a list."""
+    rows = [sheet.rows[number] for number in marked_rows(sheet, header, ["##type"])]
+    return {column: str(cell) for row in rows for column, cell in row.items() if _LUBAN_LIST.match(str(cell))}
+
+
+def luban_separators(sheet: Sheet, header: int) -> dict[int, str]:
+    """By column, what parts the items of a list in one cell, as the type `(list#sep=;),int` says."""
+    matches = {column: _LUBAN_SEPARATOR.search(text) for column, text in _luban_lists(sheet, header).items()}
+    return {column: match[1] for column, match in matches.items() if match}
+
+
+def is_transposed(sheet: Sheet) -> bool:
+    """Whether Luban's mark, such as `##column#var`, says that each record is a column."""
+    first = sheet.rows.get(1, {})
+    return bool(re.fullmatch(r"##(?:var#)?(?:column|vertical)(?:#var)?", marker(first)))
 
 
 def _bracketed_spans(cells: Row) -> dict[int, int]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import fnmatch
 import math
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -145,6 +145,12 @@ def _mapping(entry: Written, problems: list[Problem]) -> TableMapping:
     elif given.get("template") is not None:
         complain(written.field("template"), "a template is a map with the fields of a definition")
     return mapping
+
+
+def with_split(rule: ColumnRule | None, separator: str) -> ColumnRule:
+    """A column's rule, with the separator that the sheet names unless the mapping gives one."""
+    rule = rule or _rule(Written(Document("", None), (), {}))
+    return replace(rule, split=rule.split or separator)
 
 
 def _rule(written: Written) -> ColumnRule:

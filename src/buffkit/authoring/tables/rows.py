@@ -20,7 +20,10 @@ _WITH_BARE_NAMES = ("stats", "pools", "actors")
 
 
 class DataRows:
-    """`rows` has them by number. `merged` has the row and column of each cell that a merged cell above it fills."""
+    """`rows` has them by number. `merged` has the row and column of each cell that a merged cell above it fills.
+
+    `commented` has the numbers of the rows that look like definitions, but were made comments.
+    """
 
     def __init__(self, columns: Columns, problems: SheetProblems) -> None:
         self.columns = columns
@@ -29,6 +32,7 @@ class DataRows:
         numbers = Numbers(self.mapping.decimal, self.sheet.delimiter, self._numerals)
         self.reader = CellReader(numbers, columns.headers.names.verbs)
         self.merged: set[tuple[int, int]] = set()
+        self.commented: list[int] = []
         self.has_all_rows = True
         if self.sheet.positions is not None:
             # JSON has nothing but records.
@@ -68,8 +72,15 @@ class DataRows:
             first = min(row)
             if is_comment(row.get(named)) or (is_comment(row[first]) and (first <= left or named not in row)):
                 self._check_comment(number, row, first, named)
+                if self._looks_like_a_definition(row):
+                    self.commented.append(number)
             elif loose_key(str(row.get(named))) != heading.get(named) or self._spelling(row) != heading:
                 yield number, row
+
+    def _looks_like_a_definition(self, row: Row) -> bool:
+        """A note has one cell, and a list's item that was made a comment has no name."""
+        filled = [column for column, cell in self._cells(row) if str(cell).strip("#＃ ")]
+        return len(filled) > 1 and any(column in self.columns.naming for column in filled)
 
     def _spelling(self, row: Row) -> dict[int, str]:
         return {column.index: loose_key(str(row[column.index])) for column in self.columns.read if column.index in row}

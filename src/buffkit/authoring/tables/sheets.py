@@ -44,6 +44,10 @@ class Sheet:
             return row, column
         return self.positions.get((row, column)) or self.positions.get((row, 0), (0, 0))
 
+    def starts_record(self, row: int) -> bool:
+        """Whether a row is known to continue no other, as the first row of a JSON record is."""
+        return self.positions is not None and (row, 0) in self.positions
+
     def place(self, row: int = 0, column: int = 0) -> Place:
         return Place(self.file, *self.mark(row, column), sheet=self.name if self.positions is None else None)
 

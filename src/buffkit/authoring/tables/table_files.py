@@ -19,7 +19,7 @@ from buffkit.authoring.tables.delimited import read_delimited
 from buffkit.authoring.tables.encodings import decode_table
 from buffkit.authoring.tables.headers import NAME, Headers, Names
 from buffkit.authoring.tables.json_records import read_records
-from buffkit.authoring.tables.layout import find_header
+from buffkit.authoring.tables.layout import find_header, is_transposed
 from buffkit.authoring.tables.mappings import TableMapping, take_mappings
 from buffkit.authoring.tables.sheets import Sheet
 from buffkit.authoring.tree import Unreadable
@@ -208,6 +208,9 @@ class TableReader:
         sheet, mapping = found.sheet, found.mapping
         if not sheet.rows:
             self.warn(sheet.place(), "this table is empty")
+            return []
+        if is_transposed(sheet):
+            self.fail(sheet.place(1, 1), "this Luban sheet has a column for each record; transpose it into rows")
             return []
         headers = Headers(found.section, self.names)
         header, _ = find_header(sheet, headers, mapping)

@@ -22,6 +22,7 @@ from buffkit.schema.common import is_long_handler
 from buffkit.schema.kinds import BROKEN, Kind, Record
 
 _TEXT = kinds.Text()
+_BRACKET = re.compile(r"\w?\(|[][)]")
 
 
 class TemplateFiller:
@@ -157,21 +158,27 @@ class TemplateFiller:
 
     def _text(self, kind: Kind, text: str, line: Line) -> object:
         is_formula = isinstance(kind, FORMULAS)
-        pieces, start = [], 0
+        # Each piece has its text at every level, or one text for all.
+        pieces: list[list[str]] = []
+        start = 0
         values: dict[str, object] = {}
         for slot in SLOT.finditer(text):
             is_term = is_formula and text.count("'", 0, slot.start()) % 2 == 0
             value: object = "$"
             if header := slot[1] or slot[2]:
                 value = values[header] = self.cells.value(line, self.columns[header], kind if is_term else _TEXT)
-            pieces += [text[start : slot.start()], _term(value) if is_term else str(value)]
+            by_level = value if isinstance(value, list) and value and _is_number_at(kind, text, slot) else [value]
+            pieces += [[text[start : slot.start()]], [_term(each) if is_term else str(each) for each in by_level]]
             start = slot.end()
         if BROKEN in values.values():
             return BROKEN
         empty = [header for header, value in values.items() if value is None]
         if empty and any(values[header] is not None and self.columns[header] in line.cells for header in values):
             self._warn_of_loss(empty[0], line, f"all of {brief(text)}")
-        return None if empty else "".join([*pieces, text[start:]])
+        pieces.append([text[start:]])
+        levels = range(max(map(len, pieces)))
+        texts = ["".join(piece[min(level, len(piece) - 1)] for piece in pieces) for level in levels]
+        return None if empty else texts if len(texts) > 1 else texts[0]
 
     def _warn_of_loss(self, header: str, line: Line, lost: str) -> None:
         column = self.columns[header]
@@ -185,6 +192,17 @@ class TemplateFiller:
 
 def _is_map_in_place_of_list(kind: Kind, value: object) -> bool:
     return is_long_handler(value) or (isinstance(kind, kinds.Leveled) and isinstance(value, dict))
+
+
+def _is_number_at(kind: Kind, formula: str, slot: re.Match[str]) -> bool:
+    """Whether a formula needs a number at a slot, so that a list there is by level. A function may take a real list."""
+    before = formula[: slot.start()]
+    calls: list[bool] = []
+    for bracket in _BRACKET.findall(before):
+        calls = calls[:-1] if bracket in ")]" else [*calls, bracket != "("]
+    signs = {before.rstrip()[-1:], formula[slot.end() :].lstrip()[:1]}
+    is_operand = bool(signs & set("+-*/")) and not re.search(r"\bin\b|\)\.", formula)
+    return isinstance(kind, kinds.Expr) and kind.wants == "number" and is_operand and not any(calls)
 
 
 def _term(value: object) -> str:
