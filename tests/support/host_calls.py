@@ -26,6 +26,7 @@ def questions(world, actor, other):
         "World.__reduce__": world.__reduce__,
         "BuffManager.query": lambda: [world.buffs.query(actor, effect) for effect in effects],
         "Actor.__getitem__": lambda: [actor[name] for kind in ("stats", "pools") for name in world.content.names(kind)],
+        "Actor.save": actor.save,
         "Actor.is_ally": lambda: actor.is_ally(other),
         "Actor.is_enemy": lambda: actor.is_enemy(other),
         "Actor.has": lambda: actor.has("debuff"),

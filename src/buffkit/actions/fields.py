@@ -61,7 +61,7 @@ PLACED: Final = {
 OF_ACTORS: Final = {
     "name": Property(TEXT, lambda _, actor: actor.name),
     "team": Property(ANY, lambda _, actor: actor.team, _write_team),
-    "dead": Property(TRUTH, lambda _, actor: actor.dead),
+    "dead": Property(TRUTH, lambda _, actor: actor.dead and not actor.seems_alive),
     "summoner": Property(ACTOR, lambda _, actor: actor.summoner),
     **PLACED,
 }

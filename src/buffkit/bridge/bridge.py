@@ -230,6 +230,13 @@ class Bridge:
         """A fork, and its copies of `extra`. With `left_out`, the host's functions are listed there, not called."""
         raise NotImplementedError
 
+    def save_actor(self, actor: ActorState) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def send_away(self, actor: ActorState) -> None:
+        """Make an actor leave, as one host call."""
+        raise NotImplementedError
+
     def record(self, handle: Handle) -> Any:
         if handle._bridge is not self:
             raise UsageError(f"{handle!r} belongs to another world")

@@ -27,6 +27,7 @@ def _declare(name: str) -> HostCall:
 
 
 SPAWN: Final = _declare("world.spawn")
+ADOPT: Final = _declare("world.adopt")
 TICK: Final = _declare("world.tick")
 DAMAGE: Final = _declare("world.damage")
 HEAL: Final = _declare("world.heal")
@@ -50,6 +51,7 @@ REVOKE: Final = _declare("actor.revoke")
 INTERRUPT: Final = _declare("actor.interrupt")
 REVIVE: Final = _declare("actor.revive")
 DESPAWN: Final = _declare("actor.despawn")
+LEAVE: Final = _declare("actor.leave")
 SET_POOL: Final = _declare("actor.__setitem__")
 SET_POSITION: Final = _declare("actor.position=")
 SET_TEAM: Final = _declare("actor.team=")

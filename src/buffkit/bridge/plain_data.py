@@ -24,6 +24,10 @@ class NotPlainError(Exception):
     """Its text says what was found."""
 
 
+class Verbatim(dict[str, Any]):
+    """Data that is strict JSON already, and is kept as it is."""
+
+
 def encode(value: Any, bridge: Bridge, refer: Callable[[object], object], depth: int = 0) -> object:
     """`refer` turns a record of the world into data."""
     value = plain(value)
@@ -44,6 +48,8 @@ def encode(value: Any, bridge: Bridge, refer: Callable[[object], object], depth:
         return refer(value._record if isinstance(value, Handle) else value._event)
     if isinstance(value, (ActorState, SenderState)):
         return refer(value)
+    if kind is Verbatim:
+        return {"json": dict(value)}
     if kind is dict:
         return {"dict": [[encode(part, bridge, refer, depth + 1) for part in pair] for pair in value.items()]}
     if kind is not list and kind not in _COLLECTIONS.values():
@@ -76,6 +82,8 @@ def decode(saved: Stored, resolve: Callable[[Stored], object], depth: int = 0) -
                 return inner.whole()
             case "tag":
                 return GameplayTag(inner.text())
+            case "json":
+                return inner.value
             case "dict":
                 return dict([decode(part, resolve, depth + 1) for part in pair.items()] for pair in inner.items())
             case str(kind) if kind in _COLLECTIONS:

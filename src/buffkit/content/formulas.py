@@ -9,6 +9,7 @@ from buffkit.actions.value_types import ACTOR, EVENT, SENDERS
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.resolving import Resolver
 from buffkit.content.source import Written
+from buffkit.definitions.base import Reading
 from buffkit.errors import brief, unknown
 from buffkit.events import SENDER_KINDS
 from buffkit.formula.compiler import LITERALS
@@ -48,7 +49,10 @@ def link_formula(
         node = Constant(1.0)
     if resolver.tracked:
         linking.live_reads |= resolver.reads
-    return resolver.formula(node, place, value)
+    formula = resolver.formula(node, place, value)
+    if not isinstance(node, Constant) and (scope.sender is not None or kind.live):
+        (scope.sender or linking.library).readings.append(Reading(formula, resolver.events, resolver.tracked))
+    return formula
 
 
 def _by_level(resolver: Resolver, written: Written) -> Node:

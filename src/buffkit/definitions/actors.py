@@ -77,6 +77,8 @@ class ActorDef(Definition):
         self.abilities = Roster([], False)
         self.effects = Roster([], False)
         self.limit: Formula | None = None
+        # `None` if it is left unsaid.
+        self.bound: bool | None = None
         self.plan: list[Tactic] = []
 
     def fill(self, values: Values) -> None:
@@ -91,6 +93,7 @@ class ActorDef(Definition):
         self.abilities = values["abilities"]
         self.effects = values["effects"]
         self.limit = values["limit"]
+        self.bound = values["bound"]
 
     def listed(self) -> ActorDef | None:
         """The definition in `actors` that this is, or is made from."""
@@ -118,5 +121,6 @@ class ActorDef(Definition):
         self.abilities = self.abilities.after(parent.abilities)
         self.effects = self.effects.after(parent.effects)
         self.limit = self.limit or parent.limit
+        self.bound = parent.bound if self.bound is None else self.bound
         # A plan is tried from the top, so what is said of this one alone has to come first.
         self.plan = self.plan + parent.plan

@@ -57,6 +57,15 @@ class Definition:
         self.meta = values["meta"]
 
 
+class Reading:
+    """A formula that is not a constant, and when it is evaluated: at `events`, whenever it must be, or else once."""
+
+    def __init__(self, formula: Formula, events: list[EventType], is_live: bool) -> None:
+        self.formula = formula
+        self.events = events
+        self.is_live = is_live
+
+
 class Action:
     """One step of a handler. Actions are stateless, and shared by every sender of their definition."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from buffkit.definitions.actors import ActorDef, Roster
-from buffkit.definitions.base import Action, Definition, Values
+from buffkit.definitions.base import Action, Definition, Reading, Values
 from buffkit.definitions.numbers import Curve, Lookup, PoolDef, StatDef
 from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef, SenderDef
 from buffkit.events import EventCatalogue, EventType
@@ -95,6 +95,8 @@ class Library:
         self.heard_events: list[EventType] = []
         # Whether any live formula reads something of an actor that it does not belong to.
         self.reads_others = False
+        # The live formulas of stats and pools.
+        self.readings: list[Reading] = []
         # Stand-ins for formulas that no sender owns, and for actors spawned with no definition.
         self.nothing = SenderDef("", "", [], False)
         self.blank_actor = ActorDef("")

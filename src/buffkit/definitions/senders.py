@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit.clock import INF
-from buffkit.definitions.base import ClockDef, Definition, Handler, HandlerTable, Later, PlainHit, Values
+from buffkit.definitions.base import ClockDef, Definition, Handler, HandlerTable, Later, PlainHit, Reading, Values
 from buffkit.definitions.numbers import PoolDef, StatDef
 from buffkit.formula.nodes import Formula
 from buffkit.tags import expand
@@ -16,6 +16,8 @@ class SenderDef(Definition):
 
     def __init__(self, kind: str, name: str, var_names: list[str], instant: bool) -> None:
         super().__init__(kind, name)
+        # The content's definition. Only the effect of an item, which is a changed copy, is not its own original.
+        self.original: SenderDef = self
         self.var_names = var_names
         self.var_slots = {var: slot for slot, var in enumerate(var_names)}
         self.instant = instant
@@ -28,6 +30,7 @@ class SenderDef(Definition):
         self.script: str | None = None
         self.table = HandlerTable([])
         self.laters: dict[str, list[Later]] = {}
+        self.readings: list[Reading] = []
         self.clock: ClockDef | None = None
         self.period: Formula | None = None
         self.rate: Formula | None = None
@@ -129,6 +132,7 @@ class EffectDef(SenderDef):
         self.grants: list[AbilityDef] = values["grants"]
         self.undying: bool = values["undying"]
         self.survives_death: bool = values["survives_death"]
+        self.offline: str = values["offline"]
         # For the fast paths: see `content.fast_paths`. The fixed time is a plain tick's period, or else the duration.
         self.plain_instant: PlainHit | None = None
         self.plain_tick: PlainHit | None = None

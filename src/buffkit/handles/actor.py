@@ -27,7 +27,7 @@ from buffkit.state.records import ActorState
 class Actor(Handle):
     """Something that has stats, pools, abilities and buffs. `World.spawn` creates one."""
 
-    __slots__ = ("__weakref__", "_component", "user_data")
+    __slots__ = ("__weakref__", "_component", "_unclaimed", "user_data")
     _record: ActorState
 
     def __init__(self, bridge: Bridge, record: ActorState) -> None:
@@ -36,6 +36,8 @@ class Actor(Handle):
         self.user_data: Any = None
         """Anything that you want to keep with the actor, such as its sprite. It is not saved or forked."""
         self._component: BuffComponent | None = None
+        # The data of a `leave` that raised, and so could not return it.
+        self._unclaimed: dict[str, Any] | None = None
 
     @property
     def id(self) -> int:
@@ -77,8 +79,8 @@ class Actor(Handle):
 
     @property
     def dead(self) -> bool:
-        """Whether the actor has died or been despawned."""
-        return self._record.dead
+        """Whether the actor has died, been despawned or left."""
+        return self._record.dead and not self._record.seems_alive
 
     @property
     def summoner(self) -> Actor | None:
@@ -304,6 +306,21 @@ class Actor(Handle):
     def despawn(self) -> None:
         """Remove the actor from the world, without raising `died`. The handle stays readable."""
         self._bridge.noting(calls.DESPAWN, self).run(actors.despawn, self._record)
+
+    def save(self) -> dict[str, Any]:
+        """The actor, with its buffs, cooldowns and bound summons, as strict JSON data that `World.adopt` takes."""
+        return self._bridge.save_actor(self._record)
+
+    def leave(self) -> dict[str, Any]:
+        """Return what `save` does, and take the actor out of the world. Its buffs go with it, and raise no event.
+
+        If this raises because a handler failed, the actor has left all the same: call `leave` again to get the data.
+        """
+        if self._unclaimed is None or not self._record.frozen:
+            self._unclaimed = self.save()
+            self._bridge.send_away(self._record)
+        data, self._unclaimed = self._unclaimed, None
+        return data
 
     def __repr__(self) -> str:
         return f"<Actor {self.name!r} #{self.id}{' dead' if self.dead else ''}>"

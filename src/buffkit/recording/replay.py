@@ -65,6 +65,7 @@ class Replay:
         self.failure: SaveError | None = None
         self.calls = 0
         self.world.subscribe("Event", self.remember)
+        self.world._bridge.on_adoption = lambda actors: self.actors.update({actor.id: actor for actor in actors})
 
     def remember(self, sender: object, args: EventArgs) -> None:
         event = args._event

@@ -15,7 +15,7 @@ from buffkit.rules import areas, charges, pools, projectiles, senders, space, st
 from buffkit.rules.abilities import interrupt
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end, release_aura
-from buffkit.state import population
+from buffkit.state import binding, population
 from buffkit.state.live import displace, touch
 from buffkit.state.records import ActorState, AreaState, Blow, BuffState, CastState, Innate, ProjectileState
 from buffkit.state.schedule import EXPIRY
@@ -60,7 +60,8 @@ def set_first_base(actor: ActorState, stat: StatDef, value: float) -> None:
 
 def summon(state: WorldState, actor: ActorState, summoner: ActorState, lifetime: float) -> None:
     actor.summoner = summoner
-    if summoner.team is not None:
+    is_bound = binding.master_of(actor) is not None
+    if summoner.team is not None or is_bound:
         actor.team = summoner.team
     limit = actor.definition.limit
     while limit is not None:
@@ -70,6 +71,8 @@ def summon(state: WorldState, actor: ActorState, summoner: ActorState, lifetime:
             break
         despawn(state, others[0])
     enter(state, actor, lifetime)
+    if is_bound and summoner.departed:
+        despawn(state, actor)
 
 
 def _summons_of(state: WorldState, summoner: ActorState) -> list[ActorState]:
@@ -102,10 +105,8 @@ def _enter(state: WorldState, actor: ActorState, lifetime: float) -> None:
     state.spawned += 1
     actor.id = state.spawned
     state.present[actor.id] = actor
-    _file_summon(state, actor)
     population.count_summon(state, actor, 1)
-    if state.grid is not None:
-        state.grid.add(actor)
+    file_actor(state, actor)
     actor.lifetime = timing.timer_after(state, EXPIRY, state.next_serial(), actor, lifetime)
     for innate in actor.innate:
         # Pools start from their maximum with every spawn effect in force; until then each effect finds them full.
@@ -120,6 +121,13 @@ def _enter(state: WorldState, actor: ActorState, lifetime: float) -> None:
         pools.fall(state, actor, Blow(state.environment, None, NO_TAGS), True)
 
 
+def file_actor(state: WorldState, actor: ActorState) -> None:
+    """Enter a newcomer in those of the world's indexes that are built only when they are first wanted."""
+    _file_summon(state, actor)
+    if state.grid is not None:
+        state.grid.add(actor)
+
+
 def _apply_innate(state: WorldState, actor: ActorState, innate: Innate) -> None:
     try:
         innate.buff = apply(state, Application(innate.effect, actor, actor, innate.level, 1.0))
@@ -128,7 +136,15 @@ def _apply_innate(state: WorldState, actor: ActorState, innate: Innate) -> None:
 
 
 def set_team(state: WorldState, actor: ActorState, team: str | None) -> None:
-    if actor is state.environment or team == actor.team:
+    """A bound summon is on its master's team, whatever is asked."""
+    master = binding.master_of(actor)
+    if actor is not state.environment and (master is None or master.gone):
+        for member in [actor, *binding.followers(state, actor)]:
+            _change_team(state, member, team)
+
+
+def _change_team(state: WorldState, actor: ActorState, team: str | None) -> None:
+    if team == actor.team:
         return
     actor.team = team
     touch(state, actor)
@@ -158,7 +174,7 @@ def bury(state: WorldState, batch: list[Death]) -> None:
         blow = death.blow
         if is_wanted(state, events.DIED, death.actor):
             raise_now(state, actor_event(events.DIED, blow.source, death.actor, blow.sender, blow.tags))
-        if is_wanted(state, events.KILLED, blow.source):
+        if any(is_wanted(state, events.KILLED, killer) for killer in [blow.source, *binding.masters(blow.source)]):
             raise_now(state, actor_event(events.KILLED, blow.source, death.actor, blow.sender, blow.tags))
     for death in batch:
         state.why = death.why
@@ -198,6 +214,9 @@ def _clear_up(state: WorldState, actor: ActorState, reason: str) -> None:
     for follower in [sender for sender in tied_to(actor) if _follows(sender, actor)]:
         if actor.dead:
             end(state, follower, "lost")
+    if actor.id in state.bound and actor.dead:
+        for bound in reversed(binding.followers(state, actor)):
+            despawn(state, bound)
 
 
 def _follows(sender: object, actor: ActorState) -> bool:
@@ -241,7 +260,8 @@ def _forget_ancestors(state: WorldState, actor: ActorState) -> None:
 
 
 def revive(state: WorldState, actor: ActorState, health: float) -> None:
-    if not actor.dead or actor.gone:
+    master = binding.master_of(actor)
+    if not actor.dead or actor.gone or (master is not None and master.departed):
         return
     held = actor.health
     pools.pool_value(state, actor, held)
@@ -259,6 +279,8 @@ def revive(state: WorldState, actor: ActorState, health: float) -> None:
         state.summons = None
         if state.grid is not None:
             state.grid.add(actor)
+        if master is not None:
+            _change_team(state, actor, master.team)
     touch(state, actor)
     for buff in actor.buffs[:]:
         area = aura_source(buff)

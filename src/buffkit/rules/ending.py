@@ -25,7 +25,7 @@ def end(
         return
     _leave(state, sender, reason, source)
     if sender.links:
-        _end_links(state, sender)
+        end_links(state, sender)
     if isinstance(sender, BuffState):
         _announce_loss(state, sender, reason, source, by)
 
@@ -51,7 +51,7 @@ def make_room(state: WorldState, newcomer: SenderState) -> None:
         end(state, others[0], "evicted")
 
 
-def _end_links(state: WorldState, root: SenderState) -> None:
+def end_links(state: WorldState, root: SenderState) -> None:
     # With a stack of its own, as links can be chained to any length over time.
     trail = [(root, _take_links(root))]
     while trail:
@@ -77,8 +77,7 @@ def _take_links(parent: SenderState) -> list[SenderState]:
 def _leave(state: WorldState, sender: SenderState, reason: str, source: ActorState | None) -> None:
     sender.ended = True
     if isinstance(sender, BuffState):
-        membership.leave(state, sender)
-        _detach(state, sender)
+        withdraw(state, sender)
         raise_own(state, sender, events.EFFECT_DESTROYED, sender.owner, {"reason": reason}, source)
     elif isinstance(sender, CastState):
         _leave_cast(state, sender, reason)
@@ -95,6 +94,13 @@ def _leave(state: WorldState, sender: SenderState, reason: str, source: ActorSta
         _leave_area(state, sender, reason)
     elif sender.definition.kind != "scenario":
         raise unknown_kind(sender)
+
+
+def withdraw(state: WorldState, buff: BuffState) -> None:
+    """Take a buff out of the world, with no event. What is linked to it is left to the caller."""
+    buff.ended = True
+    membership.leave(state, buff)
+    _detach(state, buff)
 
 
 def _vacate(state: WorldState, sender: SenderState) -> None:

@@ -7,7 +7,7 @@ from buffkit.definitions.senders import SenderDef
 from buffkit.dispatch import causes
 from buffkit.rules import actors, senders
 from buffkit.rules.ending import end
-from buffkit.state import population
+from buffkit.state import delays
 from buffkit.state.work import Delay
 from buffkit.state.world import WorldState
 
@@ -20,14 +20,13 @@ def cut(state: WorldState) -> None:
     if isinstance(key, SenderDef):
         causes.cut(state, f"{what} of the {key.kind} '{key.name}'", None, key.place)
         for sender in reversed(senders.living_senders(state)):
-            if sender.definition is key:
+            if sender.definition.original is key:
                 end(state, sender, "removed")
     elif isinstance(key, Later):
         causes.cut(state, f"{what} of waiting delays", None, key.body.place)
         for timer in state.schedule.pending():
             if isinstance(timer.subject, Delay) and timer.subject.later is key:
-                population.leave(state, key)
-                state.schedule.cancel(timer)
+                delays.cancel(state, timer)
     else:
         summons = [actor for actor in state.actors.values() if actor.summoner and actor.definition.name == key]
         for actor in reversed(summons):

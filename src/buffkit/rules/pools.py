@@ -19,6 +19,11 @@ def pool_value(state: WorldState, actor: ActorState, held: PoolState) -> float:
     """What the pool holds, or would hold once it had followed its maximum. This also brings its bounds up to date."""
     if held.stamp != actor.epoch:
         held.stamp = actor.epoch
+        if actor.frozen:
+            held.low = min(0.0, held.stored)
+            held.high = held.stored_high
+            held.value = held.stored
+            return held.value
         held.low = _bound(state, actor, held.pool.low, held.low)
         held.high = _bound(state, actor, held.pool.high, held.high)
         if held.pool.is_health:
@@ -135,6 +140,7 @@ def die(state: WorldState, actor: ActorState, blow: Blow) -> None:
 def mark_dead(state: WorldState, actor: ActorState) -> None:
     actor.dead = True
     actor.blow = None
-    actor.health.stored = 0.0
+    if not actor.frozen:
+        actor.health.stored = 0.0
     touch(state, actor)
     displace(state, actor)

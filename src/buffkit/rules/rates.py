@@ -9,7 +9,7 @@ from buffkit.clock import INF
 from buffkit.errors import HandlerError
 from buffkit.rules import charges, timing
 from buffkit.state.live import number_or
-from buffkit.state.records import Recharge, SenderState, Timed
+from buffkit.state.records import BuffState, Recharge, SenderState, Timed
 from buffkit.state.schedule import Timer
 from buffkit.state.world import WorldState, frame_of
 
@@ -19,6 +19,8 @@ def follow_rate(state: WorldState, thing: Timed) -> None:
         frame = charges.idle_frame(state, thing.cast.caster, thing.cast.ability)
     else:
         assert isinstance(thing, SenderState)
+        if state.is_offline and isinstance(thing, BuffState) and thing.effect.offline == "pause":
+            return
         frame = frame_of(state, thing)
     formula = frame.sender.definition.rate
     assert formula is not None

@@ -15,7 +15,7 @@ from buffkit.rules.applying import apply
 from buffkit.rules.checks import run_checks
 from buffkit.rules.emitting import deliver_emitted
 from buffkit.rules.ending import end
-from buffkit.state import population
+from buffkit.state import delays
 from buffkit.state.records import NONE_YET, ActorState, CastState, ProjectileState, Recharge, SenderState, Timed
 from buffkit.state.schedule import COMPLETION, EXPIRY, HIT, KIND_NAMES, TICK, Timer
 from buffkit.state.trace import TIMER, Trace, Why
@@ -142,7 +142,7 @@ def advance(state: WorldState, time: int, late: bool = True) -> None:
         if state.trace is not None:
             state.why = _trace_timer(state.trace, timer, subject)
         if isinstance(subject, Delay):
-            population.leave(state, subject.later)
+            delays.strike(state, timer, subject)
         if timer.streak:
             rapid += 1
         if timer.streak and (timer.streak > limits.RAPID_IN_A_ROW or rapid > limits.RAPID_AT_ONE_INSTANT):

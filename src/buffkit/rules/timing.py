@@ -9,6 +9,7 @@ from buffkit.clock import EXACT_UNITS, INF, MICROSECOND, SECOND, nearest_unit, t
 from buffkit.definitions.base import ClockDef
 from buffkit.errors import HandlerError
 from buffkit.formula.values import show
+from buffkit.state import delays
 from buffkit.state.live import holds, number_or
 from buffkit.state.records import (
     IN_PARTIAL_TICK,
@@ -32,6 +33,8 @@ def set_timer(state: WorldState, kind: int, age: int, subject: object, delay: in
     if delay < _RAPID and state.firing is not None:
         timer.streak = state.firing.streak + (1 if delay else _INSTANT_WEIGHT)
     state.schedule.add(timer, delay)
+    if state.delays is not None:
+        delays.file(state, timer)
     return timer
 
 

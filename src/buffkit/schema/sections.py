@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from buffkit.schema.common import ABOUT, CONDITION, GIVEN_TAGS, LIVE, NOT_NEGATIVE, NUMBER, PLACE, VISIBLE, WORD
+from buffkit.schema.common import ABOUT, CONDITION, FLAG, GIVEN_TAGS, LIVE, NOT_NEGATIVE, NUMBER, PLACE, VISIBLE, WORD
 from buffkit.schema.kinds import (
     Anything,
     Choice,
@@ -103,6 +103,12 @@ ACTOR = Record(
             "limit",
             Expr(constant=True),
             "How many living actors of this kind one summoner may have. The oldest is despawned to make room.",
+        ),
+        Field(
+            "bound",
+            FLAG,
+            "As a summon it is always on its summoner's team, is despawned when the summoner dies or is despawned, and "
+            "goes with the summoner to another world. The summoner's buffs hear its `killed`.",
         ),
     ),
     "Something that has stats, pools, abilities and buffs.",

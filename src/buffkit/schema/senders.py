@@ -133,6 +133,12 @@ LASTING_EFFECT = (
     Field("grants", Many(Ref("abilities")), "Abilities that the owner may use, at the buff's level."),
     Field("undying", FLAG, "While it is active, its owner stays alive at 0 health.", False),
     Field("survives_death", FLAG, "The buff stays when its owner dies.", False),
+    Field(
+        "offline",
+        Choice(("run", "pause", "end")),
+        "What the time for which its owner was in no world does to it: its time runs, stands still, or ends at once.",
+        "run",
+    ),
 )
 
 EFFECT = Record(

@@ -11,7 +11,6 @@ from buffkit.errors import HandlerError
 from buffkit.formula.values import round_down
 from buffkit.rules import areas, charges, pools, projectiles, timing
 from buffkit.rules.ending import end
-from buffkit.rules.senders import living_senders
 from buffkit.snapshots.generated import reset
 from buffkit.snapshots.restoring import Restorer
 from buffkit.state.live import touch
@@ -35,7 +34,15 @@ def adapt(restorer: Restorer) -> None:
     # A live formula may have been asked for a default while a var that it reads had none yet; it is asked again.
     failed_defaults = {sender.definition.vars[slot].place for sender, slot in restorer.new_vars}
     state.errors = [error for error in state.errors if error.place in failed_defaults]
-    for sender in living_senders(state):
+    resume(restorer)
+    for orphan in restorer.orphans:
+        end(state, orphan, "link")
+
+
+def resume(restorer: Restorer) -> None:
+    """Make the timers of what has been restored agree with its deadlines, and have its live values looked at."""
+    state = restorer.state
+    for sender in restorer.living():
         adapt_sender(state, sender)
     for recharge in restorer.recharges.values():
         if recharge.cast.ability.cooldown is None:
@@ -44,9 +51,8 @@ def adapt(restorer: Restorer) -> None:
             follow_pace(state, recharge, recharge.cast)
             timing.retime(state, recharge)
     for actor in restorer.actors.values():
-        touch(state, actor)
-    for orphan in restorer.orphans:
-        end(state, orphan, "link")
+        if actor.id or restorer.is_whole_world:
+            touch(state, actor)
 
 
 def refit(state: WorldState, actor: ActorState) -> None:
@@ -58,7 +64,7 @@ def refit(state: WorldState, actor: ActorState) -> None:
     actor.start_over(state.make_actor(actor.id, actor.name, actor.definition))
     for stat in actor.stats:
         if (old := bases.get(stat.stat.name)) is not None:
-            stat.has_base, stat.base, stat.bonus = old.has_base, old.base, old.bonus
+            stat.has_base, stat.base, stat.bonus, stat.kept = old.has_base, old.base, old.bonus, old.kept
     for pool in actor.pools:
         if (was := amounts.get(pool.pool.name)) is not None:
             pool.stored, pool.stored_high = was.stored, was.stored_high

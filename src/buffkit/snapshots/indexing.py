@@ -6,7 +6,7 @@ from typing import Final
 
 from buffkit.definitions.base import Handler
 from buffkit.rules import checks, membership, pools, rates, senders, timing
-from buffkit.state import population
+from buffkit.state import delays, population
 from buffkit.state.records import (
     ActorState,
     AreaState,
@@ -87,6 +87,7 @@ def index_timer(state: WorldState, timer: Timer) -> None:
             subject.tick_timer = timer
     elif isinstance(subject, Delay):
         population.join(state, subject.later)
+        delays.file(state, timer)
     state.schedule.add(timer, _ANY_DELAY)
 
 

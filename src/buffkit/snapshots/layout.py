@@ -6,6 +6,7 @@ from buffkit.state.schedule import KIND_NAMES
 from buffkit.state.sender_kinds import SECTION_OF
 
 SAVE_FORMAT = 1
+CHARACTER_FORMAT = 1
 
 TIMER_KINDS = {name: kind for kind, name in enumerate(KIND_NAMES)}
 SENDER_SECTIONS = {**SECTION_OF, "scenario": "scenarios"}

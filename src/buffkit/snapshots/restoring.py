@@ -43,6 +43,8 @@ class Restorer:
     A sender or event whose definition is gone is `None` wherever it is referred to.
     """
 
+    is_whole_world = True
+
     def __init__(self, state: WorldState, save: Stored, names: Names, reused: Saver | None = None) -> None:
         self.state = state
         self.save = save
@@ -57,7 +59,7 @@ class Restorer:
         self.new_vars: list[tuple[SenderState, int]] = []
         self.new_pools: list[tuple[ActorState, records.PoolState]] = []
         self.orphans: list[SenderState] = []
-        self.readers: dict[str, Callable[[Stored], object]] = {
+        self.readers: dict[str, Callable[[Stored], Any]] = {
             "number": Stored.number,
             "whole": Stored.whole,
             "moment": Stored.whole,
@@ -71,7 +73,7 @@ class Restorer:
             "numbers": lambda saved: [number.number() for number in saved.items()],
             "wholes": lambda saved: {id.whole() for id in saved.items()},
             "named_values": lambda saved: {str(entry.key): self.value(entry) for entry in saved.entries()},
-            "deadlines": lambda saved: {str(entry.key): entry.whole() for entry in saved.entries()},
+            "deadlines": self.deadlines,
             "streams": self.streams,
             "members": lambda saved: {member.id: member for member in map(self.actor, saved.items())},
             "doses": lambda saved: [self.fill(Dose(), dose) for dose in saved.items()] or None,
@@ -94,12 +96,11 @@ class Restorer:
         actors = _by_key(self.save.field("actors"))
         senders = _by_key(self.save.field("senders"))
         events = dict(enumerate(self.save.field("events").items()))
-        self.actors = {id: self.bare_actor(id, saved) for id, saved in actors.items()}
-        state.set_environment(Stored(0, "actors").one_of(self.actors, "actor"))
+        self.actors = self.bare_actors(actors)
         self.senders = {key: self.bare_sender(key, saved) for key, saved in senders.items()}
         self.events = {key: self.bare_event(saved) for key, saved in events.items()}
 
-        self.fill(state, self.save.field("world"))
+        self.fill_world()
         for key, saved in senders.items():
             if (sender := self.senders[key]) is not None:
                 self.fill_sender(sender, saved)
@@ -109,15 +110,27 @@ class Restorer:
                 event.fields = {**state.library.events.defaults(event.type.name), **event.fields}
         for id, saved in actors.items():
             self.fill_actor(self.actors[id], saved)
-        for key, saved in senders.items():
-            sender = self.senders[key]
-            if sender is not None and not sender.ended and sender.definition.kind != "scenario":
-                indexing.index_sender(state, sender, bool(saved.field("aura").value))
+        auras = {self.senders[key] for key, saved in senders.items() if saved.field("aura").value}
+        for sender in self.living():
+            indexing.index_sender(state, sender, sender in auras)
+
+    def bare_actors(self, saved: dict[int, Stored]) -> dict[int, ActorState]:
+        made = {id: self.bare_actor(id, actor) for id, actor in saved.items()}
+        self.state.set_environment(Stored(0, "actors").one_of(made, "actor"))
+        return made
+
+    def fill_world(self) -> None:
+        self.fill(self.state, self.save.field("world"))
+
+    def living(self) -> list[SenderState]:
+        """Of the senders that have been read, oldest first."""
+        found = [sender for sender in self.senders.values() if sender is not None and not sender.ended]
+        return sorted([sender for sender in found if sender.definition.kind != "scenario"], key=records.age)
 
     def finish(self) -> None:
         for saved in self.save.field("timers").items():
             kind = saved.field("kind").one_of(layout.TIMER_KINDS, "kind of timer")
-            timer = Timer(0, order_of(kind, saved.field("age").whole()), self.timed_thing(saved))
+            timer = Timer(0, order_of(kind, self.readers["age"](saved.field("age"))), self.timed_thing(saved))
             self.fill(timer, saved)
             if timer.time < self.state.time:
                 raise saved.field("time").error("a timer cannot be due before the world's time")
@@ -191,7 +204,8 @@ class Restorer:
         saved.field("kind").one_of(layout.SENDER_SECTIONS, "kind of sender")
         kind, name = saved.field("kind").text(), saved.field("name").text()
         is_living = not saved.field("ended").value
-        whose = _actor_called(self.save.field("actors").field(str(saved.field("owner").whole())))
+        owner = saved.field("owner").whole()
+        whose = _actor_called(self.save.field("actors").field(str(owner))) if owner else "environment (actor 0)"
         definition = self.names.find(kind, name, whose if is_living else f"a reference to an ended one of {whose}")
         if definition is not None and definition.instant and is_living:
             self.names.lose(f"a lasting {kind} {brief(name)} (it is instant now)", whose)
@@ -228,11 +242,17 @@ class Restorer:
 
     def fill_actor(self, actor: ActorState, saved: Stored) -> None:
         if actor.id != 0 and not saved.field("left").value:
-            self.state.actors[actor.id] = actor
+            self.admit(actor)
         if saved.field("host").value is not None:
             self.hosted.append((actor, saved.field("host")))
         self.fill(actor, saved)
         indexing.index_actor(self.state, actor)
+
+    def admit(self, actor: ActorState) -> None:
+        self.state.actors[actor.id] = actor
+
+    def deadlines(self, saved: Stored) -> dict[str, int]:
+        return {str(entry.key): self.readers["moment"](entry) for entry in saved.entries()}
 
     def streams(self, saved: Stored) -> dict[str, int]:
         streams = {}

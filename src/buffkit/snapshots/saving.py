@@ -25,6 +25,8 @@ from buffkit.tags import written
 
 # Gives the host's part of a sender or an actor (its script, its `meta`) as data, or `None`.
 HostPart = Callable[["Saver", Any], object]
+# For each field: its attribute, its name in a save, its type, and the default that is left out.
+Layout = tuple[tuple[str, str, str, object], ...]
 
 
 class Saver:
@@ -36,6 +38,7 @@ class Saver:
     def __init__(self, state: WorldState, host_part: HostPart) -> None:
         self.state = state
         self.host_part = host_part
+        self.layouts = LAYOUTS
         self.actors: dict[int, ActorState] = {}
         self.senders: dict[int, SenderState] = {}
         self.keys: dict[SenderState | Event, int] = {}
@@ -59,7 +62,7 @@ class Saver:
             "streams": lambda streams: {name: hex(position) for name, position in streams.items()},
             "members": lambda members: sorted(map(self.actor_key, members.values())),
             "abilities": lambda levels: [[ability.name, level] for ability, level in levels.items()],
-            "innates": lambda innates: list(map(_innate, innates)),
+            "innates": lambda innates: list(map(self.innate, innates)),
             "recharges": lambda recharges: list(map(self.recharge, recharges.values())),
             "stats": lambda stats: {held.stat.name: self.fields(held) for held in stats if held.has_base or held.bonus},
             "pools": lambda pools: {held.pool.name: self.fields(held) for held in pools},
@@ -69,7 +72,7 @@ class Saver:
         # These need the record too, so they are given that in place of the value.
         self.writers_of_records: dict[str, Callable[[Any], object]] = {
             "vars": lambda sender: self.values(dict(zip(sender.definition.var_names, sender.vars, strict=True))),
-            "script": lambda sender: None if sender.ended else self.host_part(self, sender),
+            "script": lambda sender: self.host_part(self, sender) if self.is_living(sender) else None,
             "blow": lambda actor: actor.health.stored <= 0.0 and self.fields(actor.blow),
         }
 
@@ -82,13 +85,16 @@ class Saver:
             self.sender_key(sender)
         world = self.fields(state)
         timers = [self.timer(timer) for timer in sorted(state.schedule.pending())]
-        data: Json = {"world": world, "actors": {}, "senders": {}, "events": self.events, "timers": timers}
-        if extra is not None:
-            data["extra"] = [{"unset": True} if value is UNSET else self.value(value) for value in extra]
+        more = [{"unset": True} if value is UNSET else self.value(value) for value in extra or ()]
+        return {"world": world, **self.records(), "timers": timers, **({} if extra is None else {"extra": more})}
+
+    def records(self) -> Json:
+        """All that has been given a key, and all that those refer to."""
+        data: Json = {"actors": {}, "senders": {}, "events": self.events}
         # The list grows as it is gone through.
         for record in self.unsaved:
             if isinstance(record, ActorState):
-                data["actors"][str(record.id)] = self.actor(record)
+                data["actors"][str(self.actor_key(record))] = self.actor(record)
             elif isinstance(record, SenderState):
                 data["senders"][str(self.keys[record])] = self.sender(record)
             else:
@@ -106,9 +112,15 @@ class Saver:
             self.unsaved.append(actor)
         return actor.id
 
+    def age_key(self, age: int) -> int:
+        return age
+
+    def is_living(self, sender: SenderState) -> bool:
+        return not sender.ended
+
     def sender_key(self, sender: SenderState) -> int:
         if sender not in self.keys:
-            self.keys[sender] = sender.id or -len(self.keys) - 1
+            self.keys[sender] = self.age_key(sender.id) or -len(self.keys) - 1
             self.senders[self.keys[sender]] = sender
             self.unsaved.append(sender)
         return self.keys[sender]
@@ -135,10 +147,10 @@ class Saver:
     def values(self, named: dict[str, object]) -> Json:
         return {name: self.value(named[name]) for name in sorted(named) if named[name] is not UNSET}
 
-    def fields(self, record: object) -> Json:
+    def fields(self, record: object, layout: Layout | None = None) -> Json:
         """Its saved fields, but for those that have their default."""
         data = {}
-        for attribute, name, type, default in LAYOUTS[record.__class__]:
+        for attribute, name, type, default in layout or self.layouts[record.__class__]:
             value = getattr(record, attribute)
             if default is not UNLESS_EMPTY:
                 if default is ALWAYS or value != default:
@@ -150,7 +162,8 @@ class Saver:
         return data
 
     def deadlines(self, times: dict[str, int]) -> Json:
-        return {name: write_whole(time) for name, time in times.items() if time > self.state.time}
+        write = self.writers["moment"]
+        return {name: write(time) for name, time in times.items() if time > self.state.time}
 
     def actor(self, actor: ActorState) -> Json:
         listed = actor.definition.listed()
@@ -164,15 +177,22 @@ class Saver:
     def recharge(self, recharge: Recharge) -> Json:
         return {"cast": self.sender_key(recharge.cast), **self.fields(recharge)}
 
+    def innate(self, innate: Innate) -> list[object]:
+        buff = innate.buff
+        return [innate.effect.name, innate.level, self.sender_key(buff) if buff and self.is_living(buff) else None]
+
+    def heading(self, sender: SenderState) -> Json:
+        return {"kind": sender.definition.kind, "name": sender.definition.name}
+
     def sender(self, sender: SenderState) -> Json:
-        data = {"kind": sender.definition.kind, "name": sender.definition.name, **self.fields(sender)}
+        data = self.heading(sender) | self.fields(sender)
         return data | {"aura": True} if isinstance(sender, BuffState) and aura_source(sender) is not None else data
 
     def event(self, event: Event) -> Json:
         return {"name": event.type.name, **self.fields(event)}
 
     def timer(self, timer: Timer) -> Json:
-        data = {"kind": KIND_NAMES[timer.kind()], "age": timer.age(), **self.fields(timer)}
+        data = {"kind": KIND_NAMES[timer.kind()], "age": self.age_key(timer.age()), **self.fields(timer)}
         subject = timer.subject
         if isinstance(subject, Delay):
             return data | {"delay": self.delay(subject)}
@@ -185,7 +205,7 @@ class Saver:
         causes = []
         cause = delay.cause
         while cause is not None:
-            if cause.sender is not None and cause.handler is not None and not cause.sender.ended:
+            if cause.sender is not None and cause.handler is not None and self.is_living(cause.sender):
                 causes.append([self.sender_key(cause.sender), cause.handler.key])
             cause = cause.parent
         return {
@@ -197,7 +217,3 @@ class Saver:
             "causes": causes[::-1],
             **self.fields(delay),
         }
-
-
-def _innate(innate: Innate) -> list[object]:
-    return [innate.effect.name, innate.level, None if innate.buff is None or innate.buff.ended else innate.buff.id]

@@ -1,4 +1,4 @@
-"""What saves, bundles and recordings share: a heading, seals, strict numbers, and errors that say where."""
+"""What saves, characters, bundles and recordings share: a heading, seals, strict numbers, and errors that say where."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from buffkit.errors import SaveError, brief
 T = TypeVar("T")
 Json = dict[str, Any]
 
-KINDS = ("save", "bundle", "recording")
+KINDS = ("save", "bundle", "recording", "character")
 BROKEN_SEAL = object()
 # Beyond this a JSON number is not safe in every language.
 _SAFE_WHOLE = 2**53

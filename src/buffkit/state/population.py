@@ -5,6 +5,7 @@ A key is the definition of a buff, projectile or area, the actions of an `after`
 
 from __future__ import annotations
 
+from buffkit.state import binding
 from buffkit.state.records import ActorState
 from buffkit.state.world import WorldState
 
@@ -24,6 +25,7 @@ def leave(state: WorldState, key: object) -> None:
 def count_summon(state: WorldState, actor: ActorState, change: int) -> None:
     if actor.summoner is None:
         return
+    binding.note_presence(state, actor, change > 0)
     if change > 0:
         join(state, actor.definition.name)
     else:

@@ -36,11 +36,16 @@ def draw(frame: Frame) -> float:
     stream = sender.definition.stream
     position = actor.streams.get(stream)
     if position is None:
-        digest = blake2b(f"{state.seed:x}/{actor.id}/{stream}".encode(), digest_size=8).digest()
+        digest = blake2b(f"{birth_of(state, actor)}/{stream}".encode(), digest_size=8).digest()
         position = int.from_bytes(digest, "big")
     position = (position + _STEP) & _MASK
     actor.streams[stream] = position
     return _mixed(position - _WRAP if position > _HIGHEST_SIGNED else position)
+
+
+def birth_of(state: WorldState, actor: ActorState) -> str:
+    """What its streams start from. An actor takes this along to another world, so that nothing is rolled afresh."""
+    return actor.birth or f"{state.seed:x}/{actor.id}"
 
 
 def _mixed(bits: i64) -> float:
@@ -56,6 +61,7 @@ def reseed(state: WorldState, actors: list[ActorState], seed: int) -> None:
     state.rolls = []
     for actor in actors:
         actor.streams.clear()
+        actor.birth = None
 
 
 class Bookmark:

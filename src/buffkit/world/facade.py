@@ -32,11 +32,11 @@ from buffkit.rules.space import actor_or_point, position
 from buffkit.snapshots.comparing import first_difference
 from buffkit.snapshots.renames import Renames
 from buffkit.state import work
-from buffkit.state.records import ProjectileState
+from buffkit.state.records import ActorState, ProjectileState
 from buffkit.state.trace import Ledger
 from buffkit.state.world import WorldState
 from buffkit.tags import written
-from buffkit.world import persistence
+from buffkit.world import persistence, travelling
 from buffkit.world.content import Content
 from buffkit.world.hosting import Hosting
 from buffkit.world.space import Space, terrain_of
@@ -246,6 +246,38 @@ class World(Describer):
         else:
             bridge.run(actors.summon, actor, master, lifetime)
         return bridge.actor(actor)
+
+    def adopt(
+        self,
+        data: Mapping[str, Any],
+        *,
+        elapsed: float = 0,
+        team: str | None = None,
+        position: Place | None = None,
+        renames: Renames | None = None,
+        drop: bool = False,
+    ) -> Actor:
+        """Bring in an actor from the result of `Actor.save` or `Actor.leave`. It goes on as if it had stayed.
+
+        First `elapsed` seconds pass for that actor alone. It keeps its team and position unless you give others.
+        Changed content is handled as in `reload`. Data that cannot be used raises `SaveError`, and changes nothing.
+        """
+        bridge = self._bridge
+        return bridge.actor(travelling.adopt(bridge, self._content, data, elapsed, team, position, renames, drop))
+
+    def _save_actor(self, actor: ActorState) -> dict[str, Any]:
+        return travelling.save(self._bridge, self._content, actor)
+
+    def _blank_copy(self, on_error: OnError) -> Self:
+        """An empty world like this one. Scripts find the attributes of a subclass there too."""
+        world = type(self).__new__(type(self))
+        vars(world).update(self._own_attributes())
+        world._wire(self._content, on_error)
+        state = new_world(self._content._library, 0, world._bridge)
+        state.terrain = self._bridge.state.terrain
+        state.population_limit = self._bridge.state.population_limit
+        world._bridge.use(state)
+        return world
 
     def tick(self, dt: float) -> None:
         """Advance time by `dt` seconds. The result is the same however time is divided into ticks."""

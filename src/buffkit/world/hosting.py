@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 from weakref import WeakSet
@@ -23,7 +23,7 @@ from buffkit.handles.event_args import EventArgs
 from buffkit.handles.event_tags import ARGS_BY_EVENT, events_named
 from buffkit.handles.results import Cue
 from buffkit.handles.senders import HANDLE_CLASSES, NO_HANDLE, as_point
-from buffkit.rules import membership
+from buffkit.rules import membership, travel
 from buffkit.rules.senders import living_senders
 from buffkit.rules.settling import advance
 from buffkit.scripting.runner import Scripting
@@ -57,6 +57,8 @@ class Hosting(Bridge):
         self.after_reload: list[Callable[[], None]] = []
         # In a preview the host's functions are not called, as they may change things outside the world, but named here.
         self.left_out: dict[str, None] | None = None
+        # A replay is told of each actor that an adoption brings, as later calls may name a stand-in.
+        self.on_adoption: Callable[[Iterable[records.ActorState]], object] | None = None
 
     @cached_property
     def handles(self) -> WeakSet[Actor]:
@@ -103,6 +105,19 @@ class Hosting(Bridge):
         world, copies = self.world._forked(None, lambda error: None, extra)
         world._bridge.left_out = left_out
         return world._bridge, copies
+
+    def save_actor(self, actor: records.ActorState) -> dict[str, Any]:
+        if not hasattr(self.world, "_save_actor"):
+            raise UsageError("a replica has only a part of each actor; save it on the server")
+        data: dict[str, Any] = self.world._save_actor(actor)
+        return data
+
+    def send_away(self, actor: records.ActorState) -> None:
+        self.noting(calls.LEAVE, actor).run(self._depart, actor)
+
+    def _depart(self, state: WorldState, actor: records.ActorState) -> None:
+        for buff in travel.leave(state, actor):
+            self.scripting.ticking.pop(buff.id, None)
 
     def departed(self) -> list[Actor]:
         """The actors that have left the world, but that the host may still hold."""

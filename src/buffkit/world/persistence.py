@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from buffkit import limits
@@ -37,17 +39,15 @@ _STATE = ("world", "actors", "senders", "events", "timers")
 _SEALED = (*_STATE, "content", "looks", "extra")
 
 
-def _require_rest(bridge: Hosting, done: str) -> None:
+def require_rest(bridge: Hosting, refusal: str) -> None:
     if bridge.depth:
-        raise UsageError(
-            f"a world cannot be {done} from inside a handler, a script or a subscriber: it has not settled"
-        )
+        raise UsageError(f"{refusal} from inside a handler, a script or a subscriber: the world has not settled")
     if not bridge.state.is_at_rest():
         # A call was broken off, as by Ctrl-C.
         bridge.run(do_nothing)
 
 
-def _host_part(bridge: Hosting, saver: Saver, record: ActorState | SenderState) -> Json | None:
+def host_part(bridge: Hosting, saver: Saver, record: ActorState | SenderState) -> Json | None:
     if isinstance(record, SenderState):
         assert record.script is not None and isinstance(record.script.instance, Scripted)
         return save_script(record.script.instance, bridge, saver.value)
@@ -67,8 +67,8 @@ def _own_description(bridge: Hosting, saver: Saver, actor: ActorState) -> Json:
 
 @without_collecting
 def state_of(bridge: Hosting, done: str, extra: list[object] | None = None) -> Json:
-    _require_rest(bridge, done)
-    saver = Saver(bridge.state, lambda saver, record: _host_part(bridge, saver, record))
+    require_rest(bridge, f"a world cannot be {done}")
+    saver = Saver(bridge.state, partial(host_part, bridge))
     return {**saver.save(extra), "looks": saver.dormancy_of_the_dead()}
 
 
@@ -99,42 +99,51 @@ def restore(bridge: Hosting, content: Content, data: object, renames: Renames | 
 def _read(
     bridge: Hosting, content: Content, data: object, renames: Renames | None, drop: bool
 ) -> tuple[Restorer, list[object], dict[Any, bool], bool]:
-    data = _with_plain_containers(data)
+    data = with_plain_containers(data)
     check_heading(data, "save", SAVE_FORMAT)
     saved = Stored(data, "")
     names = Names(content._library, renames)
-    damage = _broken_seal(saved)
     restorer = Restorer(bridge.state, saved, names)
-    try:
-        restorer.begin()
-        for record, part in restorer.hosted:
-            _restore_host_part(bridge, restorer, record, part)
-        restorer.finish()
+    with refusing(_broken_seal(saved), "save"):
+        read_records(bridge, restorer)
         extra = [restorer.value(value) for value in saved.field("extra").items()]
         were_active = {entry.key: entry.flag() for entry in saved.field("looks").entries()}
-    except BuffkitError:
-        raise
-    except Exception as error:
-        # Each part was of the right type, but together they describe no world that could exist.
-        raise damage or SaveError(f"the parts of this save do not fit together: {error!r}") from error
-    if damage is not None:
-        raise damage
     if names.gone and not drop:
         raise MissingContentError(names.missing())
     return restorer, extra, were_active, bool(renames) or not content._has_digest(saved.field("content").value)
 
 
-def _with_plain_containers(data: object, depth: int = 0) -> object:
+@contextmanager
+def refusing(damage: SaveError | None, kind: str) -> Iterator[None]:
+    """Surrounds the reading of stored data. A broken seal is reported last, as reading may find a more exact place."""
+    try:
+        yield
+    except BuffkitError:
+        raise
+    except Exception as error:
+        # Each part was of the right type, but together they describe nothing that could exist.
+        raise damage or SaveError(f"the parts of this {kind} do not fit together: {error!r}") from error
+    if damage is not None:
+        raise damage
+
+
+def read_records(bridge: Hosting, restorer: Restorer) -> None:
+    restorer.begin()
+    for record, part in restorer.hosted:
+        _restore_host_part(bridge, restorer, record, part)
+    restorer.finish()
+
+
+def with_plain_containers(data: object, depth: int = 0) -> object:
     """A database or a message library may give read-only maps, and tuples for lists."""
     if type(data) in (str, float, int) or depth > 4 * limits.NESTING:
         return data
     if isinstance(data, Mapping):
-        return {key: _with_plain_containers(item, depth + 1) for key, item in data.items()}
-    return [_with_plain_containers(item, depth + 1) for item in data] if isinstance(data, (list, tuple)) else data
+        return {key: with_plain_containers(item, depth + 1) for key, item in data.items()}
+    return [with_plain_containers(item, depth + 1) for item in data] if isinstance(data, (list, tuple)) else data
 
 
 def _broken_seal(saved: Stored) -> SaveError | None:
-    """Reported only after the save has been read, which may find a more exact place."""
     for name in _SEALED:
         section, expected = saved.field(name), saved.field("seals").field(name)
         try:
@@ -191,7 +200,7 @@ def _restore_dormancy(restorer: Restorer, were_active: dict[Any, bool]) -> None:
 @without_collecting
 def fork(old: Hosting, new: Hosting, seed: int | None, extra: list[object]) -> list[object]:
     """Make `new` a copy of `old`, and give back the copies of the `extra` values."""
-    _require_rest(old, "forked")
+    require_rest(old, "a world cannot be forked")
     cloner = Cloner(old.state, new)
     new.use(cloner.new)
     cloner.begin()
@@ -232,7 +241,7 @@ def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: boo
 @without_collecting
 def _refill(bridge: Hosting, content: Content, renames: Renames | None, drop: bool) -> tuple[Restorer, Json]:
     """Restore the world into its own records, so that handles stay good. A trial on other records comes first."""
-    _require_rest(bridge, "reloaded")
+    require_rest(bridge, "a world cannot be reloaded")
     old = bridge.state
     library = content._library
     # Scripts stay as they are, and so may hold anything.
