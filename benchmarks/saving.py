@@ -26,20 +26,20 @@ CONTENT = buffkit.load(
 
 
 def measure(count):
-    """For each deed, its time and its peak memory for each actor."""
+    """For each operation, its time and its peak memory for each actor."""
     print(f"{count:,} actors")
     world = buffkit.World(CONTENT, 1)
     for index in range(count):
         world.spawn(position=(index, 0), stats={"power": index}, effects=["burn", "might", "ward", "thorns"])
     saved = world.save()
-    deeds = {"save": world.save, "restore": lambda: buffkit.World.restore(CONTENT, saved), "fork": world.fork}
-    check(world.checksum() == deeds["restore"]().checksum() == world.fork().checksum(), "a copy differs")
+    operations = {"save": world.save, "restore": lambda: buffkit.World.restore(CONTENT, saved), "fork": world.fork}
+    check(world.checksum() == operations["restore"]().checksum() == world.fork().checksum(), "a copy differs")
     figures = {}
-    for name, deed in deeds.items():
+    for name, operation in operations.items():
         with collections() as pauses:
-            seconds = [timed(deed)[0] for _ in range(30_000 // count)]
+            seconds = [timed(operation)[0] for _ in range(30_000 // count)]
         report(f"  {name}", seconds)
-        kept, peak = weighed(deed)
+        kept, peak = weighed(operation)
         share = sum(pauses) / sum(seconds)
         print(f"    {share:.0%} in the collector; keeps {kept / 1e6:.1f} MB, peak {peak / 1e6:.1f} MB")
         figures[name] = statistics.mean(seconds) / count, peak / count

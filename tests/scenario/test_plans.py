@@ -128,7 +128,7 @@ def test_an_entry_that_is_not_ready_draws_no_roll(play):
         lambda world, me: (("poke", other) for other in world.actors),
         lambda world, me: (me.use("poke", world.actors[1]) and None) or None,
     ],
-    ids=["a name", "a pair", "a list", "a generator", "its own deed"],
+    ids=["a name", "a pair", "a list", "a generator", "acts by itself"],
 )
 @pytest.mark.parametrize("key", ["a", "any"])
 def test_a_function_stands_in_for_a_plan(play, plan, key):

@@ -152,10 +152,10 @@ def test_an_attribute_that_is_not_plain_data_is_named(arena, duplicate):
         duplicate(world)
 
 
-@pytest.mark.parametrize("deed", [World.save, World.fork, lambda world: world.reload(world.content)])
-def test_a_world_is_not_saved_from_inside_a_handler(arena, deed):
+@pytest.mark.parametrize("operation", [World.save, World.fork, lambda world: world.reload(world.content)])
+def test_a_world_is_not_saved_from_inside_a_handler(arena, operation):
     world, orc = arena()
-    world.subscribe("damage.taken", lambda sender, args: deed(world))
+    world.subscribe("damage.taken", lambda sender, args: operation(world))
     with pytest.raises(buffkit.HandlerError, match="from inside a handler"):
         world.damage(orc, 1)
 

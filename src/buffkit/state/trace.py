@@ -19,7 +19,7 @@ HANDLER: Final = "handler"
 ACTION: Final = "action"
 SUBSCRIBER: Final = "subscriber"
 # What raises no event: a hit, application or use that came to nothing, a cue, a write to a pool, a delay, an error.
-NOTE: Final = "deed"
+NOTE: Final = "note"
 
 
 class SenderAsItWas:
