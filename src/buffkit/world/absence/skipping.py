@@ -104,7 +104,7 @@ class _Search:
     def farthest(self, left: int) -> int:
         """How many cycles are like the first."""
         calm = left if self.first.calm is None else min(left, self.first.calm)
-        alike, unlike = 0, calm // self.cycle - 1
+        alike, unlike = 0, (calm - 1) // self.cycle - 1
         if unlike <= 0 or self.is_alike(unlike):
             return max(0, unlike)
         while unlike - alike > 1:
