@@ -10,6 +10,7 @@ from buffkit.authoring.loading import Source, load
 from buffkit.authoring.sources import content_files
 from buffkit.errors import ContentError, MissingContentError, UsageError, brief
 from buffkit.world.facade import World
+from buffkit.world.internals import documents_of, extensions_of
 
 
 class Reloader:
@@ -32,7 +33,7 @@ class Reloader:
 
     def _tables_in_use(self) -> set[Path]:
         """A `tables` section may map a file that lies outside the sources."""
-        read = [each for each in self._world.content._documents if not each.is_validated]
+        read = [each for each in documents_of(self._world.content) if not each.is_validated]
         refused = self.error.problems if isinstance(self.error, ContentError) else []
         return {Path(each.file) for each in read} | {Path(each.file) for each in refused if each.file}
 
@@ -52,7 +53,7 @@ class Reloader:
         self._tried = self._seen
         self.error = None
         try:
-            self._world.reload(load(*self._sources, **self._world.content._extensions.given))
+            self._world.reload(load(*self._sources, **extensions_of(self._world.content).given))
         except (ContentError, MissingContentError) as error:
             self.error = error
         self._tables |= self._tables_in_use()

@@ -13,6 +13,7 @@ from buffkit.cli.console import say
 from buffkit.cli.host import wrong_call
 from buffkit.errors import printable
 from buffkit.storage.files import write_atomically
+from buffkit.world.internals import documents_of, extensions_of
 
 _CHOICES = "-o takes a workbook (balance.xlsx), a folder for CSV files, or one section's file (effects.csv)"
 
@@ -20,7 +21,7 @@ _CHOICES = "-o takes a workbook (balance.xlsx), a folder for CSV files, or one s
 def export_tables(content: Content, source: Path, output: Path) -> bool:
     try:
         files = _files(content, output)
-        sources = {file_identity(document.file) for document in content._documents}
+        sources = {file_identity(document.file) for document in documents_of(content)}
         for path in files:
             if file_identity(path) in sources:
                 wrong_call(f"{path} is part of the content, and its comments and formulas would be lost")
@@ -49,7 +50,7 @@ def _warn(message: str) -> None:
 
 
 def _files(content: Content, output: Path) -> dict[Path, bytes]:
-    documents, verbs = content._documents, content._extensions.verbs
+    documents, verbs = documents_of(content), extensions_of(content).verbs
     suffix = "" if output.is_dir() else output.suffix.lower()
     if suffix == ".xlsx":
         try:

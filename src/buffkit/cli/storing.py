@@ -17,15 +17,16 @@ from buffkit.scenario.log import LogEntry
 from buffkit.scenario.narrator import Narrator
 from buffkit.storage.files import to_json, write_atomically
 from buffkit.storage.recordings import play
+from buffkit.world.internals import documents_of
 
 
 def build_bundle(content: Content, source: Path, output: Path) -> bool:
-    is_source = file_identity(output) in {file_identity(document.file) for document in content._documents}
+    is_source = file_identity(output) in {file_identity(document.file) for document in documents_of(content)}
     if is_source and stored_kind(output) != "bundle":
         wrong_call(f"{output} is part of the content, and would be lost")
     # Only names within the content go into a file that is shipped.
     root = source if source.is_dir() else source.parent
-    bundle = to_bundle(content._documents, lambda file: _within(Path(file), root))
+    bundle = to_bundle(documents_of(content), lambda file: _within(Path(file), root))
     try:
         write_atomically(output, to_json(bundle))
     except SaveError as error:

@@ -16,6 +16,7 @@ from buffkit.snapshots.stored import Json
 from buffkit.state.records import ActorState, SenderState
 from buffkit.world import persistence
 from buffkit.world.facade import World
+from buffkit.world.internals import bridge_of, record_of
 
 RECORDING_FORMAT = 1
 _ACTORS_FOR_EACH_CALL = 10
@@ -40,13 +41,13 @@ class CallRecorder(Recorder):
     def __init__(
         self, world: World, write: Callable[[Json], None], finish: Callable[[], None], check_every: int | None
     ) -> None:
-        self.bridge = bridge = world._bridge
+        self.bridge = bridge = bridge_of(world)
         self.write = write
         self.finish = finish
         self.check_every = check_every
         self.unchecked = 0
         self.counts: dict[HostCallback, int] = {}
-        start = persistence.save(bridge, world.content, [handle._record for handle in bridge.departed()])
+        start = persistence.save(bridge, world.content, [record_of(handle) for handle in bridge.departed()])
         self.interval = _interval(start)
         write({"buffkit": "recording", "format": RECORDING_FORMAT, "math": "portable", "start": start})
         for listener in sorted(bridge.listeners, key=lambda listener: listener.id):

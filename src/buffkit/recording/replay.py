@@ -18,6 +18,15 @@ from buffkit.snapshots.stored import Stored, check_heading
 from buffkit.state.records import ActorState, SenderState
 from buffkit.world.content import Content, make_content
 from buffkit.world.facade import World
+from buffkit.world.internals import (
+    bridge_of,
+    documents_of,
+    event_of,
+    extensions_of,
+    has_digest,
+    restore_with_extras,
+    state_of,
+)
 from buffkit.world.space import Space
 
 _LISTENING: dict[str, Callable[[World, Any], Any]] = {
@@ -36,8 +45,8 @@ def math_as_recorded(content: Content, heading: Stored) -> Iterator[Content]:
     token = portable_math.USES_PLATFORM.set(uses_platform)
     try:
         # A power of constants is worked out as the content is linked.
-        if uses_platform and any("**" in str(document.data) for document in content._documents):
-            content = make_content(content._documents, content._extensions)
+        if uses_platform and any("**" in str(document.data) for document in documents_of(content)):
+            content = make_content(documents_of(content), extensions_of(content))
         yield content
     finally:
         portable_math.USES_PLATFORM.reset(token)
@@ -50,9 +59,9 @@ class Replay:
         self, content: Content, heading: Stored, on_error: Callable[[HandlerError], object], space: Space | None = None
     ) -> None:
         start = heading.field("start")
-        self.content_differs = not content._has_digest(start.field("content").value)
-        self.world, departed = World._restored(content, start.value, None, False, on_error, space)
-        self.state = self.world._bridge.state
+        self.content_differs = not has_digest(content, start.field("content").value)
+        self.world, departed = restore_with_extras(content, start.value, on_error, space)
+        self.state = state_of(self.world)
         # The first release wrote no `math`, and its checksums include every ancestor of a summon.
         self.state.keeps_ancestors = heading.field("math").value is None
         # What has ended or left, and may still be named by a later call.
@@ -65,10 +74,10 @@ class Replay:
         self.failure: SaveError | None = None
         self.calls = 0
         self.world.subscribe("Event", self.remember)
-        self.world._bridge.on_adoption = lambda actors: self.actors.update({actor.id: actor for actor in actors})
+        bridge_of(self.world).on_adoption = lambda actors: self.actors.update({actor.id: actor for actor in actors})
 
     def remember(self, sender: object, args: EventArgs) -> None:
-        event = args._event
+        event = event_of(args)
         for record in (event.source, event.target, event.sender):
             if isinstance(record, ActorState):
                 self.actors[record.id] = record
@@ -148,7 +157,7 @@ class Replay:
                 self.searched_to = state.serial
                 self.senders.update({sender.id: sender for sender in living_senders(state)})
             record = self.senders.get(id)
-        return self.world._bridge.wrap(record)
+        return bridge_of(self.world).wrap(record)
 
     def listen(self, entry: Stored) -> None:
         id = entry.field("listen").whole()

@@ -16,6 +16,7 @@ from buffkit.handles.results import Refusal
 from buffkit.scenario.causes import Cause, CauseTable, ancestry, cause_of, place_as_json
 from buffkit.state.records import ActorState, SenderState
 from buffkit.state.trace import Why
+from buffkit.world.internals import record_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,17 +46,19 @@ class LogEntry:
     def explain(self) -> str:
         """The line, how its number came about, and its causes."""
         because = [f"  because {cause}" for cause in self.causes]
-        return "\n".join([printable(self.text), *(f"  | {line}" for line in self._details()), *because])
-
-    def _details(self) -> list[str]:
-        if self.refusal is not None:
-            return [f"{self.refusal}{printable(at(self.refusal.place))}"]
-        if self.hit is None or not self.hit.steps:
-            return []
-        return textwrap.dedent(str(self.hit).partition("\n")[2]).splitlines()
+        return "\n".join([printable(self.text), *(f"  | {line}" for line in details_of(self)), *because])
 
     def __str__(self) -> str:
         return f"{self.time:7.2f}s  {printable(self.text)}"
+
+
+def details_of(entry: LogEntry) -> list[str]:
+    """Why it was refused, or how its number came about."""
+    if entry.refusal is not None:
+        return [f"{entry.refusal}{printable(at(entry.refusal.place))}"]
+    if entry.hit is None or not entry.hit.steps:
+        return []
+    return textwrap.dedent(str(entry.hit).partition("\n")[2]).splitlines()
 
 
 def entry_as_json(entry: LogEntry, causes: CauseTable) -> dict[str, Any]:
@@ -79,7 +82,7 @@ def _as_json(part: HitStep | Refusal, names: tuple[str, ...]) -> dict[str, Any]:
 def plain(value: object) -> Any:
     """A value as strict JSON: actors and senders by name, and infinity as text."""
     if isinstance(value, Handle):
-        value = value._record
+        value = record_of(value)
     if isinstance(value, (list, tuple)):
         return [plain(item) for item in value]
     if isinstance(value, float):

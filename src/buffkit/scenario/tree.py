@@ -7,7 +7,7 @@ from itertools import groupby
 
 from buffkit.errors import printable
 from buffkit.scenario.causes import ancestry, cause_of
-from buffkit.scenario.log import LogEntry
+from buffkit.scenario.log import LogEntry, details_of
 from buffkit.state import trace
 from buffkit.state.trace import Why
 
@@ -33,7 +33,7 @@ def tree_lines(entries: Iterable[LogEntry]) -> Iterator[tuple[str, LogEntry | No
             entry = branch.entry
             if entry is not None:
                 yield margin + printable(entry.text), entry
-                yield from ((" " * len(margin) + "| " + line, None) for line in entry._details())
+                yield from ((" " * len(margin) + "| " + line, None) for line in details_of(entry))
             else:
                 branch, text = _run_of_causes(branch)
                 yield margin + text, None

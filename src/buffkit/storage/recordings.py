@@ -15,6 +15,7 @@ from buffkit.snapshots.stored import Json, Stored
 from buffkit.storage.files import FilePath, from_json, naming, read_text, to_json, write_atomically
 from buffkit.world.content import Content
 from buffkit.world.facade import World
+from buffkit.world.internals import bridge_of, state_of
 from buffkit.world.space import Space
 
 
@@ -109,7 +110,7 @@ def record(world: World, path: FilePath, *, check_every: int | None = None) -> R
     """
     if check_every is not None and (not is_whole(check_every) or check_every < 1):
         raise UsageError(f"check_every must be a whole number from 1 up, but is {brief(check_every)}")
-    if world._bridge.recorder is not None:
+    if bridge_of(world).recorder is not None:
         raise UsageError("this world is already being recorded; close that recording first")
     return Recording(world, path, check_every)
 
@@ -149,6 +150,6 @@ def replay(
     Raises `SaveError` at the first checksum that differs, or if the file is damaged.
     """
     world = play(content, path, on_error or (lambda error: None), lambda again: None, space).world
-    world._bridge.on_error = on_error
-    world._bridge.state.keeps_ancestors = False
+    bridge_of(world).on_error = on_error
+    state_of(world).keeps_ancestors = False
     return world

@@ -21,11 +21,12 @@ from buffkit.editor.web.views import link_to
 from buffkit.errors import ContentError, HandlerError
 from buffkit.handles.actor import Actor
 from buffkit.handles.senders import Area
-from buffkit.scenario.log import LogEntry
+from buffkit.scenario.log import LogEntry, details_of
 from buffkit.scenario.runner import ScenarioRun
 from buffkit.state.trace import ACTION, HANDLER, Why
 from buffkit.state.work import Event
 from buffkit.world.content import Content, make_content
+from buffkit.world.internals import bridge_of, documents_of, record_of
 
 _SCENARIO_NAME = "try it"
 _DUMMY = "dummy"
@@ -93,7 +94,7 @@ class _RecordedRun(ScenarioRun):
         if why.kind in (HANDLER, ACTION) and why.place is not None:
             self.ran[f"{why.kind} {why.place.path}"] += 1
         elif isinstance(subject, Event) and subject.type is events.AREA_CREATED:
-            self.bursts.append(_area(self.world._bridge.wrap(subject.sender)))
+            self.bursts.append(_area(bridge_of(self.world).wrap(subject.sender)))
 
     def note(self, entry: LogEntry) -> None:
         if entry.event == "turn.start":
@@ -159,7 +160,7 @@ class Trial:
             "time": entry.time,
             "event": entry.event,
             "text": entry.text,
-            "details": entry._details(),
+            "details": details_of(entry),
             "causes": causes,
         }
 
@@ -204,7 +205,7 @@ def _frame(run: _RecordedRun, actors: list[Actor]) -> Json:
                 "at": list(map(_finite, actor.position)),
                 "radius": _finite(actor.radius),
                 "health": _finite(actor["health"]),
-                "most": _finite(actor._record.health.high),
+                "most": _finite(record_of(actor).health.high),
                 "dead": actor.dead,
                 "buffs": [[buff.title, buff.stacks, buff.active] for buff in actor.buffs],
             }
@@ -278,7 +279,7 @@ def _stage(survey: Survey, setups: list[TrialSetup]) -> tuple[Content, list[str]
         prefix += "!"
     scenarios = {f"{prefix} {number}": _scenario(survey, setup) for number, setup in enumerate(setups)}
     try:
-        documents = [*survey.content._documents, Document("", {"scenarios": scenarios})]
+        documents = [*documents_of(survey.content), Document("", {"scenarios": scenarios})]
         return make_content(documents, survey.language.extensions), list(scenarios)
     except ContentError as error:
         raise RefusedError(error.problems[0].message) from None
