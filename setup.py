@@ -18,6 +18,7 @@ COMPILED = (
         "snapshots/indexing.py",
         "handles/buff_manager.py",
         "bridge/moves.py",
+        "bridge/uses.py",
     ),
     *("scenario/plans.py", "scenario/fights.py"),
 )

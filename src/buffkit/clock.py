@@ -12,16 +12,17 @@ INF: Final = math.inf
 EXACT_UNITS: Final = 9007199254740992.0
 
 # Floats at and above this have no fraction left to round.
-_WHOLE: Final = 4.5e15
+WHOLE: Final = 4.5e15
 
 
 def nearest_unit(units: float) -> float:
     """Round halves up. The result stays a float, so that it can be `inf`."""
-    return float(math.floor(units + 0.5)) if -_WHOLE < units < _WHOLE else units
+    return float(math.floor(units + 0.5)) if -WHOLE < units < WHOLE else units
 
 
 def to_units(seconds: float) -> float:
-    return nearest_unit(seconds * SECOND)
+    units = seconds * SECOND
+    return float(int(units + 0.5)) if 0.0 <= units < WHOLE else nearest_unit(units)
 
 
 def deadline(now: int, seconds: float) -> int:

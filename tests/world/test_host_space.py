@@ -113,7 +113,8 @@ def test_a_flight_follows_a_change_of_space_a_fork_and_a_save(scene):
     copies = [world.fork(), copy.deepcopy(world), buffkit.World.restore(world.content, world.save(), space=wall)]
     for other in copies:
         other.tick(1)
-        assert (other.space, other.actor(orc.id)["health"], other.checksum()) == (wall, 100, copies[0].checksum())
+        assert (other.actor(orc.id)["health"], other.checksum()) == (100, copies[0].checksum())
+    assert [other.space is wall for other in copies] == [True, False, True]
     world.reload(world.content)
     wall.shut = False
     world.space_changed()

@@ -10,6 +10,7 @@ from buffkit.state.world import Frame
 
 Pure = Callable[[list[object]], object]
 Worldly = Callable[[Frame, list[object]], object]
+Build = Callable[[list[Node]], Node]
 
 # As a function's result: an item of the list that is its first argument.
 ITEM: Final = "an item"
@@ -21,7 +22,7 @@ class Function:
 
     A quoted parameter is a literal that is resolved at load, `?` marks one as optional, and `...` takes any number.
     `unstable` says why a live formula may not call it. `reads` is the kind of live value that its literal names,
-    or "buffs".
+    or else one of the words of `Resolver.reads`, such as "buffs".
     """
 
     def __init__(self, usage: str, result: str, description: str, item: str, unstable: str, reads: str) -> None:
@@ -39,10 +40,13 @@ class Function:
         self.pure: Pure | None = None
         self.worldly: Worldly | None = None
         self.hosted: Callable[..., object] | None = None
+        # For a function that is called often: a node of its own, which boxes no numbers.
+        self.build: Build | None = None
+        self.is_pure = False
 
 
 class Functions:
-    """The functions of one module. Its two methods are the decorators that declare them."""
+    """The functions of one module. Its methods are the decorators that declare them."""
 
     def __init__(self) -> None:
         self.declared: dict[str, Function] = {}
@@ -54,7 +58,22 @@ class Functions:
 
         def declare(run: Pure) -> Pure:
             function.pure = run
+            function.is_pure = True
             return run
+
+        return declare
+
+    def node(
+        self, usage: str, result: str, description: str, is_pure: bool = False, unstable: str = "", reads: str = ""
+    ) -> Callable[[Build], Build]:
+        """For a function that makes a node of its own from those of its arguments."""
+        function = Function(usage, result, description, ANY, unstable, reads)
+        self.declared[function.name] = function
+
+        def declare(build: Build) -> Build:
+            function.build = build
+            function.is_pure = is_pure
+            return build
 
         return declare
 
@@ -102,6 +121,8 @@ class HostCall(Node):
 
 
 def call_node(function: Function, arguments: list[Node]) -> Node:
+    if function.build is not None:
+        return function.build(arguments)
     result = arguments[0].item if function.result == ITEM else function.result
     if function.pure is not None:
         return PureCall(function.pure, arguments, result, function.item)

@@ -18,7 +18,7 @@ from buffkit.rules.senders import at_least_one
 from buffkit.schema.common import FLAG, GIVEN_TAGS, NUMBER, VALUE, WORD
 from buffkit.schema.kinds import Choice, Expr, Field, Many, MapOf, Recipients, Ref, Tag
 from buffkit.state.records import ActorState, BuffState, SenderState
-from buffkit.state.work import Application
+from buffkit.state.work import NO_FIELDS, Application
 from buffkit.state.world import Frame
 from buffkit.tags import expand
 
@@ -38,15 +38,18 @@ def level_in(formula: Formula | None, frame: Frame) -> int:
 class Strike(OnActors):
     def __init__(self, values: Values) -> None:
         super().__init__(values)
+        self.has_sender = values.inside != "scenario"
         self.heals = "heal" in values.linked
         self.amount: Formula = values["heal" if self.heals else "damage"]
         self.tags = expand(values["tags"])
         self.fields: dict[str, Formula] = values["with"]
+        self.written = values.written
         self.skip = damage.skip_bits(values["skip"])
 
     def serve(self, frame: Frame, source: ActorState, actor: ActorState) -> None:
         amount = self.amount.number(frame)
-        hit = damage.Hit(source, actor, amount, frame.origin(), self.tags, evaluate(self.fields, frame))
+        fields = evaluate(self.fields, frame) if self.fields else NO_FIELDS
+        hit = damage.Hit(source, actor, amount, frame.sender if self.has_sender else None, self.tags, fields)
         if self.heals:
             damage.heal(frame.state, hit, self.skip)
         else:
@@ -70,17 +73,23 @@ class Apply(OnActors):
         self.stacks: Formula = values["stacks"]
         self.duration: Formula | None = values["duration"]
         self.given: dict[str, Formula] = values["with"]
+        self.has_sender = values.inside != "scenario"
         self.queued: bool = values["queued"]
         self.link: bool = values["link"]
 
     def serve(self, frame: Frame, source: ActorState, actor: ActorState) -> None:
         state = frame.state
-        effect = cast(EffectDef, _definition(self.effect, "effect", frame))
-        application = Application(effect, actor, source, level_in(self.level, frame), self.stacks.number(frame))
+        named = self.effect
+        effect = named if isinstance(named, EffectDef) else cast(EffectDef, _definition(named, "effect", frame))
+        level = frame.sender.level if self.level is None else level_in(self.level, frame)
+        stacks = self.stacks.amount if self.stacks.fixed else self.stacks.number(frame)
+        application = Application(effect, actor, source, level, stacks)
         if self.duration is not None:
             application.duration = self.duration.number(frame)
-        application.given = evaluate(self.given, frame)
-        application.sender = frame.origin()
+        if self.given:
+            application.given = evaluate(self.given, frame)
+        if self.has_sender:
+            application.sender = frame.sender
         if self.link:
             application.parent = frame.sender
         if self.queued:

@@ -9,9 +9,9 @@ from buffkit.actions.value_types import ACTOR
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import ANY, LIST, NUMBER, TEXT, TRUTH, Node, NumberNode
 from buffkit.formula.values import as_number, defined, mismatch, plus, show
-from buffkit.rules import actors, buffs, pools, senders, space, stats, timing
-from buffkit.state.live import follow, note, touch
-from buffkit.state.records import ActorState, AreaState, BuffState, ProjectileState, SenderState
+from buffkit.rules import actors, buffs, membership, pools, senders, space, stats, timing
+from buffkit.state.live import alter, follow, touch
+from buffkit.state.records import ActorState, AreaState, BuffState, PoolState, ProjectileState, SenderState
 from buffkit.state.work import Event
 from buffkit.state.world import Frame, WorldState
 
@@ -163,17 +163,16 @@ def write_field(frame: Frame, subject: object, name: str, value: object, adding:
         if stat is not None:
             (stats.add_to_base if adding else stats.set_base)(state, subject, stat.slot, as_number(value))
             return
+        pool = state.library.pools.get(name)
+        if pool is not None:
+            write_pool(state, subject, subject.pools[pool.slot], value, adding, source)
+            return
     if adding:
         value = add_values(read_field(state, subject, name), value)
     if isinstance(subject, Event):
         write_event(state, subject, name, value)
-    elif isinstance(subject, ActorState) and name in state.library.pools:
-        held = subject.pools[state.library.pools[name].slot]
-        if adding and state.spill is not None and as_number(value) > held.high:
-            state.spill(subject, name, as_number(value) - held.high)
-        pools.set_pool(state, subject, held, as_number(value), source)
     elif isinstance(subject, SenderState) and name in subject.definition.var_slots:
-        write_var(state, subject, name, value)
+        write_var(state, subject, subject.definition.var_slots[name], value)
     else:
         built_in = _property(subject, name)
         if built_in is None:
@@ -183,13 +182,30 @@ def write_field(frame: Frame, subject: object, name: str, value: object, adding:
         built_in.write(frame, subject, value, source)
 
 
-def write_var(state: WorldState, sender: SenderState, name: str, value: object) -> None:
-    sender.vars[sender.definition.var_slots[name]] = value
-    note(state, sender)
-    touch(state, sender.owner)
+def write_pool(
+    state: WorldState, actor: ActorState, held: PoolState, value: object, adding: bool, source: ActorState
+) -> None:
+    number = value if isinstance(value, float) else as_number(value)
+    if adding:
+        number += held.value if held.stamp == actor.epoch else pools.pool_value(state, actor, held)
+        if number > held.high and state.spill is not None:
+            state.spill(actor, held.pool.name, number - held.high)
+    pools.set_pool(state, actor, held, number, source)
+
+
+def write_var(state: WorldState, sender: SenderState, slot: int, value: object) -> None:
+    sender.vars[slot] = value
+    if state.feed is not None:
+        state.feed.note(sender)
+    if isinstance(sender, BuffState) and slot == sender.effect.shield_slot and membership.is_shield_spent(sender):
+        touch(state, sender.owner)
+    else:
+        alter(state, sender.owner, sender.definition.vars_impact)
 
 
 def add_values(old: object, more: object) -> object:
+    if isinstance(old, float) and isinstance(more, float):
+        return defined(old + more)
     total = plus(old, more)
     return defined(total) if isinstance(total, float) else total
 

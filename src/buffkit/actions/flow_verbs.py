@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Final
 
-from buffkit.actions.fields import add_values, event_of, write_field
+from buffkit.actions.fields import event_of
 from buffkit.actions.value_types import as_items
 from buffkit.actions.verb import Served, Verb, run_traced
+from buffkit.actions.writes import Write
 from buffkit.definitions.base import Action, Later, Values
 from buffkit.dispatch import causes, tracing
-from buffkit.formula.nodes import Formula, Node
+from buffkit.formula.nodes import Formula
 from buffkit.formula.values import as_number, round_down
 from buffkit.rules.timing import timer_after
 from buffkit.schema.common import CONDITION, FLAG, NUMBER, VALUE
@@ -18,7 +19,7 @@ from buffkit.state import population
 from buffkit.state.records import ActorState
 from buffkit.state.schedule import DELAY
 from buffkit.state.work import Delay
-from buffkit.state.world import UNSET, Frame
+from buffkit.state.world import Frame
 
 
 class Branch(Action):
@@ -110,31 +111,28 @@ class Let(Action):
             frame.locals[slot] = formula.value(frame)
 
 
-class Write:
-    """One path and its formula: the local in `slot` if there is one and it is set, otherwise `name` of `subject`."""
-
-    def __init__(self, slot: int, subject: Node | None, name: str, formula: Formula) -> None:
-        self.slot = slot
-        self.subject = subject
-        self.name = name
-        self.formula = formula
-
-
 class Store(Served):
     def __init__(self, values: Values) -> None:
         super().__init__(values)
         self.adding = "add" in values.linked
         self.writes: list[Write] = values["add" if self.adding else "set"]
 
+    def run(self, frame: Frame) -> None:
+        if self.to is None and self.source is None:
+            self.serve(frame, frame.sender.caster, None)
+        else:
+            super().run(frame)
+
     def serve(self, frame: Frame, source: ActorState, recipient: object) -> None:
+        if len(self.writes) == 1:
+            write = self.writes[0]
+            subject = None if write.subject is None else write.subject.value(frame)
+            write.store(frame, subject, write.formula.value(frame), self.adding, source)
+            return
         subjects = [None if write.subject is None else write.subject.value(frame) for write in self.writes]
         results = [write.formula.value(frame) for write in self.writes]
         for index, write in enumerate(self.writes):
-            value = results[index]
-            if write.slot >= 0 and (write.subject is None or frame.locals[write.slot] is not UNSET):
-                frame.locals[write.slot] = add_values(frame.locals[write.slot], value) if self.adding else value
-            else:
-                write_field(frame, subjects[index], write.name, value, self.adding, source)
+            write.store(frame, subjects[index], results[index], self.adding, source)
 
 
 class Cancel(Action):
@@ -146,7 +144,9 @@ def _cancel(values: Values) -> Action:
     fixed = [event.name for event in values.events if not event.cancellable]
     if fixed or not values.events:
         cause = f"{fixed[0]} cannot be cancelled" if fixed else "there is no event to cancel here"
-        values.complain("cancel", f"{cause}; 'cancel' is for events that come before the deed, such as damage.in")
+        values.complain(
+            "cancel", f"{cause}; 'cancel' is for events that announce what is about to happen, such as damage.in"
+        )
     return Cancel()
 
 

@@ -6,10 +6,10 @@ import math
 from typing import Final, cast
 
 from buffkit import interrupts
-from buffkit.actions.calls import ITEM, Functions
+from buffkit.actions.calls import ITEM, Functions, PureCall
 from buffkit.definitions.numbers import Curve, Lookup
 from buffkit.errors import HandlerError
-from buffkit.formula.nodes import ANY, LIST, NUMBER, TRUTH, divisor
+from buffkit.formula.nodes import ANY, LIST, NUMBER, TRUTH, Extreme, Node, Remainder, TruthNode
 from buffkit.formula.values import (
     as_list,
     as_number,
@@ -30,21 +30,29 @@ _DICE_BETWEEN_POLLS: Final = 1000.0
 _RANDOM: Final = "randomness"
 
 
-def _numbers(arguments: list[object]) -> list[float]:
-    items = as_list(arguments[0]) if len(arguments) == 1 else arguments
+def _numbers(value: object) -> list[float]:
+    items = as_list(value)
     if not items:
         raise HandlerError("an empty list has no minimum or maximum")
     return [defined(as_number(item)) for item in items]
 
 
-@FUNCTIONS.pure("min(x, ...)", NUMBER, "The least of several numbers, or of one list.")
-def _min(arguments: list[object]) -> object:
-    return min(_numbers(arguments))
+def _least_item(arguments: list[object]) -> object:
+    return min(_numbers(arguments[0]))
 
 
-@FUNCTIONS.pure("max(x, ...)", NUMBER, "The greatest of several numbers, or of one list.")
-def _max(arguments: list[object]) -> object:
-    return max(_numbers(arguments))
+def _greatest_item(arguments: list[object]) -> object:
+    return max(_numbers(arguments[0]))
+
+
+@FUNCTIONS.node("min(x, ...)", NUMBER, "The least of several numbers, or of one list.", is_pure=True)
+def _min(arguments: list[Node]) -> Node:
+    return Extreme(False, arguments) if len(arguments) > 1 else PureCall(_least_item, arguments, NUMBER, ANY)
+
+
+@FUNCTIONS.node("max(x, ...)", NUMBER, "The greatest of several numbers, or of one list.", is_pure=True)
+def _max(arguments: list[Node]) -> Node:
+    return Extreme(True, arguments) if len(arguments) > 1 else PureCall(_greatest_item, arguments, NUMBER, ANY)
 
 
 @FUNCTIONS.pure("abs(x)", NUMBER, "`x` without its sign.")
@@ -60,15 +68,14 @@ def _sqrt(arguments: list[object]) -> object:
     return math.sqrt(number)
 
 
-@FUNCTIONS.pure("mod(a, b)", NUMBER, "The remainder, with the sign of `b`.")
-def _mod(arguments: list[object]) -> object:
-    return finite(as_number(arguments[0]), "a dividend") % divisor(as_number(arguments[1]))
+@FUNCTIONS.node("mod(a, b)", NUMBER, "The remainder, with the sign of `b`.", is_pure=True)
+def _mod(arguments: list[Node]) -> Node:
+    return Remainder(arguments[0], arguments[1])
 
 
-@FUNCTIONS.pure("clamp(x, low, high)", NUMBER, "`x`, held between two bounds.")
-def _clamp(arguments: list[object]) -> object:
-    number, low, high = _numbers(arguments)
-    return min(max(number, low), high)
+@FUNCTIONS.node("clamp(x, low, high)", NUMBER, "`x`, held between two bounds.", is_pure=True)
+def _clamp(arguments: list[Node]) -> Node:
+    return Extreme(False, [Extreme(True, arguments[:2]), arguments[2]])
 
 
 @FUNCTIONS.pure("floor(x)", NUMBER, "Rounds down, tolerating an error of 1e-9, so `floor(100 * 1.15)` is 115.")
@@ -136,9 +143,18 @@ def _random(frame: Frame, arguments: list[object]) -> object:
     return draw(frame)
 
 
-@FUNCTIONS.worldly("chance(p)", TRUTH, "True with probability `p`: `random() < p`.", unstable=_RANDOM)
-def _chance(frame: Frame, arguments: list[object]) -> object:
-    return draw(frame) < as_number(arguments[0])
+class Chance(TruthNode):
+    def __init__(self, probability: Node) -> None:
+        super().__init__()
+        self.probability = probability
+
+    def truth(self, frame: Frame) -> bool:
+        return self.probability.number(frame) > draw(frame)
+
+
+@FUNCTIONS.node("chance(p)", TRUTH, "True with probability `p`: `random() < p`.", unstable=_RANDOM)
+def _chance(arguments: list[Node]) -> Node:
+    return Chance(arguments[0])
 
 
 @FUNCTIONS.worldly(

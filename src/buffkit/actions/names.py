@@ -27,6 +27,16 @@ class Caster(Node):
         return frame.sender.caster
 
 
+class CastTarget(Node):
+    def value(self, frame: Frame) -> object:
+        return cast(CastState, frame.sender).target
+
+
+class Time(NumberNode):
+    def number(self, frame: Frame) -> float:
+        return float(frame.state.time) / SECOND
+
+
 class Stacks(NumberNode):
     def number(self, frame: Frame) -> float:
         return cast(BuffState, frame.sender).stacks
@@ -90,8 +100,6 @@ def _buff(frame: Frame) -> BuffState:
 
 def _target(frame: Frame) -> object:
     sender = frame.sender
-    if isinstance(sender, CastState):
-        return sender.target
     event = frame.event
     if isinstance(sender, ProjectileState):
         return event.target if event is not None and event.type is events.PROJECTILE_HIT else sender.aim
@@ -169,7 +177,7 @@ NAMES: Final = {
         "In an action's amounts: the member of `to` that is being handled.",
     ),
     "time": Name(
-        Computed(NUMBER, lambda frame: float(frame.state.time) / SECOND),
+        Time(),
         _EVERYWHERE,
         "Seconds since the world began.",
         "time",
@@ -194,6 +202,7 @@ NAMES: Final = {
     ),
 }
 
+CAST_TARGET: Final = CastTarget(ANY)
 NEW: Final = Computed(NEWCOMER, lambda frame: frame.newcomer)
 SERVED_BY_AREA: Final = Computed(ANY, _served_by_area)
 FOLLOWED_ACTING: Final = Computed(ACTOR, _followed_acting)

@@ -134,7 +134,7 @@ class OnActors(Action):
 
     def run(self, frame: Frame) -> None:
         recipients = self.to.value(frame)
-        source = source_of(self.source, frame)
+        source = frame.sender.caster if self.source is None else source_of(self.source, frame)
         if isinstance(recipients, ActorState):
             frame.recipient = recipients
             self.serve(frame, source, recipients)

@@ -7,17 +7,18 @@ from typing import Final, cast
 
 from buffkit import geometry
 from buffkit.actions.calls import Functions
-from buffkit.actions.fields import POSITIONS, TIMERS
+from buffkit.actions.fields import POSITIONS, TIMERS, event_of
+from buffkit.actions.names import NAMES
 from buffkit.actions.value_types import ACTOR, BUFF, SENDER, as_actor
 from buffkit.clock import INF
 from buffkit.definitions.numbers import StatDef
 from buffkit.definitions.senders import AbilityDef
-from buffkit.formula.nodes import LIST, NUMBER, TEXT, TRUTH
+from buffkit.formula.nodes import LIST, NUMBER, TEXT, TRUTH, Node, TruthNode
 from buffkit.formula.values import as_number, finite, mismatch
 from buffkit.rules import buffs, charges, space, stats
 from buffkit.state.records import ActorState, BuffState, SenderState
 from buffkit.state.work import Event
-from buffkit.state.world import Frame
+from buffkit.state.world import Frame, WorldState
 from buffkit.tags import written_below
 
 FUNCTIONS: Final[Functions] = Functions()
@@ -34,13 +35,28 @@ def _fixed_tags(thing: object) -> frozenset[str]:
     raise mismatch("an actor, a sender or an event", thing)
 
 
-@FUNCTIONS.worldly(
+def has(state: WorldState, thing: object, tag: str) -> bool:
+    return stats.has_tag(state, thing, tag) if isinstance(thing, ActorState) else tag in _fixed_tags(thing)
+
+
+class Has(TruthNode):
+    def __init__(self, thing: Node, tag: str) -> None:
+        super().__init__()
+        self.thing = thing
+        self.tag = tag
+        self.is_of_event = thing is NAMES["event"].node
+
+    def truth(self, frame: Frame) -> bool:
+        if self.is_of_event:
+            return self.tag in event_of(frame).tags
+        return has(frame.state, self.thing.value(frame), self.tag)
+
+
+@FUNCTIONS.node(
     "has(thing, 'tag')", TRUTH, "Whether an actor, sender or event has a tag; false for `none`.", reads="tag"
 )
-def _has(frame: Frame, arguments: list[object]) -> object:
-    thing = arguments[0]
-    tag = cast(str, arguments[1])
-    return stats.has_tag(frame.state, thing, tag) if isinstance(thing, ActorState) else tag in _fixed_tags(thing)
+def _has(arguments: list[Node]) -> Node:
+    return Has(arguments[0], cast(str, arguments[1].value(None)))
 
 
 @FUNCTIONS.worldly(
@@ -210,6 +226,6 @@ def _charges(frame: Frame, arguments: list[object]) -> object:
     return charges.in_hand(frame.state, as_actor(arguments[0]), cast(AbilityDef, arguments[1]))
 
 
-@FUNCTIONS.worldly("casting(actor)", TRUTH, "Whether the actor is casting or channelling.")
+@FUNCTIONS.worldly("casting(actor)", TRUTH, "Whether the actor is casting or channelling.", reads="casting")
 def _casting(frame: Frame, arguments: list[object]) -> object:
     return as_actor(arguments[0]).cast is not None

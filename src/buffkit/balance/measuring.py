@@ -80,7 +80,7 @@ def standing_figures(scenario: ScenarioDef) -> list[Figure]:
 
 
 class Meter(BoostedRun):
-    """It hears every event, as a log does, so the world does just what `buffkit run` shows; but it traces no causes."""
+    """It hears only the events that it counts, and traces no causes."""
 
     def __init__(self, variant: Variant, name: str, seed: int, plans: Plans | None = None) -> None:
         super().__init__(variant.content, name, lambda entry: None, seed, plans, variant.boost)
@@ -111,7 +111,7 @@ class Meter(BoostedRun):
             events.DIED: self.hear_death,
             events.TURN_END: self.hear_turn,
         }
-        set_tap(self.state, self.hear)
+        set_tap(self.state, self.hear, events.bits(*self.hearers))
         membership.track_dormancy_for(self.state, self.state.library.events.types)
         self.state.spill = self.hear_spill
         self.state.payment = self.hear_payment

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from buffkit.actions import fields
-from buffkit.actions.flow_verbs import Write
 from buffkit.actions.names import NAMES, ByLevel
 from buffkit.actions.value_types import ACTOR, EVENT, SENDERS
+from buffkit.actions.writes import AmountWrite, LocalWrite, PoolWrite, VarWrite, Write
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.resolving import Resolver
 from buffkit.content.source import Written
@@ -47,9 +47,10 @@ def link_formula(
     except FormulaError as error:
         linking.error_at(resolver.place, str(error))
         node = Constant(1.0)
+    formula = resolver.formula(node, place, value)
     if resolver.tracked:
         linking.live_reads |= resolver.reads
-    formula = resolver.formula(node, place, value)
+        linking.live_formulas.append(formula)
     if not isinstance(node, Constant) and (scope.sender is not None or kind.live):
         (scope.sender or linking.library).readings.append(Reading(formula, resolver.events, resolver.tracked))
     return formula
@@ -123,20 +124,31 @@ def _write(resolver: Resolver, path: str, formula: Formula) -> Write:
     tree = resolver.linking.parse(path)
     name = tree.text
     if tree.form == "attribute":
-        subject = resolver.compile(tree.parts[0])
+        subject = resolver.subject(tree.parts[0])
         _check_writable(resolver, subject.result, name)
-        return Write(-1, subject, name, formula)
+        return _field_write(resolver, subject, name, formula)
     if tree.form != "name" or name in LITERALS:
         raise FormulaError(f"{brief(path)} is not a path to write to, such as a var, owner.mana or event.amount")
     scope = resolver.scope
     is_var = scope.sender is not None and name in scope.sender.var_slots
     if name in scope.locals:
-        return Write(scope.declare(name), NAMES["this"].node if is_var else None, name, formula)
+        return LocalWrite(scope.declare(name), NAMES["this"].node if is_var else None, name, formula)
     resolver.name(name)
     built_in = fields.properties_of(scope.inside).get(name)
     if not is_var and (built_in is None or built_in.write is None or scope.inside == "scenario"):
         raise FormulaError(f"'{name}' is read-only")
-    return Write(-1, NAMES["this"].node, name, formula)
+    return _field_write(resolver, NAMES["this"].node, name, formula)
+
+
+def _field_write(resolver: Resolver, subject: Node, name: str, formula: Formula) -> Write:
+    sender = resolver.scope.sender
+    if subject is NAMES["this"].node and sender is not None and name in sender.var_slots:
+        return VarWrite(sender.var_slots[name], name, formula)
+    if subject is NAMES["event"].node and name == "amount" and all(name in each.writable for each in resolver.events):
+        return AmountWrite(None, name, formula)
+    if subject.result == ACTOR and name in resolver.library.pools:
+        return PoolWrite(resolver.library.pools[name].slot, subject, name, formula)
+    return Write(subject, name, formula)
 
 
 def _check_writable(resolver: Resolver, subject: str, name: str) -> None:

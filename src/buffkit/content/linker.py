@@ -10,6 +10,7 @@ from buffkit.content.declaring import Sections, declare, gather
 from buffkit.content.extensions import Extensions
 from buffkit.content.fast_paths import mark_fast_paths
 from buffkit.content.figures import link_figures
+from buffkit.content.impacts import mark_impacts
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.lint import lint
 from buffkit.content.plans import link_plan
@@ -65,14 +66,13 @@ def link(documents: list[Document], extensions: Extensions) -> tuple[Library, li
     graph = live_graph(library)
     check_circles(linking, graph)
     library.pool_order = pools_in_order(library, graph)
-    for pool in library.pools.values():
-        pool.followed = f"pool:{pool.name}" in linking.live_reads
     senders = library.senders()
     counted = {event for sender in senders if sender.clock is not None for event in sender.clock.events}
     heard = counted | {event for sender in senders for handler in sender.table.handlers for event in handler.events}
     library.counted_events = [event for event in library.events.types if event in counted]
     library.heard_events = [event for event in library.events.types if event in heard]
     if not linking.errors:
+        mark_impacts(linking)
         mark_fast_paths(linking)
         lint(linking, sections)
     return library, linking.problems

@@ -12,7 +12,7 @@ from buffkit.definitions.library import Library
 from buffkit.definitions.senders import SenderDef
 from buffkit.errors import Place, Problem
 from buffkit.events import EventType
-from buffkit.formula.nodes import ANY
+from buffkit.formula.nodes import ANY, Formula
 from buffkit.formula.syntax import Syntax, parse
 
 
@@ -24,6 +24,7 @@ class Linking:
         self.errors = 0
         self.var_names: set[str] = set()
         self.live_reads: set[str] = set()
+        self.live_formulas: list[Formula] = []
         self.tags_given: set[str] = set()
         self.tags_tested: dict[str, Place] = {}
         self.emitted: set[str] = set()
@@ -39,6 +40,11 @@ class Linking:
 
     def warn(self, place: Place, message: str) -> None:
         self.problems.append(Problem.at(place, message, warning=True))
+
+    def keep(self, events: list[EventType]) -> None:
+        """A handler of these events lets the event out of its hands, as into a var, a delay or the host's code."""
+        for event in events:
+            self.library.kept_events |= event.bit
 
     def parse(self, text: str) -> Syntax:
         tree = self._trees.get(text)

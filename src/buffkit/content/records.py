@@ -7,7 +7,8 @@ from functools import cache
 
 from buffkit import events
 from buffkit.actions.flow_verbs import Branch
-from buffkit.actions.names import NAMES, SERVED_BY_AREA
+from buffkit.actions.names import CAST_TARGET, NAMES, SERVED_BY_AREA
+from buffkit.actions.signal_verbs import CallHost
 from buffkit.actions.value_types import ACTOR
 from buffkit.actions.verb import Block
 from buffkit.content.digest import fingerprint
@@ -24,6 +25,7 @@ from buffkit.events import EventType
 from buffkit.formula.compiler import LITERALS
 from buffkit.formula.nodes import ANY, Formula, Node
 from buffkit.formula.syntax import is_name
+from buffkit.generating import BLOCK
 from buffkit.schema import kinds
 from buffkit.schema.common import HANDLER, PLACE, VALUE, is_long_handler
 from buffkit.schema.kinds import Field, Kind, Record, as_flag, verbs_in
@@ -179,10 +181,11 @@ class RecordLinker:
             return link_handler(self.linking, self.scope, written, kind.event)
         scope = replace(self.scope, locals=dict(self.scope.locals), later=True) if kind.later else self.scope
         actions = [link_action(self.linking, scope, item) for item in written.items() if not item.broken]
-        block = Block([action for action in actions if action is not None])
+        block = BLOCK([action for action in actions if action is not None])
         if not kind.later:
             return block
         block.place = self.written.place
+        self.linking.keep(self.scope.events)
         names = {name: local.slot for name, local in self.scope.locals.items()}
         later = Later(block, fingerprint(written.value), names)
         self.scope.slots.laters.append(later)
@@ -202,7 +205,7 @@ class RecordLinker:
         inside = self.scope.inside
         if kind.default == "once" or (kind.default == "optional" and inside == "scenario"):
             return None
-        node: Node = NAMES["target"].node
+        node: Node = CAST_TARGET if inside == "ability" else NAMES["target"].node
         if inside == "scenario":
             if kind.default not in ("source", "self"):
                 if self.intact:
@@ -271,6 +274,8 @@ def link_action(linking: Linking, scope: Scope, written: Written) -> Action | No
     if not linker.intact or linking.errors > errors or (verb.bare and not values[verb.name]):
         return None
     action = verb.build(values)
+    if isinstance(action, CallHost):
+        linking.keep(scope.events)
     action.place = written.place
     value = written.value.get(verb.name)
     action.label = f"{verb.name} {value}" if type(value) in (str, int, float) and not verb.bare else verb.name

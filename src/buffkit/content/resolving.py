@@ -7,19 +7,21 @@ from collections.abc import Collection
 from buffkit import events
 from buffkit.actions import fields
 from buffkit.actions.calls import Function, call_node
-from buffkit.actions.names import FOLLOWED_ACTING, NAMES, NEW, Computed, LocalRead, VarRead
+from buffkit.actions.names import CAST_TARGET, FOLLOWED_ACTING, NAMES, NEW, Computed, LocalRead, VarRead
 from buffkit.actions.value_types import ACTOR, BUFF, EVENT, NEWCOMER, SENDER, SENDERS, THIS
 from buffkit.content.linking import Linking, Scope
 from buffkit.errors import Place, brief, unknown
 from buffkit.formula.compiler import LITERALS, Compiler
 from buffkit.formula.nodes import ANY, LIST, NUMBER, TEXT, TRUTH, Constant, Formula, Node
 from buffkit.formula.syntax import FormulaError, Syntax
+from buffkit.generating import FORMULA
 from buffkit.schema.kinds import Expr
 from buffkit.tags import fold, is_well_formed
 
 _PLAIN = (NUMBER, TEXT, TRUTH)
 _TIMER_NAMES = ("duration", "remaining", "ticks_left")
 _DRIFTING = ("time", "randomness", fields.TIMERS)
+_WORDS = ("buffs", "casting")
 _EVENT_FIELDS = {"source": ACTOR, "sender": SENDER}
 
 
@@ -38,14 +40,18 @@ class Resolver(Compiler):
         #   "buffs"                the coming, going or fields of any buff
         #   "passing"              what only holds at one moment of a handler, or must not be evaluated twice
         #   "drifting"             what can change although nothing has happened
+        #   "unrepeatable"         a roll, or a function of the host's: a second evaluation may give another answer
+        #   "vars"                 a var of its sender
+        #   "casting"              whether an actor is casting
         self.reads: set[str] = set()
         self.numbers_read: list[tuple[Node, str, str]] = []
+        self.is_only_looking = False
 
     def warn(self, message: str) -> None:
         self.linking.warn(self.place, message)
 
     def formula(self, node: Node, place: Place, written: object) -> Formula:
-        formula = Formula(node, place, frozenset(self.reads), written)
+        formula = FORMULA(node, place, frozenset(self.reads), written)
         formula.numbers_read = self.numbers_read
         return formula
 
@@ -74,15 +80,20 @@ class Resolver(Compiler):
         self.check_stable(name, built_in.unstable)
         if name in ("level", "ticks_left"):
             self.reads.add(name)
+        if name == "event" and not self.is_only_looking:
+            self.linking.keep(self.events)
         if name == "acting" and self.tracked:
             self.library.reads_others = True
             return FOLLOWED_ACTING
+        if name == "target" and scope.inside == "ability":
+            return CAST_TARGET
         if name == "recipient" and isinstance(built_in.node, Computed):
             return Computed(scope.recipient, built_in.node.compute)
         return built_in.node
 
     def check_var(self, name: str) -> None:
         assert self.scope.sender is not None
+        self.reads.add("vars")
         if "vars" in self.kind.hides:
             raise FormulaError(f"the var '{name}' cannot be read here: this field is evaluated before the vars are")
         if self.scope.sender.var_slots[name] >= self.scope.vars or name in self.kind.hides:
@@ -128,6 +139,8 @@ class Resolver(Compiler):
     def check_stable(self, what: str, unstable: str) -> None:
         if unstable or what in ("event", "recipient"):
             self.reads.add("passing")
+        if unstable == "randomness":
+            self.reads.add("unrepeatable")
         if unstable in _DRIFTING or what == "projectiles()":
             self.reads.add("drifting")
         if unstable == fields.TIMERS and self.kind.live and self.place.path.endswith(".rate"):
@@ -145,7 +158,15 @@ class Resolver(Compiler):
         return fields.Followed(node)
 
     def attribute(self, subject: Syntax, name: str) -> Node:
-        return self.field_of(self.compile(subject), name)
+        return self.field_of(self.subject(subject), name)
+
+    def subject(self, tree: Syntax) -> Node:
+        """For what is only looked at, as `event` is in `event.amount`, and cannot become the formula's value."""
+        self.is_only_looking = tree.form == "name"
+        try:
+            return self.compile(tree)
+        finally:
+            self.is_only_looking = False
 
     def field_of(self, subject: Node, name: str) -> Node:
         if subject.result == EVENT:
@@ -153,7 +174,7 @@ class Resolver(Compiler):
         built_in = self.check_field(subject.result, name)
         if subject.result == THIS and name == "level":
             self.reads.add("level")
-        if subject.result not in (ACTOR, THIS, LIST) and name not in self.library.stats:
+        if subject.result not in (ACTOR, THIS, LIST):
             self.reads.add("buffs")
         subject = self.followed(subject)
         if subject.result in (ACTOR, ANY):
@@ -225,20 +246,20 @@ class Resolver(Compiler):
         if not function.least <= len(arguments) <= function.most:
             raise FormulaError(f"wrong number of arguments ({len(arguments)}); it is {function.usage}")
         self.check_stable(f"{name}()", function.unstable)
-        if self.scope.inside == "constant" and function.pure is None:
+        if self.scope.inside == "constant" and not function.is_pure:
             raise FormulaError(f"{name}() cannot be called here: this must be a constant")
         nodes = [self.argument(function, index, argument) for index, argument in enumerate(arguments)]
         if function.hosted is not None:
-            self.reads.update(("passing", "drifting"))
-        if function.reads == "buffs":
-            self.reads.add("buffs")
-        if function.pure is not None:
+            self.reads.update(("passing", "drifting", "unrepeatable"))
+        if function.reads in _WORDS:
+            self.reads.add(function.reads)
+        if function.is_pure:
             return self.fold(call_node(function, nodes), nodes)
         if function.hosted is not None and self.kind.live and any(node.result in (ACTOR, *SENDERS) for node in nodes):
             raise FormulaError(
                 f"in a live formula, give the host's {name}() numbers: buffkit cannot track what it reads"
             )
-        if function.reads not in ("", "buffs") and nodes[0].result not in (*SENDERS, EVENT):
+        if function.reads not in ("", *_WORDS) and nodes[0].result not in (*SENDERS, EVENT):
             literal = arguments[1].text
             self.reads.add(f"{function.reads}:{fold(literal) if function.literals[1] == 'tag' else literal}")
             if function.literals[1] != "tag":
@@ -249,7 +270,7 @@ class Resolver(Compiler):
     def argument(self, function: Function, index: int, argument: Syntax) -> Node:
         what = function.literals.get(index)
         if what is None:
-            return self.compile(argument)
+            return self.subject(argument) if function.reads in ("tag", "below") else self.compile(argument)
         if argument.form != "text":
             raise FormulaError(f"the {what} must be a literal in quotes; it is {function.usage}")
         if what == "tag":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from buffkit.definitions.actors import ActorDef, Roster
 from buffkit.definitions.base import Action, Definition, Reading, Values
-from buffkit.definitions.numbers import Curve, Lookup, PoolDef, StatDef
+from buffkit.definitions.numbers import WIDE, Curve, Lookup, PoolDef, StatDef
 from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef, SenderDef
 from buffkit.events import EventCatalogue, EventType
 from buffkit.formula.nodes import TRUTH, Formula
@@ -95,6 +95,10 @@ class Library:
         self.heard_events: list[EventType] = []
         # Whether any live formula reads something of an actor that it does not belong to.
         self.reads_others = False
+        # What the start or end of a cast can reach.
+        self.casting_impact = WIDE
+        # The events, as bits, that a handler or a script may keep after their delivery.
+        self.kept_events = 0
         # The live formulas of stats and pools.
         self.readings: list[Reading] = []
         # Stand-ins for formulas that no sender owns, and for actors spawned with no definition.

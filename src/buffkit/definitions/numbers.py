@@ -22,6 +22,17 @@ def rounded(rounding: int, number: float) -> float:
     return round_up(number) if rounding == _UP else round_nearest(number)
 
 
+class Impact:
+    """What one kind of change can reach: these `stats` of its actor, by slot, or any live value if it `is_wide`."""
+
+    def __init__(self, stats: list[int], is_wide: bool) -> None:
+        self.stats = stats
+        self.is_wide = is_wide
+
+
+WIDE: Final = Impact([], True)
+
+
 class StatDef(Definition):
     def __init__(self, name: str, slot: int) -> None:
         super().__init__("stat", name)
@@ -46,8 +57,7 @@ class PoolDef(Definition):
         super().__init__("pool", name)
         self.slot = slot
         self.is_health = name == "health"
-        # Writing a pool that no live formula reads invalidates nothing.
-        self.followed = False
+        self.impact = WIDE
         self.low = fixed(0.0)
         self.high = fixed(0.0)
         self.start: Formula | None = None

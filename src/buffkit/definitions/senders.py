@@ -4,10 +4,22 @@ from __future__ import annotations
 
 from typing import Final
 
-from buffkit.clock import INF
-from buffkit.definitions.base import ClockDef, Definition, Handler, HandlerTable, Later, PlainHit, Reading, Values
-from buffkit.definitions.numbers import PoolDef, StatDef
+from buffkit import events
+from buffkit.clock import INF, to_units
+from buffkit.definitions.base import (
+    HEAR_SELF,
+    ClockDef,
+    Definition,
+    Handler,
+    HandlerTable,
+    Later,
+    PlainHit,
+    Reading,
+    Values,
+)
+from buffkit.definitions.numbers import WIDE, PoolDef, StatDef
 from buffkit.formula.nodes import Formula
+from buffkit.formula.values import round_down
 from buffkit.tags import expand
 
 
@@ -31,8 +43,16 @@ class SenderDef(Definition):
         self.table = HandlerTable([])
         self.laters: dict[str, list[Later]] = {}
         self.readings: list[Reading] = []
+        # The fields that content gave it.
+        self.written: set[str] = set()
+        # Those of its own events that it has a handler or a script for, as bits.
+        self.heard = 0
+        # What writing one of its vars can reach: see `content.impacts`.
+        self.vars_impact = WIDE
         self.clock: ClockDef | None = None
         self.period: Formula | None = None
+        # In units, if the period is a constant.
+        self.fixed_period = -1.0
         self.rate: Formula | None = None
         self.limit: Formula | None = None
 
@@ -41,9 +61,13 @@ class SenderDef(Definition):
         self.own_tags = values["tags"]
         self.tags = expand([self.name, *self.own_tags])
         self.vars = values["vars"]
+        self.written = values.written
         self.script = values["script"]
+        self.heard = 0 if self.script is None else events.bits(*events.BUILT_IN)
         self.clock = None if values.linked.get("clock") is None else ClockDef(values["clock"])
         self.period = values.linked.get("period")
+        if self.period is not None and self.period.fixed and self.period.amount > 0.0:
+            self.fixed_period = max(1.0, to_units(self.period.amount))
         self.rate = values.linked.get("rate")
         self.limit = values.linked.get("limit")
         if self.rate is not None and self.clock is not None:
@@ -56,6 +80,17 @@ class SenderDef(Definition):
     def add_handler(self, handler: Handler) -> None:
         handler.rank = len(self.table.handlers)
         self.table = HandlerTable([*self.table.handlers, handler])
+        if handler.hear == HEAR_SELF:
+            self.heard |= events.bits(*handler.events)
+
+
+class Cost:
+    def __init__(self, pool: PoolDef, formula: Formula) -> None:
+        self.pool = pool
+        self.formula = formula
+
+
+_SIDES: Final = {"enemy": "enemies", "ally": "allies"}
 
 
 class AbilityDef(SenderDef):
@@ -74,6 +109,17 @@ class AbilityDef(SenderDef):
         self.channels = channel is not None
         self.channel_duration: Formula | None = None if channel is None else channel["duration"]
         self.period = None if channel is None else channel["period"]
+        self.costs = [Cost(pool, formula) for pool, formula in self.cost.items()]
+        self.at_point: bool = self.target == "point"
+        self.needs_target = self.target not in ("any", "self")
+        # What the target must be among, if it must be an enemy or an ally.
+        self.side: str = _SIDES.get(self.target, "")
+        self.is_instant = self.cast_time.fixed and self.cast_time.amount <= 0.0
+        self.has_one_charge = self.charges.fixed and self.charges.amount == 1.0
+        # These need the whole content: see `content.impacts`.
+        self.is_granted = True
+        self.has_steady_checks = False
+        self.charges_impact = WIDE
 
 
 # A modifier's fields, in the order in which a stat takes them.
@@ -96,6 +142,8 @@ class Merge:
         self.refresh = refresh if isinstance(refresh, str) else "formula"
         self.time_left = None if isinstance(refresh, str) else refresh
         self.max_stacks: Formula = values["max_stacks"]
+        # 0 unless `max_stacks` is a constant.
+        self.fixed_most = max(1.0, round_down(self.max_stacks.amount)) if self.max_stacks.fixed else 0.0
         self.per_caster: bool = values["per"] == "caster"
         self.vars: dict[str, Formula] = values["vars"]
         self.restart_period: bool = values["restart_period"]
@@ -133,10 +181,13 @@ class EffectDef(SenderDef):
         self.undying: bool = values["undying"]
         self.survives_death: bool = values["survives_death"]
         self.offline: str = values["offline"]
+        # What the coming, going or changing of one of its buffs can reach.
+        self.impact = WIDE
         # For the fast paths: see `content.fast_paths`. The fixed time is a plain tick's period, or else the duration.
         self.plain_instant: PlainHit | None = None
         self.plain_tick: PlainHit | None = None
         self.only_modifies = False
+        self.has_fast_timers = False
         self.fixed_seconds = INF
         self.fixed_units = INF
         self.fixed_delay = 0

@@ -13,6 +13,7 @@ from buffkit.state.world import UNUSED_CHANNEL, Channel, Subscription, WorldStat
 
 
 def is_wanted(state: WorldState, type: EventType, about: ActorState) -> bool:
+    """For built-in events, hot paths test the same as bits: `(state.audible | about.hearing) & bits`."""
     return state.channels[type.index].open or type.index in about.listeners
 
 
@@ -24,7 +25,7 @@ def _channel(state: WorldState, type: EventType) -> Channel:
 
 def _review(state: WorldState, type: EventType) -> None:
     channel = _channel(state, type)
-    is_watched = state.tap is not None or state.trace is not None
+    is_watched = bool(state.tapped & type.bit) or state.trace is not None
     channel.open = is_watched or channel.counted or bool(channel.listeners) or bool(channel.subscriptions)
     state.audible = state.audible | type.bit if channel.open else state.audible & ~type.bit
 
@@ -35,8 +36,10 @@ def count(state: WorldState, type: EventType) -> None:
     _review(state, type)
 
 
-def set_tap(state: WorldState, tap: Callable[[Event], object]) -> None:
+def set_tap(state: WorldState, tap: Callable[[Event], object], tapped: int) -> None:
+    """`tapped` is a set of built-in events, as bits."""
     state.tap = tap
+    state.tapped = tapped
     for type in state.library.events.types:
         _review(state, type)
 
@@ -58,12 +61,19 @@ def running_order(listener: Listener) -> tuple[float, int, int]:
     return listener.handler.order, listener.buff.id, listener.handler.rank
 
 
+def _comes_before(listener: Listener, buff: BuffState, handler: Handler) -> bool:
+    """By `running_order`."""
+    if listener.handler.order != handler.order:
+        return listener.handler.order < handler.order
+    return listener.handler.rank < handler.rank if listener.buff is buff else listener.buff.id < buff.id
+
+
 def _position(listeners: list[Listener], buff: BuffState, handler: Handler) -> int:
     low = 0
     high = len(listeners)
     while low < high:
         middle = (low + high) // 2
-        if running_order(listeners[middle]) < (handler.order, buff.id, handler.rank):
+        if _comes_before(listeners[middle], buff, handler):
             low = middle + 1
         else:
             high = middle
@@ -71,31 +81,38 @@ def _position(listeners: list[Listener], buff: BuffState, handler: Handler) -> i
 
 
 def enlist(state: WorldState, buff: BuffState, table: HandlerTable) -> None:
+    owner = buff.owner
     for handler in table.listening:
         listener = Listener(buff, handler)
         for type in handler.events:
-            channel = _channel(state, type)
-            listeners = (
-                channel.listeners if handler.hear == HEAR_ALL else buff.owner.listeners.setdefault(type.index, [])
-            )
-            listeners.insert(_position(listeners, buff, handler), listener)
             if handler.hear == HEAR_ALL:
+                everywhere = _channel(state, type).listeners
+                everywhere.insert(_position(everywhere, buff, handler), listener)
                 _review(state, type)
+                continue
+            listeners = owner.listeners.get(type.index)
+            if listeners is None:
+                owner.listeners[type.index] = [listener]
+                owner.hearing |= type.bit
             else:
-                buff.owner.hearing |= type.bit
+                listeners.insert(_position(listeners, buff, handler), listener)
 
 
 def discharge(state: WorldState, buff: BuffState, table: HandlerTable) -> None:
+    owner = buff.owner
     for handler in table.listening:
         for type in handler.events:
-            channel = _channel(state, type)
-            listeners = channel.listeners if handler.hear == HEAR_ALL else buff.owner.listeners[type.index]
-            del listeners[_position(listeners, buff, handler)]
             if handler.hear == HEAR_ALL:
+                everywhere = _channel(state, type).listeners
+                del everywhere[_position(everywhere, buff, handler)]
                 _review(state, type)
-            elif not listeners:
-                del buff.owner.listeners[type.index]
-                buff.owner.hearing &= ~type.bit
+                continue
+            listeners = owner.listeners[type.index]
+            if len(listeners) > 1:
+                del listeners[_position(listeners, buff, handler)]
+            else:
+                del owner.listeners[type.index]
+                owner.hearing &= ~type.bit
 
 
 def subscribe(state: WorldState, types: list[EventType], subscription: Subscription) -> None:

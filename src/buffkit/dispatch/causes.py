@@ -38,36 +38,35 @@ def _is_flicker(cause: ChainLink | None, start: ChainLink | None) -> bool:
     return True
 
 
-def extend(state: WorldState, sender: SenderState, handler: Handler) -> ChainLink | None:
-    """The chain with one more handler on it, or `None` if that would pass a limit, which is then reported."""
-    cause = _deeper(state, sender, handler, 0)
-    if cause is None:
-        return None
+def may_run(state: WorldState, link: ChainLink) -> bool:
+    """Whether a handler may become this link of its chain. A limit that it would pass is reported."""
+    if not _is_shallow(state, link, 0):
+        return False
     state.handler_budget -= 1
     if state.handler_budget == -1:
-        cut(state, f"a settling of more than {limits.SETTLING_HANDLERS:,} handlers", cause)
-    return cause if state.handler_budget >= 0 else None
+        cut(state, f"a settling of more than {limits.SETTLING_HANDLERS:,} handlers", link)
+    return state.handler_budget >= 0
 
 
 def extend_by_subscriber(state: WorldState) -> ChainLink | None:
     """Listening must change no result, so subscribers have a budget of their own, and one may end a whole chain."""
-    cause = _deeper(state, None, None, 1)
+    parent = state.cause
+    link = ChainLink(state.nobody, None, parent, 1 if parent is None else parent.depth + 1)
+    cause = link if link.depth <= limits.DEPTH_AFTER_CUTS or _is_shallow(state, link, 1) else None
     state.subscriber_budget -= 1
     if state.subscriber_budget == -1:
         cut(state, f"a settling of more than {limits.SETTLING_CALLBACKS:,} callbacks", cause)
     return cause if state.subscriber_budget >= 0 else None
 
 
-def _deeper(state: WorldState, sender: SenderState | None, handler: Handler | None, grace: int) -> ChainLink | None:
-    parent = state.cause
-    cause = ChainLink(sender, handler, parent, 1 if parent is None else parent.depth + 1)
+def _is_shallow(state: WorldState, link: ChainLink, grace: int) -> bool:
     # A runaway that branches would fill every level up to the limit, so once it has shown itself it gets fewer.
     deepest = limits.CHAIN_DEPTH if state.cuts < limits.CUTS_AT_FULL_DEPTH else limits.DEPTH_AFTER_CUTS
-    if cause.depth <= deepest + grace:
-        return cause
+    if link.depth <= deepest + grace:
+        return True
     state.cuts += 1
-    cut(state, f"a chain of more than {limits.CHAIN_DEPTH} handlers", cause)
-    return None
+    cut(state, f"a chain of more than {limits.CHAIN_DEPTH} handlers", link)
+    return False
 
 
 def spend_loop_turns(state: WorldState, turns: int, place: Place) -> bool:

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from buffkit import events
-from buffkit.definitions.base import NOWHERE, HandlerTable
+from buffkit.definitions.base import NOWHERE, Handler
 from buffkit.dispatch import tracing
-from buffkit.dispatch.audience import is_wanted, running_order
+from buffkit.dispatch.audience import running_order
 from buffkit.dispatch.dormancy import is_active
 from buffkit.dispatch.running import run_callback, run_handler
 from buffkit.events import EventType
+from buffkit.state import binding
 from buffkit.state.records import ActorState, Listener, SenderState
 from buffkit.state.trace import EVENT
 from buffkit.state.work import NO_FIELDS, Event
-from buffkit.state.world import WorldState
+from buffkit.state.world import Channel, WorldState
+
+_NO_HANDLERS: Final[list[Handler]] = []
+_NO_LISTENERS: Final[list[Listener]] = []
 
 
 def raise_own(
@@ -26,23 +32,19 @@ def raise_own(
     """Deliver one of a sender's own events, at once."""
     definition = sender.definition
     caster = sender.caster
-    script = sender.script
-    if script is None and type.index not in definition.table.own and not is_wanted(state, type, caster):
+    if not (definition.heard | state.audible | caster.hearing) & type.bit:
         return
     event = Event(type, caster if source is None else source, target, caster, sender, definition.tags, fields)
-    stamp(state, event)
-    if script is not None:
-        _run_own(state, sender, script.table, event)
-    _run_own(state, sender, definition.table, event)
-    if is_wanted(state, type, caster):
-        deliver(state, event)
-
-
-def _run_own(state: WorldState, sender: SenderState, table: HandlerTable, event: Event) -> None:
-    handlers = table.own.get(event.type.index)
-    if handlers is not None:
-        for handler in handlers:
+    event.horizon = state.serial
+    if state.audible:
+        stamp(state, event)
+    if sender.script is not None:
+        for handler in sender.script.table.own.get(type.index, _NO_HANDLERS):
             run_handler(state, sender, handler, event)
+    for handler in definition.table.own.get(type.index, _NO_HANDLERS):
+        run_handler(state, sender, handler, event)
+    if (state.audible | caster.hearing) & type.bit:
+        deliver(state, event)
 
 
 def actor_event(
@@ -63,7 +65,9 @@ def raise_now(state: WorldState, event: Event) -> None:
 
 
 def raise_later(state: WorldState, event: Event) -> None:
-    stamp(state, event)
+    event.horizon = state.serial
+    if state.audible:
+        stamp(state, event)
     event.cause = state.cause
     state.queue.append(event)
 
@@ -79,17 +83,29 @@ def stamp(state: WorldState, event: Event) -> None:
 
 def deliver(state: WorldState, event: Event) -> None:
     """Take an event to the listening buffs and the subscribers, and then let clocks count it."""
-    channel = state.channels[event.type.index]
-    for listener in _listeners(state, event, channel.listeners):
+    type = event.type
+    about = event.about
+    channel = state.channels[type.index]
+    # A copy: listeners are fixed when delivery starts.
+    if about is None or channel.listeners or type is events.KILLED:
+        listeners = _gathered(state, event, channel.listeners)
+    else:
+        listeners = about.listeners.get(type.index, _NO_LISTENERS)[:]
+    for listener in listeners:
         buff = listener.buff
-        if buff.ended or not can_hear(buff, event) or (buff.owner.dead and buff.owner is not event.about):
+        if buff.ended or buff.id > event.horizon or (buff.owner.dead and buff.owner is not about):
             continue
-        if is_active(state, buff):
+        if (type.carries_amount or can_hear(buff, event)) and (not buff.effect.may_sleep or is_active(state, buff)):
             run_handler(state, buff, listener.handler, event)
             if event.ledger is not None:
                 tracing.enter_change(event.ledger, event, buff, listener.handler)
             if event.cancelled:
                 return
+    if channel.open:
+        _deliver_to_others(state, event, channel)
+
+
+def _deliver_to_others(state: WorldState, event: Event, channel: Channel) -> None:
     for subscription in channel.subscriptions:
         if subscription.active:
             run_callback(state, subscription.callback, event, event.why)
@@ -104,17 +120,13 @@ def deliver(state: WorldState, event: Event) -> None:
         state.why = outer
 
 
-def _listeners(state: WorldState, event: Event, hearing_all: list[Listener]) -> list[Listener]:
-    """A copy: listeners are fixed when delivery starts."""
-    index = event.type.index
-    if event.about is None:
-        everyone = [state.environment, *state.actors.values()]
-        listeners = [listener for actor in everyone for listener in actor.listeners.get(index, ())]
-        return sorted(listeners + hearing_all, key=running_order)
-    local = event.about.listeners.get(index)
-    if local is None:
-        return hearing_all[:]
-    return sorted(local + hearing_all, key=running_order) if hearing_all else local[:]
+def _gathered(state: WorldState, event: Event, hearing_all: list[Listener]) -> list[Listener]:
+    """The listeners of an event that may be heard by the buffs of more than one actor."""
+    actors = [state.environment, *state.actors.values()] if event.about is None else [event.about]
+    if event.type is events.KILLED:
+        actors += binding.masters(event.source)
+    listeners = [listener for actor in actors for listener in actor.listeners.get(event.type.index, _NO_LISTENERS)]
+    return sorted(listeners + hearing_all, key=running_order)
 
 
 def can_hear(buff: SenderState, event: Event) -> bool:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Final, TypeVar
 
+from buffkit import limits
 from buffkit.clock import deadline
 from buffkit.definitions.base import NOWHERE, Action, Handler
 from buffkit.dispatch import causes, tracing
@@ -15,13 +16,18 @@ from buffkit.state.work import ChainLink, Event
 from buffkit.state.world import UNSET, Frame, WorldState
 
 T = TypeVar("T")
+_TOO_DEEP: Final = "actions and formulas are nested too deeply to run"
+_ALWAYS_SHALLOW: Final = limits.DEPTH_AFTER_CUTS
 
 
 def run_handler(state: WorldState, sender: SenderState, handler: Handler, event: Event | None) -> None:
-    if handler.is_cause and isinstance(sender, BuffState) and causes.is_deaf(state.cause, sender, handler):
+    outer = state.cause
+    earlier = outer
+    while earlier is not None and earlier.handler is not handler:
+        earlier = earlier.parent
+    if earlier is not None and isinstance(sender, BuffState) and causes.is_deaf(outer, sender, handler):
         return
-    cooldowns = sender.cooldowns
-    if cooldowns is not None and cooldowns.get(handler.key, 0) > state.time:
+    if sender.cooldowns is not None and sender.cooldowns.get(handler.key, 0) > state.time:
         return
     frame = Frame(state, sender, sender.owner, event)
     if handler.locals:
@@ -34,19 +40,26 @@ def run_handler(state: WorldState, sender: SenderState, handler: Handler, event:
     except HandlerError as error:
         state.report(error)
         return
-    cause = state.cause
     if handler.is_cause:
-        cause = causes.extend(state, sender, handler)
-        if cause is None:
+        frame.handler = handler
+        frame.parent = outer
+        frame.depth = 1 if outer is None else outer.depth + 1
+        if frame.depth <= _ALWAYS_SHALLOW and state.handler_budget > 0:
+            state.handler_budget -= 1
+        elif not causes.may_run(state, frame):
             return
-    if state.trace is None:
-        run_actions(state, handler.body, frame, cause)
-        return
-    outer = state.why
-    name = event.type.name if event is not None and handler.is_cause else handler.key
-    tracing.begin(state, HANDLER, name, sender, handler.place, tracing.cause_of(state, event))
-    run_actions(state, handler.body, frame, cause)
-    state.why = outer
+        state.cause = frame
+    why = state.why
+    if state.trace is not None:
+        name = event.type.name if event is not None and handler.is_cause else handler.key
+        tracing.begin(state, HANDLER, name, sender, handler.place, tracing.cause_of(state, event))
+    try:
+        handler.body.run(frame)
+    except (HandlerError, RecursionError) as failure:
+        _report(frame, failure)
+    finally:
+        state.cause = outer
+        state.why = why
 
 
 def _start_cooldown(state: WorldState, sender: SenderState, key: str, seconds: float) -> None:
@@ -56,17 +69,21 @@ def _start_cooldown(state: WorldState, sender: SenderState, key: str, seconds: f
 
 
 def run_actions(state: WorldState, body: Action, frame: Frame, cause: ChainLink | None) -> None:
+    """Run actions that are in no handler: those of a delay or of a scenario's step."""
     outer = state.cause
     state.cause = cause
     try:
         body.run(frame)
-    except HandlerError as error:
-        error.locate(frame.sender.definition.place)
-        state.report(error)
-    except RecursionError:
-        state.report(HandlerError("actions and formulas are nested too deeply to run", frame.sender.definition.place))
+    except (HandlerError, RecursionError) as failure:
+        _report(frame, failure)
     finally:
         state.cause = outer
+
+
+def _report(frame: Frame, failure: Exception) -> None:
+    error = failure if isinstance(failure, HandlerError) else HandlerError(_TOO_DEEP)
+    error.locate(frame.sender.definition.place)
+    frame.state.report(error)
 
 
 def run_callback(state: WorldState, callback: Callable[[T], object], argument: T, why: Why | None = None) -> None:

@@ -81,7 +81,7 @@ class Rehearsal:
         if not is_ours:
             return
         self.ours.add(why.id)
-        if isinstance(subject, Event):
+        if why.kind == trace.EVENT and isinstance(subject, Event):
             self.count(subject)
         elif isinstance(subject, HandlerError):
             self.problems[str(subject)] = None

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, Final
 
 from buffkit.errors import HandlerError, Place
-from buffkit.formula.values import as_number, bounded, defined, mismatch, plus, power
+from buffkit.formula.values import as_number, bounded, defined, finite, mismatch, plus, power
 
 # What a formula is evaluated in. The layers above give it a type; this one only passes it on.
 Scope = Any
+
+INF: Final = math.inf
 
 # What is known at load of a node's result. The layers above add their own.
 ANY: Final = "anything"
@@ -111,6 +114,33 @@ class FloorDivide(Arithmetic):
 class Power(Arithmetic):
     def number(self, scope: Scope) -> float:
         return power(self.left.number(scope), self.right.number(scope))
+
+
+class Remainder(Arithmetic):
+    def number(self, scope: Scope) -> float:
+        return remainder(self.left.number(scope), self.right.number(scope))
+
+
+def remainder(dividend: float, by: float) -> float:
+    return dividend % by if by and -INF < dividend < INF else finite(dividend, "a dividend") % divisor(by)
+
+
+class Extreme(NumberNode):
+    """`min` or `max` of several numbers."""
+
+    def __init__(self, is_greatest: bool, operands: list[Node]) -> None:
+        super().__init__()
+        self.is_greatest = is_greatest
+        self.first = operands[0]
+        self.others = operands[1:]
+
+    def number(self, scope: Scope) -> float:
+        best = defined(self.first.number(scope))
+        for operand in self.others:
+            number = defined(operand.number(scope))
+            if number > best if self.is_greatest else number < best:
+                best = number
+        return best
 
 
 def divisor(number: float) -> float:
@@ -220,6 +250,19 @@ class Order(TruthNode):
         return _compare_numbers(self.test, self.left.number(scope), self.right.number(scope))
 
 
+class Equality(TruthNode):
+    """One `==` or `!=` between numbers."""
+
+    def __init__(self, wanted: bool, left: Node, right: Node) -> None:
+        super().__init__()
+        self.wanted = wanted
+        self.left = left
+        self.right = right
+
+    def truth(self, scope: Scope) -> bool:
+        return (self.left.number(scope) == self.right.number(scope)) == self.wanted
+
+
 class Compare(TruthNode):
     """Any comparison, or a chain of them, in which each operand is evaluated at most once."""
 
@@ -242,7 +285,13 @@ def comparison(symbols: list[str], operands: list[Node]) -> Node:
     tests = [COMPARISONS.index(symbol) for symbol in symbols]
     if len(tests) == 1 and tests[0] < _EQUAL and NUMBER in (operands[0].result, operands[1].result):
         return Order(tests[0], operands[0], operands[1])
+    if tests in ([_EQUAL], [_UNEQUAL]) and all(is_always_a_number(operand) for operand in operands):
+        return Equality(tests[0] == _EQUAL, operands[0], operands[1])
     return Compare(tests, operands)
+
+
+def is_always_a_number(node: Node) -> bool:
+    return isinstance(node, NumberNode) or (isinstance(node, Constant) and node.is_number)
 
 
 class ListOf(Node):

@@ -46,7 +46,7 @@ def as_list(value: object) -> list[object]:
 
 
 def defined(number: float) -> float:
-    if math.isnan(number):
+    if number != number:
         raise HandlerError("the result is not a number")
     return number
 
@@ -58,7 +58,9 @@ def finite(number: float, what: str) -> float:
 
 
 def round_down(number: float) -> float:
-    return float(math.floor(number + FORGIVEN)) if -_WHOLE < number < _WHOLE else number
+    if 0.0 <= number < _WHOLE:
+        return float(int(number + FORGIVEN))
+    return float(math.floor(number + FORGIVEN)) if -_WHOLE < number < 0.0 else number
 
 
 def round_up(number: float) -> float:

@@ -11,6 +11,7 @@ from buffkit.bridge import calls, validation
 from buffkit.bridge.bridge import Bridge, Handle
 from buffkit.bridge.moves import move_quietly
 from buffkit.bridge.observers import Observers
+from buffkit.bridge.uses import use_ability
 from buffkit.bridge.validation import TagLike
 from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, unknown
@@ -218,12 +219,8 @@ class Actor(Handle):
 
     def use(self, ability: str, target: Place | None = None) -> UseResult:
         """Use an ability. The result is false, with a `reason`, if it is refused."""
-        definition = self._ability(ability)
-        aim = self._target(target)
-        attempt = self._bridge.noting(calls.USE, self, definition.name, aim).run(
-            abilities.use, self._record, definition, aim
-        )
-        return use_result(self._bridge, attempt, True)
+        bridge = self._bridge
+        return use_result(bridge, use_ability(bridge, bridge.state, self._record, ability, target), True)
 
     def can_use(self, ability: str, target: Place | None = None) -> UseResult:
         """Whether `use` would succeed, and if not, why. This changes nothing and uses no random numbers."""

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from buffkit.bridge.wording import figure, lines
 from buffkit.errors import UsageError, brief
-from buffkit.handles.results import UseReason, Verdict
+from buffkit.handles.results import Refusal, UseReason, Verdict
 from buffkit.state.records import ActorState
 
 if TYPE_CHECKING:
@@ -90,6 +90,7 @@ class Preview(Verdict):
     """The errors that the use would cause."""
     complete: bool = True
     """False if the cast, a projectile or a delay was still pending when the preview ended."""
+    _tell: Callable[[], Refusal] | None = field(default=None, repr=False, compare=False)
 
     def __getitem__(self, actor: Actor) -> Outcome:
         """The outcome for one actor. It is empty if the actor would not be affected."""

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, cast
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 
 from buffkit.bridge.bridge import Bridge
 from buffkit.errors import Place, printable
@@ -20,6 +21,7 @@ UseReason = Literal[FailedCheck, "error", "control", "disconnected"]
 CommitReason = Literal["dead", "stacks", "immune", "requires", "cancelled", "duration", "full", "error"]
 """Why an effect was refused. `error` means that a formula failed."""
 
+_new = object.__new__
 # Refusals that come from none of the rules' checks.
 _UNTOLD = {
     "error": "one of its formulas failed",
@@ -69,35 +71,87 @@ class Tooltip:
         return self.text
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
 class Verdict:
     """The base of results that are false when something was refused."""
 
-    reason: UseReason | CommitReason | None = None
-    _tell: Callable[[], Refusal] | None = field(default=None, repr=False, compare=False)
+    __slots__ = ()
 
     @property
-    def refusal(self) -> Refusal | None:
+    def refusal(self: Any) -> Refusal | None:
         """The details of the refusal, or `None`."""
         if self.reason is None:
             return None
         return Refusal(reason=self.reason, text=_UNTOLD[self.reason]) if self._tell is None else self._tell()
 
-    def __bool__(self) -> bool:
+    def __bool__(self: Any) -> bool:
         return self.reason is None
 
-    def __str__(self) -> str:
+    def __str__(self: Any) -> str:
         return "not refused" if self.reason is None else f"refused ({self.reason}): {self.refusal}"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
 class UseResult(Verdict):
     """The result of `use` or `can_use`. It is true if the ability was, or could be, used."""
 
-    reason: UseReason | None = None
-    """Why the ability was, or would be, refused. `None` if it is not refused."""
-    cast: Cast | None = None
-    """The cast that `use` started. `None` after a refusal, and from `can_use`."""
+    # Hosts make very many and read few, so a result holds just the rule's attempt, and works the rest out when asked.
+    __slots__ = ("_attempt", "_bridge")
+    _attempt: Attempt | _Told
+    _bridge: Bridge
+
+    def __init__(self, *, reason: UseReason | None = None, cast: Cast | None = None) -> None:
+        self._attempt = _Told(reason or "", cast, None)
+
+    @property
+    def reason(self) -> UseReason | None:
+        """Why the ability was, or would be, refused. `None` if it is not refused."""
+        return cast("UseReason | None", self._attempt.refusal or None)
+
+    @property
+    def cast(self) -> Cast | None:
+        """The cast that `use` started. `None` after a refusal, and from `can_use`."""
+        attempt = self._attempt
+        if isinstance(attempt, _Told):
+            return attempt.cast
+        started: Cast | None = self._bridge.wrap(attempt.made) if attempt.made and attempt.made.id else None
+        return started
+
+    @property
+    def _tell(self) -> Callable[[], Refusal] | None:
+        attempt = self._attempt
+        return attempt.tell if isinstance(attempt, _Told) else refusal_teller(self._bridge, attempt)
+
+    def __bool__(self) -> bool:
+        return not self._attempt.refusal
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, UseResult) and (self.reason, self.cast) == (other.reason, other.cast)
+
+    def __hash__(self) -> int:
+        return hash((self.reason, self.cast))
+
+    def __repr__(self) -> str:
+        return f"UseResult(reason={self.reason!r}, cast={self.cast!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        refusal = self.refusal
+        tell = None if refusal is None else partial(_itself, refusal)
+        return UseResult, (), (self.reason, tell, self.cast)
+
+    def __setstate__(self, state: tuple[str | None, Callable[[], Refusal] | None, Cast | None]) -> None:
+        """The order is that of released pickles."""
+        self._attempt = _Told(state[0] or "", state[2], state[1])
+
+
+class _Told(NamedTuple):
+    """What a `UseResult` holds where it has no attempt of the rules."""
+
+    refusal: str
+    cast: Cast | None
+    tell: Callable[[], Refusal] | None
+
+
+def _itself(refusal: Refusal) -> Refusal:
+    return refusal
 
 
 def refusal_teller(bridge: Bridge, refused: object) -> Callable[[], Refusal]:
@@ -105,13 +159,16 @@ def refusal_teller(bridge: Bridge, refused: object) -> Callable[[], Refusal]:
     return lambda: bridge.explain_refusal(refused)
 
 
-def use_result(bridge: Bridge, attempt: Attempt | None, is_made: bool) -> UseResult:
+def use_result(bridge: Bridge, attempt: Attempt | None, is_made: bool = False) -> UseResult:
     """There is no attempt if one of its formulas failed and `on_error` took the error."""
     if attempt is None:
         return UseResult(reason="error")
-    if attempt.refusal:
-        return UseResult(reason=cast(UseReason, attempt.refusal), _tell=refusal_teller(bridge, attempt))
-    return UseResult(cast=bridge.wrap(attempt.cast) if is_made else None)
+    if not is_made and not attempt.refusal:
+        return UseResult()
+    result = _new(UseResult)
+    result._attempt = attempt
+    result._bridge = bridge
+    return result
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -122,6 +179,7 @@ class CommitResult(Verdict):
     """Why the effect was refused, or `None`."""
     buff: Buff | None = None
     """What `commit` would have returned. `None` if the effect was refused or is instant."""
+    _tell: Callable[[], Refusal] | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

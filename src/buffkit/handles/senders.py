@@ -108,7 +108,9 @@ class Vars(MutableMapping[str, Any]):
     def __setitem__(self, name: str, value: Any) -> None:
         self._slot(name)
         held = self._bridge.unwrap(value, name)
-        self._bridge.noting(calls.SET_VAR, self._record, name, held).run(write_var, self._record, name, held)
+        self._bridge.noting(calls.SET_VAR, self._record, name, held).run(
+            write_var, self._record, self._record.definition.var_slots[name], held
+        )
 
     def __delitem__(self, name: str) -> None:
         raise UsageError("a var cannot be deleted")

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from buffkit import events
 from buffkit.clock import INF, to_units
 from buffkit.definitions.numbers import PoolDef
 from buffkit.definitions.senders import AbilityDef
 from buffkit.dispatch import tracing
-from buffkit.dispatch.audience import is_wanted
-from buffkit.dispatch.delivery import actor_event, raise_now, raise_own
+from buffkit.dispatch.delivery import raise_now, raise_own
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
 from buffkit.events import EventType
@@ -17,25 +18,47 @@ from buffkit.geometry import EPSILON
 from buffkit.rules import buffs, charges, pools, senders, space, timing
 from buffkit.rules.ending import FINISHED, end
 from buffkit.rules.stats import has_any_tag, has_tag
-from buffkit.state.live import note, touch
-from buffkit.state.records import ActorState, CastState, PoolState, SenderState
+from buffkit.state.live import alter, note
+from buffkit.state.records import ActorState, CastState, SenderState
 from buffkit.state.schedule import COMPLETION
 from buffkit.state.streams import Bookmark
-from buffkit.state.ties import retie
-from buffkit.state.work import NO_FIELDS
-from buffkit.state.world import WorldState, frame_of
+from buffkit.state.ties import retie, tie_cast
+from buffkit.state.work import NO_FIELDS, Event
+from buffkit.state.world import Frame, WorldState, frame_of
+
+_NO_BILL: Final[list[float]] = []
+_STARTED: Final = events.ABILITY_STARTED.bit
+_CAST_OUT: Final = events.CAST_OUT.bit
+_CAST_IN: Final = events.CAST_IN.bit
 
 
 class Attempt:
     """A use: `refusal` is why it was refused, or else empty, and then `cast` is what was started.
 
-    The rest is what the failed check found, kept so that it can be put in words later; `bill` is what is to be paid.
+    The rest is what the failed check found, kept so that it can be put in words later.
     """
 
-    __slots__ = ("available", "bill", "cast", "hindrance", "needed", "pool", "refusal", "word")
+    __slots__ = (
+        "ability",
+        "available",
+        "bill",
+        "caster",
+        "hindrance",
+        "level",
+        "made",
+        "needed",
+        "pool",
+        "refusal",
+        "target",
+        "word",
+    )
 
-    def __init__(self, cast: CastState) -> None:
-        self.cast = cast
+    def __init__(self, ability: AbilityDef, caster: ActorState, level: int, target: object) -> None:
+        self.ability = ability
+        self.caster = caster
+        self.level = level
+        self.target = target
+        self.made: CastState | None = None
         self.refusal = ""
         self.needed = 0.0
         self.available = 0.0
@@ -43,7 +66,15 @@ class Attempt:
         # The blocking tag, the locked group, or what is wrong with the target.
         self.word = ""
         self.pool: PoolDef | None = None
-        self.bill: list[tuple[PoolState, float]] = []
+        # What is to be paid, for each of the ability's `costs`.
+        self.bill = _NO_BILL
+
+    @property
+    def cast(self) -> CastState:
+        """Most refusals come before a cast is needed, so theirs is made only for the log."""
+        if self.made is None:
+            self.made = CastState(self.ability, self.caster, self.level, self.target)
+        return self.made
 
 
 def ask(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
@@ -56,8 +87,10 @@ def ask(state: WorldState, actor: ActorState, ability: AbilityDef, target: objec
 
 
 def use(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
-    attempt = try_use(state, actor, ability, target)
-    if attempt.refusal:
+    attempt = _judge(state, actor, ability, target)
+    if not attempt.refusal:
+        _start(state, attempt)
+    elif state.trace is not None:
         tracing.note(state, "use", attempt)
     return attempt
 
@@ -65,62 +98,88 @@ def use(state: WorldState, actor: ActorState, ability: AbilityDef, target: objec
 def try_use(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
     """For a caller to whom a refusal is routine, and no news for the log."""
     attempt = _judge(state, actor, ability, target)
-    if attempt.refusal:
-        return attempt
-    cast = attempt.cast
-    senders.evaluate_vars(state, cast, NO_FIELDS)
+    if not attempt.refusal:
+        _start(state, attempt)
+    return attempt
+
+
+def _start(state: WorldState, attempt: Attempt) -> None:
+    cast = attempt.made
+    assert cast is not None
+    ability = attempt.ability
+    actor = attempt.caster
+    if ability.vars:
+        senders.evaluate_vars(state, cast, NO_FIELDS)
     if ability.lockout:
         charges.lock(state, cast)
     senders.admit(state, cast, None)
     cast.expires = 0.0
     actor.cast = cast
     state.casts[cast.id] = cast
-    retie(cast, cast.target)
-    touch(state, actor)
-    senders.attach_script(state, cast)
-    _raise(state, cast, events.ABILITY_STARTED)
-    if cast.ended:
-        return attempt
-    try:
-        seconds = ability.cast_time.number(frame_of(state, cast))
-    except HandlerError as error:
-        _abandon(state, cast, error)
-        return attempt
-    if to_units(seconds) > 0.0:
-        cast.expires = to_units(seconds)
-        cast.tick_timer = timing.timer_after(state, COMPLETION, cast.id, cast, seconds)
+    tie_cast(cast)
+    alter(state, actor, state.library.casting_impact)
+    is_heard = (ability.heard | state.audible | actor.hearing) & _STARTED
+    if is_heard:
+        senders.attach_script(state, cast)
+        _raise(state, cast, events.ABILITY_STARTED)
+        if cast.ended:
+            return
+    if not ability.is_instant and _begin_cast_time(state, cast):
+        return
+    if ability.has_steady_checks and not is_heard:
+        # Nothing has happened that could make the checks answer differently a second time.
+        _pay_and_cast(state, cast, attempt.bill)
     else:
         complete(state, cast)
-    return attempt
+
+
+def _begin_cast_time(state: WorldState, cast: CastState) -> bool:
+    """Say whether that is all for now."""
+    try:
+        seconds = cast.ability.cast_time.number(frame_of(state, cast))
+    except HandlerError as error:
+        _abandon(state, cast, error)
+        return True
+    if to_units(seconds) <= 0.0:
+        return False
+    cast.expires = to_units(seconds)
+    cast.tick_timer = timing.timer_after(state, COMPLETION, cast.id, cast, seconds)
+    return True
 
 
 def _judge(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
-    level = charges.level_of(state, actor, ability)
-    cast = CastState(ability, actor, level, actor if target is None else _aim(state, ability, target))
-    attempt = Attempt(cast)
-    if level == 0:
-        refusal = "unknown"
-    elif actor.dead:
-        refusal = "dead"
-    elif actor.cast is not None:
-        refusal = "busy"
-        attempt.hindrance = actor.cast
-    elif has_any_tag(state, actor, ability.blocked_by):
-        refusal = "blocked"
-        _find_block(state, attempt)
-    elif _must_wait(state, attempt):
-        refusal = "cooldown"
-    elif target is None and ability.target not in ("any", "self"):
-        refusal = "target"
+    level = charges.level_of(state, actor, ability) if ability.is_granted else actor.abilities.get(ability, 0)
+    if target is None:
+        aim: object = actor
     else:
-        refusal = _last_checks(state, attempt)
-    attempt.refusal = refusal
+        aim = target if isinstance(target, ActorState) and not ability.at_point else _aim(state, ability, target)
+    attempt = Attempt(ability, actor, level, aim)
+    if level == 0:
+        attempt.refusal = "unknown"
+    elif actor.dead:
+        attempt.refusal = "dead"
+    elif actor.cast is not None:
+        attempt.refusal = "busy"
+        attempt.hindrance = actor.cast
+    elif ability.blocked_by and has_any_tag(state, actor, ability.blocked_by):
+        attempt.refusal = "blocked"
+        _find_block(state, attempt)
+    elif not charges.has_one(state, actor, ability):
+        attempt.refusal = "cooldown"
+        attempt.needed = charges.cooldown_left(state, actor, ability)
+    elif ability.lockout and _is_locked(state, attempt):
+        attempt.refusal = "cooldown"
+    elif target is None and ability.needs_target:
+        attempt.refusal = "target"
+    else:
+        cast = attempt.made = CastState(ability, actor, level, aim)
+        attempt.refusal = _last_checks(state, attempt, cast)
     return attempt
 
 
 def _find_block(state: WorldState, attempt: Attempt) -> None:
-    actor = attempt.cast.caster
-    for tag in attempt.cast.ability.blocked_by:
+    actor = attempt.caster
+    for tag in attempt.ability.blocked_by:
         if has_tag(state, actor, tag):
             attempt.word = tag
             for buff in buffs.matching(actor, tag):
@@ -129,14 +188,9 @@ def _find_block(state: WorldState, attempt: Attempt) -> None:
             return
 
 
-def _must_wait(state: WorldState, attempt: Attempt) -> bool:
-    ability = attempt.cast.ability
-    actor = attempt.cast.caster
-    if charges.in_hand(state, actor, ability) < 1.0:
-        attempt.needed = charges.cooldown_left(state, actor, ability)
-        return True
-    if not ability.lockout:
-        return False
+def _is_locked(state: WorldState, attempt: Attempt) -> bool:
+    ability = attempt.ability
+    actor = attempt.caster
     attempt.needed = charges.lock_left(state, actor, ability)
     if attempt.needed > 0.0:
         attempt.word = max([(actor.locks.get(group, 0), group) for group in ability.lockout])[1]
@@ -144,77 +198,90 @@ def _must_wait(state: WorldState, attempt: Attempt) -> bool:
 
 
 def _aim(state: WorldState, ability: AbilityDef, target: object) -> object:
-    return space.position(state, target) if ability.target == "point" else space.actor_or_point(state, target)
+    return space.position(state, target) if ability.at_point else space.actor_or_point(state, target)
 
 
-def _last_checks(state: WorldState, attempt: Attempt) -> str:
+def _last_checks(state: WorldState, attempt: Attempt, cast: CastState) -> str:
     """The checks that run again after the cast time."""
-    cast = attempt.cast
     ability = cast.ability
     caster = cast.caster
-    frame = frame_of(state, cast)
     if not _is_fit_target(state, cast):
         attempt.word = "dead" if isinstance(cast.target, ActorState) and cast.target.dead else ""
         return "target"
     if ability.range is not None:
-        attempt.available = ability.range.number(frame)
+        attempt.available = ability.range.number(Frame(state, cast, caster))
         attempt.needed = space.distance_between(state, caster, cast.target)
         if attempt.needed > attempt.available + EPSILON:
             return "range"
     if state.terrain is not None:
-        x, y = space.locate(state, cast.target)
-        if cast.target is not state.environment and not space.is_in_sight(state, caster.x, caster.y, x, y):
+        x, y = space.locate(state, caster)
+        far_x, far_y = space.locate(state, cast.target)
+        if cast.target is not state.environment and not space.is_in_sight(state, x, y, far_x, far_y):
             return "sight"
-    if ability.requires is not None and not ability.requires.truth(frame):
+    if ability.requires is not None and not ability.requires.truth(Frame(state, cast, caster)):
         return "requires"
-    for pool, formula in ability.cost.items():
+    return "cost" if ability.costs and not can_pay(state, attempt, cast) else ""
+
+
+def can_pay(state: WorldState, attempt: Attempt, cast: CastState) -> bool:
+    caster = cast.caster
+    attempt.bill = []
+    for cost in cast.ability.costs:
+        pool = cost.pool
         held = caster.pools[pool.slot]
-        amount = formula.number(frame)
+        amount = cost.formula.amount if cost.formula.fixed else cost.formula.number(Frame(state, cast, caster))
         before = pools.pool_value(state, caster, held)
         left = before - amount
         if not left >= held.low - FORGIVEN or (pool.is_health and amount > 0.0 and pools.fit(held, left) <= 0.0):
             attempt.pool = pool
             attempt.needed = amount
             attempt.available = before - held.low
-            return "cost"
-        attempt.bill.append((held, amount))
-    return ""
+            return False
+        attempt.bill.append(amount)
+    return True
 
 
 def _is_fit_target(state: WorldState, cast: CastState) -> bool:
-    wanted = cast.ability.target
+    ability = cast.ability
     target = cast.target
     if not isinstance(target, ActorState):
-        return wanted == "point"
-    if wanted == "self" or (wanted == "any" and target is cast.caster):
-        return target is cast.caster
-    if target.dead or wanted == "any":
-        return not target.dead
-    side = "enemies" if wanted == "enemy" else "allies"
-    return target is not state.environment and space.is_on_side(state, side, cast.caster, target)
+        return ability.at_point
+    if ability.side:
+        if target.dead or target is state.environment:
+            return False
+        return space.relation(state, cast.caster, target) == ability.side
+    return target is cast.caster or (ability.target == "any" and not target.dead)
 
 
 def complete(state: WorldState, cast: CastState) -> None:
     """The cast time is over."""
-    attempt = Attempt(cast)
+    attempt = Attempt(cast.ability, cast.caster, cast.level, cast.target)
     try:
-        refusal = _last_checks(state, attempt)
+        refusal = _last_checks(state, attempt, cast)
     except HandlerError as error:
         _abandon(state, cast, error)
         return
     if refusal:
         end(state, cast, refusal)
-        return
+    else:
+        _pay_and_cast(state, cast, attempt.bill)
+
+
+def _pay_and_cast(state: WorldState, cast: CastState, bill: list[float]) -> None:
+    ability = cast.ability
     caster = cast.caster
-    for held, amount in attempt.bill:
-        pools.set_pool(state, caster, held, pools.pool_value(state, caster, held) - amount, caster)
-        if state.payment is not None:
-            state.payment(cast, held.pool.name, amount)
-    charges.spend(state, cast)
+    if bill:
+        for index, cost in enumerate(ability.costs):
+            held = caster.pools[cost.pool.slot]
+            pools.set_pool(state, caster, held, pools.pool_value(state, caster, held) - bill[index], caster)
+            if state.payment is not None:
+                state.payment(cast, held.pool.name, bill[index])
+    if ability.cooldown is not None:
+        charges.spend(state, cast)
     _take_effect(state, cast)
     if cast.ended:
         return
-    if cast.ability.channels:
+    if ability.channels:
         _begin_channel(state, cast)
     else:
         end(state, cast, FINISHED)
@@ -238,17 +305,20 @@ def cast_free(
 
 
 def _take_effect(state: WorldState, cast: CastState) -> None:
-    _announce(state, cast, events.CAST_OUT)
-    _announce(state, cast, events.CAST_IN)
-    _raise(state, cast, events.ABILITY_CAST)
-
-
-def _announce(state: WorldState, cast: CastState, type: EventType) -> None:
+    if (state.audible | cast.caster.hearing) & _CAST_OUT:
+        _announce(state, cast, events.CAST_OUT, cast.caster)
     target = cast.target
-    about = cast.caster if type.about_source else target
-    if cast.ended or not isinstance(about, ActorState) or not is_wanted(state, type, about):
+    if isinstance(target, ActorState) and (state.audible | target.hearing) & _CAST_IN:
+        _announce(state, cast, events.CAST_IN, target)
+    if not cast.ended:
+        raise_own(state, cast, events.ABILITY_CAST, cast.target)
+
+
+def _announce(state: WorldState, cast: CastState, type: EventType, about: ActorState) -> None:
+    target = cast.target
+    if cast.ended:
         return
-    event = actor_event(type, cast.caster, target, cast, cast.ability.tags)
+    event = Event(type, cast.caster, target, about, cast, cast.ability.tags)
     raise_now(state, event)
     if event.target is not target:
         former = cast.target

@@ -123,6 +123,7 @@ def _enter(state: WorldState, actor: ActorState, lifetime: float) -> None:
 
 def file_actor(state: WorldState, actor: ActorState) -> None:
     """Enter a newcomer in those of the world's indexes that are built only when they are first wanted."""
+    state.upheavals += 1
     _file_summon(state, actor)
     if state.grid is not None:
         state.grid.add(actor)
@@ -146,6 +147,7 @@ def set_team(state: WorldState, actor: ActorState, team: str | None) -> None:
 def _change_team(state: WorldState, actor: ActorState, team: str | None) -> None:
     if team == actor.team:
         return
+    state.upheavals += 1
     actor.team = team
     touch(state, actor)
     displace(state, actor)
@@ -236,6 +238,8 @@ def _strike_off(state: WorldState, actor: ActorState) -> None:
     if state.grid is not None:
         state.grid.remove(actor)
     population.count_summon(state, actor, -1)
+    if actor.handle is not None:
+        state.host.note_departure(actor)
     _forget_ancestors(state, actor)
     state.departures += 1
     if state.departures > len(state.present) + _FORGET_FLOOR:
@@ -268,6 +272,7 @@ def revive(state: WorldState, actor: ActorState, health: float) -> None:
     fitted = pools.fit(held, health)
     if fitted <= 0.0:
         return
+    state.upheavals += 1
     actor.dead = False
     actor.departed = False
     pools.store(state, actor, held, fitted)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from buffkit import events
 from buffkit.clock import to_units
 from buffkit.dispatch import tracing
@@ -17,6 +19,10 @@ from buffkit.state.records import BETWEEN_TICKS, IN_TICK, AreaState, BuffState, 
 from buffkit.state.trace import Ledger
 from buffkit.state.work import Application
 from buffkit.state.world import WorldState, frame_of
+
+_OUT: Final = events.BUFF_OUT.bit
+_IN: Final = events.BUFF_IN.bit
+_GAINED: Final = events.BUFF_GAINED.bit
 
 
 def apply(state: WorldState, application: Application, as_aura: bool = False) -> BuffState | None:
@@ -35,7 +41,7 @@ def apply(state: WorldState, application: Application, as_aura: bool = False) ->
     merge = effect.merge
     partner: BuffState | None = None
     if merge is not None:
-        buff.max_stacks = max(1.0, round_down(merge.max_stacks.number(frame_of(state, buff))))
+        buff.max_stacks = merge.fixed_most or max(1.0, round_down(merge.max_stacks.number(frame_of(state, buff))))
         if application.parent is None:
             partner = find_partner(buff, merge)
     if partner is not None and merge is not None:
@@ -45,7 +51,7 @@ def apply(state: WorldState, application: Application, as_aura: bool = False) ->
         buff = partner
     elif not _create(state, application, buff, as_aura):
         return None
-    if not buff.ended and is_wanted(state, events.BUFF_GAINED, buff.owner):
+    if (state.audible | buff.owner.hearing) & _GAINED and not buff.ended:
         _announce(state, application, events.BUFF_GAINED, {"buff": buff})
     return buff
 
@@ -64,8 +70,8 @@ def _offer(state: WorldState, application: Application) -> BuffState | None:
     """The newcomer, with its vars, duration and stacks settled, unless it is refused."""
     effect = application.effect
     owner = application.owner
-    stacks = round_down(application.stacks)
-    if _is_moot(application):
+    stacks = application.stacks if application.stacks == 1.0 else round_down(application.stacks)
+    if (owner.dead or application.parent is not None) and _is_moot(application):
         return None
     if stacks < 1.0:
         _drop(state, application, "stacks")
@@ -77,7 +83,8 @@ def _offer(state: WorldState, application: Application) -> BuffState | None:
         _refuse(state, application, "immune")
         return None
     buff = BuffState(effect, owner, application.caster, application.level, stacks)
-    senders.evaluate_vars(state, buff, application.given)
+    if effect.vars or application.given:
+        senders.evaluate_vars(state, buff, application.given)
     if effect.requires is not None and not effect.requires.truth(frame_of(state, buff)):
         _refuse(state, application, "requires")
         return None
@@ -86,12 +93,13 @@ def _offer(state: WorldState, application: Application) -> BuffState | None:
     elif effect.duration is not None:
         formula = effect.duration
         buff.duration = formula.amount if formula.fixed else formula.number(frame_of(state, buff))
-    if is_wanted(state, events.BUFF_OUT, buff.caster) and not _negotiate(state, application, buff, events.BUFF_OUT):
+    if (state.audible | buff.caster.hearing) & _OUT and not _negotiate(state, application, buff, events.BUFF_OUT):
         return None
-    if is_wanted(state, events.BUFF_IN, owner) and not _negotiate(state, application, buff, events.BUFF_IN):
+    if (state.audible | owner.hearing) & _IN and not _negotiate(state, application, buff, events.BUFF_IN):
         return None
-    buff.stacks = round_down(buff.stacks)
-    if _is_moot(application):
+    if buff.stacks != stacks:
+        buff.stacks = round_down(buff.stacks)
+    if (owner.dead or application.parent is not None) and _is_moot(application):
         return None
     if buff.duration <= 0.0 or buff.stacks < 1.0:
         _drop(state, application, "stacks" if buff.stacks < 1.0 else "duration")
@@ -153,7 +161,8 @@ def _create(state: WorldState, application: Application, buff: BuffState, as_aur
     if effect.merge is not None and effect.merge.expire_each:
         buff.doses = [Dose(buff.stacks, buff.expires)]
     membership.join(state, buff)
-    timing.read_period(state, buff)
+    if effect.period is not None:
+        timing.read_period(state, buff)
     if effect.clock is not None:
         timing.judge_skip(buff, effect.clock, frame_of(state, buff))
     timing.retime(state, buff)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit import events
-from buffkit.clock import INF, to_units
+from buffkit.clock import INF, MICROSECOND, to_units
 from buffkit.dispatch.delivery import raise_own
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
@@ -13,7 +13,7 @@ from buffkit.formula.values import FORGIVEN, round_down
 from buffkit.rules import membership, timing
 from buffkit.rules.ending import end
 from buffkit.state.buff_index import candidates
-from buffkit.state.live import touch
+from buffkit.state.live import alter
 from buffkit.state.records import BETWEEN_TICKS, IN_PARTIAL_TICK, IN_TICK, ActorState, BuffState, Dose, SenderState
 from buffkit.state.work import Event
 from buffkit.state.world import WorldState
@@ -30,9 +30,10 @@ def duration_of(buff: BuffState) -> float:
 
 
 def capped(stacks: float, max_stacks: float) -> float:
-    if min(stacks, max_stacks) == INF:
+    kept = max_stacks if max_stacks < stacks else stacks
+    if kept == INF:
         raise HandlerError("stacks must be finite where there is no max_stacks")
-    return min(stacks, max_stacks)
+    return kept
 
 
 def set_stacks(
@@ -104,8 +105,11 @@ def set_remaining(
 
 
 def tick(state: WorldState, buff: BuffState) -> None:
-    due = timing.tick_due(buff)
-    whole = due == timing.whole_tick_due(buff)
+    due = buff.last_tick + buff.period
+    whole = due + MICROSECOND < buff.expires
+    if not whole:
+        due = timing.tick_due(buff)
+        whole = due == timing.whole_tick_due(buff)
     fields: dict[str, object] = WHOLE_PERIOD if whole else {"fraction": (due - buff.last_tick) / buff.period}
     buff.last_tick = due
     pay_tick(state, buff, IN_TICK if whole else IN_PARTIAL_TICK, fields)
@@ -114,7 +118,7 @@ def tick(state: WorldState, buff: BuffState) -> None:
 
 
 def pay_tick(state: WorldState, buff: BuffState, ticking: int, fields: dict[str, object]) -> None:
-    if is_active(state, buff):
+    if not buff.effect.may_sleep or is_active(state, buff):
         buff.ticking = ticking
         raise_own(state, buff, events.EFFECT_PERIOD, buff.owner, fields)
     buff.ticking = BETWEEN_TICKS
@@ -156,6 +160,6 @@ def absorb(state: WorldState, buff: BuffState, event: Event) -> None:
         return
     depleted = shield - spent <= FORGIVEN
     buff.vars[buff.effect.shield_slot] = 0.0 if depleted else shield - spent
-    touch(state, buff.owner)
+    alter(state, buff.owner, buff.effect.vars_impact)
     if depleted:
         end(state, buff, "depleted")

@@ -8,14 +8,17 @@ from buffkit.dispatch.dormancy import is_active
 from buffkit.formula.values import round_down
 from buffkit.rules import timing
 from buffkit.state.buff_index import candidates
-from buffkit.state.live import note, number_or, touch
+from buffkit.state.live import alter, note, number_or, touch
 from buffkit.state.records import ActorState, CastState, Recharge, appended
+from buffkit.state.schedule import RECHARGE
 from buffkit.state.world import Frame, WorldState, frame_of
 
 
 def level_of(state: WorldState, actor: ActorState, ability: AbilityDef) -> int:
     """The highest level at which the actor has the ability; 0 if it does not have it."""
     level = actor.abilities.get(ability, 0)
+    if not ability.is_granted:
+        return level
     for buff in candidates(actor, ability):
         if buff.level > level and ability in buff.effect.grants and is_active(state, buff):
             level = buff.level
@@ -50,6 +53,10 @@ def in_hand(state: WorldState, actor: ActorState, ability: AbilityDef) -> float:
     return max(0.0, round_down(most) - (0 if recharge is None else recharge.spent))
 
 
+def has_one(state: WorldState, actor: ActorState, ability: AbilityDef) -> bool:
+    return ability not in actor.recharges if ability.has_one_charge else in_hand(state, actor, ability) >= 1.0
+
+
 def cooldown_left(state: WorldState, actor: ActorState, ability: AbilityDef) -> float:
     recharge = actor.recharges.get(ability)
     return 0.0 if recharge is None else timing.remaining(state, recharge)
@@ -78,7 +85,7 @@ def spend(state: WorldState, cast: CastState) -> None:
     if recharge is not None:
         recharge.cast = cast
         recharge.spent += 1
-        touch(state, actor)
+        alter(state, actor, ability.charges_impact)
         return
     recharge = Recharge(cast)
     # On a clock its age says which events it is too new to count; on a timer, where it comes among the expiries.
@@ -88,38 +95,45 @@ def spend(state: WorldState, cast: CastState) -> None:
         actor.recharges[ability] = recharge
         if ability.rate is not None:
             actor.rated = appended(actor.rated, recharge)
-        timing.start(state, recharge, ability.clock, actor)
-        timing.judge_skip(recharge, ability.clock, frame_of(state, cast))
-        timing.retime(state, recharge)
-        touch(state, actor)
+        recharge.origin = state.time
+        if ability.clock is None:
+            recharge.expiry_timer = timing.timer_for(state, recharge, None, RECHARGE, recharge.expires)
+        else:
+            timing.start(state, recharge, ability.clock, actor)
+            timing.judge_skip(recharge, ability.clock, frame_of(state, cast))
+        alter(state, actor, ability.charges_impact)
 
 
 def _next_cooldown(state: WorldState, recharge: Recharge) -> float:
     formula = recharge.cast.ability.cooldown
     assert formula is not None
+    if formula.fixed and formula.amount >= 0.0:
+        return to_units(formula.amount)
     return to_units(max(0.0, number_or(formula, frame_of(state, recharge.cast), 0.0)))
 
 
 def restore(state: WorldState, recharge: Recharge) -> None:
     """The next charge is due. It comes back, and so does each one after it whose time has passed too."""
-    now = max(recharge.expires, timing.own_time(state, recharge))
-    while recharge.expires <= now:
+    due = recharge.expires
+    while recharge.spent > 1:
         recharge.spent -= 1
-        touch(state, recharge.cast.caster)
-        if recharge.spent == 0:
-            discard(state, recharge)
-            return
+        alter(state, recharge.cast.caster, recharge.cast.ability.charges_impact)
         recharge.expires += _next_cooldown(state, recharge)
-    timing.retime(state, recharge)
+        if recharge.expires > max(due, timing.own_time(state, recharge)):
+            timing.retime(state, recharge)
+            return
+    discard(state, recharge)
 
 
 def discard(state: WorldState, recharge: Recharge) -> None:
+    ability = recharge.cast.ability
+    actor = recharge.cast.caster
     recharge.spent = 0
     timing.stop(state, recharge)
-    if recharge.cast.ability.rate is not None:
-        recharge.cast.caster.rated.remove(recharge)
-    del recharge.cast.caster.recharges[recharge.cast.ability]
-    touch(state, recharge.cast.caster)
+    if ability.rate is not None:
+        actor.rated.remove(recharge)
+    del actor.recharges[ability]
+    alter(state, actor, ability.charges_impact)
 
 
 def hasten(state: WorldState, actor: ActorState, tag: str, seconds: float) -> None:

@@ -14,10 +14,10 @@ from buffkit import events, geometry
 from buffkit.dispatch.causes import spend_loop_turns
 from buffkit.dispatch.delivery import raise_own
 from buffkit.dispatch.dormancy import is_active
-from buffkit.formula.values import FORGIVEN
-from buffkit.rules import buffs, crossings, pools, space
+from buffkit.rules import crossings, pools, space
 from buffkit.rules.areas import enter_area
 from buffkit.rules.ending import end, exit_area
+from buffkit.rules.membership import is_shield_spent
 from buffkit.rules.stats import has_any_tag
 from buffkit.state.live import holds
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, SenderState
@@ -126,7 +126,7 @@ def _is_blocked(state: WorldState, cast: CastState) -> bool:
 
 def _why_spent(state: WorldState, buff: BuffState) -> str:
     effect = buff.effect
-    if effect.shield_slot >= 0 and buffs.shield_of(buff) <= FORGIVEN:
+    if effect.shield_slot >= 0 and is_shield_spent(buff):
         return "depleted"
     return "until" if effect.until is not None and holds(effect.until, frame_of(state, buff)) else ""
 

@@ -8,7 +8,7 @@ from buffkit import events
 from buffkit.definitions.numbers import rounded
 from buffkit.dispatch import tracing
 from buffkit.dispatch.audience import is_wanted
-from buffkit.dispatch.delivery import actor_event, raise_later, raise_now
+from buffkit.dispatch.delivery import deliver, raise_later, raise_now
 from buffkit.events import EventType
 from buffkit.rules.pools import fall, fit, is_undying, pool_value, store
 from buffkit.rules.stats import immunity
@@ -22,72 +22,48 @@ _OUT: Final = 1
 _IN: Final = 2
 _ABSORB: Final = 4
 _LETHAL: Final = 8
+_ABSORB_OR_LETHAL: Final = events.bits(events.DAMAGE_ABSORB, events.DAMAGE_LETHAL)
 
 
 def skip_bits(stages: list[str]) -> int:
     return sum([1 << index for index, stage in enumerate(STAGES) if stage in stages])
 
 
-class Hit:
+class Hit(Event):
     """One damage or healing as it goes through its stages, and in the end what came of it.
 
-    `stopped` says why it came to nothing: "dead", "immune" or "cancelled". It has a `ledger` if it is to be explained.
+    It is itself the event of each stage, unless a listener may keep that event. `stopped` says why it came to nothing:
+    "dead", "immune" or "cancelled". It has a `ledger` if it is to be explained.
     """
 
-    __slots__ = (
-        "absorbed",
-        "amount",
-        "excess",
-        "fields",
-        "ledger",
-        "raw",
-        "sender",
-        "source",
-        "stopped",
-        "tags",
-        "target",
-    )
+    __slots__ = ("stopped", "victim")
 
     def __init__(
         self,
         source: ActorState,
-        target: ActorState,
+        victim: ActorState,
         amount: float,
         sender: SenderState | None,
         tags: frozenset[str],
         fields: dict[str, object],
     ) -> None:
-        self.source = source
-        self.target = target
+        Event.__init__(self, events.DAMAGE_OUT, source, victim, None, sender, tags, fields)
+        self.victim = victim
         self.raw = amount
         self.amount = amount
-        self.sender = sender
-        self.tags = tags
-        self.fields = fields
-        self.absorbed = 0.0
-        self.excess = 0.0
         self.stopped = ""
-        self.ledger: Ledger | None = None
 
 
 def damage(state: WorldState, hit: Hit, skip: int) -> None:
-    target = hit.target
+    target = hit.victim
     if state.trace is not None:
         hit.ledger = Ledger(hit.amount)
     if target.immunities and not target.dead and _is_immune(state, hit):
         return
     if not _approach(state, hit, skip, events.DAMAGE_OUT, events.DAMAGE_IN):
         return
-    if not skip & _ABSORB and is_wanted(state, events.DAMAGE_ABSORB, target):
-        offered = hit.amount
-        if not _stage(state, hit, events.DAMAGE_ABSORB):
-            return
-        _floor(hit)
-        hit.absorbed = offered - hit.amount if hit.amount < offered else 0.0
-    if not skip & _LETHAL and is_wanted(state, events.DAMAGE_LETHAL, target) and _would_kill(state, hit):
-        if not _stage(state, hit, events.DAMAGE_LETHAL):
-            return
-        _floor(hit)
+    if (state.audible | target.hearing) & _ABSORB_OR_LETHAL and not _withstand(state, hit, skip):
+        return
     _land(state, hit, -hit.amount, events.DAMAGE_DEALT, events.DAMAGE_TAKEN)
 
 
@@ -98,8 +74,24 @@ def heal(state: WorldState, hit: Hit, skip: int) -> None:
         _land(state, hit, hit.amount, events.HEAL_DEALT, events.HEAL_TAKEN)
 
 
+def _withstand(state: WorldState, hit: Hit, skip: int) -> bool:
+    """The stages after rounding: shields, and the last chance to survive."""
+    target = hit.victim
+    if not skip & _ABSORB and is_wanted(state, events.DAMAGE_ABSORB, target):
+        offered = hit.amount
+        if not _stage(state, hit, events.DAMAGE_ABSORB, target):
+            return False
+        _floor(hit)
+        hit.absorbed = offered - hit.amount if hit.amount < offered else 0.0
+    if not skip & _LETHAL and is_wanted(state, events.DAMAGE_LETHAL, target) and _would_kill(state, hit):
+        if not _stage(state, hit, events.DAMAGE_LETHAL, target):
+            return False
+        _floor(hit)
+    return True
+
+
 def _is_immune(state: WorldState, hit: Hit) -> bool:
-    buff = immunity(state, hit.target, hit.tags)
+    buff = immunity(state, hit.victim, hit.tags)
     if buff is None:
         return False
     if hit.ledger is not None:
@@ -120,40 +112,54 @@ def _floor(hit: Hit) -> None:
 
 
 def _approach(state: WorldState, hit: Hit, skip: int, outgoing: EventType, incoming: EventType) -> bool:
-    target = hit.target
+    source = hit.source
+    target = hit.victim
     if target.dead or target is state.environment:
         _stop(state, hit, incoming.family, "dead" if target.dead else "immune")
         return False
-    if not skip & _OUT and is_wanted(state, outgoing, hit.source) and not _stage(state, hit, outgoing):
+    if (state.audible | source.hearing) & outgoing.bit and not skip & _OUT and not _stage(state, hit, outgoing, source):
         return False
-    if not skip & _IN and is_wanted(state, incoming, target) and not _stage(state, hit, incoming):
+    if (state.audible | target.hearing) & incoming.bit and not skip & _IN and not _stage(state, hit, incoming, target):
         return False
     if hit.amount <= 0.0:
         _floor(hit)
-    hit.amount = rounded(target.health.pool.rounding, hit.amount)
+    if target.health.pool.rounding:
+        hit.amount = rounded(target.health.pool.rounding, hit.amount)
     if hit.ledger is not None:
         tracing.enter_rule(hit.ledger, "round", hit.amount)
     return True
 
 
-def _stage(state: WorldState, hit: Hit, type: EventType) -> bool:
+def _stage(state: WorldState, hit: Hit, type: EventType, about: ActorState) -> bool:
     """Let handlers change the hit, and say whether it goes on."""
-    event = _event(state, hit, type)
-    if hit.ledger is not None:
-        tracing.open_stage(hit.ledger, event)
-    raise_now(state, event)
-    hit.amount = event.amount
-    hit.fields = event.fields
-    if event.cancelled or hit.target.dead:
-        _stop(state, hit, type.family, "cancelled" if event.cancelled else "dead")
+    if state.library.events.declared:
+        hit.fields = _own_fields(state, hit, type)
+    if (state.audible | state.library.kept_events) & type.bit or hit.ledger is not None:
+        event = _separate_event(hit, type, about)
+        if hit.ledger is not None:
+            tracing.open_stage(hit.ledger, event)
+        raise_now(state, event)
+        hit.amount = event.amount
+        hit.cancelled = event.cancelled
+    else:
+        hit.type = type
+        hit.about = about
+        hit.horizon = state.serial
+        deliver(state, hit)
+    if hit.cancelled or hit.victim.dead:
+        _stop(state, hit, type.family, "cancelled" if hit.cancelled else "dead")
         return False
     return True
 
 
-def _event(state: WorldState, hit: Hit, type: EventType) -> Event:
+def _own_fields(state: WorldState, hit: Hit, type: EventType) -> dict[str, object]:
+    """Each event has its own copy, as it may be written to after the hit has gone on."""
     declared = state.library.events.declared.get(type.family)
-    fields = {**declared, **hit.fields} if declared else NO_FIELDS
-    event = actor_event(type, hit.source, hit.target, hit.sender, hit.tags, fields)
+    return {**declared, **hit.fields} if declared else NO_FIELDS
+
+
+def _separate_event(hit: Hit, type: EventType, about: ActorState) -> Event:
+    event = Event(type, hit.source, hit.victim, about, hit.sender, hit.tags, hit.fields)
     event.amount = hit.amount
     event.raw = hit.raw
     event.excess = hit.excess
@@ -163,15 +169,15 @@ def _event(state: WorldState, hit: Hit, type: EventType) -> Event:
 
 
 def _would_kill(state: WorldState, hit: Hit) -> bool:
-    health = hit.target.health
-    before = pool_value(state, hit.target, health)
-    return fit(health, before - hit.amount) <= 0.0 and not is_undying(state, hit.target)
+    health = hit.victim.health
+    before = pool_value(state, hit.victim, health)
+    return fit(health, before - hit.amount) <= 0.0 and not is_undying(state, hit.victim)
 
 
 def _land(state: WorldState, hit: Hit, change: float, dealt: EventType, taken: EventType) -> None:
-    target = hit.target
+    target = hit.victim
     health = target.health
-    before = pool_value(state, target, health)
+    before = health.value if health.stamp == target.epoch else pool_value(state, target, health)
     exact = before + change
     # Infinite damage to infinite health: the blow wins.
     after = fit(health, exact if exact == exact else 0.0)
@@ -184,7 +190,17 @@ def _land(state: WorldState, hit: Hit, change: float, dealt: EventType, taken: E
             tracing.enter_rule(hit.ledger, "health", real)
     if after <= 0.0:
         fall(state, target, Blow(hit.source, hit.sender, hit.tags), before > 0.0)
-    if is_wanted(state, dealt, hit.source):
-        raise_later(state, _event(state, hit, dealt))
-    if is_wanted(state, taken, target):
-        raise_later(state, _event(state, hit, taken))
+    if (state.audible | hit.source.hearing) & dealt.bit:
+        may_be_kept = (state.audible | state.library.kept_events) & dealt.bit
+        _tell(state, hit, dealt, hit.source, not may_be_kept and hit.ledger is None)
+    if (state.audible | target.hearing) & taken.bit:
+        _tell(state, hit, taken, target, False)
+
+
+def _tell(state: WorldState, hit: Hit, type: EventType, about: ActorState, as_itself: bool) -> None:
+    event = hit if as_itself else _separate_event(hit, type, about)
+    event.type = type
+    event.about = about
+    if state.library.events.declared:
+        event.fields = _own_fields(state, hit, type)
+    raise_later(state, event)

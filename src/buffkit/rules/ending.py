@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from buffkit import events
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_later, raise_own
 from buffkit.rules import membership, senders, space, timing
 from buffkit.state import population
-from buffkit.state.live import note, number_or, touch
+from buffkit.state.live import alter, note, number_or
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState
 from buffkit.state.schedule import LINGER
 from buffkit.state.sender_kinds import unknown_kind
-from buffkit.state.ties import retie, retie_all
+from buffkit.state.ties import retie, retie_all, untie_cast
 from buffkit.state.world import WorldState, frame_of
 
-FINISHED = ""
+FINISHED: Final = ""
+_OF_A_CAST: Final = events.bits(events.ABILITY_FINISHED, events.ABILITY_INTERRUPTED)
 
 
 def end(
@@ -23,7 +26,10 @@ def end(
     """End a sender, unless it has ended. `source` and `by` are who and what removed it; a cast may be `FINISHED`."""
     if sender.ended:
         return
-    _leave(state, sender, reason, source)
+    if isinstance(sender, CastState):
+        _leave_cast(state, sender, reason)
+    else:
+        _leave(state, sender, reason, source)
     if sender.links:
         end_links(state, sender)
     if isinstance(sender, BuffState):
@@ -123,12 +129,17 @@ def _detach(state: WorldState, sender: SenderState) -> None:
 
 
 def _leave_cast(state: WorldState, cast: CastState, reason: str) -> None:
-    _detach(state, cast)
-    if cast.caster.cast is cast:
-        cast.caster.cast = None
+    cast.ended = True
+    caster = cast.caster
+    # A cast has no limit and no parent.
+    timing.stop(state, cast)
+    if caster.cast is cast:
+        caster.cast = None
         del state.casts[cast.id]
-        retie_all(cast)
-        touch(state, cast.caster)
+        untie_cast(cast)
+        alter(state, caster, state.library.casting_impact)
+    if not (cast.ability.heard | state.audible | caster.hearing) & _OF_A_CAST:
+        return
     if reason == FINISHED:
         raise_own(state, cast, events.ABILITY_FINISHED, cast.target)
     else:

@@ -91,7 +91,7 @@ def apply_modifiers_only(
 ) -> BuffState | None:
     if (state.audible | owner.hearing | caster.hearing) & _OF_APPLYING or owner.immunities or owner.observed:
         return None
-    if owner.dead or owner.cast is not None:
+    if owner.dead or owner.cast is not None or owner.readers:
         return None
     buff = BuffState(effect, owner, caster, level, 1.0)
     age = state.serial + 1
@@ -124,8 +124,6 @@ def fire_run(state: WorldState, time: int, late: bool) -> bool:
         return False
     effect = buff.effect
     hit = effect.plain_tick
-    if hit is None and not effect.only_modifies:
-        return False
     # Only within one run, and before the head of any other, is the order known without the heap.
     last_time = min(time, state.schedule.second_time() - 1)
     if first.order & KIND_MASK == TICK:
@@ -195,6 +193,7 @@ def _expire_run(state: WorldState, first: Timer, last_time: int) -> bool:
         if (
             (owner.hearing | buff.caster.hearing) & _OF_ENDING
             or owner.observed
+            or owner.readers
             or buff.links
             or buff.parent is not None
         ):

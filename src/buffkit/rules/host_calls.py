@@ -31,7 +31,8 @@ def perform(state: WorldState, rule: Callable[..., object], arguments: tuple[obj
         except HandlerError as error:
             state.report(error)
         settle(state)
-        if state.schedule.is_due(state.time, True):
+        heads = state.schedule.heads
+        if heads and heads[0].time <= state.time:
             advance(state, state.time)
         if state.interrupt is not None:
             raise state.interrupt

@@ -5,15 +5,17 @@ from __future__ import annotations
 from buffkit.dispatch.audience import discharge, enlist
 from buffkit.dispatch.dormancy import is_active
 from buffkit.events import DORMANCY, EventType
+from buffkit.formula.values import FORGIVEN
 from buffkit.rules import senders, timing
-from buffkit.state.live import touch
+from buffkit.state.live import alter, touch
 from buffkit.state.records import ActorState, AreaState, BuffState, appended
 from buffkit.state.world import WorldState
 
 
 def join(state: WorldState, buff: BuffState) -> None:
     index(state, buff)
-    timing.start(state, buff, buff.effect.clock, counter_of(buff))
+    if buff.effect.clock is not None:
+        timing.start(state, buff, buff.effect.clock, counter_of(buff))
     changed(state, buff)
     if state.tracks_dormancy:
         buff.was_active = is_active(state, buff)
@@ -82,7 +84,18 @@ def changed(state: WorldState, buff: BuffState) -> None:
         owner.buffs_changed = True
     if state.feed is not None:
         state.feed.note_restack(buff)
-    touch(state, owner)
+    effect = buff.effect
+    cast = owner.cast
+    if (cast is not None and cast.ability.blocked_by) or (effect.shield_slot >= 0 and is_shield_spent(buff)):
+        # The checks have something to look at.
+        touch(state, owner)
+    else:
+        alter(state, owner, effect.impact)
+
+
+def is_shield_spent(buff: BuffState) -> bool:
+    shield = buff.vars[buff.effect.shield_slot]
+    return not isinstance(shield, float) or shield <= FORGIVEN
 
 
 def _is_guarded(state: WorldState, buff: BuffState) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from buffkit import events
 from buffkit.clock import INF, SECOND, to_units
 from buffkit.definitions.senders import Merge
@@ -12,13 +14,17 @@ from buffkit.rules.ending import end
 from buffkit.state.buff_index import candidates
 from buffkit.state.records import BuffState
 from buffkit.state.work import NO_FIELDS
-from buffkit.state.world import WorldState, frame_of
+from buffkit.state.world import Frame, WorldState
+
+_OF_MERGING: Final = events.bits(
+    events.EFFECT_MERGED, events.EFFECT_STACKS_CHANGED, events.EFFECT_STACK_OVERFLOW, events.EFFECT_REFRESHED
+)
 
 
 def find_partner(newcomer: BuffState, merge: Merge) -> BuffState | None:
-    for buff in candidates(newcomer.owner, newcomer.effect):
-        same_effect = buff.effect is newcomer.effect and buff.parent is None
-        if same_effect and (buff.caster is newcomer.caster or not merge.per_caster):
+    effect = newcomer.effect
+    for buff in candidates(newcomer.owner, effect):
+        if buff.effect is effect and buff.parent is None and (buff.caster is newcomer.caster or not merge.per_caster):
             return buff
     return None
 
@@ -33,27 +39,29 @@ def merge_into(state: WorldState, buff: BuffState, newcomer: BuffState, merge: M
     excess = old + newcomer.stacks - new
 
     # Everything that can fail is evaluated before anything is stored.
-    frame = frame_of(state, buff)
-    frame.newcomer = newcomer
-    merged_vars = newcomer.vars[:]
-    for name, formula in merge.vars.items():
-        merged_vars[buff.effect.var_slots[name]] = formula.value(frame)
+    merged_vars = newcomer.vars[:] if newcomer.vars else newcomer.vars
+    if merge.vars:
+        for name, formula in merge.vars.items():
+            merged_vars[buff.effect.var_slots[name]] = formula.value(_frame(state, buff, newcomer))
     now = timing.own_time(state, buff)
-    full = now + to_units(newcomer.duration)
+    length = newcomer.expires
+    full = now + length
     expires = buff.expires
     run_out = False
-    if merge.time_left is not None and not merge.expire_each:
-        seconds = merge.time_left.number(frame)
+    refresh = merge.refresh
+    if refresh == "longest":
+        expires = full if full > expires else expires
+    elif refresh == "reset":
+        expires = full
+    elif refresh == "extend":
+        expires += length
+    elif merge.time_left is not None and not merge.expire_each:
+        seconds = merge.time_left.number(_frame(state, buff, newcomer))
         expires = now + to_units(max(0.0, seconds))
         run_out = seconds <= 0.0
-    elif merge.refresh == "longest":
-        expires = max(expires, full)
-    elif merge.refresh == "reset":
-        expires = full
-    elif merge.refresh == "extend":
-        expires += to_units(newcomer.duration)
 
-    membership.change_caster(state, buff, newcomer.caster)
+    if newcomer.caster is not buff.caster or buff.counter is not None:
+        membership.change_caster(state, buff, newcomer.caster)
     buff.level = newcomer.level
     buff.vars = merged_vars
     buff.duration = newcomer.duration
@@ -70,18 +78,26 @@ def merge_into(state: WorldState, buff: BuffState, newcomer: BuffState, merge: M
     if merge.restart_period:
         buff.last_tick = now
     timing.retime(state, buff)
-    refreshed = merge.refresh != "keep" and buff.expires < INF
-    if refreshed and not merge.expire_each and abs(buff.expires - full) < 1e-9 * SECOND:
-        timing.judge_skip(buff, buff.effect.clock, frame)
+    refreshed = refresh != "keep" and buff.expires < INF
+    clock = buff.effect.clock
+    if clock is not None and refreshed and not merge.expire_each and abs(buff.expires - full) < 1e-9 * SECOND:
+        timing.judge_skip(buff, clock, _frame(state, buff, newcomer))
 
-    _raise(state, buff, events.EFFECT_MERGED, {"incoming": newcomer})
-    if new != old:
-        _raise(state, buff, events.EFFECT_STACKS_CHANGED, {"old": old, "new": new})
-    if excess > 0.0:
-        _raise(state, buff, events.EFFECT_STACK_OVERFLOW, {"excess": excess})
-    if refreshed:
-        _raise(state, buff, events.EFFECT_REFRESHED, NO_FIELDS)
+    if (buff.effect.heard | state.audible | buff.caster.hearing) & _OF_MERGING:
+        _raise(state, buff, events.EFFECT_MERGED, {"incoming": newcomer})
+        if new != old:
+            _raise(state, buff, events.EFFECT_STACKS_CHANGED, {"old": old, "new": new})
+        if excess > 0.0:
+            _raise(state, buff, events.EFFECT_STACK_OVERFLOW, {"excess": excess})
+        if refreshed:
+            _raise(state, buff, events.EFFECT_REFRESHED, NO_FIELDS)
     return True
+
+
+def _frame(state: WorldState, buff: BuffState, newcomer: BuffState) -> Frame:
+    frame = Frame(state, buff, buff.owner)
+    frame.newcomer = newcomer
+    return frame
 
 
 def _raise(state: WorldState, buff: BuffState, type: EventType, fields: dict[str, object]) -> None:

@@ -8,7 +8,7 @@ from buffkit.dispatch import tracing
 from buffkit.dispatch.dormancy import is_active
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import FORGIVEN, defined, round_up
-from buffkit.state.live import displace, number_or, touch
+from buffkit.state.live import alter, displace, number_or, touch
 from buffkit.state.records import ActorState, Blow, PoolState
 from buffkit.state.work import Death
 from buffkit.state.world import WorldState, actor_frame
@@ -64,7 +64,9 @@ def _clamped(held: PoolState, value: float) -> float:
 
 def fit(held: PoolState, value: float) -> float:
     """What a write of `value` would leave in a pool whose bounds are up to date."""
-    return _clamped(held, rounded(held.pool.rounding, value))
+    if held.pool.rounding:
+        value = rounded(held.pool.rounding, value)
+    return value if held.low + FORGIVEN < value < held.high - FORGIVEN else _clamped(held, value)
 
 
 def store(state: WorldState, actor: ActorState, held: PoolState, value: float) -> None:
@@ -73,8 +75,9 @@ def store(state: WorldState, actor: ActorState, held: PoolState, value: float) -
     held.stored = value
     held.stored_high = held.high
     held.value = value
-    if changed and (held.pool.followed or actor.observed):
-        touch(state, actor)
+    impact = held.pool.impact
+    if changed and (impact.is_wide or impact.stats or actor.observed):
+        alter(state, actor, impact)
     elif state.feed is not None and changed:
         state.feed.actors[actor.id] = actor
 
@@ -82,8 +85,8 @@ def store(state: WorldState, actor: ActorState, held: PoolState, value: float) -
 def set_pool(state: WorldState, actor: ActorState, held: PoolState, value: float, source: ActorState) -> None:
     if actor.dead or actor is state.environment:
         return
-    before = pool_value(state, actor, held)
-    fitted = fit(held, defined(value))
+    before = held.value if held.stamp == actor.epoch else pool_value(state, actor, held)
+    fitted = fit(held, value if value == value else defined(value))
     store(state, actor, held, fitted)
     if state.trace is not None and fitted != before:
         tracing.note(state, "pool", [actor, held.pool, fitted - before])
@@ -138,6 +141,7 @@ def die(state: WorldState, actor: ActorState, blow: Blow) -> None:
 
 
 def mark_dead(state: WorldState, actor: ActorState) -> None:
+    state.upheavals += 1
     actor.dead = True
     actor.blow = None
     if not actor.frozen:

@@ -9,7 +9,7 @@ from buffkit.formula.values import round_down
 from buffkit.state import population
 from buffkit.state.live import note, touch
 from buffkit.state.records import ActorState, SenderState, age
-from buffkit.state.world import WorldState, frame_of
+from buffkit.state.world import Frame, WorldState
 
 _HIGHEST_LEVEL: Final = 1e15
 
@@ -21,25 +21,31 @@ def at_least_one(number: float) -> int:
 
 def evaluate_vars(state: WorldState, sender: SenderState, given: dict[str, object]) -> None:
     definition = sender.definition
-    for name in given:
-        if name not in definition.var_slots:
-            raise HandlerError(f"{sender}: {unknown('var', name, definition.var_names)}")
+    if given:
+        _check_names(sender, given)
     if not definition.vars:
         return
     values: list[object] = [None] * len(definition.vars)
     sender.vars = values
-    frame = frame_of(state, sender)
+    frame = Frame(state, sender, sender.owner)
     for slot, formula in enumerate(definition.vars):
-        name = definition.var_names[slot]
-        values[slot] = given[name] if name in given else formula.value(frame)
+        is_given = given and definition.var_names[slot] in given
+        values[slot] = given[definition.var_names[slot]] if is_given else formula.value(frame)
+
+
+def _check_names(sender: SenderState, given: dict[str, object]) -> None:
+    for name in given:
+        if name not in sender.definition.var_slots:
+            raise HandlerError(f"{sender}: {unknown('var', name, sender.definition.var_names)}")
 
 
 def admit(state: WorldState, sender: SenderState, parent: SenderState | None) -> None:
     """Give a sender its age, and its place under its limit and its parent. An instant one never counts as living."""
-    sender.id = state.next_serial()
+    definition = sender.definition
+    sender.id = state.serial = state.serial + 1
     sender.origin = state.time
-    sender.ended = sender.definition.instant
-    if not sender.ended:
+    sender.ended = definition.instant
+    if not definition.instant and (definition.is_counted or definition.limit is not None or parent is not None):
         index(state, sender, parent)
 
 

@@ -10,14 +10,25 @@ from buffkit.dispatch import audience, causes
 from buffkit.dispatch.delivery import deliver
 from buffkit.dispatch.running import run_actions
 from buffkit.errors import HandlerError
-from buffkit.rules import abilities, actors, deadlines, fast_paths, membership, overgrowth, pools, projectiles, rates
+from buffkit.rules import (
+    abilities,
+    actors,
+    charges,
+    deadlines,
+    fast_paths,
+    membership,
+    overgrowth,
+    pools,
+    projectiles,
+    rates,
+)
 from buffkit.rules.applying import apply
 from buffkit.rules.checks import run_checks
 from buffkit.rules.emitting import deliver_emitted
 from buffkit.rules.ending import end
 from buffkit.state import delays
-from buffkit.state.records import NONE_YET, ActorState, CastState, ProjectileState, Recharge, SenderState, Timed
-from buffkit.state.schedule import COMPLETION, EXPIRY, HIT, KIND_NAMES, TICK, Timer
+from buffkit.state.records import NONE_YET, ActorState, BuffState, CastState, ProjectileState, Recharge, SenderState
+from buffkit.state.schedule import COMPLETION, EXPIRY, HIT, KIND_MASK, KIND_NAMES, TICK, Timer
 from buffkit.state.trace import TIMER, Trace, Why
 from buffkit.state.work import Application, Delay, Event
 from buffkit.state.world import Frame, Host, WorldState
@@ -126,18 +137,25 @@ def advance(state: WorldState, time: int, late: bool = True) -> None:
     rapid = 0
     instant = -1
     outer = state.why
-    while state.schedule.is_due(time, late):
-        if _is_interrupted(state):
+    schedule = state.schedule
+    while schedule.is_due(time, late):
+        # Between two timers the world is at rest, which is the best moment to let a signal in.
+        state.timers_until_poll -= 1
+        if state.timers_until_poll < 0:
+            state.timers_until_poll = _TIMERS_BETWEEN_POLLS
+            interrupts.poll()
+        if state.interrupt is not None:
             return
-        if fast_paths.fire_run(state, time, late):
+        timer = schedule.heads[0]
+        subject = timer.subject
+        if isinstance(subject, BuffState) and subject.effect.has_fast_timers and fast_paths.fire_run(state, time, late):
             continue
-        state.firing = state.schedule.heads[0]
-        timer = state.schedule.take()
+        state.firing = timer
+        schedule.take()
         state.time = timer.time
         if instant != timer.time:
             instant = timer.time
             rapid = 0
-        subject = timer.subject
         timer.subject = None
         if state.trace is not None:
             state.why = _trace_timer(state.trace, timer, subject)
@@ -156,15 +174,6 @@ def advance(state: WorldState, time: int, late: bool = True) -> None:
         state.time = time
 
 
-def _is_interrupted(state: WorldState) -> bool:
-    """Between two timers the world is at rest, which is the best moment to let a signal in."""
-    state.timers_until_poll -= 1
-    if state.timers_until_poll < 0:
-        state.timers_until_poll = _TIMERS_BETWEEN_POLLS
-        interrupts.poll()
-    return state.interrupt is not None
-
-
 def _trace_timer(trace: Trace, timer: Timer, subject: object) -> Why:
     """A timer has no cause: it is where a chain starts."""
     name = KIND_NAMES[timer.kind()]
@@ -179,8 +188,10 @@ def _trace_timer(trace: Trace, timer: Timer, subject: object) -> Why:
 
 
 def _fire(state: WorldState, timer: Timer, subject: object) -> None:
-    kind = timer.kind()
-    if isinstance(subject, SenderState):
+    if isinstance(subject, Recharge):
+        charges.restore(state, subject)
+    elif isinstance(subject, SenderState):
+        kind = timer.order & KIND_MASK
         if kind == TICK:
             deadlines.tick(state, subject)
         elif kind == EXPIRY:
@@ -196,8 +207,6 @@ def _fire(state: WorldState, timer: Timer, subject: object) -> None:
             frame = Frame(state, subject.sender, subject.sender.owner, subject.event)
             frame.locals = subject.locals
             run_actions(state, subject.later.body, frame, subject.cause)
-    elif isinstance(subject, Timed):
-        deadlines.expire(state, subject)
     elif isinstance(subject, ActorState):
         actors.run_out(state, subject)
 

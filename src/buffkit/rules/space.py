@@ -95,7 +95,7 @@ def move(state: WorldState, actor: ActorState, x: float, y: float) -> None:
         displace(state, actor)
 
 
-def _relation(state: WorldState, actor: ActorState, other: ActorState) -> str:
+def relation(state: WorldState, actor: ActorState, other: ActorState) -> str:
     if actor is other:
         return "allies"
     if actor.team is None or other.team is None:
@@ -108,7 +108,7 @@ def _relation(state: WorldState, actor: ActorState, other: ActorState) -> str:
 
 def is_on_side(state: WorldState, side: str, actor: ActorState, other: ActorState) -> bool:
     """Whether `other` is among `actor`'s "enemies", "allies" or "all"."""
-    return side == "all" or _relation(state, actor, other) == side
+    return side == "all" or relation(state, actor, other) == side
 
 
 def nearest_first(state: WorldState, actors: list[ActorState], x: float, y: float) -> list[ActorState]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
-from buffkit.definitions.numbers import rounded
+from buffkit.definitions.numbers import StatDef, rounded
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
 from buffkit.state.buff_index import candidates
 from buffkit.state.live import touch
-from buffkit.state.records import ActorState, BuffState, StatState
-from buffkit.state.world import WorldState, actor_frame, frame_of
+from buffkit.state.records import ActorState, BuffState
+from buffkit.state.world import Frame, WorldState, actor_frame
 from buffkit.tags import written_below
 
 # Loading refuses circles, but cannot see one that goes through the host's code.
@@ -20,21 +20,34 @@ _COMPUTING: Final = -2
 
 def stat_value(state: WorldState, actor: ActorState, slot: int) -> float:
     held = actor.stats[slot]
-    if held.stamp != actor.epoch:
-        if held.stamp == _COMPUTING:
-            raise HandlerError("the stat depends on itself", held.stat.place)
-        held.stamp = _COMPUTING
-        try:
-            held.value = _compute(state, actor, held)
-        finally:
-            held.stamp = -1
-        held.stamp = actor.epoch
-    return held.value
+    if held.stamp == actor.epoch:
+        return held.value
+    stat = held.stat
+    if held.stamp == _COMPUTING:
+        raise HandlerError("the stat depends on itself", stat.place)
+    held.stamp = _COMPUTING
+    try:
+        value = base_value(state, actor, slot)
+        if actor.frozen:
+            value = value if held.kept is None else held.kept
+        else:
+            if held.buffs:
+                value = _modified(state, value, slot, held.buffs)
+            if stat.rounding or stat.low is not None or stat.high is not None or value != value:
+                value = _bounded(state, actor, stat, value)
+    finally:
+        held.stamp = -1
+    held.value = value
+    held.stamp = actor.epoch
+    return value
 
 
 def base_value(state: WorldState, actor: ActorState, slot: int) -> float:
     held = actor.stats[slot]
-    return (held.base if held.has_base else own_number(state, actor, held.stat.base)) + held.bonus
+    if held.has_base:
+        return held.base + held.bonus
+    formula = held.stat.base
+    return (formula.amount if formula.fixed else formula.number(Frame(state, state.nobody, actor))) + held.bonus
 
 
 def own_number(state: WorldState, actor: ActorState, formula: Formula) -> float:
@@ -42,11 +55,7 @@ def own_number(state: WorldState, actor: ActorState, formula: Formula) -> float:
     return formula.amount if formula.fixed else formula.number(actor_frame(state, actor))
 
 
-def _compute(state: WorldState, actor: ActorState, held: StatState) -> float:
-    stat = held.stat
-    value = base_value(state, actor, stat.slot)
-    if held.buffs:
-        value = _modified(state, value, stat.slot, held.buffs)
+def _bounded(state: WorldState, actor: ActorState, stat: StatDef, value: float) -> float:
     value = rounded(stat.rounding, value)
     if value != value:
         raise HandlerError(f"the {stat.name} of {actor.name} is not a number", stat.place)
@@ -65,7 +74,7 @@ def _modified(state: WorldState, base: float, slot: int, buffs: list[BuffState])
     overriding: BuffState | None = None
     override: Formula | None = None
     for buff in buffs:
-        if not is_active(state, buff):
+        if buff.effect.may_sleep and not is_active(state, buff):
             continue
         modifier = buff.effect.modifiers[slot]
         if modifier.add is not None:
@@ -85,11 +94,11 @@ def _modified(state: WorldState, base: float, slot: int, buffs: list[BuffState])
 
 
 def combine(base: float, added: float, increase: float, factor: float, added_last: float) -> float:
-    return (base + added) * max(0.0, 1.0 + increase) * factor + added_last
+    return (base + added) * (1.0 + increase if increase > -1.0 else 0.0) * factor + added_last
 
 
 def _amount(state: WorldState, buff: BuffState, formula: Formula) -> float:
-    return formula.amount if formula.fixed else formula.number(frame_of(state, buff))
+    return formula.amount if formula.fixed else formula.number(Frame(state, buff, buff.owner))
 
 
 def set_base(state: WorldState, actor: ActorState, slot: int, value: float) -> None:
@@ -119,7 +128,10 @@ def has_tag(state: WorldState, actor: ActorState, tag: str) -> bool:
 
 
 def has_any_tag(state: WorldState, actor: ActorState, tags: list[str]) -> bool:
-    return any(has_tag(state, actor, tag) for tag in tags)
+    for tag in tags:  # noqa: SIM110
+        if has_tag(state, actor, tag):
+            return True
+    return False
 
 
 def tags_below(state: WorldState, actor: ActorState, parent: str) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit import limits
-from buffkit.clock import EXACT_UNITS, INF, MICROSECOND, SECOND, nearest_unit, to_units
+from buffkit.clock import EXACT_UNITS, INF, MICROSECOND, SECOND, WHOLE, nearest_unit, to_units
 from buffkit.definitions.base import ClockDef
 from buffkit.errors import HandlerError
 from buffkit.formula.values import show
@@ -20,7 +20,7 @@ from buffkit.state.records import (
     SenderState,
     Timed,
 )
-from buffkit.state.schedule import EXPIRY, RECHARGE, TICK, Timer, order_of
+from buffkit.state.schedule import EXPIRY, KIND_BITS, LATE, RECHARGE, TICK, Timer, order_of
 from buffkit.state.world import Frame, WorldState, frame_of
 
 _RAPID: Final = int(limits.RAPID_SECONDS * SECOND)
@@ -30,12 +30,17 @@ _INSTANT_WEIGHT: Final = limits.RAPID_IN_A_ROW // limits.INSTANT_IN_A_ROW
 def set_timer(state: WorldState, kind: int, age: int, subject: object, delay: int, serial: int = 0) -> Timer:
     timer = Timer(state.time + delay, order_of(kind, age), subject)
     timer.serial = serial
-    if delay < _RAPID and state.firing is not None:
-        timer.streak = state.firing.streak + (1 if delay else _INSTANT_WEIGHT)
+    if delay < _RAPID:
+        _count_streak(state, timer, delay)
     state.schedule.add(timer, delay)
     if state.delays is not None:
         delays.file(state, timer)
     return timer
+
+
+def _count_streak(state: WorldState, timer: Timer, delay: int) -> None:
+    if state.firing is not None:
+        timer.streak = state.firing.streak + (1 if delay else _INSTANT_WEIGHT)
 
 
 def timer_after(
@@ -83,17 +88,20 @@ def judge_skip(thing: Timed, clock: ClockDef | None, frame: Frame) -> None:
 
 def stop(state: WorldState, thing: Timed) -> None:
     """Cancel its timers, and hold its own time where it is, so that `remaining` stays readable."""
-    thing.elapsed = own_time(state, thing)
+    thing.elapsed += float(state.time - thing.origin) * thing.rate
     thing.origin = state.time
     thing.rate = 0.0
-    cancel_timers(state, thing)
+    if thing.tick_timer is not None or thing.expiry_timer is not None:
+        cancel_timers(state, thing)
     if thing.counter is not None:
         count_by(state, thing, None)
 
 
 def cancel_timers(state: WorldState, thing: Timed) -> None:
-    state.schedule.cancel(thing.tick_timer)
-    state.schedule.cancel(thing.expiry_timer)
+    if thing.tick_timer is not None:
+        state.schedule.cancel(thing.tick_timer)
+    if thing.expiry_timer is not None and thing.expiry_timer.subject is not None:
+        state.schedule.cancel(thing.expiry_timer)
     thing.tick_timer = None
     thing.expiry_timer = None
 
@@ -116,10 +124,13 @@ def count_afresh(state: WorldState, thing: Timed) -> None:
 
 def next_period(state: WorldState, sender: SenderState) -> None:
     """It has ticked."""
-    read_period(state, sender)
+    if sender.period != sender.definition.fixed_period:
+        read_period(state, sender)
     if sender.last_tick + sender.period >= EXACT_UNITS and sender.period < INF:
         count_afresh(state, sender)
-    retime(state, sender)
+        retime(state, sender)
+    elif sender.counter is None:
+        sender.tick_timer = timer_for(state, sender, sender.tick_timer, TICK, tick_due(sender))
 
 
 def read_period(state: WorldState, sender: SenderState) -> None:
@@ -143,8 +154,9 @@ def whole_tick_due(thing: Timed) -> float:
 
 def tick_due(thing: Timed) -> float:
     """When the next tick, whole or partial, falls due in own time; `inf` if the thing ends first."""
-    if thing.period == INF:
-        return INF
+    due = thing.last_tick + thing.period
+    if due + MICROSECOND < thing.expires or due == INF:
+        return due
     due = whole_tick_due(thing)
     if due <= thing.expires:
         return due
@@ -174,20 +186,35 @@ def ticks_left(buff: BuffState) -> float:
 
 def retime(state: WorldState, thing: Timed) -> None:
     """Make a thing's timers agree with its deadlines. One on a clock has none."""
-    if thing.counter is None:
-        thing.tick_timer = _timer_for(state, thing, thing.tick_timer, TICK, tick_due(thing))
-        # A recharge has the age of its cast, whose channel may end at the same instant.
-        kind = RECHARGE if isinstance(thing, Recharge) else EXPIRY
-        thing.expiry_timer = _timer_for(state, thing, thing.expiry_timer, kind, expiry_due(thing))
+    if thing.counter is not None:
+        return
+    if thing.period != INF or thing.tick_timer is not None:
+        thing.tick_timer = timer_for(state, thing, thing.tick_timer, TICK, tick_due(thing))
+    # A recharge has the age of its cast, whose channel may end at the same instant.
+    kind = RECHARGE if isinstance(thing, Recharge) else EXPIRY
+    thing.expiry_timer = timer_for(state, thing, thing.expiry_timer, kind, expiry_due(thing))
 
 
-def _timer_for(state: WorldState, thing: Timed, timer: Timer | None, kind: int, due: float) -> Timer | None:
-    delay = _delay_until(state, thing, due)
+def timer_for(state: WorldState, thing: Timed, timer: Timer | None, kind: int, due: float) -> Timer | None:
+    """The timer for the own time `due`: the one that the thing has, if that is right, or else a new one."""
+    ahead = due - thing.elapsed
+    if thing.rate == 1.0 and 0.0 <= ahead < WHOLE:
+        delay = thing.origin + int(ahead + 0.5) - state.time
+        if delay < 0:
+            delay = 0
+    else:
+        delay = _delay_until(state, thing, due)
     if timer is not None and timer.subject is not None:
         if delay >= 0 and timer.time == state.time + delay:
             return timer
         state.schedule.cancel(timer)
-    return None if delay < 0 else set_timer(state, kind, thing.id, thing, delay)
+    if delay < 0:
+        return None
+    timer = Timer(state.time + delay, (thing.id << KIND_BITS) + (kind + LATE if kind >= EXPIRY else kind), thing)
+    if delay < _RAPID:
+        _count_streak(state, timer, delay)
+    state.schedule.add(timer, delay)
+    return timer
 
 
 def _delay_until(state: WorldState, thing: Timed, due: float) -> int:

@@ -61,12 +61,13 @@ class Narrator:
         self.on_entry(LogEntry(self.state.time / SECOND, event, text, fields, _parent=parent, **details))
 
     def see(self, why: Why, subject: object) -> None:
-        if isinstance(subject, Event):
+        if isinstance(subject, Hit):
+            if not subject.victim.dead and subject.victim.id:
+                self.tell_stopped(why.name, subject)
+        elif isinstance(subject, Event):
             self.hear(why, subject)
         elif isinstance(subject, RaisedCue):
             self.hear_cue(subject)
-        elif isinstance(subject, Hit) and not subject.target.dead and subject.target.id:
-            self.tell_stopped(why.name, subject)
         elif isinstance(subject, Application):
             self.tell_dropped(subject)
         elif isinstance(subject, Attempt):
@@ -127,7 +128,7 @@ class Narrator:
         text = f"{name_of(cast.caster)} cannot use {name_of(cast)} ({attempt.refusal})"
         self.add("refused", text, fields, refusal=refusals.of_use(self.bridge, attempt))
 
-    def whose(self, event: Event | Hit) -> str:
+    def whose(self, event: Event) -> str:
         """The sender and whose it is, or else just the source."""
         if event.sender is None:
             return name_of(event.source)

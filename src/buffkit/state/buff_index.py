@@ -10,13 +10,13 @@ from typing import Final
 
 from buffkit.state.records import ActorState, BuffIndex, BuffState
 
-_FEW: Final = 16
+FEW: Final = 16
 
 
 def candidates(actor: ActorState, key: object) -> list[BuffState]:
     """Its buffs that have this effect, tag or grant, and perhaps others, oldest first. The list is only to be read."""
     buffs = actor.buffs
-    if len(buffs) <= _FEW:
+    if len(buffs) <= FEW:
         actor.buff_index = None
         return buffs
     index = actor.buff_index

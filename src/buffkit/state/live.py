@@ -2,14 +2,25 @@
 
 Whatever changes something that a live formula can read must `touch` the actor that it belongs to. That voids the
 actor's cached values, and those of the actors whose formulas read it; they are computed again only when wanted.
+The commonest changes know from the content what they can reach, and `alter` voids only that.
 """
 
 from __future__ import annotations
 
+from buffkit.definitions.numbers import Impact
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
 from buffkit.state.records import ActorState, Timed
 from buffkit.state.world import Frame, WorldState
+
+
+def alter(state: WorldState, actor: ActorState, impact: Impact) -> None:
+    if impact.is_wide or actor.readers or actor.observed or actor.blow is not None or state.feed is not None:
+        touch(state, actor)
+    elif impact.stats:
+        stats = actor.stats
+        for slot in impact.stats:
+            stats[slot].stamp = -1
 
 
 def touch(state: WorldState, actor: ActorState) -> None:

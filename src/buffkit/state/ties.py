@@ -30,6 +30,21 @@ def retie(sender: SenderState, actor: object) -> None:
             actor.ties = None
 
 
+def tie_cast(cast: CastState) -> None:
+    """What `retie` would do for a cast that has just become its caster's."""
+    target = cast.target
+    if isinstance(target, ActorState):
+        if target.ties is None:
+            target.ties = {}
+        target.ties[cast.id] = cast
+
+
+def untie_cast(cast: CastState) -> None:
+    target = cast.target
+    if isinstance(target, ActorState) and target.ties is not None:
+        target.ties.pop(cast.id, None)
+
+
 def retie_all(sender: SenderState) -> None:
     """A sender has been restored, or has ended."""
     if isinstance(sender, CastState):

@@ -17,13 +17,11 @@ NO_FIELDS: Final[dict[str, object]] = {}
 
 
 class ChainLink:
-    """One link of a chain: a sender's handler, or, with neither, a subscriber of the host's."""
+    """One link of a chain: a sender's handler, or, with no handler, a subscriber of the host's."""
 
     __slots__ = ("depth", "handler", "parent", "sender")
 
-    def __init__(
-        self, sender: SenderState | None, handler: Handler | None, parent: ChainLink | None, depth: int
-    ) -> None:
+    def __init__(self, sender: SenderState, handler: Handler | None, parent: ChainLink | None, depth: int) -> None:
         self.sender = sender
         self.handler = handler
         self.parent = parent

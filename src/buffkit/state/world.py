@@ -75,6 +75,9 @@ class Host(Protocol):
 
     def attach_script(self, sender: SenderState) -> None: ...
 
+    def note_departure(self, actor: ActorState) -> None:
+        """An actor that the host has a handle to has left the world."""
+
     def cue(self, cue: RaisedCue) -> None: ...
 
     def settled(self, actor: ActorState) -> None:
@@ -145,8 +148,9 @@ class WorldState:
         self.reports_calls: Transient[bool] = False
         # True between the host's calls, unless they are reported: a call may then take a fast path.
         self.idle: Derived[bool] = False
-        # Sees each event as it is raised, before any handler.
+        # Sees each event that is `tapped` as it is raised, before any handler. It may see others too.
         self.tap: Transient[Callable[[Event], object] | None] = None
+        self.tapped: Transient[int] = 0
         # Told of the actor, the pool and the amount when `add` would overfill a pool: what a balance run calls waste.
         self.spill: Transient[Callable[[ActorState, str, float], object] | None] = None
         # Told of the cast, the pool and the amount when a cost is paid, for a balance run.
@@ -156,6 +160,8 @@ class WorldState:
         # Set by a server while it has clients. It is no part of a save or a fork.
         self.feed: Transient[Feed | None] = None
         self.departures: Transient[int] = 0
+        # Rises whenever an actor comes, goes, dies, revives or changes team.
+        self.upheavals: Transient[int] = 0
         self.acting: Saved[ActorState | None] = None
         # Dormancy is looked at after each action only once someone wants `slept` or `woke`.
         self.tracks_dormancy: Transient[bool] = False
@@ -235,14 +241,20 @@ UNSET: Final = Unset()
 _NO_LOCALS: Final[list[object]] = []
 
 
-class Frame:
-    """`actor` is the sender's owner, or the actor whose stat or pool is being computed."""
+class Frame(ChainLink):
+    """`actor` is the sender's owner, or the actor whose stat or pool is being computed.
 
-    __slots__ = ("actor", "event", "locals", "newcomer", "recipient", "sender", "state")
+    The frame of a running handler is also its link in the chain of causes.
+    """
+
+    __slots__ = ("actor", "event", "locals", "newcomer", "recipient", "state")
 
     def __init__(self, state: WorldState, sender: SenderState, actor: ActorState, event: Event | None = None) -> None:
-        self.state = state
         self.sender = sender
+        self.handler = None
+        self.parent = None
+        self.depth = 0
+        self.state = state
         self.actor = actor
         self.event = event
         self.locals = _NO_LOCALS

@@ -56,7 +56,7 @@ def _checked(content: Content) -> Content:
 def _strike(state: WorldState, rule: Callable[[WorldState, Hit, int], None], hit: Hit, skip: int) -> bool:
     """Whether the hit killed is judged before the world settles, as that may revive the target."""
     rule(state, hit, skip)
-    return hit.target.dead and not hit.stopped
+    return hit.victim.dead and not hit.stopped
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

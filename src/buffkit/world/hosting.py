@@ -61,8 +61,12 @@ class Hosting(Bridge):
         self.on_adoption: Callable[[Iterable[records.ActorState]], object] | None = None
 
     @cached_property
-    def handles(self) -> WeakSet[Actor]:
+    def left(self) -> WeakSet[Actor]:
+        """The handles of actors that have left the world. Some may have come back."""
         return WeakSet()
+
+    def note_departure(self, actor: records.ActorState) -> None:
+        self.left.add(self.actor(actor))
 
     def use(self, state: WorldState) -> None:
         self.state = state
@@ -121,7 +125,7 @@ class Hosting(Bridge):
 
     def departed(self) -> list[Actor]:
         """The actors that have left the world, but that the host may still hold."""
-        left = [actor for actor in self.handles if actor.id and actor.id not in self.state.present]
+        left = [actor for actor in self.left if actor.id and actor.id not in self.state.present]
         return sorted(left, key=lambda actor: actor.id)
 
     def subscribe(self, event: str, callback: Callable[..., object]) -> Callable[[], None]:
@@ -150,7 +154,8 @@ class Hosting(Bridge):
                 if value.health.pool is not self.state.library.pools["health"]:
                     refit(self.state, value)
                 value.handle = actor = Actor(self, value)
-                self.handles.add(actor)
+                if value.id and value.id not in self.state.present:
+                    self.left.add(actor)
             return value.handle
         if isinstance(value, records.SenderState):
             kind = value.definition.kind

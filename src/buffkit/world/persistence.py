@@ -283,7 +283,7 @@ def _refill(bridge: Hosting, content: Content, renames: Renames | None, drop: bo
     for subscription, event in bridge.subscriptions.items():
         audience.subscribe(state, library.events.find(event), subscription)
     if old.tap is not None:
-        audience.set_tap(state, old.tap)
+        audience.set_tap(state, old.tap, old.tapped)
     if old.trace is not None:
         audience.set_trace(state, old.trace)
     return restorer, were_active
