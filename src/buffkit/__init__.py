@@ -52,6 +52,7 @@ from buffkit.storage.recordings import Recording, record, replay
 from buffkit.storage.saves import restore_file, save_file
 from buffkit.world.content import Content, Info, Section
 from buffkit.world.facade import ActionContext, World
+from buffkit.world.scene import Hit
 from buffkit.world.scripts import BuffBase, Script, on
 from buffkit.world.space import Space
 
@@ -82,6 +83,7 @@ __all__ = [
     "Explanation",
     "GameplayTag",
     "HandlerError",
+    "Hit",
     "HitLanded",
     "HitResult",
     "HitStep",

@@ -29,6 +29,8 @@ class SharedFight:
         self.server = Server(self.world, rate=1e6)
         self.clients = {}
         self.uses = Counter()
+        # For each client, a replica that gets the same messages, but neither ticks nor predicts.
+        self.twins = defaultdict(lambda: Replica(self.world.content))
 
     def some_actors(self, most):
         return self.random.sample(self.world.actors[:4], self.random.randint(0, most))
@@ -57,7 +59,7 @@ class SharedFight:
                 client.post()
             client.deliver_up(chance.randint(0, 3))
             client.deliver_down(chance.randint(0, 4))
-            client.replica.tick(chance.random() / 4)
+            client.replica.tick(chance.random() / 16)
 
     def turn(self):
         frames = self.fight.move()
@@ -77,10 +79,15 @@ class SharedFight:
     def check(self):
         for client in self.clients:
             client.sync()
+        # Long enough for every use that the server holds.
+        self.world.tick(0.1)
         # The server's time travels only with a message, and this cue reaches everyone.
         self.world.cue("clock")
         for client, sight in self.clients.items():
-            replica = client.sync().replica
+            replica = self.twins[client]
+            for sent in client.sync().heard:
+                replica.receive(sent)
+            client.heard.clear()
             assert replica.time == self.world.time
             shown = Sight(self.visible, sight.controls)
             assert_alike(shown.of(replica), sight.of(self.world, self.followed))
@@ -96,6 +103,13 @@ def test_once_the_messages_are_in_each_replica_equals_the_servers_view_for_it(se
         shared.turn()
         if turn % 10 == 0:
             shared.check()
+    shared.world.tick(max(0, *[client.replica.time - shared.world.time for client in shared.clients]))
+    shared.check()
+    for client, sight in shared.clients.items():
+        # With no connection, nothing is shown ahead of the server.
+        client.replica.disconnect()
+        shown = Sight(shared.visible, sight.controls)
+        assert_alike(shown.of(client.replica), shown.of(shared.twins[client]))
     answers = [answer for client in shared.clients for answer in client.answers]
     assert any(answer.reason != answer.predicted.reason for answer in answers)
 

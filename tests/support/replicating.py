@@ -2,10 +2,13 @@
 
 import json
 import math
+import random
 from collections import deque
 
 from buffkit import Actor, Sender
 from buffkit.net import Replica
+
+FRAME = 0.01
 
 
 class Client:
@@ -45,6 +48,49 @@ class Client:
 
     def bytes(self):
         return b"".join(self.heard)
+
+
+class Distant(Client):
+    """A client at the end of a network. Each message takes half of `ping`, and up to `jitter` more."""
+
+    def __init__(self, server, ping, jitter=0, seed=0, **joining):
+        super().__init__(server, **joining)
+        self.ping, self.jitter, self.random = ping, jitter, random.Random(seed)
+        self.now = 0
+        self.due = {"up": deque(), "down": deque()}
+        while not self.replica.connected:
+            self.carry()
+            self.now += FRAME
+
+    def carry(self):
+        for way, deliver in (("up", self.deliver_up), ("down", self.deliver_down)):
+            self.post()
+            due = self.due[way]
+            while len(due) < len(getattr(self, way)):
+                due.append(self.now + self.ping / 2 + self.jitter * self.random.random() - 1e-9)
+            while due and due[0] <= self.now:
+                due.popleft()
+                deliver(1)
+
+    def tick(self, dt):
+        self.now += dt
+        self.replica.tick(dt)
+
+
+def frames(seconds, world, *clients, pace=1, frame=FRAME):
+    """Plays in real time, and stops before each frame for the test to act."""
+    for number in range(round(seconds / frame)):
+        yield number
+        for client in clients:
+            client.carry()
+        world.tick(frame * pace)
+        for client in clients:
+            client.tick(frame)
+
+
+def wait(seconds, world, *clients, **how):
+    for _ in frames(seconds, world, *clients, **how):
+        pass
 
 
 def message(**fields):

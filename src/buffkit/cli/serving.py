@@ -38,7 +38,8 @@ class _LiveRun(ScenarioRun):
     def __init__(self, content: Content, name: str, seed: int | None, speed: float, loop: asyncio.Runner) -> None:
         super().__init__(content, name, lambda entry: None, seed)
         self.server = Server(self.world)
-        self.speed = speed
+        self.server.speed = self.speed = speed
+        self.outcome = ""
         self.loop = loop
         self.due: float | None = None
         self.is_over = False
@@ -61,6 +62,19 @@ class _LiveRun(ScenarioRun):
             units -= frame
             if units <= 0:
                 return
+
+    def tell(self, event: str, text: str, fields: dict[str, object]) -> None:
+        super().tell(event, text, fields)
+        if event == "fight.end":
+            self.outcome = text
+            for link in self.server.links:
+                link.send({"outcome": text})
+
+    def join(self, controls: list[str]) -> Link:
+        link = self.server.join(actor for actor in self.world.actors if actor.name in controls)
+        if self.outcome:
+            link.send({"outcome": self.outcome})
+        return link
 
     def take_error(self, error: HandlerError) -> None:
         if self.is_over:
@@ -88,7 +102,7 @@ def _admitting(run: _LiveRun, controls: list[str]) -> Callable[[str | None], Lin
     for name in controls:
         if name not in names:
             wrong_call(f"--control: {unknown('actor', name, names)}")
-    return lambda token: run.server.join(actor for actor in run.world.actors if actor.name in controls)
+    return lambda token: run.join(controls)
 
 
 def serve_scenario(

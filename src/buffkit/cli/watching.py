@@ -31,13 +31,23 @@ class _Screen(Picture):
         super().__init__(None)
         self.url = url
         self.heard_at = time.monotonic()
+        self.speed = 1.0
+        self.outcome = ""
 
     def receive(self, message: object) -> News:
         self.heard_at = time.monotonic()
-        return super().receive(message)
+        news = super().receive(message)
+        if news.is_snapshot:
+            self.speed, self.outcome = 1.0, ""
+        if news.rest["speed"] is not None:
+            self.speed = news.rest["speed"]
+        for data in news.rest["messages"]:
+            if isinstance(data, dict) and isinstance(data.get("outcome"), str):
+                self.outcome = data["outcome"]
+        return news
 
     def now(self) -> float:
-        return self.time + (time.monotonic() - self.heard_at if self.live else 0)
+        return self.time + (self.speed * (time.monotonic() - self.heard_at) if self.live else 0)
 
     def left(self, timer: Json) -> float:
         return float(max(0, timer["left"] - (self.now() - timer["since"]) * timer["rate"]))
@@ -80,7 +90,7 @@ class _Screen(Picture):
     def table(self) -> Table:
         status = f"{self.now():.1f} s" if self.live else "reconnecting"
         table = Table("Actor", "Team", "Health", "Buffs", "Abilities", box=None, title_justify="left")
-        table.title = Text(printable(f"{self.url}  {status}"), "bold")
+        table.title = Text(printable(f"{self.url}  {status}  {self.outcome}".rstrip()), "bold")
         table.columns[2].no_wrap = True
         for id, actor in sorted(self.tables["actors"].items()):
             buffs = [self.buff(buff) for _, buff in sorted(self.holdings(id, "buffs").items())]

@@ -21,6 +21,9 @@ _ALWAYS_SHALLOW: Final = limits.DEPTH_AFTER_CUTS
 
 
 def run_handler(state: WorldState, sender: SenderState, handler: Handler, event: Event | None) -> None:
+    if state.stand_in is not None:
+        state.stand_in(state, sender, handler, event)
+        return
     outer = state.cause
     earlier = outer
     while earlier is not None and earlier.handler is not handler:

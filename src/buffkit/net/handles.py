@@ -11,13 +11,15 @@ from buffkit.formula.nodes import Formula, Node
 from buffkit.handles.actor import Actor, Place
 from buffkit.handles.results import UseResult
 from buffkit.handles.senders import Area
-from buffkit.net.predicting import Guess
-from buffkit.rules import charges, space
+from buffkit.net.forecast import Input
+from buffkit.net.predicting import Use
+from buffkit.rules import abilities, charges, space
 from buffkit.rules.settling import new_world
-from buffkit.state.records import ActorState, AreaState
+from buffkit.state.records import ActorState, AreaState, SenderState
 from buffkit.state.world import Frame
 from buffkit.world.content import Content
 from buffkit.world.hosting import Hosting
+from buffkit.world.internals import library_of
 
 
 def refuse_change(*arguments: object, **keywords: object) -> NoReturn:
@@ -27,7 +29,7 @@ def refuse_change(*arguments: object, **keywords: object) -> NoReturn:
 class ReplicaBridge(Hosting):
     def __init__(self, replica: Any, content: Content, on_error: Callable[[HandlerError], object] | None) -> None:
         super().__init__(replica, content, refuse_change, on_error)
-        self.use(new_world(content._library, 0, self))
+        self.use(new_world(library_of(content), 0, self))
         self.replica = replica
 
     def follow_calls(self) -> None:
@@ -35,6 +37,9 @@ class ReplicaBridge(Hosting):
 
     def call_begins(self) -> None:
         refuse_change()
+
+    def attach_script(self, sender: SenderState) -> None:
+        """Scripts run only on the server."""
 
     def wrap(self, value: object) -> Any:
         if isinstance(value, ActorState) and value.handle is None:
@@ -121,17 +126,30 @@ class ReplicaActor(Actor):
     def preview(self, *arguments: Any, **keywords: Any) -> NoReturn:
         raise UsageError("a preview runs handlers, which a replica does not: ask the server, or show a tooltip")
 
-    def _guess(self, ability: str, target: Place | None) -> Guess:
-        state = self._bridge.state
+    def _aim(self, target: Place | None) -> object:
         aim = self._target(target)
-        return Guess(self._record, self._ability(ability), aim and space.actor_or_point(state, aim), state.time)
+        return aim and space.actor_or_point(self._bridge.state, aim)
 
     def use(self, ability: str, target: Place | None = None) -> UseResult:
         """Ask the server, and show the predicted result at once. `Replica.on_answer` gets the real one."""
-        result: UseResult = self._bridge.replica._use(self._guess(ability, target))
+        result: UseResult = self._bridge.replica._use(Use(self._record, self._ability(ability), self._aim(target)))
         return result
 
     def can_use(self, ability: str, target: Place | None = None) -> UseResult:
         """What `use` would predict. It sends nothing."""
-        result: UseResult = self._bridge.replica._predictor.judge(self._guess(ability, target))
+        use = Use(self._record, self._ability(ability), self._aim(target))
+        result: UseResult = self._bridge.replica._predictor.judge(use)
         return result
+
+    def _command(self, kind: str, rule: Callable[..., object], *arguments: object, **fields: object) -> None:
+        replica = self._bridge.replica
+        if replica.connected and self not in replica.controls:
+            raise UsageError(f"a replica is read-only, and this client does not control {self.name}")
+        replica._send(Input(self._record, rule, *arguments), kind, fields)
+        replica._announce()
+
+    def interrupt(self, reason: str = "interrupted") -> None:
+        """Ask the server to interrupt the actor's cast or channel, and show that at once."""
+        if reason != "interrupted":
+            raise UsageError("a client cannot choose the reason for an interruption")
+        self._command("interrupt", abilities.interrupt, reason)

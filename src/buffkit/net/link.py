@@ -3,49 +3,37 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
 
-from buffkit.bridge import calls, validation
-from buffkit.errors import UsageError, brief
+from buffkit.bridge import validation
+from buffkit.clock import to_units
+from buffkit.errors import HandlerError, UsageError
 from buffkit.handles.actor import Actor
-from buffkit.net import shapes
+from buffkit.net.commands import read_command
+from buffkit.net.host_messages import Receivers, packed
+from buffkit.net.inputs import Inputs
 from buffkit.net.publisher import publisher_of
-from buffkit.net.shapes import REQUIRED, MisfitError
-from buffkit.net.wire import FARTHEST, LONGEST_COMMAND, Json, LinkError, check_versions, decode
-from buffkit.state.world import WorldState
+from buffkit.net.pulse import Pulse
+from buffkit.net.scope import Scope
+from buffkit.net.wire import GRACE, LONGEST_UPDATE, Json, LinkError, number
 from buffkit.world.facade import World
+from buffkit.world.internals import bridge_of, state_of
 
-_SPOT = shapes.pair(shapes.between(-FARTHEST, FARTHEST))
-_COMMANDS = {
-    "hello": shapes.record({name: (shapes.optional(shapes.text), None) for name in ("content", "token")}),
-    "use": shapes.record(
-        {
-            "id": (shapes.whole, REQUIRED),
-            "actor": (shapes.whole, REQUIRED),
-            "ability": (shapes.text, REQUIRED),
-            "target": (shapes.optional(lambda aim: _SPOT(aim) if isinstance(aim, list) else shapes.whole(aim)), None),
-        }
-    ),
-}
+if TYPE_CHECKING:
+    from buffkit.net.server import Server
+
+# The host's messages are packed at this size, even if nobody asks for them, so that they count toward the backlog.
+_MOST_UNPACKED = 64 * 1024
 
 
-def read_command(message: object, digest: str) -> tuple[str, Json]:
-    decoded = decode(message, LONGEST_COMMAND)
-    kind = decoded["type"]
-    if kind not in _COMMANDS:
-        raise LinkError("malformed", f"a client's message has the type hello or use, but this has {brief(kind)}")
-    if kind == "hello":
-        check_versions(decoded, digest, "client", "server")
-    try:
-        return kind, _COMMANDS[kind](decoded)
-    except MisfitError as misfit:
-        raise misfit.in_message(kind) from None
+def checked_sight(radius: float | None) -> float | None:
+    return None if radius is None else validation.number(radius, "sight", 0, endless=True)
 
 
 def actor_ids(world: World, actors: Iterable[Actor], what: str) -> frozenset[int]:
     listed = [actors] if isinstance(actors, Actor) else validation.several(actors, what)
-    return frozenset(world._bridge.actor_record(actor, f"each of {what}").id for actor in listed) - {0}
+    return frozenset(bridge_of(world).actor_record(actor, f"each of {what}").id for actor in listed) - {0}
 
 
 class _Allowance:
@@ -72,43 +60,54 @@ class Link:
     Send the messages from `outgoing()` to the client, and pass the client's messages to `receive`, whole and in order.
     """
 
-    def __init__(
-        self, world: World, controls: frozenset[int], sees: frozenset[int] | None, backlog: int, rate: float
-    ) -> None:
-        self._world = world
-        self._allowance = _Allowance(world, rate)
+    def __init__(self, server: Server, scope: Scope) -> None:
+        self._server = server
+        self._world = world = server.world
+        self._allowance = _Allowance(world, server._rate)
         self._greeted = False
         self._publisher = publisher_of(world)
-        self._outbox = self._publisher.open(backlog)
-        self._outbox.controls = controls
-        self._outbox.sees = sees
+        self._outbox = self._publisher.open(scope, server._backlog, server._hits)
+        self._inputs = Inputs(self._publisher, self._outbox, int(to_units(server._grace)))
+        self._pulse = Pulse(state_of(world).time)
+        self._speed_told = 1.0
+        self._receivers = Receivers()
+        self._unpacked = 0
+        if server._grace != GRACE:
+            self._outbox.owed["grace"] = server._grace
 
     def _present(self, ids: frozenset[int]) -> tuple[Actor, ...]:
-        return tuple(self._world.actor(id) for id in sorted(ids) if id in self._world._bridge.state.actors)
+        return tuple(self._world.actor(id) for id in sorted(ids) if id in state_of(self._world).present)
+
+    def _permit(self, **changes: Any) -> None:
+        self._publisher.set_scope(self._outbox, self._outbox.scope._replace(**changes))
 
     @property
     def controls(self) -> tuple[Actor, ...]:
-        """The actors whose abilities the client may use, and whose `visible: owner` things it sees."""
-        return self._present(self._outbox.controls)
+        """The actors that the client may command, and whose `visible: owner` things it sees."""
+        return self._present(self._outbox.scope.controls)
 
     @controls.setter
     def controls(self, actors: Iterable[Actor]) -> None:
-        self._permit(actor_ids(self._world, actors, "controls"), self._outbox.sees)
+        self._permit(controls=actor_ids(self._world, actors, "controls"))
 
     @property
     def sees(self) -> tuple[Actor, ...] | None:
-        """The actors that the client sees besides those it controls, or `None` for everyone."""
-        return None if self._outbox.sees is None else self._present(self._outbox.sees)
+        """The actors that the client sees anywhere, besides its own. `None` is everyone, unless `sight` is set."""
+        sees = self._outbox.scope.sees
+        return None if sees is None else self._present(sees)
 
     @sees.setter
     def sees(self, actors: Iterable[Actor] | None) -> None:
-        self._permit(self._outbox.controls, None if actors is None else actor_ids(self._world, actors, "sees"))
+        self._permit(sees=None if actors is None else actor_ids(self._world, actors, "sees"))
 
-    def _permit(self, controls: frozenset[int], sees: frozenset[int] | None) -> None:
-        outbox = self._outbox
-        if (controls, sees) != (outbox.controls, outbox.sees):
-            self._publisher.reconsider(outbox)
-            outbox.controls, outbox.sees = controls, sees
+    @property
+    def sight(self) -> float | None:
+        """How far the client's actors see, or `None` if what it sees does not go by distance."""
+        return self._outbox.scope.sight
+
+    @sight.setter
+    def sight(self, radius: float | None) -> None:
+        self._permit(sight=checked_sight(radius))
 
     @property
     def closed(self) -> bool:
@@ -127,8 +126,32 @@ class Link:
     def _end(self, code: str, reason: str) -> None:
         self._publisher.close(self._outbox, LinkError(code, reason))
 
+    def _owe(self, **fields: object) -> None:
+        self._outbox.owed |= fields
+        self._publisher.owe(self._outbox)
+
+    def send(self, data: Any) -> None:
+        """Send JSON data of your own to the client's `on_message`. On a closed link this does nothing."""
+        copy, size = packed(data, LONGEST_UPDATE // 2)
+        if self.closed:
+            return
+        self._outbox.owed.setdefault("messages", []).append(copy)
+        self._owe()
+        self._unpacked += size
+        if self._unpacked > _MOST_UNPACKED:
+            self._unpacked = 0
+            self._publisher.flush()
+
+    def on_message(self, callback: Callable[[Any], object]) -> Callable[[], None]:
+        """Call `callback(data)` for each `replica.send` of this client. Returns a function that unsubscribes."""
+        return self._receivers.add(validation.callback(callback))
+
     def outgoing(self) -> list[bytes]:
         """The messages to send to the client: first a snapshot, and then only changes. It may be empty."""
+        speed = 0.0 if self._pulse.is_paused(self._publisher.state.time) else self._server._speed
+        if speed != self._speed_told:
+            self._speed_told = speed
+            self._owe(speed=number(speed))
         self._publisher.flush()
         return self._outbox.take()
 
@@ -136,59 +159,42 @@ class Link:
         """Carry out one of the client's messages. A bad message closes this link, and raises nothing."""
         if self.closed:
             return
-        if self._world._bridge.depth:
+        bridge = bridge_of(self._world)
+        if bridge.depth:
             raise UsageError("receive cannot be called from a script, a subscriber or a handler")
         try:
             self._allowance.spend()
-            kind, command = read_command(message, self._publisher.digest)
-            if kind == "hello":
+            command = read_command(message, self._publisher.digest)
+            if command["type"] == "hello":
                 self._greet(command)
+                return
         except LinkError as error:
             self._publisher.close(self._outbox, error)
             return
-        if kind == "use":
-            self._use(command)
+        if command["type"] == "message":
+            self._hand_over(command["data"])
+        elif command["type"] != "clock":
+            self._inputs.add(command)
+        elif self._pulse.disagrees(bridge.state.time, command["time"]):
+            self._owe(time=None)
 
     def _greet(self, hello: Json) -> None:
         if self._greeted:
             raise LinkError("malformed", "the client said hello twice")
         self._greeted = True
         if hello["content"] is None:
-            self._publisher.reconsider(self._outbox)
-            self._outbox.described = set()
+            self._outbox.dialect.describe_afresh(state_of(self._world).library)
+            self._owe()
 
-    def _use(self, command: Json) -> None:
-        # Queued first, so that it travels with the use's results even if a handler fails.
-        answer: Json = {"id": command["id"], "reason": self._objection(command) or "error"}
-        self._outbox.answers.append(answer)
-        self._publisher.is_owing = True
-        if answer["reason"] != "error":
-            return
-        world = self._world
-        target: Any = world.actor(command["target"]) if isinstance(command["target"], int) else command["target"]
-        actor = world.actor(command["actor"])
-
-        def use(state: WorldState) -> None:
-            result = actor.use(command["ability"], target)
-            answer["reason"] = result.reason
-            if result.cast is not None:
-                answer["cast"] = result.cast.id
-
-        # One host call with the use, so that the answer is complete before the world settles.
-        world._bridge.noting(calls.USE, actor, command["ability"], actor._target(target)).run(use)
-
-    def _objection(self, command: Json) -> str | None:
-        """An actor that is hidden gets the same answer as one that does not exist."""
-        state = self._world._bridge.state
-        controls, sees = self._outbox.controls, self._outbox.sees
-        if command["actor"] not in controls or command["actor"] not in state.actors:
-            return "control"
-        if command["ability"] not in state.library.abilities:
-            return "unknown"
-        target = command["target"]
-        if not isinstance(target, int) or target == 0:
-            return None
-        return None if target in state.actors and (sees is None or target in sees or target in controls) else "target"
+    def _hand_over(self, data: object) -> None:
+        bridge = bridge_of(self._world)
+        failures: list[HandlerError] = []
+        self._receivers.tell(failures, data)
+        self._server._receivers.tell(failures, self, data)
+        for failure in failures:
+            bridge.state.report(failure)
+        if failures:
+            bridge.hand_over_errors()
 
     def __repr__(self) -> str:
         return f"<Link {f'closed: {self.error}' if self.closed else 'open'}>"

@@ -2,85 +2,80 @@
 
 from __future__ import annotations
 
-from buffkit.net.rendering import describe
-from buffkit.net.views import View, revise
-from buffkit.net.wire import PROTOCOL, Json, LinkError, difference, encode, extend, farewell, seconds
-from buffkit.state.feed import Feed
-from buffkit.state.records import ActorState
+from buffkit.net.dialect import Dialect
+from buffkit.net.rendering import Renderer
+from buffkit.net.scope import Scope
+from buffkit.net.views import Tables, View, empty_tables
+from buffkit.net.wire import PROTOCOL, Json, LinkError, difference, encode, extend, farewell
 
 
 class Outbox:
-    """It is in a `view`, or else waits for one: new, with nothing `known`, or since what it sees was changed."""
+    """It is in a `view`, or else waits for one: new, with nothing `known`, or since its view was given up."""
 
-    def __init__(self, backlog: int, first_cue: int) -> None:
+    def __init__(self, scope: Scope, backlog: int, hits: bool, first_signal: int) -> None:
+        self.scope = scope
         self.backlog = backlog
-        self.first_cue = first_cue
-        self.controls: frozenset[int] = frozenset()
-        self.sees: frozenset[int] | None = None
+        self.hits = hits
+        self.first_signal = first_signal
         self.view: View | None = None
-        self.known: Json | None = None
+        self.known: Tables | None = None
         self.own: Json = {}
-        self.answers: list[Json] = []
-        # The effects that it has had described, if it is a client with no content.
-        self.described: set[int] | None = None
+        # Fields for this client alone, which go with its next message: answers, the host's messages and the like.
+        self.owed: Json = {}
+        self.dialect = Dialect()
         self.messages: list[bytes] = []
         self.unread = 0
         self.error: LinkError | None = None
 
-    def _tables(self, view: View) -> Json:
-        return {**view.tables, "own": self.own}
+    def leave_view(self) -> View | None:
+        view, self.view = self.view, None
+        if view is not None:
+            del view.outboxes[self]
+            self.known = None if self.error else {name: dict(table) for name, table in view.tables.items()}
+        return view
 
-    def leave_view(self) -> None:
-        if self.view is not None:
-            self.known = {name: dict(table) for name, table in self._tables(self.view).items()}
-            self.view = None
-
-    def enter_view(self, view: View, feed: Feed, digest: str) -> None:
+    def enter_view(self, view: View, digest: str) -> None:
         """Send a snapshot or, if it has had one, how this view differs from the last."""
-        state = view.renderer.state
         self.view = view
-        self.own = {}
-        self._revise_own(view, [state.actors[id] for id in sorted(self.controls) if id in state.actors])
-        patch = difference(self.known or {}, self._tables(view))
-        fields = patch | self._personal(view, feed, [self._tables(view)])
-        if self.known is None:
+        known, self.known = self.known, None
+        patch = view.patch_from(known or {})
+        fields = self._personal(view, True)
+        if known is None:
             fields.pop("changed", None)
-            head = {"type": "snapshot", "protocol": PROTOCOL, "content": digest, "time": seconds(state.time)}
+            tables: Tables = {**empty_tables(), "own": {}, **patch}
+            head = view.head() | {"type": "snapshot", "protocol": PROTOCOL, "content": digest}
             # However large the world is, its snapshot is no sign that the client has stopped reading.
-            self.messages.append(encode(head | view.with_departed(fields)))
-        elif fields:
-            self.post(encode({"type": "update", "time": seconds(state.time), **view.with_departed(fields)}))
-        self.known = None
-        self.first_cue = 0
+            self.messages.append(encode(head | self._adapted(view, tables | fields)))
+        elif (fields := self._adapted(view, patch | fields)).keys() - {"departed"}:
+            self.post(encode(view.head() | fields))
+        self.first_signal = 0
 
-    def follow(self, view: View, feed: Feed, concerned: set[int]) -> None:
-        own = self._revise_own(view, [feed.actors[id] for id in self.controls & feed.actors.keys()])
-        if own or self.answers or self.described is not None or not self.controls.isdisjoint(concerned):
-            patch = {"own": own} if own else {}
-            fields = patch | self._personal(view, feed, [view.patch, patch])
-            if fields or view.patch:
-                self.post(extend(view.encoded_patch(), view.with_departed(fields)))
-        elif view.update is not None:
-            self.post(view.update)
+    def follow(self, view: View, is_concerned: bool) -> None:
+        fields = self._personal(view, is_concerned)
+        if self.dialect:
+            if (fields := self._adapted(view, view.patch | fields)).keys() - {"departed"}:
+                self.post(encode(view.head() | fields))
+        elif fields or view.patch:
+            fields.pop("time", None)
+            self.post(extend(view.encoded_patch(), view.with_departed(fields)))
 
-    def _revise_own(self, view: View, actors: list[ActorState]) -> Json:
-        patch: Json = {}
-        for actor in actors:
-            record = view.renderer.holdings(actor, "owner") if view.renderer.shows(actor) else None
-            revise(self.own, patch, actor.id, record)
-        return patch
-
-    def _personal(self, view: View, feed: Feed, patches: list[Json]) -> Json:
-        fields = view.news(feed, self.controls, self.first_cue)
-        if self.answers:
-            fields["answers"], self.answers = self.answers, []
-        if self.described is not None:
-            fresh = _effects_in(patches) - self.described
-            self.described |= fresh
-            if fresh:
-                effects = view.renderer.state.library.effects_by_id
-                fields["effects"] = {str(id): describe(effects[id]) for id in sorted(fresh)}
+    def _personal(self, view: View, is_concerned: bool) -> Json:
+        controls = self.scope.controls
+        fields, self.owed = view.news(controls, self.first_signal) | self.owed, {}
+        if "time" in fields:
+            fields["time"] = view.head()["time"]
+        if is_concerned:
+            renderer = Renderer(view.state, view.seen)
+            present = view.state.present
+            own = {str(id): renderer.own(present[id]) for id in sorted(controls) if id in present}
+            view.departed |= renderer.departed
+            if patch := difference(self.own, own):
+                fields["own"] = patch
+            self.own = own
         return fields
+
+    def _adapted(self, view: View, fields: Json) -> Json:
+        return view.with_departed(self.dialect.adapt(fields, {**view.tables, "own": self.own}, view.state.library))
 
     def post(self, message: bytes) -> None:
         if self.unread > self.backlog:
@@ -92,15 +87,9 @@ class Outbox:
 
     def close(self, error: LinkError) -> None:
         self.error = error
-        self.view = None
         self.messages.append(farewell(error))
 
     def take(self) -> list[bytes]:
         messages, self.messages = self.messages, []
         self.unread = 0
         return messages
-
-
-def _effects_in(patches: list[Json]) -> set[int]:
-    records = [record for patch in patches for name in ("actors", "own") for record in patch.get(name, {}).values()]
-    return {buff[0] for record in records if record for buff in (record.get("buffs") or {}).values() if buff}

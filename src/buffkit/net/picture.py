@@ -10,8 +10,19 @@ from buffkit.errors import brief
 from buffkit.net import shapes
 from buffkit.net.shapes import MisfitError, within
 from buffkit.net.updates import Updates
-from buffkit.net.wire import LONGEST_UPDATE, PROTOCOL, Json, LinkError, check_versions, decode, encode, patched
+from buffkit.net.wire import (
+    LONGEST_UPDATE,
+    PROTOCOL,
+    REVISION,
+    Json,
+    LinkError,
+    check_versions,
+    decode,
+    encode,
+    patched,
+)
 from buffkit.world.content import Content
+from buffkit.world.internals import library_of
 
 _CLOSE = shapes.record(dict.fromkeys(("code", "reason"), (shapes.text, shapes.REQUIRED)))
 
@@ -30,7 +41,7 @@ class Picture:
 
     def __init__(self, content: Content | None) -> None:
         self.digest = None if content is None else content.digest
-        self.shapes = Updates(None if content is None else content._library)
+        self.shapes = Updates(None if content is None else library_of(content))
         self.tables: dict[str, dict[int, Json]] = {name: {} for name in self.shapes.tables}
         self.effects: Json = {}
         self.time = 0.0
@@ -41,7 +52,8 @@ class Picture:
         self._as_sent: dict[str, dict[int, Json]] = {name: {} for name in self.tables}
 
     def hello(self, token: str | None) -> bytes:
-        return encode({"type": "hello", "protocol": PROTOCOL, "content": self.digest, "token": token})
+        versions = {"protocol": PROTOCOL, "revision": REVISION, "content": self.digest}
+        return encode({"type": "hello", **versions, "token": token})
 
     def send(self, message: Json) -> None:
         self.outbox.append(encode(message))
@@ -107,6 +119,11 @@ class Picture:
             id = within(key, shapes.id_key, key)
             staged[id] = None if patch is None else within(key, partial(stage, known.get(id)), patch)
         return staged
+
+    def read_over(self, name: str, id: int, patch: Json) -> Json:
+        """The fields that a patch would change in a record, as they would be. The record stays as it is."""
+        whole = patched(self._as_sent[name][id], patch)
+        return {field: shapes.field(self.shapes.tables[name], field, whole) for field in patch}
 
     def _commit(self, name: str, staged: dict[int, tuple[Json, Json] | None]) -> dict[int, set[str]]:
         table = self.tables[name]

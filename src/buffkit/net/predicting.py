@@ -1,25 +1,27 @@
-"""Uses that the server has not yet answered, and what a replica shows for them meanwhile.
+"""Inputs that the server has not yet answered, and what a replica shows for them meanwhile.
 
-An actor is always shown as the server last had it, with its unanswered uses played on top in order. An answer comes in
-the same message as the use's real results, so nothing is ever shown twice.
+An actor that the client has commanded is shown as it will be when an input that is sent now arrives: as the server last
+had it, with its unanswered inputs played on top in order. An answer comes in the same message as the input's real
+results, so nothing is ever shown twice.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from buffkit.clock import to_units
-from buffkit.definitions.senders import AbilityDef
+from buffkit.definitions.senders import AbilityDef, EffectDef
 from buffkit.errors import HandlerError
 from buffkit.handles.actor import Actor
 from buffkit.handles.results import UseReason, UseResult, use_result
 from buffkit.handles.senders import Point
-from buffkit.net.mirror import PREDICTED, Mirror
+from buffkit.net.clock import LONGEST_LEAD, Clock
+from buffkit.net.forecast import Forecast, Input
+from buffkit.net.loading import units
+from buffkit.net.mirror import Mirror
 from buffkit.net.wire import Json
-from buffkit.rules import abilities, charges, pools, senders
-from buffkit.state.records import ActorState, CastState, Recharge
-from buffkit.state.work import NO_FIELDS
-from buffkit.state.world import WorldState, frame_of
+from buffkit.rules import abilities
+from buffkit.state.records import ActorState, CastState
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -41,124 +43,117 @@ class Answer:
         return self.reason is None
 
 
-class Guess:
-    """One use. Its `cast` is one record however often it is played, and becomes the server's if that goes on."""
-
-    def __init__(self, actor: ActorState, ability: AbilityDef, target: object, time: int) -> None:
-        self.actor = actor
+class Use(Input):
+    def __init__(self, actor: ActorState, ability: AbilityDef, target: object) -> None:
+        super().__init__(actor, abilities.use, ability, target)
         self.ability = ability
         self.target = target
-        self.time = time
-        self.cast = CastState(ability, actor, 1, actor)
+        self.cast: CastState | None = None
         self.predicted = UseResult()
 
 
+Answered = list[tuple[Input, UseReason | None]]
+
+
 class Predictor:
-    def __init__(self, mirror: Mirror) -> None:
+    def __init__(self, mirror: Mirror, clock: Clock) -> None:
         self.mirror = mirror
+        self.clock = clock
         self.state = mirror.state
-        self.pending: dict[int, Guess] = {}
+        self.pending: dict[int, Input] = {}
         self.last_id = 0
+        self.lead = 0
+        self.forecasts: dict[int, Forecast] = {}
 
-    def judge(self, guess: Guess) -> UseResult:
+    def objection(self, actor: ActorState, target: object = None) -> UseReason | None:
+        if not self.mirror.picture.live:
+            return "disconnected"
+        if actor.id not in self.mirror.picture.tables["own"] or actor.id not in self.state.present:
+            return "control"
+        return "target" if isinstance(target, ActorState) and self.mirror.present(target.id) is None else None
+
+    def judge(self, use: Use) -> UseResult:
         """The server's own checks, on what the client sees."""
-        mirror = self.mirror
-        if not mirror.picture.live:
-            return UseResult(reason="disconnected")
-        if guess.actor.id not in mirror.picture.tables["own"]:
-            return UseResult(reason="control")
-        if isinstance(guess.target, ActorState) and mirror.present(guess.target.id) is None:
-            return UseResult(reason="target")
+        reason = self.objection(use.actor, use.target)
+        if reason is not None:
+            return UseResult(reason=reason)
         try:
-            attempt = abilities.ask(self.state, guess.actor, guess.ability, guess.target)
+            attempt = abilities.ask(self.state, use.actor, use.ability, use.target)
         except HandlerError:
             return UseResult(reason="error")
-        guess.cast.level = attempt.cast.level
-        guess.cast.target = attempt.cast.target
-        return use_result(mirror.bridge, attempt, False)
+        use.cast = attempt.cast
+        return use_result(self.mirror.bridge, attempt, False)
 
-    def play(self, guess: Guess) -> UseResult:
-        state = self.state
-        now = state.time
-        state.time = min(now, guess.time)
-        try:
-            result = self.judge(guess)
-            if result:
-                _begin(state, guess.cast)
-            return result
-        except HandlerError:
-            return UseResult(reason="error")
-        finally:
-            state.time = now
-
-    def add(self, guess: Guess) -> int:
+    def add(self, input: Input) -> None:
+        """It is about to be sent."""
         self.last_id += 1
-        self.pending[self.last_id] = guess
-        return self.last_id
+        input.id, input.sent, input.run = self.last_id, self.clock.now, self.clock.run
+        self.pending[input.id] = input
+        if self.objection(input.actor) is not None:
+            return
+        forecast = self.forecasts.get(input.actor.id)
+        if forecast is None:
+            self._begin(input.actor.id, set())
+        elif forecast.state.time > self.clock.now + self.lead:
+            self.refresh([input.actor.id])
+        else:
+            forecast.expect(input, self.clock.now + self.lead)
+            forecast.advance(self.clock.now + self.lead)
+            self._show(forecast)
+        self.mirror.loader.resolve_vars()
 
-    def take_answered(self, answers: list[Json]) -> list[tuple[Guess, UseReason | None]]:
-        """Before the mirror follows a message."""
-        answered = []
+    def _lag(self, input: Input, arrival: int) -> int:
+        """It cannot be more than the time that the client has waited, however far its clock was out."""
+        return min(arrival - input.sent, self.clock.run - input.run, LONGEST_LEAD)
+
+    def take_answered(self, answers: list[Json]) -> Answered:
+        answered: Answered = []
         for answer in answers:
-            guess = self.pending.pop(answer["id"], None)
-            if guess is not None:
-                guess.cast.id = answer["cast"] or 0
-                answered.append((guess, answer["reason"]))
+            input = self.pending.pop(answer["id"], None)
+            if input is None:
+                continue
+            if answer["arrived"] is not None:
+                self.clock.note_lag(self._lag(input, units(answer["arrived"])))
+            if isinstance(input, Use) and input.cast is not None and input.cast.ended:
+                input.cast.id = answer["cast"] or 0
+            answered.append((input, answer["reason"]))
         return answered
 
-    def give_up(self) -> list[tuple[Guess, UseReason | None]]:
+    def give_up(self) -> Answered:
         lost, self.pending = self.pending, {}
-        return [(guess, "disconnected") for guess in lost.values()]
+        return [(input, "disconnected") for input in lost.values()]
 
-    def replay(self, revised: list[ActorState], answered: list[tuple[Guess, UseReason | None]]) -> list[ActorState]:
-        """After the mirror has followed a message. Returns the actors that were shown afresh."""
-        guessed = {guess.actor for guess in self.pending.values()}
-        actors = {guess.actor for guess, _ in answered} | guessed.intersection(revised)
-        for actor in actors:
-            self.mirror.load(actor, PREDICTED)
-        self.mirror.resolve_vars()
-        for guess in self.pending.values():
-            if guess.actor in actors:
-                self.play(guess)
-        return list(actors)
+    def refresh(self, ids: Iterable[int]) -> None:
+        """Forecast these actors afresh, after the mirror has followed a message."""
+        oldest = next(iter(self.pending.values()), None)
+        # An input that is still unanswered has been on its way for at least this long.
+        lead = max(self.clock.lead, 0 if oldest is None else self._lag(oldest, self.clock.heard))
+        stale = self.forecasts.keys() & ids
+        is_shifted, self.lead = lead != self.lead, lead
+        for id, forecast in list(self.forecasts.items()):
+            if id in stale or (is_shifted and forecast.is_busy()):
+                forecast.discard()
+                del self.forecasts[id]
+                actor = self.mirror.actor(id)
+                if self.objection(actor) is None:
+                    self._begin(id, forecast.foreseen)
+                else:
+                    self.mirror.show(actor, self.mirror.as_sent(id))
+        self.mirror.loader.resolve_vars()
 
+    def _begin(self, id: int, foreseen: set[EffectDef]) -> None:
+        forecast = self.forecasts[id] = Forecast(self.mirror, id, foreseen, self.clock.grace)
+        for input in self.pending.values():
+            if input.actor.id == id:
+                forecast.expect(input, input.sent + self.lead)
+        forecast.advance(self.clock.now + self.lead)
+        self._show(forecast)
 
-def _begin(state: WorldState, cast: CastState) -> None:
-    """With a cast time only the bar is shown: whether it is ever paid for is the server's to say."""
-    senders.evaluate_vars(state, cast, NO_FIELDS)
-    frame = frame_of(state, cast)
-    actor = cast.caster
-    cast.origin = state.time
-    cast.elapsed = 0.0
-    cast.rate = 1.0
-    cast.expires = to_units(max(0.0, cast.ability.cast_time.number(frame)))
-    cast.channelling = cast.expires == 0.0 and cast.ability.channels
-    charges.lock(state, cast)
-    if cast.expires == 0.0:
-        bill = [(actor.pools[pool.slot], formula.number(frame)) for pool, formula in cast.ability.cost.items()]
-        for held, amount in bill:
-            held.value = held.stored = pools.fit(held, held.value - amount)
-        _spend_charge(state, cast)
-    if cast.channelling:
-        length = cast.ability.channel_duration
-        cast.expires = float("inf") if length is None else to_units(max(0.0, length.number(frame)))
-    if cast.expires > 0.0:
-        cast.ended = False
-        actor.cast = cast
+    def _show(self, forecast: Forecast) -> None:
+        self.mirror.show(self.mirror.actor(forecast.actor.id), forecast.shown(self.lead))
 
-
-def _spend_charge(state: WorldState, cast: CastState) -> None:
-    ability = cast.ability
-    recharge = cast.caster.recharges.get(ability)
-    if recharge is None and ability.cooldown is not None:
-        frame = frame_of(state, cast)
-        recharge = Recharge(cast)
-        recharge.origin = state.time
-        recharge.expires = to_units(ability.cooldown.number(frame))
-        if recharge.expires <= 0.0:
-            return
-        if ability.clock is not None or ability.rate is not None:
-            recharge.rate = 0.0 if ability.rate is None else max(0.0, ability.rate.number(frame))
-        cast.caster.recharges[ability] = recharge
-    elif recharge is not None:
-        recharge.spent += 1
+    def tick(self) -> None:
+        for forecast in self.forecasts.values():
+            if forecast.advance(self.clock.now + self.lead):
+                self._show(forecast)
+        self.mirror.loader.resolve_vars()

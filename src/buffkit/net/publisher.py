@@ -2,63 +2,116 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
+from buffkit.dispatch import audience
+from buffkit.events import DAMAGE_TAKEN, HEAL_TAKEN
+from buffkit.net.audiences import Audiences
+from buffkit.net.catalog import Catalog
+from buffkit.net.happenings import Happenings, secretly_concerned
+from buffkit.net.holding import Holds
 from buffkit.net.outbox import Outbox
-from buffkit.net.views import View, secretly_concerned
-from buffkit.net.wire import LinkError
+from buffkit.net.scope import Scope
+from buffkit.net.views import LimitedView, View, empty_tables
+from buffkit.net.wire import LinkError, encode
 from buffkit.state.feed import Feed
+from buffkit.state.work import Event
+from buffkit.state.world import Subscription
 from buffkit.world.facade import World
+from buffkit.world.internals import bridge_of, state_of
 
 
 def publisher_of(world: World) -> Publisher:
     """A world has one feed, so all of its servers share the one that drains it."""
-    feed = world._bridge.state.feed
+    feed = state_of(world).feed
     return feed.drain if feed is not None and isinstance(feed.drain, Publisher) else Publisher(world)
 
 
 class Publisher:
     def __init__(self, world: World) -> None:
         self.world = world
-        self.bridge = world._bridge
-        self.state = self.bridge.state
+        self.bridge = bridge_of(world)
         self.digest = world.content.digest
-        self.outboxes: list[Outbox] = []
-        self.views: dict[frozenset[int] | None, View] = {}
-        # Whether an outbox has something to send that the feed does not show.
-        self.is_owing = False
-        self.feed = self.bridge.state.feed = Feed(self)
+        self.outboxes: dict[Outbox, None] = {}
+        # Those that have something to send that the feed does not show.
+        self.owing: dict[Outbox, None] = {}
+        self.holds = Holds(self.bridge)
+        self.feed = self.bridge.state.feed = self.bridge.state.feed or Feed()
+        self.feed.take()
+        self.feed.drain = self
         self.bridge.after_reload.append(self._after_reload)
+        self._stop_hearing_hits: Callable[[], None] | None = None
+        self._start_afresh()
 
-    def open(self, backlog: int) -> Outbox:
-        outbox = Outbox(backlog, len(self.feed.cues))
-        self.outboxes.append(outbox)
-        self.is_owing = True
+    def _start_afresh(self) -> None:
+        self.state = self.bridge.state
+        self.catalog = Catalog(self.state)
+        self.audiences: Audiences | None = None
+        # The views of everything, with and without hits.
+        self.shared: dict[bool, View] = {}
+
+    def open(self, scope: Scope, backlog: int, hits: bool) -> Outbox:
+        outbox = Outbox(scope, backlog, hits, len(self.feed.cues))
+        self.outboxes[outbox] = self.owing[outbox] = None
+        if hits and self._stop_hearing_hits is None:
+            self._hear_hits()
         return outbox
+
+    def _hear_hits(self) -> None:
+        state, types, subscription = self.state, [DAMAGE_TAKEN, HEAL_TAKEN], Subscription(self._note_hit)
+        audience.subscribe(state, types, subscription)
+        self._stop_hearing_hits = lambda: audience.unsubscribe(state, types, subscription)
+
+    def _note_hit(self, event: Event) -> None:
+        self.feed.cues.append((self.state.time, event))
+
+    def owe(self, outbox: Outbox) -> None:
+        if outbox.error is None:
+            self.owing[outbox] = None
 
     def close(self, outbox: Outbox, error: LinkError) -> None:
         if outbox.error is None:
             outbox.close(error)
-            self._forget_closed()
-
-    def _forget_closed(self) -> None:
-        self.outboxes = [outbox for outbox in self.outboxes if outbox.error is None]
+        if outbox not in self.outboxes:
+            return
+        self._leave_view(outbox)
+        del self.outboxes[outbox]
+        self.owing.pop(outbox, None)
         if not self.outboxes:
-            self.bridge.state.feed = None
+            self.feed.drain = None
+            self.bridge.state.feed = self.feed if self.feed.is_read() else None
             # A new list, as a reload may be going through the old one.
             self.bridge.after_reload = [call for call in self.bridge.after_reload if call != self._after_reload]
-            self.views = {}
-            self.feed = Feed(self)
-            self.is_owing = False
+            if self._stop_hearing_hits is not None:
+                self._stop_hearing_hits()
+            self.feed = Feed()
+            self._start_afresh()
 
-    def reconsider(self, outbox: Outbox) -> None:
-        """What this client may see is about to change. Up to now, the old rule holds."""
-        if outbox.view is not None:
+    def _leave_view(self, outbox: Outbox) -> None:
+        view = outbox.leave_view()
+        if isinstance(view, LimitedView) and self.audiences is not None:
+            self.audiences.set_scope(view, None)
+        elif view is not None and not view.outboxes:
+            del self.shared[view.hits]
+
+    def set_scope(self, outbox: Outbox, scope: Scope) -> None:
+        if outbox.error is not None or scope == outbox.scope:
+            outbox.scope = scope
+            return
+        if outbox.view is not None and self.feed.size():
+            # Up to now, the old rule holds.
             self.flush()
-            outbox.leave_view()
-        self.is_owing = outbox.error is None or self.is_owing
+        if scope.is_limited() != outbox.scope.is_limited():
+            self._leave_view(outbox)
+        elif isinstance(outbox.view, LimitedView) and self.audiences is not None:
+            self.audiences.set_scope(outbox.view, scope)
+        outbox.scope = scope
+        self.owe(outbox)
 
     def flush(self) -> None:
+        is_due = self.owing or self.feed.size() or (self.audiences is not None and self.audiences.is_behind())
         # In the middle of a settling the world is not fit to be seen.
-        if (self.is_owing or self.feed.size()) and not self.bridge.depth:
+        if is_due and not self.bridge.depth:
             self()
 
     def __call__(self) -> None:
@@ -66,53 +119,72 @@ class Publisher:
         if state is not self.bridge.state:
             # A reload is under way.
             return
-        feed = self.feed
-        self.feed = state.feed = Feed(self)
-        self.is_owing = False
         # A formula that fails for the clients' sake is no failure of the host's call.
         errors, state.errors = state.errors, []
         try:
-            self._publish(feed)
+            self._publish(self.feed.take())
         finally:
             state.errors = errors
 
+    def _seat(self, outbox: Outbox) -> View:
+        view: View
+        if outbox.scope.is_limited():
+            view = LimitedView(self.catalog, outbox.hits, outbox.known or empty_tables())
+            self.audiences = self.audiences or Audiences(self.state)
+            self.audiences.set_scope(view, outbox.scope)
+        elif outbox.hits in self.shared:
+            view = self.shared[outbox.hits]
+        else:
+            view = self.shared[outbox.hits] = View(self.catalog, outbox.hits, empty_tables())
+            view.stale.update(view.everything())
+        view.outboxes[outbox] = None
+        return view
+
     def _publish(self, feed: Feed) -> None:
-        in_use = {outbox.view for outbox in self.outboxes}
-        self.views = {sees: view for sees, view in self.views.items() if view in in_use}
-        for view in self.views.values():
-            view.follow(feed)
-        concerned = secretly_concerned(feed)
-        changed = concerned.union(feed.actors)
-        waiting: dict[frozenset[int] | None, list[Outbox]] = {}
-        any_dropped = False
-        for outbox in self.outboxes:
-            its_view = outbox.view
-            if its_view is None:
-                waiting.setdefault(None if outbox.sees is None else outbox.sees | outbox.controls, []).append(outbox)
-            elif outbox.answers or outbox.described is not None or not outbox.controls.isdisjoint(changed):
-                outbox.follow(its_view, feed, concerned)
-            elif its_view.update is not None:
-                outbox.post(its_view.update)
-            any_dropped = any_dropped or outbox.error is not None
-        for sees, outboxes in waiting.items():
-            view = self.views.setdefault(sees, View(self.state, sees))
-            view.render_all()
-            for outbox in outboxes:
-                outbox.enter_view(view, feed, self.digest)
-                any_dropped = any_dropped or outbox.error is not None
-        if any_dropped:
-            self._forget_closed()
+        owing, self.owing = self.owing, {}
+        self.catalog.follow(feed)
+        views = {outbox.view or self._seat(outbox) for outbox in owing}
+        if self.audiences is not None:
+            views |= self.audiences.hand_out(feed)
+        for view in self.shared.values() if feed.size() else ():
+            view.stale.update(feed.actors.values(), feed.moved.values(), feed.placed.values())
+            view.happenings.notices, view.happenings.signals = feed.notices, list(enumerate(feed.cues))
+            views.add(view)
+        changed = secretly_concerned(self.state, feed).union(feed.actors)
+        for view in views:
+            self._tell(view, owing, changed)
+
+    def _tell(self, view: View, owing: dict[Outbox, None], changed: set[int]) -> None:
+        view.revise()
+        is_shared = len(view.outboxes) > 1
+        news = view.news(()) if is_shared else {}
+        update = (
+            encode(view.head() | view.patch | view.with_departed(news)) if is_shared and (view.patch or news) else None
+        )
+        for outbox in list(view.outboxes):
+            is_concerned = view.has_other_sight or outbox in owing or not outbox.scope.controls.isdisjoint(changed)
+            if outbox.view is None:
+                outbox.enter_view(view, self.digest)
+            elif is_concerned or outbox.dialect or not is_shared:
+                outbox.follow(view, is_concerned)
+            elif update is not None:
+                outbox.post(update)
+            if outbox.error is not None:
+                self.close(outbox, outbox.error)
+        view.happenings, view.has_other_sight = Happenings(), False
 
     def _after_reload(self) -> None:
         old, self.digest = self.digest, self.world.content.digest
-        self.state = self.bridge.state
-        self.is_owing = True
         for outbox in self.outboxes:
             # It will be compared with the whole world, as anything may have changed.
-            outbox.leave_view()
-            if outbox.described is not None:
-                outbox.described = set()
+            self._leave_view(outbox)
+            self.owe(outbox)
+        self._start_afresh()
+        if self._stop_hearing_hits is not None:
+            self._hear_hits()
+        for outbox in list(self.outboxes):
+            if outbox.dialect.described is not None:
+                outbox.dialect.describe_afresh(self.state.library)
             elif self.digest != old:
                 reason = f"the server reloaded with different content ('{self.digest}'); load that and join again"
-                outbox.close(LinkError("content", reason))
-        self._forget_closed()
+                self.close(outbox, LinkError("content", reason))

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from typing import Any
 
+from buffkit import geometry
 from buffkit.bridge.wording import figure
 from buffkit.clock import INF
 from buffkit.definitions.senders import EffectDef
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
 from buffkit.net.wire import Json, number, seconds
-from buffkit.rules import buffs, pools, stats
+from buffkit.rules import buffs, pools, space, stats
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState, Timed
-from buffkit.state.work import RaisedCue
+from buffkit.state.work import Event, RaisedCue
 from buffkit.state.world import WorldState
 from buffkit.tags import written
+
+Thing = ActorState | SenderState
+TABLE_OF: dict[type, str] = {ActorState: "actors", ProjectileState: "projectiles", AreaState: "areas"}
 
 _BUFF_DEFAULTS = (None, 1, None, "inf", 0, 1, None, False)
 _POOL_DEFAULTS = (None, "inf", 0)
@@ -42,6 +46,9 @@ def _timer(thing: Timed) -> object:
     left = thing.expires - thing.elapsed
     if thing.rate == 1.0:
         return seconds(thing.origin + left)
+    if thing.origin < 0:
+        # It was brought from another world.
+        return [seconds(left + thing.origin * thing.rate), 0, number(thing.rate)]
     return [seconds(left), seconds(thing.origin) if thing.rate else 0, number(thing.rate)]
 
 
@@ -64,18 +71,23 @@ def describe(effect: EffectDef) -> Json:
 
 
 class Renderer:
-    """`sees` holds actors' ids, or is `None` for all. `departed` gathers those mentioned that have left the world."""
+    """`sees` holds actors' ids, or is `None` for all.
 
-    def __init__(self, state: WorldState, sees: frozenset[int] | None) -> None:
+    `asked` gathers the actors whose being seen mattered, and `departed` those mentioned that have left the world.
+    """
+
+    def __init__(self, state: WorldState, sees: Set[int] | None) -> None:
         self.state = state
         self.sees = sees
+        self.asked: set[int] = set()
         self.departed: Json = {}
 
     def may_know(self, actor: ActorState) -> bool:
+        self.asked.add(actor.id)
         return self.sees is None or actor.id == 0 or actor.id in self.sees
 
     def shows(self, actor: ActorState) -> bool:
-        return self.may_know(actor) and (actor.id == 0 or actor.id in self.state.actors)
+        return self.may_know(actor) and (actor.id == 0 or actor.id in self.state.present)
 
     def mention(self, actor: ActorState) -> int:
         """The environment stands in for an actor that is not seen."""
@@ -103,7 +115,30 @@ class Renderer:
             }
         )
 
-    def actor(self, actor: ActorState) -> Json:
+    def record(self, thing: Thing) -> Json | None:
+        """`None` if it has ended or left."""
+        if isinstance(thing, ActorState):
+            return self._actor(thing) if self.shows(thing) else None
+        return None if thing.ended else self._placed(thing)
+
+    def moved(self, record: Json, actor: ActorState) -> Json:
+        """An actor's record, when only its place has changed."""
+        return {**record, "position": point(actor.x, actor.y)}
+
+    def leg_from_now(self, thing: Thing) -> Json:
+        """The fields that say the same of where a moving thing is going, but nothing of where it has been."""
+        state = self.state
+        if not isinstance(thing, ProjectileState) or thing.origin == state.time or self.may_know(thing.caster):
+            return {}
+        x, y = space.locate(state, thing)
+        left = thing.range - geometry.distance(thing.x, thing.y, x, y)
+        return {"start": point(x, y), "since": seconds(state.time), "range": number(max(0.0, left))}
+
+    def own(self, actor: ActorState) -> Json:
+        """What only its controllers see."""
+        return self._holdings(actor, "owner")
+
+    def _actor(self, actor: ActorState) -> Json:
         acting = self.state.acting if actor.id == 0 else None
         cooldowns = {ability.name: [held.spent, _timer(held)] for ability, held in actor.recharges.items()}
         rest = {
@@ -118,9 +153,9 @@ class Renderer:
             "cast": actor.cast and self._cast(actor.cast),
             "acting": acting and (self.mention(acting) or None),
         }
-        return self._identity(actor) | _present(rest) | self.holdings(actor, "all")
+        return self._identity(actor) | _present(rest) | self._holdings(actor, "all")
 
-    def holdings(self, actor: ActorState, visible: str) -> Json:
+    def _holdings(self, actor: ActorState, visible: str) -> Json:
         """Those of its stats, pools and buffs that have this `visible`."""
         library = self.state.library
         held: Json = {
@@ -174,26 +209,20 @@ class Renderer:
             return None
         if not self.may_know(sender.owner):
             return None
-        if isinstance(sender, BuffState) and not is_shown(sender.effect, sender.owner.id in controls):
+        if isinstance(sender, BuffState) and not is_shown(sender.effect.visible, sender.owner.id in controls):
             return None
         definition = sender.definition
         return {"kind": definition.kind, "name": definition.name, "id": sender.id, "owner": self.mention(sender.owner)}
 
-    def _concerns_it(self, sender: SenderState, others: Collection[object]) -> bool:
-        return self.may_know(sender.caster) or any(isinstance(o, ActorState) and self.may_know(o) for o in others)
-
-    def placed(self, sender: SenderState) -> Json | None:
-        """A projectile or area; `None` if it has ended, or has nothing to do with anyone who is seen."""
-        if sender.ended:
-            return None
+    def _placed(self, sender: SenderState) -> Json | None:
         if isinstance(sender, ProjectileState):
-            record = self._projectile(sender) if self._concerns_it(sender, [sender.aim]) else None
+            record = self._projectile(sender)
         else:
             assert isinstance(sender, AreaState)
-            betrays = sender.anchor is not None and not self.may_know(sender.anchor)
-            record = self._area(sender) if not betrays and self._concerns_it(sender, sender.members.values()) else None
-        if record is None:
-            return None
+            if sender.anchor is not None and not self.may_know(sender.anchor):
+                # It would betray where that actor is.
+                return None
+            record = self._area(sender)
         common = {"name": sender.definition.name, "caster": self.mention(sender.caster), "level": sender.level}
         return _present({**common, "vars": self._vars(sender), **record})
 
@@ -223,24 +252,36 @@ class Renderer:
             "inside": sorted(actor.id for actor in area.members.values() if self.shows(actor)) or None,
         }
 
-    def cue(self, time: int, cue: RaisedCue, controls: Collection[int]) -> Json | None:
-        """It is heard where the actor that it is about is seen: its target if that is one, or else its source."""
-        if not self.may_know(cue.target if isinstance(cue.target, ActorState) else cue.source):
-            return None
-        sender = None if cue.sender is None else self._sender(cue.sender, controls)
-        if sender is not None and cue.sender is not None:
-            sender |= {"caster": self.mention(cue.sender.caster), "level": cue.sender.level}
+    def _signal(self, time: int, signal: RaisedCue | Event, values: Json, controls: Collection[int]) -> Json:
+        sender = None if signal.sender is None else self._sender(signal.sender, controls)
+        if sender is not None and signal.sender is not None:
+            sender |= {"caster": self.mention(signal.sender.caster), "level": signal.sender.level}
         return _present(
             {
-                "name": cue.name,
                 "time": seconds(time),
-                "source": self.mention(cue.source),
-                "target": self._value(cue.target, controls),
+                "source": self.mention(signal.source),
+                "target": self._value(signal.target, controls),
                 "sender": sender,
-                "values": {name: self._value(value, controls) for name, value in cue.values.items()} or None,
+                "values": {name: self._value(value, controls) for name, value in values.items()} or None,
             }
         )
 
+    def cue(self, time: int, cue: RaisedCue, controls: Collection[int]) -> Json:
+        return {"name": cue.name, **self._signal(time, cue, cue.values, controls)}
 
-def is_shown(effect: EffectDef, to_owner: bool) -> bool:
-    return effect.visible == "all" or (to_owner and effect.visible == "owner")
+    def hit(self, time: int, hit: Event, controls: Collection[int]) -> Json | None:
+        """`None` for a client that may not see its target's health."""
+        assert isinstance(hit.target, ActorState)
+        if not is_shown(self.state.library.pools["health"].visible, hit.target.id in controls):
+            return None
+        rest = {"absorbed": number(hit.absorbed), "excess": number(hit.excess), "tags": written(hit.tags)}
+        record = {
+            "name": hit.type.family,
+            "amount": number(hit.amount),
+            **self._signal(time, hit, hit.fields, controls),
+        }
+        return record | {name: value for name, value in rest.items() if value}
+
+
+def is_shown(visible: str, to_owner: bool) -> bool:
+    return visible == "all" or (to_owner and visible == "owner")

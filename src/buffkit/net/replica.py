@@ -2,30 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Callable
 from numbers import Integral
 from typing import Any, NoReturn
 
 from buffkit import limits
 from buffkit.bridge import calls, validation
-from buffkit.bridge.observers import Callbacks
-from buffkit.clock import SECOND, to_units
+from buffkit.clock import SECOND
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, brief
 from buffkit.handles.actor import Actor
 from buffkit.handles.buff_manager import BuffManager
-from buffkit.handles.results import Cue, UseReason, UseResult
-from buffkit.handles.senders import Area, Cast, Projectile, as_point
+from buffkit.handles.results import Cue, UseResult
+from buffkit.handles.senders import Area, Cast, Projectile
+from buffkit.net.announcing import NO_NEWS, Announcer
+from buffkit.net.clock import Clock
+from buffkit.net.forecast import Input
 from buffkit.net.handles import ReplicaBridge, refuse_change
+from buffkit.net.host_messages import packed
+from buffkit.net.loading import units
 from buffkit.net.mirror import Mirror
 from buffkit.net.picture import News, Picture
-from buffkit.net.predicting import Answer, Guess, Predictor
-from buffkit.net.wire import FARTHEST, Json, LinkError
-from buffkit.rules.settling import settle
+from buffkit.net.predicting import Answer, Predictor, Use
+from buffkit.net.smoothing import Smoother
+from buffkit.net.wire import FARTHEST, LONGEST_COMMAND, PROVISIONAL, Json, LinkError, seconds
 from buffkit.state.records import ActorState
 from buffkit.world.content import Content
+from buffkit.world.scene import Hit, Scene
 from buffkit.world.space import Space, terrain_of
 from buffkit.world.view import Describer
+
+
+def _on_the_wire(aim: object) -> object:
+    for coordinate in aim if isinstance(aim, list) else ():
+        if abs(coordinate) > FARTHEST:
+            raise UsageError(f"a target's coordinates must be within {FARTHEST:g}, but one is {coordinate:g}")
+    return aim.id if isinstance(aim, ActorState) else aim
 
 
 class Replica(Describer):
@@ -47,9 +58,12 @@ class Replica(Describer):
         self._state = self._bridge.state
         self._state.terrain = terrain_of(space)
         self._picture = Picture(content)
-        self._mirror = Mirror(self._bridge, self._picture)
-        self._predictor = Predictor(self._mirror)
-        self._on_answer: Callbacks[Answer] = Callbacks()
+        self._clock = Clock()
+        self._has_connected = False
+        self._smoother = Smoother(self._state)
+        self._mirror = Mirror(self._bridge, self._picture, self._smoother)
+        self._predictor = Predictor(self._mirror, self._clock)
+        self._announcer = Announcer(self._bridge, self._mirror)
 
     @property
     def content(self) -> Content:
@@ -58,8 +72,13 @@ class Replica(Describer):
 
     @property
     def time(self) -> float:
-        """The server's time at its latest message, plus the ticks since."""
-        return self._state.time / SECOND
+        """The server's time, as its messages and your ticks tell it. It never falls during a connection."""
+        return self._clock.shown / SECOND
+
+    @property
+    def lead(self) -> float:
+        """Seconds by which the client's own actors are shown ahead of `time`: about one round trip."""
+        return self._predictor.lead / SECOND
 
     @property
     def connected(self) -> bool:
@@ -89,7 +108,7 @@ class Replica(Describer):
 
     @property
     def controls(self) -> list[Actor]:
-        """The actors whose abilities this client may use."""
+        """The actors that this client may command."""
         return [self.actor(id) for id in sorted(self._picture.tables["own"]) if id in self._state.actors]
 
     @property
@@ -115,11 +134,40 @@ class Replica(Describer):
 
     def on_answer(self, callback: Callable[[Answer], object]) -> Callable[[], None]:
         """Call `callback(answer)` for each `use` that was sent, in order. Returns a function that unsubscribes."""
-        return self._on_answer.add(validation.callback(callback))
+        return self._announcer.answers.add(validation.callback(callback))
+
+    def on_hit(self, callback: Callable[[Hit], object]) -> Callable[[], None]:
+        """Call `callback(hit)` for each damage and healing that the server sends, which takes `Server(hits=True)`.
+
+        Returns a function that unsubscribes.
+        """
+        return self._announcer.hits.add(validation.callback(callback))
+
+    def on_message(self, callback: Callable[[Any], object]) -> Callable[[], None]:
+        """Call `callback(data)` for each `link.send` to this client, in order. Returns a function that unsubscribes."""
+        return self._announcer.messages.add(validation.callback(callback))
+
+    def _scene(self) -> Scene:
+        return self._announcer.scene
+
+    def send(self, data: Any) -> bool:
+        """Send JSON data of your own to the server's `on_message`. Returns false if there is no connection."""
+        copy, _ = packed(data, LONGEST_COMMAND)
+        if self.connected:
+            self._picture.send({"type": "message", "data": copy})
+        return self.connected
 
     def tick(self, dt: float) -> None:
-        """Advance time, so that timers count down and projectiles fly. Nothing ends until the server says so."""
-        self._state.time += int(to_units(min(validation.number(dt, "dt", 0), limits.LONGEST_TICK)))
+        """Let `dt` real seconds pass, so that timers count down and things move, at the pace of the server."""
+        clock = self._clock
+        clock.tick(units(min(validation.number(dt, "dt", 0), limits.LONGEST_TICK)))
+        self._state.time = clock.now
+        self._predictor.tick()
+        if self.connected and clock.wants_check(True):
+            expected = None if clock.is_in_doubt() else seconds(clock.now + clock.lead)
+            self._picture.send({"type": "clock", "time": expected})
+        if self._mirror.stirred:
+            self._announce()
 
     def outgoing(self) -> list[bytes]:
         """The messages to send to the server."""
@@ -143,103 +191,47 @@ class Replica(Describer):
         """Call this when your transport loses the server. Predictions are undone, and answered as `disconnected`."""
         self._picture.disconnect()
         lost = self._predictor.give_up()
-        self._announce(self._predictor.replay([], lost), [], [], lost)
+        self._predictor.refresh(list(self._predictor.forecasts))
+        self._announcer.announce(NO_NEWS, lost)
 
     def _follow(self, news: News) -> None:
-        predictor, mirror = self._predictor, self._mirror
-        answered = predictor.give_up() if news.is_snapshot else predictor.take_answered(news.rest["answers"])
-        actors, restacked = mirror.follow(news)
-        actors += mirror.name_departed(news)
-        actors += predictor.replay(actors, answered)
-        self._announce(actors, self._notices(news.rest["changed"], restacked), news.rest["cues"], answered)
+        predictor, clock, rest = self._predictor, self._clock, news.rest
+        if news.is_snapshot:
+            clock.start(units(rest["time"]), not self._has_connected)
+            clock.grace = units(rest["grace"])
+            self._has_connected = True
+        clock.hear(units(rest["time"]), rest["speed"])
+        self._state.time = clock.now
+        answered = predictor.give_up() if news.is_snapshot else predictor.take_answered(rest["answers"])
+        revised = self._mirror.follow(news, predictor.forecasts)
+        predictor.refresh(revised.union(input.actor.id for input, _ in answered))
+        self._announcer.announce(rest, answered)
 
-    def _notices(self, edits: list[Json], restacked: set[int]) -> list[tuple[Actor, list[int]]]:
-        """The calls of `on_changed` to make. They are worked out backwards from how the buffs now stand."""
-        actors = {id: self._bridge.actor(self._mirror.actor(id)) for id in restacked.union(e["actor"] for e in edits)}
-        later = {id: actor.buffs.ids for id, actor in actors.items()}
-        # Buffs also come and go with sight, control and reconnection, which are no changes on the server.
-        notices = [(actors[id], later[id]) for id in sorted(restacked - {e["actor"] for e in edits}, reverse=True)]
-        for edit in reversed(edits):
-            id, start = edit["actor"], edit["start"]
-            later[id] = later[id][:start] + edit["ids"] + later[id][start + edit["count"] :]
-            notices.append((actors[id], later[id]))
-        return notices[::-1]
-
-    def _use(self, guess: Guess) -> UseResult:
-        target = guess.target
-        if isinstance(target, list):
-            for coordinate in target:
-                if abs(coordinate) > FARTHEST:
-                    raise UsageError(f"a target's coordinates must be within {FARTHEST:g}, but one is {coordinate:g}")
-        result = self._predictor.play(guess)
-        guess.predicted = UseResult(cast=Cast(self._bridge, guess.cast)) if result else result
+    def _send(self, input: Input, kind: str, fields: Json) -> None:
         if self.connected:
-            aim = target.id if isinstance(target, ActorState) else target
-            command = {"id": self._predictor.add(guess), "actor": guess.actor.id, "ability": guess.ability.name}
-            self._picture.send({"type": "use", **command, "target": aim})
-        self._announce([guess.actor], [], [], [])
-        return guess.predicted
+            fields = {name: _on_the_wire(value) for name, value in fields.items()}
+            self._predictor.add(input)
+            self._picture.send(
+                {"type": kind, "id": input.id, "time": seconds(input.sent), "actor": input.actor.id, **fields}
+            )
 
-    def _announce(
-        self,
-        actors: Iterable[ActorState],
-        notices: list[tuple[Actor, list[int]]],
-        cues: list[Json],
-        answered: list[tuple[Guess, UseReason | None]],
-    ) -> None:
-        """Run the client's callbacks, now that all of the state is in place."""
-        bridge, state = self._bridge, self._state
-        # A formula may fail here only for want of what is hidden, and the server has the last word.
-        if not bridge.depth:
-            state.errors.clear()
-        depth = state.depth
-        try:
-            state.depth = depth + 1
-            for actor, ids in notices:
-                actor._observers._of_buffs.tell(state, ids.copy)
-            for record in actors:
-                if record.observed:
-                    bridge.settled(record)
-            for cue in cues:
-                bridge.cue_callbacks.tell(state, partial(self._cue, cue))
-            for guess, reason in answered:
-                self._on_answer.tell(state, partial(self._answer, guess, reason))
-        finally:
-            state.depth = depth
-        if not depth and (interrupt := state.interrupt) is not None:
-            state.interrupt = None
-            raise interrupt
-        if not bridge.depth:
-            # Nothing is waiting, so this only renews the limit on callbacks.
-            settle(state)
-            if state.errors:
-                bridge.hand_over_errors()
+    def _announce(self) -> None:
+        self._announcer.announce(NO_NEWS, [])
 
-    def _cue(self, cue: Json) -> Cue:
-        def wrap(value: object) -> Any:
-            return self._bridge.wrap(self._mirror.value(value))
-
-        return Cue(
-            name=cue["name"],
-            values={name: wrap(value) for name, value in cue["values"].items()},
-            source=wrap({"actor": cue["source"]}),
-            target=as_point(wrap(cue["target"])),
-            sender=wrap(cue["sender"]),
-            time=to_units(cue["time"]) / SECOND,
-        )
-
-    def _answer(self, guess: Guess, reason: UseReason | None) -> Answer:
-        return Answer(
-            actor=self._bridge.actor(guess.actor),
-            ability=guess.ability.name,
-            target=as_point(self._bridge.wrap(guess.target)),
-            predicted=guess.predicted,
-            reason=reason,
-        )
+    def _use(self, use: Use) -> UseResult:
+        _on_the_wire(use.target)
+        use.predicted = self._predictor.judge(use)
+        self._send(use, "use", {"ability": use.ability.name, "target": use.target})
+        if use.predicted:
+            running = use.actor.cast
+            use.cast = running if running and running.id >= PROVISIONAL and running.ability is use.ability else use.cast
+            use.predicted = UseResult(cast=Cast(self._bridge, use.cast))
+        self._announce()
+        return use.predicted
 
     def subscribe(self, event: object, callback: object) -> NoReturn:
         """Always raises `UsageError`, because events are not sent to clients."""
-        raise UsageError("a replica runs no handlers and hears no events; use on_cue, buffs.on_changed or actor.watch")
+        raise UsageError("a replica runs no handlers and hears no events; use on_cue, on_hit, on_added or actor.watch")
 
     def __repr__(self) -> str:
         return f"<Replica at {self.time:g} s, {len(self._state.actors)} actors>"

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from buffkit import limits
 from buffkit.errors import brief
 from buffkit.net.wire import Json, LinkError
 
@@ -74,6 +75,18 @@ def id_key(key: str) -> int:
     if not (key.isascii() and key.isdigit() and len(key) < 16 and str(int(key)) == key):
         raise MisfitError("an id", key)
     return int(key)
+
+
+def free_form(value: object, depth: int = 0) -> object:
+    """Any JSON data."""
+    if isinstance(value, float):
+        return finite(float(value))
+    if isinstance(value, (dict, list, tuple)):
+        if depth > limits.NESTING:
+            raise MisfitError(f"nested no more than {limits.NESTING} deep", "deeper")
+        for item in value.values() if isinstance(value, dict) else value:
+            free_form(item, depth + 1)
+    return value
 
 
 def optional(shape: Shape) -> Shape:

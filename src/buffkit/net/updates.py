@@ -18,6 +18,7 @@ from buffkit.net.shapes import (
     between,
     finite,
     flag,
+    free_form,
     id_key,
     many,
     optional,
@@ -28,6 +29,7 @@ from buffkit.net.shapes import (
     text,
     whole,
 )
+from buffkit.net.wire import FASTEST, GRACE, LONGEST_GRACE
 from buffkit.state.sender_kinds import SECTION_OF
 
 _POINT = pair(finite)
@@ -54,15 +56,6 @@ def _aim(value: Any) -> Any:
 def _integer(value: object) -> int:
     if type(value) is not int:
         raise MisfitError("a whole number", value)
-    return value
-
-
-def _free_form(value: object, depth: int = 0) -> object:
-    if isinstance(value, (dict, list)):
-        if depth > limits.NESTING:
-            raise MisfitError(f"nested no more than {limits.NESTING} deep", "deeper")
-        for item in value.values() if isinstance(value, dict) else value:
-            _free_form(item, depth + 1)
     return value
 
 
@@ -114,7 +107,7 @@ class Updates:
             "name": (text, REQUIRED),
             "title": (optional(text), None),
             "definition": (optional(self._named("actors")), None),
-            "meta": (many(_free_form), []),
+            "meta": (many(free_form), []),
             "team": (optional(text), None),
         }
         holdings: Fields = {
@@ -166,7 +159,20 @@ class Updates:
             "sender": (optional(self._sender), None),
             "values": (table(text, self._value), {}),
         }
-        answer = {"id": (whole, REQUIRED), "reason": (optional(text), None), "cast": (optional(whole), None)}
+        amounts: Fields = {"amount": (amount, REQUIRED), "absorbed": (amount, 0), "excess": (amount, 0)}
+        hit: Fields = {
+            **cue,
+            **amounts,
+            "name": (_one_of({"damage": "damage", "heal": "heal"}, "damage or heal"), REQUIRED),
+            "target": (record({"actor": (whole, REQUIRED)}), REQUIRED),
+            "tags": (many(text), []),
+        }
+        answer = {
+            "id": (whole, REQUIRED),
+            "reason": (optional(text), None),
+            "cast": (optional(whole), None),
+            "arrived": (optional(_TIME), None),
+        }
         notice = row(
             {"actor": (whole, REQUIRED), "start": (whole, 0), "count": (whole, 0), "ids": (many(_integer), [])}
         )
@@ -177,6 +183,10 @@ class Updates:
                 "departed": (table(id_key, record(identity)), {}),
                 "changed": (many(lambda item: notice(item if isinstance(item, list) else [item])), []),
                 "cues": (many(record(cue)), []),
+                "hits": (many(record(hit)), []),
+                "messages": (many(free_form), []),
+                "speed": (optional(between(0, FASTEST)), None),
+                "grace": (between(0, LONGEST_GRACE), GRACE),
                 "answers": (many(record(answer)), []),
                 "effects": (table(text, record(about)), {}),
             }

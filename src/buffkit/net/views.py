@@ -1,129 +1,183 @@
-"""The world as all the clients that see the same actors have been told it. Its changes are worked out once for all."""
+"""The world as a client has been told it. All the clients that see everything share one view, and its messages."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
+from typing import TYPE_CHECKING
 
-from buffkit.net.rendering import Renderer, is_shown, point
+from buffkit.net.catalog import Catalog
+from buffkit.net.happenings import Happenings
+from buffkit.net.rendering import TABLE_OF, Renderer, Thing
+from buffkit.net.scope import Scope
+from buffkit.net.sight import Eyes
 from buffkit.net.wire import Json, difference, encode, seconds
-from buffkit.state.feed import Feed
-from buffkit.state.records import ActorState, BuffState, ProjectileState, SenderState
-from buffkit.state.world import WorldState
+from buffkit.state.records import ActorState, AreaState, ProjectileState
+
+if TYPE_CHECKING:
+    from buffkit.net.outbox import Outbox
+
+Tables = dict[str, Json]
 
 
-def revise(table: Json, patch: Json, id: int, record: Json | None) -> None:
-    """Put a record in its table, or take it out, and add what that changed to the table's patch."""
-    key = str(id)
-    old = table.get(key)
-    if old == record:
-        return
-    if record is None:
-        del table[key]
-        patch[key] = None
-    else:
-        table[key] = record
-        patch[key] = record if old is None else difference(old, record)
+def parties_to(sender: Thing) -> list[int]:
+    """The actors with whom a projectile or area is seen, if not by its place."""
+    if isinstance(sender, ProjectileState):
+        return [sender.caster.id, *([sender.aim.id] if isinstance(sender.aim, ActorState) else [])]
+    return [sender.caster.id, *sender.members] if isinstance(sender, AreaState) else []
 
 
-def secretly_concerned(feed: Feed) -> set[int]:
-    """The actors whose controllers hear other cues or notices from this feed than everyone else does."""
-    found = {
-        notice.actor.id
-        for notice in feed.notices
-        if not notice.public or any(effect.visible == "owner" for effect in notice.effects)
-    }
-    values: list[object] = [value for _, cue in feed.cues for value in (cue.sender, *cue.values.values())]
-    while values:
-        value = values.pop()
-        if isinstance(value, list):
-            values += value
-        elif isinstance(value, BuffState) and value.effect.visible == "owner":
-            found.add(value.owner.id)
-    return found
+def empty_tables() -> Tables:
+    return {name: {} for name in TABLE_OF.values()}
 
 
 class View:
-    """A record in `tables` is replaced and never changed, so a copy of the tables stays as it was.
+    """`stale` and `happenings` are filled by the publisher. `revise` then makes the `patch` of this message.
 
-    After `follow`: `patch` is what changed, `bare` that as a message, and `update` the whole message, if there is any
-    news, for a client with nothing of its own to hear.
+    A record in `tables` is replaced and never changed, so a copy of the tables stays as it was.
     """
 
-    def __init__(self, state: WorldState, sees: frozenset[int] | None) -> None:
-        self.renderer = Renderer(state, sees)
-        self.tables: dict[str, Json] = {"actors": {}, "projectiles": {}, "areas": {}}
-        self.patch: Json = {}
-        self.bare = b""
-        self.update: bytes | None = None
+    def __init__(self, catalog: Catalog, hits: bool, tables: Tables) -> None:
+        self.catalog = catalog
+        self.state = catalog.state
+        self.hits = hits
+        self.tables = tables
+        self.outboxes: dict[Outbox, None] = {}
+        self.seen: set[int] | None = None
+        self.has_other_sight = False
+        self.stale: set[Thing] = set()
+        self.happenings = Happenings()
+        self.patch: Tables = {}
+        self.departed: Json = {}
+        self._encoded_patch = b""
 
-    def render_all(self) -> None:
-        state, sees = self.renderer.state, self.renderer.sees
-        actors = state.actors.values() if sees is None else [state.actors[id] for id in sees if id in state.actors]
-        self._render([state.environment, *actors], [*state.projectiles.values(), *state.areas.values()])
+    def everything(self) -> list[Thing]:
+        state = self.state
+        return [state.environment, *state.actors.values(), *state.projectiles.values(), *state.areas.values()]
 
-    def _render(self, actors: Iterable[ActorState], placed: Iterable[SenderState]) -> dict[str, Json]:
-        renderer = self.renderer
-        patches: dict[str, Json] = {name: {} for name in self.tables}
-        for actor in actors:
-            if renderer.may_know(actor):
-                record = renderer.actor(actor) if renderer.shows(actor) else None
-                revise(self.tables["actors"], patches["actors"], actor.id, record)
-        for sender in placed:
-            name = "projectiles" if isinstance(sender, ProjectileState) else "areas"
-            revise(self.tables[name], patches[name], sender.id, renderer.placed(sender))
-        return patches
+    def record_of(self, thing: Thing) -> Json | None:
+        entry = self.catalog.entry(thing, None)
+        self.departed |= entry.departed
+        return entry.record
 
-    def follow(self, feed: Feed) -> None:
-        self.renderer.departed = {}
-        patches = self._render(feed.actors.values(), feed.placed.values())
-        actors = self.tables["actors"]
-        for actor in feed.moved.values():
-            record = actors.get(str(actor.id))
-            if record is not None and actor.id not in feed.actors:
-                revise(actors, patches["actors"], actor.id, {**record, "position": point(actor.x, actor.y)})
-        self.patch = {name: patch for name, patch in patches.items() if patch}
-        self.bare = b""
-        news = self.news(feed, (), 0)
-        self.update = encode(self._head() | self.with_departed(news)) if self.patch or news else None
+    def revise(self) -> None:
+        self.patch, self.departed, self._encoded_patch = {}, {}, b""
+        stale, self.stale = self.stale, set()
+        for thing in sorted(stale, key=lambda thing: thing.id):
+            self.put(TABLE_OF[type(thing)], str(thing.id), self.record_of(thing))
 
-    def _head(self) -> Json:
-        return {"type": "update", "time": seconds(self.renderer.state.time), **self.patch}
+    def put(self, name: str, key: str, record: Json | None) -> None:
+        table = self.tables[name]
+        old = table.get(key)
+        if old is record:
+            return
+        if record is None:
+            del table[key]
+        else:
+            table[key] = record
+        patch = record if old is None or record is None else self.catalog.patch(old, record)
+        if patch != {}:
+            self.patch.setdefault(name, {})[key] = patch
+
+    def patch_from(self, known: Tables) -> Tables:
+        """For a client that joins this view, and knows only that."""
+        self.departed = {}
+        for thing in self.everything():
+            self.record_of(thing)
+        return difference(known, self.tables)
+
+    def hears_cue_at(self, source: ActorState, x: float, y: float) -> bool:
+        return True
+
+    def news(self, controls: Collection[int], since: int = 0) -> Json:
+        """What happened, as against what now is."""
+        if not self.happenings:
+            return {}
+        renderer = Renderer(self.state, self.seen)
+        news = self.happenings.render(renderer, controls, since, self.hits, self.hears_cue_at)
+        self.departed |= renderer.departed
+        return news
+
+    def head(self) -> Json:
+        return {"type": "update", "time": seconds(self.state.time)}
 
     def encoded_patch(self) -> bytes:
-        self.bare = self.bare or encode(self._head())
-        return self.bare
+        self._encoded_patch = self._encoded_patch or encode(self.head() | self.patch)
+        return self._encoded_patch
 
     def with_departed(self, fields: Json) -> Json:
-        return {**fields, "departed": self.renderer.departed} if self.renderer.departed else fields
-
-    def news(self, feed: Feed, controls: Collection[int], first_cue: int) -> Json:
-        """What happened, as against what now is: the calls of `on_changed`, and the cues."""
-        renderer = self.renderer
-        changed = self._changed(feed, controls)
-        cues = [cue for time, raised in feed.cues[first_cue:] if (cue := renderer.cue(time, raised, controls))]
-        return {name: items for name, items in (("changed", changed), ("cues", cues)) if items}
-
-    def _changed(self, feed: Feed, controls: Collection[int]) -> list[object]:
-        """Each list of ids is told as an edit of the one after it, and the last as an edit of the present one."""
-        changed: list[object] = []
-        later: dict[int, list[int]] = {}
-        for notice in reversed(feed.notices):
-            actor = notice.actor
-            owned = actor.id in controls
-            if not (notice.public or owned) or not self.renderer.may_know(actor):
-                continue
-            if actor.id not in later:
-                present = actor.buffs if self.renderer.shows(actor) else []
-                later[actor.id] = [buff.effect.id for buff in present if is_shown(buff.effect, owned)]
-            then = [effect.id for effect in notice.effects if is_shown(effect, owned)]
-            changed.append(actor.id if then == later[actor.id] else [actor.id, *_splice(later[actor.id], then)])
-            later[actor.id] = then
-        return changed[::-1]
+        return {**fields, "departed": self.departed} if self.departed else fields
 
 
-def _splice(old: list[int], new: list[int]) -> tuple[int, int, list[int]]:
-    """Where to cut into `old`, how many to take out, and what to put in, to get `new`."""
-    shorter = min(len(old), len(new))
-    start = next((index for index in range(shorter) if old[index] != new[index]), shorter)
-    kept = next((count for count in range(shorter - start) if old[~count] != new[~count]), shorter - start)
-    return start, len(old) - start - kept, new[start : len(new) - kept]
+class LimitedView(View):
+    """One client's. It has the things in `sighted`, and those to which one of the `listed` actors is a party."""
+
+    seen: set[int]
+
+    def __init__(self, catalog: Catalog, hits: bool, tables: Tables) -> None:
+        super().__init__(catalog, hits, tables)
+        self.seen = set()
+        self.listed: frozenset[int] = frozenset()
+        self.eyes: Eyes | None = None
+        self.sighted: set[Thing] = set()
+        self.mentions: dict[Thing, frozenset[int]] = {}
+        # For what came into view on the move: the fields of its leg as they are, and as this client was told them.
+        self.joined: dict[Thing, tuple[Json, Json]] = {}
+        # What the client knew before this view, and has to forget unless it is still seen.
+        self.inherited = [(name, key) for name, table in tables.items() for key in table]
+
+    def rescope(self, scope: Scope, sighted: set[Thing]) -> tuple[set[int], frozenset[int]]:
+        """Returns the actors that came into view or left it, and those that joined or left the `listed`."""
+        given = scope.sees or frozenset()
+        listed = given if scope.sight is not None else given | scope.controls | {0}
+        seen = {0, *given, *scope.controls, *[thing.id for thing in sighted if type(thing) is ActorState]}
+        changed, relisted = seen ^ self.seen, listed ^ self.listed
+        self.stale |= sighted ^ self.sighted
+        self.seen, self.listed, self.sighted = seen, listed, sighted
+        if changed:
+            self.has_other_sight = True
+            state = self.state
+            self.stale.update(state.present[id] for id in changed if id in state.present)
+            self.stale.update([state.environment] if 0 in changed else [])
+            self.stale.update(thing for thing, others in self.mentions.items() if not others.isdisjoint(changed))
+        return changed, relisted
+
+    def _shows(self, thing: Thing) -> bool:
+        if isinstance(thing, ActorState):
+            return thing.id in self.seen
+        return thing in self.sighted or not self.listed.isdisjoint(parties_to(thing))
+
+    def record_of(self, thing: Thing) -> Json | None:
+        record, mentions, departed = self.catalog.entry(thing, self.seen) if self._shows(thing) else (None, None, {})
+        if mentions:
+            self.mentions[thing] = mentions
+        else:
+            self.mentions.pop(thing, None)
+        self.departed |= departed
+        return self._without_its_past(thing, record)
+
+    def _without_its_past(self, thing: Thing, record: Json | None) -> Json | None:
+        """The start of a leg would tell where a thing was, or who launched it, before it came into view."""
+        joined = self.joined.pop(thing, None)
+        if record is None:
+            return None
+        if str(thing.id) not in self.tables[TABLE_OF[type(thing)]]:
+            told = Renderer(self.state, self.seen).leg_from_now(thing)
+            joined = ({name: record.get(name) for name in told}, told) if told else None
+        if joined is None or any(record.get(name) != value for name, value in joined[0].items()):
+            return record
+        self.joined[thing] = joined
+        return record | joined[1]
+
+    def revise(self) -> None:
+        kept = {(TABLE_OF[type(thing)], str(thing.id)) for thing in self.stale} if self.inherited else set()
+        super().revise()
+        inherited, self.inherited = self.inherited, []
+        for name, key in inherited:
+            if (name, key) not in kept:
+                self.put(name, key, None)
+
+    def patch_from(self, known: Tables) -> Tables:
+        return self.patch
+
+    def hears_cue_at(self, source: ActorState, x: float, y: float) -> bool:
+        return source.id in self.listed or (self.eyes is not None and self.eyes.see(None, x, y))

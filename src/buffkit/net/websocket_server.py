@@ -16,7 +16,8 @@ from websockets.http11 import Request, Response
 
 from buffkit.bridge import validation
 from buffkit.errors import HandlerError, UsageError, brief
-from buffkit.net.link import Link, read_command
+from buffkit.net.commands import read_command
+from buffkit.net.link import Link
 from buffkit.net.server import Server
 from buffkit.net.websocket_silence import CountingServer, next_message
 from buffkit.net.wire import LONGEST_COMMAND, LinkError, farewell
@@ -83,8 +84,8 @@ class Listener:
             hello = await asyncio.wait_for(socket.recv(decode=False), _HELLO_SECONDS)
         except TimeoutError:
             raise LinkError("malformed", f"the client did not say hello within {_HELLO_SECONDS} seconds") from None
-        kind, command = read_command(hello, self._server.world.content.digest)
-        if kind != "hello":
+        command = read_command(hello, self._server.world.content.digest)
+        if command["type"] != "hello":
             raise LinkError("malformed", "a client's first message must be a hello")
         try:
             outcome = self._authenticate(command["token"])

@@ -10,10 +10,18 @@ from buffkit.clock import SECOND
 from buffkit.errors import BuffkitError, brief, printable
 
 PROTOCOL = 1
+# Raised by additions that a client has to say that it understands.
+REVISION = 1
 LONGEST_COMMAND = 4096
 LONGEST_UPDATE = 64 * 1024 * 1024
 # The bound on a target's coordinates: far beyond any map, and near enough that no distance overflows.
 FARTHEST = 1e12
+# Seconds for which a server holds an early use, unless its snapshot says otherwise.
+GRACE = 0.1
+LONGEST_GRACE = 10.0
+FASTEST = 1e6
+# The ids of what a replica predicts start here, beyond those of any world.
+PROVISIONAL = 10**14
 
 Json = dict[str, Any]
 

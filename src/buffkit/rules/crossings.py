@@ -80,6 +80,8 @@ def move_all(state: WorldState, actors: list[ActorState], xs: list[float], ys: l
 def judge_afresh(state: WorldState) -> None:
     """The host's space has changed."""
     state.grid = None
+    if state.feed is not None:
+        state.feed.space_changed = True
     for area in state.areas.values():
         areas.shift(state, area)
     for shot in state.projectiles.values():

@@ -71,6 +71,8 @@ def settle(state: WorldState) -> None:
             state.noticed.clear()
             for _, actor in noticed:
                 state.host.settled(actor)
+        elif state.feed is not None and state.feed.stirred:
+            state.feed.show_stirred()
         else:
             break
     if state.feed is not None:
@@ -129,7 +131,7 @@ def _follow_changes(state: WorldState) -> None:
         if actor.observed:
             state.noticed[actor.id] = actor
         if state.feed is not None:
-            state.feed.actors[actor.id] = actor
+            state.feed.note_touched(actor)
 
 
 def advance(state: WorldState, time: int, late: bool = True) -> None:

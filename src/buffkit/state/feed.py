@@ -1,4 +1,4 @@
-"""What has changed since a world's clients were last told. A world has a feed only while it has clients.
+"""What has changed since a world's clients were last told. A world has a feed only while someone reads it.
 
 `touch` and `displace` feed it. A rule that changes something visible without either must `note` it.
 """
@@ -10,7 +10,7 @@ from typing import Final
 
 from buffkit.definitions.senders import EffectDef
 from buffkit.state.records import ActorState, AreaState, BuffState, ProjectileState, Recharge, SenderState, Timed
-from buffkit.state.work import RaisedCue
+from buffkit.state.work import Event, RaisedCue
 
 _MOST_ENTRIES: Final = 10_000
 
@@ -27,22 +27,66 @@ class Notice:
 
 
 class Feed:
-    """`drain` empties it. It is called when the feed grows long, so that an unread one stays bounded."""
+    """A server's `drain` empties it. That is called when the feed grows long, so that an unread one stays bounded.
 
-    __slots__ = ("actors", "cues", "drain", "moved", "notices", "placed", "restacked")
+    `show` is called as the world settles, with the actors, projectiles and areas that have changed.
+    """
 
-    def __init__(self, drain: Callable[[], None]) -> None:
-        self.drain = drain
+    __slots__ = (
+        "actors",
+        "cues",
+        "drain",
+        "moved",
+        "notices",
+        "placed",
+        "restacked",
+        "show",
+        "space_changed",
+        "stirred",
+    )
+
+    def __init__(self) -> None:
+        self.drain: Callable[[], None] | None = None
+        self.show: Callable[[list[object]], None] | None = None
+        self.stirred: list[object] = []
         self.actors: dict[int, ActorState] = {}
         self.moved: dict[int, ActorState] = {}
         self.placed: dict[int, SenderState] = {}
-        self.cues: list[tuple[int, RaisedCue]] = []
+        # Hits too, for clients that are sent those.
+        self.cues: list[tuple[int, RaisedCue | Event]] = []
         self.notices: list[Notice] = []
         self.restacked: dict[ActorState, bool] = {}
+        self.space_changed = False
+
+    def is_read(self) -> bool:
+        return self.drain is not None or self.show is not None
+
+    def take(self) -> Feed:
+        """All that a server reads, which leaves this feed empty."""
+        taken = Feed()
+        taken.actors, self.actors = self.actors, taken.actors
+        taken.moved, self.moved = self.moved, taken.moved
+        taken.placed, self.placed = self.placed, taken.placed
+        taken.cues, self.cues = self.cues, taken.cues
+        taken.notices, self.notices = self.notices, taken.notices
+        taken.space_changed, self.space_changed = self.space_changed, False
+        return taken
+
+    def note_touched(self, actor: ActorState) -> None:
+        self.actors[actor.id] = actor
+        if self.show is not None:
+            self.stirred.append(actor)
+
+    def show_stirred(self) -> None:
+        stirred, self.stirred = self.stirred, []
+        if self.show is not None:
+            self.show(stirred)
 
     def note(self, thing: Timed) -> None:
         if isinstance(thing, (ProjectileState, AreaState)):
             self.placed[thing.id] = thing
+            if self.show is not None:
+                self.stirred.append(thing)
         elif isinstance(thing, SenderState):
             self.actors[thing.owner.id] = thing.owner
         elif isinstance(thing, Recharge):
@@ -57,8 +101,11 @@ class Feed:
         if self.restacked:
             self.notices.extend([Notice(actor, public) for actor, public in self.restacked.items()])
             self.restacked.clear()
-        if self.size() > _MOST_ENTRIES:
+        if self.drain is None:
+            self.take()
+        elif self.size() > _MOST_ENTRIES:
             self.drain()
 
     def size(self) -> int:
-        return len(self.actors) + len(self.moved) + len(self.placed) + len(self.cues) + len(self.notices)
+        changed = len(self.actors) + len(self.moved) + len(self.placed) + int(self.space_changed)
+        return changed + len(self.cues) + len(self.notices)

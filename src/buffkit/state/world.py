@@ -8,7 +8,7 @@ from typing import Annotated, Final, Protocol
 from buffkit import limits
 from buffkit.declared import Derived, Given, Saved, Transient
 from buffkit.definitions.actors import ActorDef
-from buffkit.definitions.base import NOWHERE
+from buffkit.definitions.base import NOWHERE, Handler
 from buffkit.definitions.library import Library
 from buffkit.errors import HandlerError, StoppedError
 from buffkit.formula.nodes import Formula
@@ -159,6 +159,8 @@ class WorldState:
         self.trace: Transient[Trace | None] = None
         # Set by a server while it has clients. It is no part of a save or a fork.
         self.feed: Transient[Feed | None] = None
+        # Runs in place of every handler, in the world in which a replica predicts.
+        self.stand_in: Transient[Callable[[WorldState, SenderState, Handler, Event | None], None] | None] = None
         self.departures: Transient[int] = 0
         # Rises whenever an actor comes, goes, dies, revives or changes team.
         self.upheavals: Transient[int] = 0

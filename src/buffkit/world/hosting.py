@@ -55,6 +55,8 @@ class Hosting(Bridge):
         # For the layers above: each is called after `World.reload`, which keeps this bridge and its handles, but
         # replaces `state` and fills every record in it anew.
         self.after_reload: list[Callable[[], None]] = []
+        # Set while a server holds inputs: it passes a frame in parts, and carries them out in between.
+        self.cuts_frames: Callable[[int], None] | None = None
         # In a preview the host's functions are not called, as they may change things outside the world, but named here.
         self.left_out: dict[str, None] | None = None
         # A replay is told of each actor that an adoption brings, as later calls may name a stand-in.
@@ -79,6 +81,12 @@ class Hosting(Bridge):
     def advance(self, units: int, seconds: float) -> None:
         if self.state.depth:
             raise UsageError("tick cannot be called from a script, a subscriber or a handler")
+        if self.cuts_frames is None:
+            self.pass_frame(units, seconds)
+        else:
+            self.cuts_frames(units)
+
+    def pass_frame(self, units: int, seconds: float) -> None:
         self.noting(calls.TICK, None, seconds).run(self._pass_frame, self.state.time + units, seconds)
 
     def _pass_frame(self, state: WorldState, until: int, seconds: float) -> None:

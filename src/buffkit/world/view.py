@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Protocol, runtime_checkable
+from functools import partial
+from typing import Any, Protocol, runtime_checkable
 
-from buffkit.bridge.bridge import Bridge
 from buffkit.content.translations import Translation
 from buffkit.explain import tooltips
 from buffkit.handles.actor import Actor
@@ -13,6 +13,8 @@ from buffkit.handles.buff_manager import BuffManager
 from buffkit.handles.results import Cue, Tooltip
 from buffkit.handles.senders import Area, Projectile
 from buffkit.world.content import Content, Section
+from buffkit.world.hosting import Hosting
+from buffkit.world.scene import Drawn, Hit, Scene, hit_of
 
 
 @runtime_checkable
@@ -57,6 +59,15 @@ class WorldView(Protocol):
     def on_cue(self, callback: Callable[[Cue], object]) -> Callable[[], None]:
         """Call `callback(cue)` for every cue. Returns a function that unsubscribes."""
 
+    def on_hit(self, callback: Callable[[Hit], object]) -> Callable[[], None]:
+        """Call `callback(hit)` for each damage and healing that lands. Returns a function that unsubscribes."""
+
+    def on_added(self, callback: Callable[[Drawn], object]) -> Callable[[], None]:
+        """Call `callback(thing)` when an actor, buff, projectile or area appears, or a buff wakes."""
+
+    def on_removed(self, callback: Callable[[Drawn], object]) -> Callable[[], None]:
+        """Call `callback(thing)` when an actor, buff, projectile or area disappears, or a buff goes dormant."""
+
     def tooltip(
         self,
         section: Section,
@@ -72,9 +83,47 @@ class WorldView(Protocol):
 
 
 class Describer:
-    """What a world and a replica share: the tooltips of definitions."""
+    """What a world and a replica share: things to draw, and the tooltips of definitions."""
 
-    _bridge: Bridge
+    _bridge: Hosting
+
+    def _scene(self) -> Scene:
+        feed = self._bridge.state.feed
+        return feed.show if feed is not None and isinstance(feed.show, Scene) else Scene(self._bridge)
+
+    def on_added(self, callback: Callable[[Drawn], object]) -> Callable[[], None]:
+        """Call `callback(thing)` when an actor, buff, projectile or area appears, or a buff wakes.
+
+        A buff that arrives dormant is added only when it wakes. Returns a function that unsubscribes.
+        """
+        scene = self._scene()
+        return self._bridge.listen(partial(scene.listen, scene.added), callback, "on_added")
+
+    def on_removed(self, callback: Callable[[Drawn], object]) -> Callable[[], None]:
+        """Call `callback(thing)` when an actor, buff, projectile or area disappears, or a buff goes dormant.
+
+        For each thing, this and `on_added` take turns. Returns a function that unsubscribes.
+        """
+        scene = self._scene()
+        return self._bridge.listen(partial(scene.listen, scene.removed), callback, "on_removed")
+
+    def on_hit(self, callback: Callable[[Hit], object]) -> Callable[[], None]:
+        """Call `callback(hit)` for each damage and healing that lands. Returns a function that unsubscribes."""
+        bridge = self._bridge
+
+        def register(told: Callable[..., object]) -> Callable[[], None]:
+            def hear(sender: object, landed: Any) -> None:
+                told(hit_of(bridge, landed))
+
+            stops = [bridge.subscribe(event, hear) for event in ("damage.taken", "heal.taken")]
+
+            def stop() -> None:
+                for each in stops:
+                    each()
+
+            return stop
+
+        return bridge.listen(register, callback, "on_hit")
 
     def tooltip(
         self,

@@ -1,0 +1,89 @@
+"""Inputs that came a little too early wait here, and are carried out at the very instant that the rules allow.
+
+Waiting for the end of the frame would lose part of a frame on every shot, so the world's tick is cut at that instant.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Protocol
+
+from buffkit.clock import SECOND
+from buffkit.definitions.senders import AbilityDef
+from buffkit.errors import HandlerError
+from buffkit.rules import abilities, charges
+from buffkit.state.records import ActorState, CastState, Timed
+from buffkit.state.world import WorldState
+from buffkit.world.hosting import Hosting
+
+
+def _end_of(thing: Timed | None) -> int | None:
+    if thing is None:
+        return None
+    timer = thing.tick_timer if isinstance(thing, CastState) and not thing.channelling else thing.expiry_timer
+    return None if timer is None else timer.time
+
+
+def retry_time(state: WorldState, actor: ActorState, ability: AbilityDef, target: object, deadline: int) -> int | None:
+    """When the obstacle to a use will be gone, if there is one and time alone removes it by the deadline."""
+    errors, state.errors = state.errors, []
+    try:
+        attempt = abilities.ask(state, actor, ability, target)
+        if attempt.refusal != "cooldown":
+            time = _end_of(attempt.hindrance)
+        elif charges.in_hand(state, actor, ability) < 1.0:
+            time = _end_of(actor.recharges.get(ability))
+        else:
+            time = state.time + round(attempt.needed * SECOND)
+    except HandlerError:
+        # The use itself will report it.
+        return None
+    finally:
+        state.errors = errors
+    return time if time is not None and state.time < time <= deadline else None
+
+
+class Waiter(Protocol):
+    def resume(self) -> None: ...
+
+
+class Holds:
+    """The waiters of one world, each with the time at which it is to be resumed."""
+
+    def __init__(self, bridge: Hosting) -> None:
+        self.bridge = bridge
+        self.due: dict[Waiter, int] = {}
+
+    def set(self, waiter: Waiter, time: int | None) -> None:
+        if time is None:
+            self.due.pop(waiter, None)
+        else:
+            self.due[waiter] = time
+        self.bridge.cuts_frames = self._pass_frame if self.due else None
+
+    def _pass_frame(self, units: int) -> None:
+        bridge = self.bridge
+        until = bridge.state.time + units
+        failures: list[HandlerError] = []
+
+        def attempt(step: Callable[..., None], *arguments: object) -> None:
+            # As in any tick, a handler that fails does not cut the time short.
+            try:
+                step(*arguments)
+            except HandlerError as failure:
+                failures.append(failure)
+
+        while True:
+            time = min([until, *self.due.values()])
+            part = max(0, time - bridge.state.time)
+            if part or not units:
+                attempt(bridge.pass_frame, part, part / SECOND)
+            for waiter in [waiter for waiter, due in self.due.items() if due <= time]:
+                self.set(waiter, None)
+                attempt(waiter.resume)
+            if time == until and min(self.due.values(), default=until + 1) > until:
+                break
+        if failures:
+            for other in failures[1:]:
+                failures[0].add_note(f"also: {other}")
+            raise failures[0]
