@@ -9,7 +9,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-from simulating import DUEL, HOST, HOSTED, SIM
+from simulating import BUFFKIT, DUEL, HOST, HOSTED
 from waiting import PATIENCE, eventually
 
 import buffkit
@@ -54,9 +54,9 @@ def start():
 def hosted(write, start, tmp_path):
     """Start `sim` with a host whose `mishap` does this, and which is not where a worker would look for it."""
 
-    def hosted(then, *options, host="game/host.py"):
+    def hosted(then, *options, host="game/host.py", command="sim"):
         write(HOST.format(mishap=ONCE.format(path=str(tmp_path / "pid"), then=then)), "game/host.py")
-        return start(*SIM, write(HOSTED, "duel.yaml"), "--host", host, "--json", *options, cwd=tmp_path)
+        return start(*BUFFKIT, command, write(HOSTED, "duel.yaml"), "--host", host, "--json", *options, cwd=tmp_path)
 
     return hosted
 
@@ -77,6 +77,23 @@ def test_any_number_of_workers_prints_the_same(hosted, tmp_path):
     three = ended(hosted("pass", *options, "--workers", 3, "--csv", "three.csv", host="game.host"))
     assert one.code == 0 and one.out == three.out and json.loads(one.out)["runs"] == 400
     assert (tmp_path / "one.csv").read_bytes() == (tmp_path / "three.csv").read_bytes()
+
+
+TUNING = ("--vary", "stats.aim=10%..90%", "--target", "win_rate.blue=50%")
+
+
+def test_any_number_of_workers_tunes_the_same(hosted):
+    one, three = (ended(hosted("pass", *TUNING, "--runs", 60, "--workers", n, command="tune")) for n in (1, 3))
+    assert one.code == 0 and one.out == three.out and json.loads(one.out)["found"]
+
+
+def test_ctrl_c_stops_a_search_and_writes_nothing(hosted, tmp_path):
+    process = hosted("time.sleep(600)", *TUNING, "--workers", 1, "--write", command="tune")
+    worker = worker_in(tmp_path)
+    os.killpg(process.pid, signal.SIGINT)
+    result = ended(process)
+    assert (result.code, json.loads(result.out)["partial"]) == (130, True) and not is_running(worker)
+    assert (tmp_path / "duel.yaml").read_text() == HOSTED.lstrip()
 
 
 def hold_fire(world, me):
@@ -131,7 +148,9 @@ def test_in_python_ctrl_c_is_still_an_interrupt_and_has_the_result(write):
 
 def test_a_terminal_shows_a_progress_bar_apart_from_the_result(write, start):
     screen, terminal = os.openpty()
-    process = start(*SIM, write(DUEL), "--runs", 50, "--json", stderr=terminal, env={**os.environ, "TERM": "xterm"})
+    process = start(
+        *BUFFKIT, "sim", write(DUEL), "--runs", 50, "--json", stderr=terminal, env={**os.environ, "TERM": "xterm"}
+    )
     assert json.loads(process.communicate(timeout=PATIENCE)[0])["runs"] == 50
     shown = os.read(screen, 100_000)
     os.close(screen)

@@ -35,7 +35,16 @@ scenarios:
     steps: [fight: 10]
 """
 DPS = DUMMY + "    figures: {dps: damage.by_actor.cat / fight_length}\n"
-SIM = (sys.executable, "-m", "buffkit", "sim")
+# No dice: the dummy takes `power` + 2 * `speed` damage.
+BLOW = """
+stats: {max_health: 1e6, power: 10, speed: 5, luck: 1}
+scenarios:
+  blow:
+    actors: {dummy: }
+    steps: [{damage: dummy.power + 2 * dummy.speed, to: dummy}]
+    figures: {hurt: damage.taken.dummy}
+"""
+BUFFKIT = (sys.executable, "-m", "buffkit")
 
 # The host's part in HOSTED: a lambda, which cannot be pickled, that prints, and `mishap`, for each test to fill in.
 HOST = """

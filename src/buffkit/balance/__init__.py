@@ -7,5 +7,7 @@ from buffkit.balance.intervals import Estimate
 from buffkit.balance.measuring import Run
 from buffkit.balance.results import Interrupted, Result, SimulationError
 from buffkit.balance.simulation import play, simulate
+from buffkit.balance.tuning.findings import Tuning
+from buffkit.balance.tuning.tuner import tune
 
-__all__ = ["Estimate", "Interrupted", "Result", "Run", "SimulationError", "play", "simulate"]
+__all__ = ["Estimate", "Interrupted", "Result", "Run", "SimulationError", "Tuning", "play", "simulate", "tune"]

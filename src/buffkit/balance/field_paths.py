@@ -10,13 +10,14 @@ from typing import Any
 from buffkit.authoring.dict_reader import read_dict
 from buffkit.authoring.tree import Unreadable
 from buffkit.content.forms import Verbs, in_full, inner, item_of, shape_of
-from buffkit.content.source import Document, Written
+from buffkit.content.source import Document, Path, Written
 from buffkit.errors import ContentError, Problem, UnknownNameError, UsageError, brief, unknown
 from buffkit.formula.syntax import spelt_number
 from buffkit.schema import kinds
 from buffkit.schema.kinds import Kind, Record
 from buffkit.schema.sections import CONTENT
 from buffkit.world.content import Content, make_content
+from buffkit.world.internals import documents_of, extensions_of, library_of
 
 _LISTS = (kinds.Many, kinds.Actions, kinds.Steps, kinds.Leveled)
 
@@ -34,13 +35,13 @@ def with_value(content: Content, path: str, value: object) -> tuple[Content, obj
         raise UsageError(str(problems[0]))
     plain = Written(given, (), given.data).field(path).value
     steps = _steps(path)
-    documents = list(content._documents)
+    documents = list(documents_of(content))
     at = _home(content, documents, steps, path)
     document = documents[at] = copy.copy(documents[at])
-    document.data = with_value_in(document.data, path, plain, content._extensions.verbs)
-    validate([document], content._extensions, problems)
+    document.data = with_value_in(document.data, path, plain, extensions_of(content).verbs)
+    validate([document], extensions_of(content), problems)
     try:
-        return make_content(documents, content._extensions, problems), plain
+        return make_content(documents, extensions_of(content), problems), plain
     except ContentError as error:
         note = f" (with {path} = {brief(plain)})"
         raise ContentError(replace(problem, message=problem.message + note) for problem in error.problems) from None
@@ -56,22 +57,22 @@ class Found:
     """What a path leads to. `value` is as written, or else the default. `number` is that value, if it is a number.
 
     `path` is the path asked for, or a longer one if that led to a map with a main field, such as a stat's `base`.
-    `definition` is the name of the definition, within `section`, that holds the field.
+    `address` leads to it in `document` or, if it is not written there, to the nearest thing around it.
     """
 
     path: str
     kind: Kind
     value: object
     number: float | None
-    section: str
-    definition: str
+    document: Document
+    address: Path
 
 
 def find_field(content: Content, path: str) -> Found:
-    steps, documents = _steps(path), list(content._documents)
-    data: Any = documents[_home(content, documents, steps, path)].data
-    change = _Change(path, None, content._extensions.verbs)
-    change.put(data, CONTENT, steps)
+    steps, documents = _steps(path), list(documents_of(content))
+    document = documents[_home(content, documents, steps, path)]
+    change = _Change(path, object(), extensions_of(content).verbs)
+    address = _address_of_change(document.data, change.put(document.data, CONTENT, steps))
     kind, value = change.found
     if isinstance(kind, Record) and kind.short:
         if isinstance(value, dict):
@@ -82,13 +83,21 @@ def find_field(content: Content, path: str) -> Found:
     number = spelt_number(value) if isinstance(value, str) else None
     if isinstance(value, (int, float)) and not isinstance(value, bool):
         number = float(value)
-    name = "" if steps[0] == "rules" else ".".join(steps[1 : 1 + _key(data[steps[0]], steps[1:])])
-    return Found(path, kind, value, number, steps[0], name)
+    return Found(path, kind, value, number, document, address)
+
+
+def _address_of_change(old: Any, new: Any) -> Path:
+    if not isinstance(old, (dict, list)) or type(old) is not type(new):
+        return ()
+    for key in old if isinstance(old, dict) else range(len(old)):
+        if new[key] is not old[key]:
+            return (key, *_address_of_change(old[key], new[key]))
+    return ()
 
 
 def _inherited_stat(content: Content, steps: list[str]) -> object:
     """For a path such as `actors.orc.stats.power`, where the actor does not set that stat itself."""
-    library = content._library
+    library = library_of(content)
     match steps:
         case ["actors", name, "stats", stat]:
             actors = [library.actors[name]] if name in library.actors else []
@@ -126,8 +135,8 @@ def _home(content: Content, documents: list[Document], steps: list[str], path: s
     depth, at = max(matches, default=(0, 0))
     if depth:
         return at
-    if section == "stats" and steps[1] in content._library.stats:
-        documents.append(Document("vary", {"stats": {steps[1]: content._library.stats[steps[1]].base.amount}}))
+    if section == "stats" and steps[1] in library_of(content).stats:
+        documents.append(Document("vary", {"stats": {steps[1]: library_of(content).stats[steps[1]].base.amount}}))
         return len(documents) - 1
     known = [name for names in held if isinstance(names, dict) for name in names]
     raise UnknownNameError(f"vary: {path}: {unknown(f'name in {section}', steps[1], known)}")

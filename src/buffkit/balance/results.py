@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import Any
 
 from buffkit.balance.estimates import WIN_RATES, Estimates, Precision
 from buffkit.balance.intervals import Estimate
@@ -17,14 +18,14 @@ from buffkit.storage.files import FilePath, write_atomically
 class SimulationError(BuffkitError):
     """A worker died, or a cluster could not be used. `result` is what was finished before that."""
 
-    result: Result
+    result: Any
     """The result of the runs that had finished."""
 
 
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C stopped a balance run. `result` is what was finished before that."""
 
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: Any) -> None:
         super().__init__()
         self.result = result
         """The result of the runs that had finished."""

@@ -17,6 +17,7 @@ from buffkit.cli.console import say, say_problems
 from buffkit.cli.host import require_paths, try_load, wrong_call
 from buffkit.cli.options import finish
 from buffkit.errors import printable
+from buffkit.world.internals import documents_of
 
 if TYPE_CHECKING:
     from buffkit.balance.packing import HostModule
@@ -47,7 +48,7 @@ def load_or_exit(path: Path, parts: dict[str, Any]) -> Content:
 
 def check_outputs(contents: list[Content], *outputs: Path | None) -> None:
     """Before the runs, which may take long."""
-    taken = {file_identity(document.file) for content in contents for document in content._documents}
+    taken = {file_identity(document.file) for content in contents for document in documents_of(content)}
     for output in filter(None, outputs):
         if file_identity(output) in taken:
             wrong_call(f"{output} is part of the content, or the other file to write, and would be lost")
@@ -85,7 +86,7 @@ def venue_of(workers: int | None, cluster: str | None, host: str | None, parts: 
 
 
 def carry_out(work: "Callable[[Venue], Any]", venue: "Venue") -> tuple[Any, int]:
-    """The result, whole or not, and the exit status."""
+    """The result, whole or not, and the exit status: 0 if the work was finished, whatever it found."""
     from buffkit.balance import Interrupted, SimulationError
 
     # Dask logs tracebacks for what is reported here in one line.
@@ -99,7 +100,7 @@ def carry_out(work: "Callable[[Venue], Any]", venue: "Venue") -> tuple[Any, int]
         return error.result, 1
     finally:
         logging.disable(logging.NOTSET)
-    return result, 0 if result.passed else 1
+    return result, 0
 
 
 def show(result: Any, status: int, as_json: bool, report: Path | None = None) -> None:

@@ -14,6 +14,7 @@ from buffkit.cli.editing import edit
 from buffkit.cli.host import host_parts, require_paths, try_load
 from buffkit.cli.options import Explain, Host, OnePath, PathOrDemo, Paths, Scenario, Seed, demo_path, finish
 from buffkit.cli.simulating import player_of, sim
+from buffkit.cli.tuning import tune
 from buffkit.errors import printable
 
 app = typer.Typer(
@@ -131,6 +132,7 @@ def run(
 
 
 app.command()(sim)
+app.command()(tune)
 app.command()(edit)
 
 

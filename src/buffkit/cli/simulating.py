@@ -59,7 +59,7 @@ def sim(
             study = Study(job, runs, dict(map(_margin, precision or [])), csv)
             result, status = shared.carry_out(study.carry_out, venue)
     shared.show(result, status, as_json, report)
-    raise typer.Exit(status)
+    raise typer.Exit(status or int(not result.passed))
 
 
 def _margin(text: str) -> tuple[str, float]:

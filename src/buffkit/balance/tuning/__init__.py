@@ -1,0 +1,1 @@
+"""Finding the values of fields at which figures meet their targets."""
