@@ -26,6 +26,8 @@ from buffkit.errors import Problem
 _OPEN_DEPTH = 2
 _PASSES = 4
 _LONGEST_LINE = 120
+_ANCHOR = re.compile(r"&([^\s,\[\]{}]+)")
+_ALIAS = re.compile(r"\*([^\s,\[\]{}]+)")
 
 
 def read_documents(file: str, text: str, problems: list[Problem]) -> list[Document]:
@@ -107,12 +109,13 @@ class _Patcher:
             return None
         parts = list(self.walk(self.root, self.old))
         anchored = {span.anchor: old for span, old in parts if span.anchor and span.form != "alias"}
-        lost = [name for name in anchored if not re.search(rf"&{re.escape(name)}\s", patched) and f"*{name}" in patched]
-        text = self.text
-        for span, _ in reversed(parts):
+        lost = (anchored.keys() & _ALIAS.findall(patched)) - set(_ANCHOR.findall(patched))
+        pieces, end = [], 0
+        for span, _ in parts:
             if span.form == "alias" and span.anchor in lost:
-                text = text[: span.start] + spell_inline(anchored[span.anchor]) + text[span.end :]
-        return None if text == self.text else text
+                pieces += [self.text[end : span.start], spell_inline(anchored[span.anchor])]
+                end = span.end
+        return "".join(pieces) + self.text[end:] if pieces else None
 
     def patch(self, span: Span, old: Any, new: Any, depth: int, in_flow: bool) -> tuple[int, int, str]:
         """The stretch of text to replace, and what to put there."""
@@ -173,11 +176,12 @@ class _Patcher:
         indent = opening[opening.rfind("\n") :] if "\n" in opening else ""
         usual = gaps[-1] if gaps and "#" not in gaps[-1] else "," + (indent or " ")
         parts = [opening]
+        gap_after = {id(entry): gap for entry, gap in zip(entries, gaps, strict=False)}
         before = None
         pairs = _pair_up(entries, old, new)
         for position, (source, key, value) in enumerate(pairs):
             if position:
-                parts.append(gaps[before] if before is not None and before < len(gaps) else usual)
+                parts.append(gap_after.get(id(before), usual))
             if source is None:
                 parts.append(("" if key is None else self.key(key, True) + ": ") + self.inline(value))
             else:
@@ -185,7 +189,7 @@ class _Patcher:
                 # A comma straight after the colon would make both a part of the key.
                 is_open = patched.endswith(":") and position + 1 < len(pairs)
                 parts.append(patched + " " * is_open)
-            before = next((index for index, entry in enumerate(entries) if entry is source), None)
+            before = source
         patched = "".join(parts) + text[entries[-1].end : span.end]
         # A lone pair in a list, as in `[damage: 5]`, needs no braces until it gets another.
         return "{" + patched + "}" if span.form == "map" and not opening and len(pairs) > 1 else patched
