@@ -1,6 +1,8 @@
+import os
 import shutil
 import threading
 from contextlib import ExitStack, closing
+from functools import partial
 
 import pytest
 from designer import PATIENCE, Designer
@@ -11,15 +13,25 @@ from buffkit.editor.model.workspace import Workspace
 from buffkit.editor.web.server import EditorServer
 from buffkit.editor.web.session import Session
 
+IN_FIREFOX = os.environ.get("BUFFKIT_TEST_BROWSER") == "firefox"
+
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if chromium is None:
-        pytest.skip("there is no Chromium on the PATH")
+    names = ("firefox", "firefox-esr") if IN_FIREFOX else ("chromium", "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        pytest.skip(f"there is no {names[0]} on the PATH")
     expect.set_options(timeout=PATIENCE * 1000)
-    with sync_playwright() as playwright, closing(playwright.chromium.launch(executable_path=chromium)) as browser:
-        yield browser
+    with sync_playwright() as playwright:
+        if IN_FIREFOX:
+            # This channel drives an ordinary Firefox, and not Playwright's own build.
+            preferences = {"dom.events.testing.asyncClipboard": True}
+            launch = partial(playwright.firefox.launch, channel="moz-firefox", firefox_user_prefs=preferences)
+        else:
+            launch = playwright.chromium.launch
+        with closing(launch(executable_path=program)) as browser:
+            yield browser
 
 
 class Servers:
@@ -51,8 +63,8 @@ def visit(browser, serve):
     Whatever a test does, no request may leave the editor, and the console must stay empty.
     """
     complaints = []
-    options = {"viewport": {"width": 1366, "height": 768}, "permissions": ["clipboard-read", "clipboard-write"]}
-    with closing(browser.new_context(**options)) as context:
+    permissions = [] if IN_FIREFOX else ["clipboard-read", "clipboard-write"]
+    with closing(browser.new_context(viewport={"width": 1366, "height": 768}, permissions=permissions)) as context:
         context.set_default_timeout(PATIENCE * 1000)
 
         def visit(path, address=""):

@@ -208,7 +208,7 @@ def test_browsing_renaming_and_reloading_with_names_that_look_like_markup(visit,
 def test_typing_is_not_lost_to_another_tab_or_to_a_change_on_disk(visit, write):
     file = write(GAME, "game/game.yaml")
     me, page = visit(file.parent)
-    me.stop_looking_at_the_disk()
+    me.look_at_the_disk_only_when_told()
     me.elsewhere("create", section="effects", to="chill")
     me.fill("duration", "9")
     me.elsewhere("type", section="effects", name="burn", path=["period"], text="2")

@@ -114,7 +114,7 @@ def test_a_chain_of_eight_nodes_is_all_in_view_and_readable(visit, write):
 def test_typing_in_a_file_that_changed_during_a_restart_is_a_conflict(visit, serve, file):
     me, page = visit(file.parent, "#file/game.yaml")
     expect(me.box("Text of game.yaml")).to_be_focused()
-    me.stop_looking_at_the_disk()
+    me.look_at_the_disk_only_when_told()
     file.write_text(GAME + "# Theirs.\n")
     serve.restart()
     me.type("# Mine.\n")
@@ -134,7 +134,7 @@ def test_typing_in_a_file_that_changed_during_a_restart_is_a_conflict(visit, ser
 
 def test_keys_just_before_a_reload_do_not_overwrite_another_tabs_edit(visit, file):
     me, page = visit(file.parent, "#abilities/zap")
-    me.stop_looking_at_the_disk()
+    me.look_at_the_disk_only_when_told()
     me.box("cooldown").click()
     me.elsewhere("type", section="abilities", name="zap", path=["cooldown"], text="20")
     page.keyboard.type("1")

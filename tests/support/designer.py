@@ -15,6 +15,7 @@ class Designer:
 
     def __init__(self, page):
         self.page = page
+        self.is_looking = False
 
     def wait(self):
         self.page.locator('body[data-busy="0"] #sheet > *').first.wait_for()
@@ -80,12 +81,16 @@ class Designer:
 
     def look_at_the_disk(self):
         """As when the window gets the focus, or two seconds pass."""
+        self.is_looking = True
         self.page.evaluate("dispatchEvent(new Event('focus'))")
         self.page.evaluate("import('./store.js').then((store) => store.settled()).then(() => null)")
+        self.is_looking = False
 
-    def stop_looking_at_the_disk(self):
-        """The page then hears of nothing until it is answered, as between two looks."""
-        self.page.route("**/api/refresh", lambda route: route.fulfill(json={}))
+    def look_at_the_disk_only_when_told(self):
+        """Otherwise the page hears of nothing until it is answered, as between two looks."""
+        self.page.route(
+            "**/api/refresh", lambda route: route.continue_() if self.is_looking else route.fulfill(json={})
+        )
 
     def elsewhere(self, command, **details):
         """An edit from another tab."""

@@ -78,13 +78,13 @@ class Session(EditCommands):
         self._own_edits.note(request.text("page"), subject, seen, fingerprint(workspace, subject))
         if command == "rename":
             self._other_names |= {subject: answer["opened"], _subject(request, answer): subject[1]}
-        if command not in ("undo", "redo") and not workspace.now.holds_the_same(before):
-            if workspace.past and workspace.now.label:
-                workspace.now = replace(workspace.now, places=_places(command, request, answer))
-            if command not in _OVERWRITING:
-                answer["lostComments"] = _lost_comments(
-                    workspace.before_typing(request.text("run")) or before, workspace.now
-                )
+        is_step = command not in ("undo", "redo") and not workspace.now.holds_the_same(before)
+        if is_step and workspace.past and workspace.now.label:
+            workspace.now = replace(workspace.now, places=_places(command, request, answer))
+        # Typing is sent again after a reload. It then changes nothing, but the first answer was never shown.
+        untyped = workspace.before_typing(request.text("run"))
+        if (is_step or untyped) and command not in _OVERWRITING:
+            answer["lostComments"] = _lost_comments(untyped or before, workspace.now)
         return answer
 
     def _is_behind(self, command: str, request: Request, subject: Subject, now: str) -> bool:

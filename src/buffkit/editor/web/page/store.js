@@ -81,7 +81,8 @@ function take(answer, details, quiet) {
   if (isOpen && "fileText" in answer) tell("text", answer.fileText);
   if (answer.index) tell("index");
   if (isNew || isChecked) tell("status");
-  if (!isOpen) return;
+  // An answer about something else, such as the end of a file's conflict, may have changed what is open too.
+  if (!isOpen) return isNew && !answer.opened && send("open");
   if (answer.renamed) return go({ ...store.route, name: answer.renamed }, { replace: true });
   if (answer.table) store.table = answer.table;
   if (quiet === "typing" ? answer.behind : isNew || !quiet) tell("view", answer);
