@@ -14,6 +14,9 @@ def titles(content):
     [
         ("やけど 麻痺 攻撃力アップ", "shift_jis", "Shift JIS"),
         ("やけど こおり 攻撃力アップ", "euc_jp", "EUC-JP"),
+        ("やけど こおり ねむり ヘイスト バリア", "shift_jis", "Shift JIS"),
+        ("リジェネ スロウ バリア まひ", "euc_jp", "EUC-JP"),
+        ("Ожог Оглушение Щит", "koi8_r", "KOI8-R"),
         ("중독 화상 기절", "euc_kr", "Korean"),
         ("Ожог Оглушение Щит", "cp1251", "Cyrillic"),
         ("灼燒 暈眩 護盾", "big5", "Big5"),

@@ -21,13 +21,14 @@ _NAMES = {
     "cp1250": "Windows-1250 (Central European)",
     "cp1251": "Windows-1251 (Cyrillic)",
     "cp866": "CP866 (Cyrillic)",
+    "koi8-r": "KOI8-R (Cyrillic)",
     "cp1252": "Windows-1252 (Western)",
     "cp1254": "Windows-1254 (Turkish)",
     "utf-16-le": "UTF-16",
     "utf-16-be": "UTF-16",
 }
-# The first release read only these two. So that its tables read the same, they win the close calls of a few words,
-# such as French "Brûlure" against Hungarian. Each has what is added to chardet's confidence in it.
+# What is added to chardet's confidence. The first release read only GB18030 and Windows-1252. So that its tables read
+# the same, those win the close calls of a few words, such as French "Brûlure" against Hungarian.
 _FAVOURS: dict[str, Callable[[float], float]] = {
     "gb18030": lambda confidence: min(4 * confidence, 0.015) + 0.002,
     "cp1252": lambda confidence: 2 * confidence + 0.001,
@@ -62,9 +63,17 @@ def _guess(data: bytes) -> str | None:
 
     # Headers, numbers and formulas would make every table look English. UTF-16, which has zero bytes, cannot be cut.
     words = data if b"\0" in data else b",".join(dict.fromkeys(_FOREIGN_WORD.findall(data)))
-    guesses = chardet.detect_all(words, True, compat_names=False, include_encodings=_NAMES)
-    scores = {guess["encoding"]: guess["confidence"] for guess in guesses if guess["encoding"]}
+    scores = {
+        guess["encoding"]: guess["confidence"]
+        # From 16 bytes on, chardet rules out Japanese that is all kana. So those encodings are rated on the first few.
+        for sample in (words[:15], words)
+        for guess in chardet.detect_all(sample, True, compat_names=False, include_encodings=_NAMES)
+        if guess["encoding"]
+    }
     scores |= {name: scores.get(name, 0) + favour(scores.get(name, 0)) for name, favour in _FAVOURS.items()}
+    if "koi8-r" in scores:
+        # Excel never saves this one, and a word of Chinese can look just like it.
+        scores["koi8-r"] /= 5
     # chardet accepts a last character that is cut short.
     for encoding in sorted(scores, key=scores.__getitem__, reverse=True):
         with suppress(UnicodeError):
