@@ -5,7 +5,7 @@ import json
 import pytest
 from ruamel.yaml import YAML
 from tabling import as_workbook
-from test_table_layouts import FROST, LUBAN
+from test_table_layouts import FROST, LUBAN, merging
 from test_table_mappings import SETTINGS
 
 import buffkit
@@ -43,6 +43,21 @@ TABLES = {
         json.dumps([None, {"id": 1, "name": "Daze", "maxTurns": 2, "traits": []}, {"id": 2, "name": ""}]).encode(),
         {"effects": {1: {"id": 1, "title": "Daze", "duration": 2}, 2: {"id": 2}}},
         ["traits"],
+    ),
+    "Wide.xlsx": (
+        as_workbook(merging("B1:D1"), Buff=[["name", "tags"], ["a", "x", "y", "z"]]),
+        {"effects": {"a": {"tags": ["x", "y", "z"]}}},
+        [],
+    ),
+    "Types.xlsx": (
+        as_workbook(merging("B2:B3"), chart=[["id", "atk", "def", "rate"], [1, "a", "b", 2], [2, None, "c", 3]]),
+        {"lookups": {"chart": {"rows": {"a": {"b": 2, "c": 3}}}}},
+        ["id"],
+    ),
+    "no_chart.csv": (
+        b"id,kind,duration,period\n1,a,2,1\n2,a,3,1\n",
+        {"effects": {n: {"id": n, "duration": n + 1, "period": 1} for n in (1, 2)}},
+        ["kind"],
     ),
     "chart.csv": (
         b"attack,defence type,factor\nfire,grass,2\nfire,water,0.5\n",

@@ -186,6 +186,12 @@ LAYOUTS = {
         "effects",
         {"a": {"duration": ["(1 + 10) * 2", "(2 + 20) * 2", "(3 + 20) * 2"], "period": "2 * first([1, 2, 3])"}},
     ),
+    "numbered columns": (
+        "name,*bonus,,id\na,speed,1,7\n,armor,2",
+        'template: {modify: {"${bonus.0}": {add: "${bonus.1}"}}}',
+        "effects",
+        {"a": {"id": 7, "modify": {"speed": {"add": 1}, "armor": {"add": 2}}}},
+    ),
     "a list in brackets": ("##var,name,[tags,,tags],id\n,frost,cold,slow,,1\n,burn,fire,,,2", "", "effects", FROST),
 }
 
@@ -195,6 +201,19 @@ def test_a_layout_gives_its_definitions(load, name):
     table, mapping, section, definitions = LAYOUTS[name]
     content = load(table, mapping, section)
     assert (content.digest, content.warnings) == (digest(section, definitions), [])
+
+
+def test_the_columns_under_a_merged_header_can_be_used_one_by_one(load):
+    book = as_workbook(merging("B1:D1"), Sheet=[["Id", "Timing"], [1, 6, "note", 2]])
+    content = load(book, "columns: {Timing.0: duration, Timing.2: period}, ignore: Timing", name="t.xlsx")
+    assert (content.digest, content.warnings) == (digest("effects", {1: {"id": 1, "duration": 6, "period": 2}}), [])
+
+
+def test_a_header_may_be_merged_down_beside_a_group_of_others(load):
+    rows = [["Buffs", "Name", "Timing", None, "Tags"], [None, None, "Duration", "Period"], [None, "a", 4, 1, "x", "y"]]
+    content = load(as_workbook(merging("A1:A3", "B1:B2", "C1:D1", "E1:F2"), Sheet=rows), name="t.xlsx")
+    expected = {"a": {"duration": 4, "period": 1, "tags": ["x", "y"]}}
+    assert (content.digest, content.warnings) == (digest("effects", expected), [])
 
 
 def test_a_merged_header_is_a_list_of_its_columns(load):

@@ -34,21 +34,25 @@ def test_a_part_that_holds_no_value_cannot_spoil_a_workbook(write, name):
     assert (content.digest, content.warnings) == (expected.digest, [])
 
 
-def with_format(number):
+def with_format(shown):
+    """`shown` is the number of a built-in format, or the code of another."""
+
     def change(book):
-        book["Effects"]["B2"].number_format = "mm-dd-yy"
+        book["Effects"]["B2"].number_format = shown if isinstance(shown, str) else "mm-dd-yy"
 
     workbook = as_workbook(change, Effects=[["name", "duration"], ["burn", 46024]])
-    return patched(workbook, b'numFmtId="14"', b'numFmtId="%d"' % number, STYLES)
+    return workbook if isinstance(shown, str) else patched(workbook, b'numFmtId="14"', b'numFmtId="%d"' % shown, STYLES)
 
 
-@pytest.mark.parametrize("number", [14, 22, 46, *range(27, 37), *range(50, 59), 71, 81])
-def test_a_date_in_any_built_in_format_is_refused(problems, number):
-    (problem,) = problems(with_format(number), "b.xlsx")
+@pytest.mark.parametrize(
+    "shown", [14, 22, 46, *range(27, 37), *range(50, 59), 71, 81, 'm"月"d"日"', '[$-411]ggge"年"', "aaa", "[h]"]
+)
+def test_a_date_in_any_format_is_refused(problems, shown):
+    (problem,) = problems(with_format(shown), "b.xlsx")
     assert "Effects!B2: this cell holds a date or time (2026-01-02)" in problem
 
 
-@pytest.mark.parametrize("number", [3, 11, 37, 44, 49, 59, 70])
-def test_a_number_in_any_other_format_is_a_number(write, number):
-    world = buffkit.World(buffkit.load(write(with_format(number), "b.xlsx")))
+@pytest.mark.parametrize("shown", [3, 11, 37, 44, 48, 49, 59, 70, '0" ms"', r"[Red]0\s", "Standard", "G/通用格式"])
+def test_a_number_in_any_other_format_is_a_number(write, shown):
+    world = buffkit.World(buffkit.load(write(with_format(shown), "b.xlsx")))
     assert world.spawn().buffs.add("burn").remaining == 46024

@@ -83,7 +83,9 @@ class _Draft:
         return {key: value for key, value in (settings | {"template": self.template}).items() if value is not None}
 
     def _unplaced(self) -> list[SurveyedColumn]:
-        return [] if self.template else [column for column in self.survey.columns if column not in self.guesses]
+        # A chart's template uses the last three columns.
+        columns = self.survey.columns[:-3] if self.template else self.survey.columns
+        return [column for column in columns if column not in self.guesses]
 
     def mapping(self) -> dict[str, Any]:
         columns = {column.header: guess.rule for column, guess in self.guesses.items()}

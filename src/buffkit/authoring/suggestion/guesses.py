@@ -92,8 +92,12 @@ def _numbers(column: SurveyedColumn) -> list[float] | None:
 
 
 def pair_template(name: str, columns: list[SurveyedColumn]) -> dict[str, Any] | None:
-    """For a chart with one row for each pair: two columns of keys that repeat, and one of values."""
+    """For a chart with one row for each pair: two columns of keys that repeat, and one of values, after any id."""
+    if len(columns) == 4 and _ID in _fields_called(columns[0].header):
+        columns = columns[1:]
     if len(columns) != 3 or any({NAME, _LEVEL} & set(_fields_called(column.header)) for column in columns):
+        return None
+    if any(suggests_a_field(column.header) and _numbers(column) for column in columns[:2]):
         return None
     pairs = [(columns[0].cells.get(row), columns[1].cells.get(row)) for row in columns[2].cells]
     if len(set(pairs)) < len(pairs) or len({first for first, _ in pairs}) == len(pairs):
@@ -128,6 +132,7 @@ class Guesser:
 
     def _called(self, name: str) -> list[SurveyedColumn]:
         exact = [column for column in self.columns if header_key(column.header) == name]
+        exact.sort(key=lambda column: column.header != name)
         return exact + [
             column
             for column in self.columns

@@ -71,12 +71,16 @@ def survey(sheet: Sheet, is_known: Callable[[str], bool]) -> Survey:
     is_records = sheet.positions is not None
     header, around = (1, []) if is_records else _header_and_labels(sheet, is_known)
     labels_below = [number for number in around if number > header and not layout.marker(sheet.rows[number])]
-    start, left = max([header, *around]), min(sheet.rows[header])
+    start, left = max([header, *around]), min(layout.as_shown(sheet, header))
     data = {
         number: row
         for number, row in sheet.rows.items()
         if number > start and row and (is_records or not (is_comment(row[min(row)]) and min(row) <= left))
     }
+    for top, column, bottom, _ in sheet.merges:
+        if column in data.get(top, {}):
+            for number in data.keys() & range(top + 1, min(bottom, top + len(sheet.rows)) + 1):
+                data[number] = {column: data[top][column]} | data[number]
     columns = [
         SurveyedColumn(
             index,
@@ -92,17 +96,19 @@ def survey(sheet: Sheet, is_known: Callable[[str], bool]) -> Survey:
 
 def _header_and_labels(sheet: Sheet, is_known: Callable[[str], bool]) -> tuple[int, list[int]]:
     rows = dict(islice(sheet.rows.items(), layout.SEARCHED_ROWS))
-    widest = max(map(len, rows.values()))
+    widths = {number: _width(sheet, number) for number in rows}
+    widest = max(widths.values())
     # Titles above the table are narrower than it is.
-    start = next(number for number, row in rows.items() if len(row) * 2 > widest or layout.marker(row))
+    start = next(number for number, row in rows.items() if widths[number] * 2 > widest or layout.marker(row))
     below = [number for number in rows if number > start][: layout.HEADER_ROWS + 1]
     block = [start, *takewhile(lambda number: layout.marker(rows[number]) or _is_words(rows[number]), below)]
     types = [number for number in block if layout.is_types([str(cell) for cell in rows[number].values()])]
-    candidates = [number for number in block if number not in types and len(rows[number]) * 2 > widest] or [start]
+    candidates = [number for number in block if number not in types and widths[number] * 2 > widest] or [start]
 
     def merit(number: int) -> tuple[bool, int]:
-        names = [str(cell) for cell in rows[number].values() if _IDENTIFIER.fullmatch(str(cell))]
-        is_by_types = any(abs(number - each) == 1 for each in types) and len(names) == len(rows[number])
+        shown = layout.as_shown(sheet, number)
+        names = [str(cell) for cell in shown.values() if _IDENTIFIER.fullmatch(str(cell))]
+        is_by_types = any(abs(number - each) == 1 for each in types) and len(names) == len(shown)
         return is_by_types and number < max(types) + (start in types) * 2, sum(map(is_known, names))
 
     header = layout.luban_header(sheet, candidates) or max(candidates, key=merit)
@@ -112,6 +118,13 @@ def _header_and_labels(sheet: Sheet, is_known: Callable[[str], bool]) -> tuple[i
     # Words in a column of numbers are labels; other rows of words may be definitions.
     labels = [each for each in block if each in types or layout.marker(rows[each]) or numeric & rows[each].keys()]
     return header, [number for number in block if number != header and number <= max([header, *labels])]
+
+
+def _width(sheet: Sheet, number: int) -> int:
+    """How many columns a row's cells cover. A title that is merged across the table counts as one."""
+    row = layout.as_shown(sheet, number)
+    further = sum(right - left for top, left, _, right in sheet.merges if top == number and left in row)
+    return len(row) + further if len(row) > 1 else 1
 
 
 def _is_words(row: Row) -> bool:

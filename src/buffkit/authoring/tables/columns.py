@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from buffkit.authoring.tables.cell_reader import loose_key
 from buffkit.authoring.tables.headers import NAME, Headers, Target
-from buffkit.authoring.tables.layout import header_cells, luban_separators
+from buffkit.authoring.tables.layout import as_shown, header_cells, luban_separators
 from buffkit.authoring.tables.mappings import ColumnRule, TableMapping, header_key, with_split
 from buffkit.authoring.tables.numbers import is_numeral
 from buffkit.authoring.tables.sheets import BadCell, Row, Sheet, as_text, is_comment
@@ -64,7 +66,7 @@ class Columns:
         self.is_valid = True
         self.all = self._all_columns()
         self.headed = {index for column in self.all for index in range(column.index, column.last + 1)}
-        self.left = min(sheet.rows[row])
+        self.left = min([*sheet.rows[row], *self.headed])
         self.by_header = self._match_mapping()
         self.read: list[Column] = []
         self.filled: dict[tuple[str, ...], Column] = {}
@@ -89,15 +91,30 @@ class Columns:
 
     def _all_columns(self) -> list[Column]:
         cells, spans = header_cells(self.sheet, self.row)
+        from_above = as_shown(self.sheet, self.row).keys() - self.sheet.rows[self.row].keys()
         columns = []
-        for index, cell in cells.items():
+        for index, following in pairwise([*cells, sys.maxsize]):
             try:
-                text = as_text(cell)
+                text = as_text(cells[index])
             except BadCell as error:
                 self.complain(self.sheet.place(self.row, index), str(error))
                 text = "#"
-            columns.append(Column(index, spans.get(index, index), text, is_multi_row=text.startswith("*")))
+            column = Column(index, spans.get(index, index), text, is_multi_row=text.startswith("*"))
+            # What reaches down from a row above may be only a label or a title.
+            if index not in from_above or self.mapping.uses(text) or self._names_a_field(text):
+                columns += self._numbered(column, following - 1)
         return columns
+
+    def _numbered(self, column: Column, furthest: int) -> list[Column]:
+        """A column for each one under a wide header, if the mapping numbers them. Saving as CSV undoes a merge."""
+        highest = self.mapping.numbered.get(header_key(column.header))
+        if highest is None or self.sheet.positions is not None:
+            return [column]
+        last = column.last if column.last > column.index else min(column.index + highest, furthest)
+        return [
+            Column(index, index, f"{column.header}.{number}", is_multi_row=column.is_multi_row)
+            for number, index in enumerate(range(column.index, last + 1))
+        ]
 
     def _match_mapping(self) -> dict[str, Column]:
         """A header that is spelt exactly as in the mapping comes first, which tells `Id` from `ID`."""

@@ -46,10 +46,11 @@ def find_header(sheet: Sheet, headers: Headers, mapping: TableMapping) -> tuple[
         return key == NAME or mapping.uses(text) or (mapping.written is not None and key == "id")
 
     def keys(number: int) -> set[int]:
-        return {column for column, cell in sheet.rows[number].items() if isinstance(cell, str) and is_key(cell)}
+        return {column for column, cell in as_shown(sheet, number).items() if isinstance(cell, str) and is_key(cell)}
 
     def understood(number: int) -> int:
-        return sum(is_key(text) or headers.knows(text.removeprefix("*")) for text in _texts(sheet.rows.get(number, {})))
+        texts = _texts(as_shown(sheet, number)) if number in sheet.rows else []
+        return sum(is_key(text) or headers.knows(text.removeprefix("*")) for text in texts)
 
     def merit(number: int) -> tuple[int, bool, int]:
         row = sheet.rows[number]
@@ -76,6 +77,12 @@ def find_header(sheet: Sheet, headers: Headers, mapping: TableMapping) -> tuple[
         near += [number] if keys(number) & keys(first) else []
     best = max(near, key=merit)
     return best, understood(best)
+
+
+def as_shown(sheet: Sheet, number: int) -> Row:
+    """A row with the merged cells that reach down into it, as they do beside a header that groups several others."""
+    above = {left: sheet.rows.get(top, {}).get(left) for top, left, bottom, _ in sheet.merges if top < number <= bottom}
+    return {column: cell for column, cell in above.items() if cell is not None} | sheet.rows[number]
 
 
 def _texts(row: Row) -> list[str]:
@@ -116,7 +123,7 @@ def header_cells(sheet: Sheet, header: int) -> tuple[Row, dict[int, int]]:
 
     Luban writes the parts of a wide header in further `##var` rows. They are joined to it with a dot.
     """
-    cells = dict(sheet.rows[header])
+    cells = as_shown(sheet, header)
     written_in = dict.fromkeys(cells, header)
     spans = _bracketed_spans(cells) if marker(cells) else {}
     for number in marked_rows(sheet, header, ("##var", "##+")):
@@ -127,7 +134,7 @@ def header_cells(sheet: Sheet, header: int) -> tuple[Row, dict[int, int]]:
                 star = "*" if str(part).startswith("*") and not str(parent).startswith("*") else ""
                 cells[column] = part if is_comment(part) else f"{star}{parent}.{str(part).removeprefix('*')}"
                 written_in[column] = number
-    spans |= {left: right for top, left, _, right in sheet.merges if written_in.get(left) == top}
+    spans |= {left: right for top, left, end, right in sheet.merges if top <= written_in.get(left, 0) <= end}
     types = marked_rows(sheet, header, ["##type"])
     merged_types = {left: right for top, left, _, right in sheet.merges if top in types}
     for column in _luban_lists(sheet, header):

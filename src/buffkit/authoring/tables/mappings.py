@@ -23,6 +23,7 @@ from buffkit.formula.syntax import spelt_number
 from buffkit.schema.kinds import as_flag
 
 _WITH_SHEET = re.compile(r"(.+\.(?:xls[xm]|json))[:!](.+)", re.IGNORECASE | re.DOTALL)
+_NUMBERED = re.compile(r"(.+)\.([0-9]{1,3})")
 
 
 @dataclass(slots=True)
@@ -64,6 +65,12 @@ class TableMapping:
     def header_keys(self) -> set[str]:
         return {header_key(header) for header in self.headers}
 
+    @cached_property
+    def numbered(self) -> dict[str, int]:
+        """For each header whose columns are named one by one, as in `bonus.0` and `bonus.1`, the highest number."""
+        matches = filter(None, map(_NUMBERED.fullmatch, self.header_keys))
+        return dict(sorted((match[1], int(match[2])) for match in matches))
+
     def ignores(self, header: str) -> bool:
         """To ignore `a` is also to ignore its parts, such as `a.b`."""
         keys = (loose_key(header), header_key(header), header_key(header).partition(".")[0])
@@ -81,7 +88,7 @@ class TableMapping:
         return re.compile("|".join(fnmatch.translate(key.replace("[", "[[]")) for key in self.ignored_by_key) or "(?!)")
 
     def uses(self, header: str) -> bool:
-        return header_key(header) in self.header_keys
+        return header_key(header) in self.header_keys or header_key(header) in self.numbered
 
 
 def header_key(header: str) -> str:

@@ -65,7 +65,7 @@ class DataRows:
         left = self.columns.left
         named = self.columns.name.index if self.columns.name else left
         banners = {top for top, first, _, last in self.sheet.merges if first <= named <= last and first < last}
-        heading = self._spelling(self.sheet.rows[self.header])
+        heading = self._spelling(layout.as_shown(self.sheet, self.header))
         for number, row in self.sheet.rows.items():
             if number < start or (number in banners and len(row) == 1):
                 continue

@@ -18,7 +18,7 @@ from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import fromstring, iterparse
 from openpyxl import utils
-from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
+from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils.datetime import CALENDAR_MAC_1904, CALENDAR_WINDOWS_1900, from_excel
 from openpyxl.worksheet._reader import WorkSheetParser
 
@@ -43,6 +43,10 @@ _MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _RELATION_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 # The built-in date and time formats of Chinese, Japanese, Korean and Thai Excel, which openpyxl does not list.
 _ASIAN_DATE_FORMATS = {*range(27, 37), *range(50, 59), *range(71, 82)}
+# In a number format: quoted or escaped text, colours and locales, the names of the general format, and exponents.
+_NO_DATE_CODE = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general|standard|e[+-]', re.IGNORECASE)
+# East Asian Excel adds `e` for the year of an era, and `aaa` for the weekday.
+_DATE_CODE = re.compile(r"[dmyhse]|aaa", re.IGNORECASE)
 
 
 class Workbook:
@@ -169,10 +173,12 @@ def _date_styles(styles: Element) -> set[int]:
     custom = styles.iterfind(f"{_MAIN}numFmts/{_MAIN}numFmt")
     codes = {**BUILTIN_FORMATS, **{int(each.get("numFmtId", 0)): each.get("formatCode", "") for each in custom}}
     formats = [int(style.get("numFmtId", 0)) for style in styles.iterfind(f"{_MAIN}cellXfs/{_MAIN}xf")]
-    dates = {
-        each for each in set(formats) if (is_date_format(codes[each]) if each in codes else each in _ASIAN_DATE_FORMATS)
-    }
+    dates = {each for each in set(formats) if (_is_date(codes[each]) if each in codes else each in _ASIAN_DATE_FORMATS)}
     return {index for index, each in enumerate(formats) if each in dates}
+
+
+def _is_date(number_format: str) -> bool:
+    return _DATE_CODE.search(_NO_DATE_CODE.sub("", number_format).partition(";")[0]) is not None
 
 
 def _is_set(book: Element, tag: str, flag: str) -> bool:
