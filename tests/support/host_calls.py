@@ -52,6 +52,7 @@ def read_properties(thing):
 # These change a world only through a host call of another name, or are no part of a recorded game.
 INDIRECT = {
     *("World.subscribe", "World.on_cue", "World.restore", "World.reload", "World.space="),
+    "Buff.user_data=",
     *("BuffManager.try_commit", "Actor.watch", "PendingHit.has", "PendingHit.amount=", "PendingHit.__getitem__"),
     *(f"{BuffComponent.__name__}.{name}" for name in ("add", "remove", "on_changed")),
 }

@@ -61,7 +61,7 @@ def _definition(named: SenderDef | Formula, kind: str, frame: Frame) -> SenderDe
         return named
     sender = named.value(frame)
     if isinstance(sender, SenderState) and sender.definition.kind == kind:
-        return sender.definition
+        return sender.definition.original
     raise mismatch(f"an {kind}", sender)
 
 

@@ -9,7 +9,7 @@ from weakref import WeakSet
 
 from buffkit.bridge.calls import HostCall
 from buffkit.bridge.gameplay_tag import GameplayTag
-from buffkit.bridge.validation import is_number, number, plain
+from buffkit.bridge.validation import exact, is_number, number, plain
 from buffkit.errors import HandlerError, UsageError, brief
 from buffkit.formula.values import bounded
 from buffkit.rules.host_calls import perform
@@ -276,7 +276,7 @@ class Bridge:
         if isinstance(value, GameplayTag):
             return value.name
         if is_number(value):
-            return number(value, what, endless=True)
+            return exact(value, what, endless=True)
         if not isinstance(value, (list, tuple)):
             raise UsageError(
                 f"{what} must be a number, text, true or false, None, a handle or a list, but is {brief(value)}"

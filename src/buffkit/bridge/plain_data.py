@@ -14,6 +14,7 @@ from buffkit import limits
 from buffkit.bridge.bridge import Bridge, EventView, Handle
 from buffkit.bridge.gameplay_tag import GameplayTag
 from buffkit.bridge.validation import plain
+from buffkit.errors import UsageError
 from buffkit.snapshots.stored import Stored, read_whole, write_whole
 from buffkit.state.records import ActorState, SenderState
 
@@ -59,6 +60,17 @@ def encode(value: Any, bridge: Bridge, refer: Callable[[object], object], depth:
         # The order of a set depends on the hash seed.
         items.sort(key=json.dumps)
     return items if kind is list else {kind.__name__: items}
+
+
+def no_handle(_: object) -> object:
+    raise NotPlainError("a handle")
+
+
+def encode_meta(meta: object, bridge: Bridge) -> object:
+    try:
+        return encode(meta, bridge, no_handle)
+    except NotPlainError as error:
+        raise UsageError(f"meta must be plain data, but holds {error}; keep such things in user_data") from None
 
 
 def decode(saved: Stored, resolve: Callable[[Stored], object], depth: int = 0) -> Any:

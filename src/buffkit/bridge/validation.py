@@ -38,6 +38,14 @@ def number(value: Any, what: str, least: float = -math.inf, endless: bool = Fals
     return result
 
 
+def exact(value: Any, what: str, endless: bool = False) -> float:
+    """A number for which being nearly right will not do."""
+    result = number(value, what, endless=endless)
+    if is_whole(value) and int(result) != int(value):
+        raise UsageError(f"{what} is {value}, a whole number too long to be kept exactly; a var can hold it as text")
+    return result
+
+
 def is_whole(value: object) -> bool:
     return isinstance(value, (int, Integral)) and not isinstance(value, bool)
 

@@ -11,6 +11,7 @@ from buffkit import limits
 from buffkit.content.linking import Linking
 from buffkit.definitions.library import Library
 from buffkit.definitions.numbers import PoolDef
+from buffkit.definitions.senders import EffectDef
 from buffkit.errors import Place
 from buffkit.formula.nodes import Formula
 from buffkit.tags import lineage, written
@@ -36,7 +37,7 @@ def _depend(graph: Graph, key: str, formulas: Iterable[Formula | None]) -> None:
             edges.update({read: formula.place for read in sorted(formula.reads) if read not in edges and ":" in read})
 
 
-def live_graph(library: Library) -> Graph:
+def live_graph(library: Library, items: Iterable[EffectDef] = ()) -> Graph:
     graph: Graph = {}
     for stat in library.stats.values():
         _depend(graph, f"stat:{stat.name}", [stat.base, stat.low, stat.high])
@@ -45,7 +46,7 @@ def live_graph(library: Library) -> Graph:
         _depend(graph, f"pool:{pool.name}", [pool.low, pool.high])
     for ability in library.abilities.values():
         _depend(graph, f"charges:{ability.name}", [ability.charges])
-    for effect in library.effects.values():
+    for effect in [*library.effects.values(), *items]:
         for stat in effect.modified:
             _depend(graph, f"stat:{stat.name}", effect.modifiers[stat.slot].formulas)
         if not effect.may_sleep:
@@ -85,6 +86,15 @@ def _say(key: str) -> str:
     return _WORDS[kind].format(name)
 
 
+def _spelt(circle: list[str]) -> str:
+    return " -> ".join(_say(key) for key in [*circle, circle[0]])
+
+
+def circle_through(library: Library, items: list[EffectDef]) -> str | None:
+    """A circle that these items would close, in words. The content alone has none."""
+    return next((_spelt(keys) for keys, is_circle in _walk(live_graph(library, items)) if is_circle), None)
+
+
 def check_circles(linking: Linking, graph: Graph) -> None:
     depths: dict[str, int] = {}
     reported: set[str] = set()
@@ -97,8 +107,7 @@ def check_circles(linking: Linking, graph: Graph) -> None:
                 linking.error_at(next(iter(edges.values())), message)
         elif not reported.issuperset(keys):
             reported.update(keys)
-            circle = " -> ".join(_say(key) for key in [*keys, keys[0]])
-            message = f"live formulas depend on each other in a circle: {circle}; a var or base() breaks it"
+            message = f"live formulas depend on each other in a circle: {_spelt(keys)}; a var or base() breaks it"
             # Only a formula can be mended, and being given by an effect is not one.
             steps = zip(keys, [*keys[1:], keys[0]], strict=True)
             places = [graph[key][read] for key, read in steps if not read.startswith(("awake:", "group:"))]

@@ -102,12 +102,20 @@ def _node(resolver: Resolver, written: Written) -> Node:
         return Constant(1.0)
     if isinstance(value, dict):
         raise FormulaError("expected a number or a formula, but got a map")
+    if resolver.kind.wants == "value" and _loses_digits(str(value)):
+        raise FormulaError(f"{value} is a whole number too long to be kept exactly; write it as text: \"'{value}'\"")
     if not isinstance(value, str):
         return Constant(float(value) if isinstance(value, int) and not isinstance(value, bool) else value)
     if resolver.kind.wants != "number" and as_flag(value) is not None and value not in resolver.visible():
         return Constant(as_flag(value))
     resolver.place = written.place
     return resolver.compile(resolver.linking.parse(value))
+
+
+def _loses_digits(text: str) -> bool:
+    """A round number, such as 1 with thirty zeros, stands for a size and not for its digits."""
+    digits = text.removeprefix("-")
+    return 15 < len(digits.rstrip("0")) <= len(digits) < 300 and digits.isdecimal() and float(digits) != int(digits)
 
 
 def link_write(linking: Linking, scope: Scope, written: Written) -> Write | None:

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from typing import Final
 
 from buffkit.definitions.base import Definition, Values, fixed
-from buffkit.formula.nodes import Formula
+from buffkit.formula.nodes import Constant, Formula, Node, NumberNode, Scope
 from buffkit.formula.values import round_down, round_nearest, round_up
 
 ROUNDINGS: Final = (None, "down", "up", "nearest")
@@ -20,6 +20,28 @@ def rounded(rounding: int, number: float) -> float:
     if rounding == _DOWN:
         return round_down(number)
     return round_up(number) if rounding == _UP else round_nearest(number)
+
+
+class Rounded(NumberNode):
+    def __init__(self, rounding: int, operand: Node) -> None:
+        super().__init__()
+        self.rounding = rounding
+        self.operand = operand
+
+    def number(self, scope: Scope) -> float:
+        return rounded(self.rounding, self.operand.number(scope))
+
+
+def _rounding(values: Values) -> int:
+    """The bounds of an integer are also moved inward to whole numbers, as it may come to rest on one."""
+    if not values["integer"]:
+        return ROUNDINGS.index(values["round"])
+    for field, inward in (("min", _UP), ("max", _DOWN)):
+        bound: Formula | None = values[field]
+        if bound is not None:
+            bound.amount = rounded(inward, bound.amount)
+            bound.node = Constant(bound.amount) if bound.fixed else Rounded(inward, bound.node)
+    return ROUNDINGS.index(values["round"] or "down")
 
 
 class Impact:
@@ -41,6 +63,7 @@ class StatDef(Definition):
         self.low: Formula | None = None
         self.high: Formula | None = None
         self.rounding = 0
+        self.is_integer = False
         self.visible = "all"
 
     def fill(self, values: Values) -> None:
@@ -48,7 +71,8 @@ class StatDef(Definition):
         self.base = values["base"]
         self.low = values["min"]
         self.high = values["max"]
-        self.rounding = ROUNDINGS.index(values["round"])
+        self.is_integer = values["integer"]
+        self.rounding = _rounding(values)
         self.visible = values["visible"]
 
 
@@ -63,6 +87,7 @@ class PoolDef(Definition):
         self.start: Formula | None = None
         self.resize = "clamp"
         self.rounding = 0
+        self.is_integer = False
         self.visible = "all"
 
     def fill(self, values: Values) -> None:
@@ -71,7 +96,8 @@ class PoolDef(Definition):
         self.high = values["max"]
         self.start = values["start"]
         self.resize = values["resize"]
-        self.rounding = ROUNDINGS.index(values["round"])
+        self.is_integer = values["integer"]
+        self.rounding = _rounding(values)
         self.visible = values["visible"]
 
 

@@ -152,6 +152,23 @@ class Merge:
         self.deny: bool = values["at_limit"] == "deny"
 
 
+class Item:
+    """What one buff has on top of its effect: see `definitions.items`. `meta` is as a save holds it."""
+
+    def __init__(self, title: str, meta: object, tags: list[str], modify: dict[StatDef, dict[str, float]]) -> None:
+        self.title = title
+        self.meta = meta
+        self.tags = tags
+        # In an order that does not depend on how they were given or stored.
+        self.modify: dict[StatDef, dict[str, float]] = {
+            stat: {operation: modify[stat][operation] for operation in OPERATIONS if operation in modify[stat]}
+            for stat in sorted(modify, key=lambda stat: stat.slot)
+        }
+
+    def modify_by_name(self) -> dict[str, dict[str, float]]:
+        return {stat.name: dict(amounts) for stat, amounts in self.modify.items()}
+
+
 class EffectDef(SenderDef):
     id: int
 
@@ -181,6 +198,7 @@ class EffectDef(SenderDef):
         self.undying: bool = values["undying"]
         self.survives_death: bool = values["survives_death"]
         self.offline: str = values["offline"]
+        self.item: Item | None = None
         # What the coming, going or changing of one of its buffs can reach.
         self.impact = WIDE
         # For the fast paths: see `content.fast_paths`. The fixed time is a plain tick's period, or else the duration.

@@ -8,6 +8,7 @@ from typing import Any
 
 from buffkit.bridge.bridge import Bridge
 from buffkit.bridge.wording import credit, known, spelt
+from buffkit.definitions.items import changes_nothing
 from buffkit.definitions.numbers import ROUNDINGS, PoolDef, StatDef, rounded
 from buffkit.definitions.senders import OPERATIONS
 from buffkit.dispatch.dormancy import is_active, is_willing
@@ -99,6 +100,9 @@ def _modifiers(bridge: Bridge, buffs: list[BuffState], stat: StatDef) -> list[Mo
             formula: Formula | None = getattr(buff.effect.modifiers[stat.slot], operation)
             if formula is None:
                 continue
+            amount = _number(formula, frame_of(state, buff))
+            if buff.effect.item is not None and changes_nothing(operation, amount):
+                continue
             reason, by, excuse = _standing(state, buff, None if buff is winner and operation == "override" else winner)
             how = "" if formula.fixed or not isinstance(formula.written, str) else f": {formula.written}"
             late = ", added last" if operation == "add_last" else ""
@@ -107,7 +111,7 @@ def _modifiers(bridge: Bridge, buffs: list[BuffState], stat: StatDef) -> list[Mo
                     buff=bridge.wrap(buff),
                     caster=bridge.actor(buff.caster),
                     operation=operation,
-                    amount=_number(formula, frame_of(state, buff)),
+                    amount=amount,
                     reason=reason,
                     by=bridge.wrap(by),
                     place=known(formula.place),

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from buffkit.bridge import validation
 from buffkit.bridge.bridge import Bridge
-from buffkit.bridge.wording import name_of
+from buffkit.bridge.wording import figure, name_of
 from buffkit.content.tooltips import DESCRIBED_SECTIONS, SENDER_SECTIONS
 from buffkit.content.translations import Translation
 from buffkit.definitions.base import Definition
+from buffkit.definitions.items import changes_nothing
 from buffkit.definitions.senders import AbilityDef, SenderDef
 from buffkit.errors import HandlerError, UsageError, brief
 from buffkit.formula.nodes import Formula
 from buffkit.handles.results import Tooltip
 from buffkit.rules import charges, drafts
-from buffkit.state.records import SenderState
+from buffkit.state.records import BuffState, SenderState
 from buffkit.state.set_rolls import HIGHEST, LOWEST, SetRolls, spread_rolls
 from buffkit.state.world import Frame, WorldState, actor_frame, frame_of
 
@@ -54,12 +56,31 @@ def of_definition(
 
 def of_sender(bridge: Bridge, sender: SenderState, texts: Translation | None) -> Tooltip:
     state = bridge.state
-    definition = sender.definition
+    original = sender.definition.original
     # A sender that ended before a reload keeps formulas that do not fit the new content.
-    fits = any(getattr(state.library, section).get(definition.name) is definition for section in SENDER_SECTIONS)
+    fits = any(getattr(state.library, section).get(original.name) is original for section in SENDER_SECTIONS)
     # A replica is not sent the vars of a sender that had ended before it was first mentioned.
-    is_readable = fits and len(sender.vars) == len(definition.var_names)
-    return _render(bridge, definition, lambda: frame_of(state, sender) if is_readable else None, texts)
+    is_readable = fits and len(sender.vars) == len(original.var_names)
+    tooltip = _render(bridge, original, lambda: frame_of(state, sender) if is_readable else None, texts)
+    item = sender.effect.item if isinstance(sender, BuffState) else None
+    if item is None:
+        return tooltip
+    changes = [
+        _change(stat.title if texts is None else texts._for(state.library, stat, stat.title, [])[0], operation, amount)
+        for stat, amounts in item.modify.items()
+        for operation, amount in amounts.items()
+        if not changes_nothing(operation, amount)
+    ]
+    text = "\n".join(filter(None, [tooltip.text, ", ".join(changes)]))
+    return replace(tooltip, title=item.title or tooltip.title, text=text)
+
+
+def _change(stat: str, operation: str, amount: float) -> str:
+    """In signs alone, which need no translation."""
+    if operation in ("multiply", "override"):
+        return f"{stat} {'x' if operation == 'multiply' else '= '}{figure(amount)}"
+    size = f"{figure(amount * 100)}%" if operation == "increase" else figure(amount)
+    return f"{'+' * (amount > 0)}{size} {stat}"
 
 
 def _render(

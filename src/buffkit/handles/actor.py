@@ -25,6 +25,11 @@ from buffkit.rules import abilities, actors, charges, drafts, pools, space, stat
 from buffkit.state.records import ActorState
 
 
+def _as_int(number: float) -> float:
+    """Infinity, and a base with a fraction, stay as they are."""
+    return int(number) if number.is_integer() else number
+
+
 class Actor(Handle):
     """Something that has stats, pools, abilities and buffs. `World.spawn` creates one."""
 
@@ -124,14 +129,16 @@ class Actor(Handle):
         return stats.has_tag(self._bridge.state, self._record, validation.tag(tag))
 
     def __getitem__(self, name: str) -> float:
-        """The current value of a stat or pool: `actor["health"]`."""
+        """The current value of a stat or pool: `actor["health"]`. It is an `int` if content says `integer`."""
         bridge = self._bridge
         state = bridge.state
         pool = state.library.pools.get(name) if isinstance(name, str) else None
         if pool is not None:
             value = pools.pool_value(state, self._record, self._record.pools[pool.slot])
+            is_integer = pool.is_integer
         else:
             slot = self._stat_slot(name)
+            is_integer = self._record.stats[slot].stat.is_integer
             try:
                 value = stats.stat_value(state, self._record, slot)
             except HandlerError as error:
@@ -142,14 +149,15 @@ class Actor(Handle):
                 value = self._record.stats[slot].value
         if state.errors and not bridge.depth:
             bridge.hand_over_errors()
-        return value
+        return _as_int(value) if is_integer else value
 
     def maximum(self, pool: str) -> float:
         """The most that a pool can now hold."""
         slot = validation.named(self._bridge.state.library.pools, pool, "pool").slot
         # Reading a pool brings its bounds up to date.
         self[pool]
-        return self._record.pools[slot].high
+        held = self._record.pools[slot]
+        return _as_int(held.high) if held.pool.is_integer else held.high
 
     def explain(self, name: str) -> Explanation:
         """Why a stat, or a pool, has its value: its base, each buff that counted or did not, rounding and bounds."""
@@ -174,7 +182,7 @@ class Actor(Handle):
         if pool is None:
             self._stat_slot(name)
             raise UsageError(f"'{name}' is a stat, which is computed; use set_base('{name}', value)")
-        amount = validation.number(value, name)
+        amount = validation.exact(value, name) if pool.is_integer else validation.number(value, name)
         self._bridge.noting(calls.SET_POOL, self, pool.name, amount).run(
             pools.set_pool, self._record, self._record.pools[pool.slot], amount, state.environment
         )
@@ -192,12 +200,15 @@ class Actor(Handle):
 
     def base(self, stat: str) -> float:
         """A stat before its modifiers."""
-        return stats.base_value(self._bridge.state, self._record, self._stat_slot(stat))
+        slot = self._stat_slot(stat)
+        base = stats.base_value(self._bridge.state, self._record, slot)
+        return _as_int(base) if self._record.stats[slot].stat.is_integer else base
 
     def set_base(self, stat: str, value: float) -> None:
         """Set a stat's value before modifiers, replacing its formula."""
         slot = self._stat_slot(stat)
-        amount = validation.number(value, stat)
+        is_integer = self._record.stats[slot].stat.is_integer
+        amount = validation.exact(value, stat) if is_integer else validation.number(value, stat)
         self._bridge.noting(calls.SET_BASE, self, str(stat), amount).run(stats.set_base, self._record, slot, amount)
 
     def _ability(self, name: str) -> AbilityDef:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from buffkit.bridge.bridge import Bridge
@@ -45,9 +45,25 @@ class BuffComponent:
         *,
         duration: float | None = None,
         vars: Mapping[str, Any] | None = None,
+        title: str | None = None,
+        meta: Any = None,
+        tags: TagLike | Iterable[TagLike] | None = None,
+        modify: Mapping[str, Mapping[str, float]] | None = None,
     ) -> Buff | None:
         """Apply an effect to this actor, as `BuffManager.commit` does."""
-        return self._manager.commit(self.owner, effect, caster, level, stacks, duration=duration, vars=vars)
+        return self._manager.commit(
+            self.owner,
+            effect,
+            caster,
+            level,
+            stacks,
+            duration=duration,
+            vars=vars,
+            title=title,
+            meta=meta,
+            tags=tags,
+            modify=modify,
+        )
 
     def remove(
         self, effect: Buff | str | int | None = None, *, tag: TagLike | None = None, reason: str = "removed"

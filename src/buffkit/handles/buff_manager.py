@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Final, SupportsFloat, SupportsIndex, cast
 
-from buffkit.bridge import calls, validation
+from buffkit.bridge import calls, items, validation
 from buffkit.bridge.bridge import Bridge
 from buffkit.bridge.validation import TagLike
 from buffkit.definitions.senders import EffectDef, SenderDef
@@ -71,13 +71,19 @@ class BuffManager:
         *,
         duration: SupportsFloat | None = None,
         vars: Mapping[str, Any] | None = None,
+        title: TagLike | None = None,
+        meta: Any = None,
+        tags: TagLike | Iterable[TagLike] | None = None,
+        modify: Mapping[str, Mapping[str, float]] | None = None,
     ) -> Buff | None:
         """Apply an effect at once, and return the buff. After a merge, that is the existing buff.
 
         Returns `None` if the effect was refused or is instant. `duration` and `vars` override the effect's formulas.
+        `title`, `meta`, `tags` and `modify` make it an item: it has them on top of its effect's, and never merges.
         """
         state = self._state
-        if state.idle and stacks is _ONE and duration is None and vars is None and state.feed is None:
+        own = None if title is meta is tags is modify is None else (title, meta, tags, modify)
+        if state.idle and stacks is _ONE and duration is None and vars is None and own is None and state.feed is None:
             if effect is not self._effect_key or caster is not self._caster_key:
                 self._look_up(effect, caster)
             definition = self._effect
@@ -104,7 +110,7 @@ class BuffManager:
                 except BaseException:
                     recover(state)
                     raise
-        application = self._application(owner, effect, caster, level, stacks, duration, vars)
+        application = self._application(owner, effect, caster, level, stacks, duration, vars, own)
         buff = self._bridge.run(apply, application)
         return None if buff is None else Buff(self._bridge, buff)
 
@@ -118,10 +124,15 @@ class BuffManager:
         *,
         duration: SupportsFloat | None = None,
         vars: Mapping[str, Any] | None = None,
+        title: TagLike | None = None,
+        meta: Any = None,
+        tags: TagLike | Iterable[TagLike] | None = None,
+        modify: Mapping[str, Mapping[str, float]] | None = None,
     ) -> CommitResult:
         """Like `commit`, but if the effect is refused, the result says why."""
         bridge = self._bridge
-        application = self._application(owner, effect, caster, level, stacks, duration, vars)
+        own = None if title is meta is tags is modify is None else (title, meta, tags, modify)
+        application = self._application(owner, effect, caster, level, stacks, duration, vars, own)
         application.ledger = Ledger(0.0)
         applied = bridge.run(_try_apply, application)
         if applied is None:
@@ -154,6 +165,7 @@ class BuffManager:
         stacks: SupportsFloat,
         duration: SupportsFloat | None,
         vars: Mapping[str, Any] | None,
+        own: tuple[object, object, object, object] | None,
     ) -> Application:
         """Check the arguments, and note the call that is about to be made."""
         bridge = self._bridge
@@ -169,9 +181,15 @@ class BuffManager:
             application.duration = validation.number(duration, "duration", 0, endless=True)
         if vars is not None:
             application.given = given_vars(bridge, definition, vars)
+        if own is not None:
+            application.effect = items.item_effect(bridge, definition, application.owner, *own)
         if bridge.state.reports_calls:
             amounts = (application.level, application.stacks)
-            options = {"duration": application.duration, "vars": application.given}
+            options = {
+                "duration": application.duration,
+                "vars": application.given,
+                **items.keywords_of(application.effect),
+            }
             bridge.noting(calls.COMMIT, None, owner, definition.name, caster, *amounts, **options)
         return application
 
@@ -211,6 +229,6 @@ class BuffManager:
             found = [buff] if buff.owner is actor and not buff.ended else []
         elif effect is not None:
             definition = validation.effect(self._bridge.state.library, effect)
-            found = [buff for buff in candidates(actor, definition) if buff.effect is definition]
+            found = [buff for buff in candidates(actor, definition) if buff.effect.original is definition]
         folded = None if tag is None else validation.tag(tag)
         return [buff for buff in found if folded is None or folded in buff.effect.tags]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
 
 from buffkit import portable_math
 from buffkit.actions.fields import write_var
-from buffkit.bridge import calls, validation
+from buffkit.bridge import calls, items, validation
 from buffkit.bridge.bridge import Bridge, Handle
 from buffkit.bridge.validation import TagLike
 from buffkit.content.translations import Translation
@@ -166,7 +166,7 @@ class SenderHandle(Handle):
     @property
     def meta(self) -> Any:
         """A copy of its definition's `meta`, or `{}` if there is none."""
-        return own_copy(self._record.definition.meta)
+        return items.meta_of(self._record.definition)
 
     @property
     def caster(self) -> Actor:
@@ -232,6 +232,21 @@ class Buff(SenderHandle):
     def owner(self) -> Actor:
         """The actor that the buff is on."""
         return self._bridge.actor(self._record.owner)
+
+    @property
+    def modify(self) -> dict[str, dict[str, float]]:
+        """A copy of the `modify` that it was given as an item, without its effect's; `{}` for any other buff."""
+        item = self._record.effect.item
+        return {} if item is None else item.modify_by_name()
+
+    @property
+    def user_data(self) -> Any:
+        """Anything that you want to keep with the buff, such as its icon. It is not saved or forked."""
+        return self._record.user_data
+
+    @user_data.setter
+    def user_data(self, data: Any) -> None:
+        self._record.user_data = data
 
     @property
     def stacks(self) -> int:

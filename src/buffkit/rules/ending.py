@@ -52,7 +52,7 @@ def make_room(state: WorldState, newcomer: SenderState) -> None:
     if limit is None:
         return
     most = senders.at_least_one(limit.number(frame_of(state, newcomer)))
-    others = newcomer.caster.limited.get(newcomer.definition, [])
+    others = newcomer.caster.limited.get(newcomer.definition.original, [])
     while len(others) >= most:
         end(state, others[0], "evicted")
 
@@ -118,7 +118,7 @@ def _vacate(state: WorldState, sender: SenderState) -> None:
 def _detach(state: WorldState, sender: SenderState) -> None:
     timing.stop(state, sender)
     if sender.definition.is_counted:
-        population.leave(state, sender.definition)
+        population.leave(state, sender.definition.original)
     if sender.definition.limit is not None:
         senders.release_from_limit(sender)
     parent = sender.parent

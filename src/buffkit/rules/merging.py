@@ -23,6 +23,8 @@ _OF_MERGING: Final = events.bits(
 
 def find_partner(newcomer: BuffState, merge: Merge) -> BuffState | None:
     effect = newcomer.effect
+    if effect.item is not None:
+        return None
     for buff in candidates(newcomer.owner, effect):
         if buff.effect is effect and buff.parent is None and (buff.caster is newcomer.caster or not merge.per_caster):
             return buff

@@ -51,7 +51,7 @@ def admit(state: WorldState, sender: SenderState, parent: SenderState | None) ->
 
 def index(state: WorldState, sender: SenderState, parent: SenderState | None) -> None:
     if sender.definition.is_counted:
-        population.join(state, sender.definition)
+        population.join(state, sender.definition.original)
     if sender.definition.limit is not None:
         _count_toward_limit(sender)
     if parent is not None:
@@ -97,11 +97,11 @@ def set_level(state: WorldState, sender: SenderState, level: float) -> None:
 
 
 def _count_toward_limit(sender: SenderState) -> None:
-    others = sender.caster.limited.setdefault(sender.definition, [])
+    others = sender.caster.limited.setdefault(sender.definition.original, [])
     others.append(sender)
     if len(others) > 1 and others[-2].id > sender.id:
         others.sort(key=age)
 
 
 def release_from_limit(sender: SenderState) -> None:
-    sender.caster.limited[sender.definition].remove(sender)
+    sender.caster.limited[sender.definition.original].remove(sender)

@@ -20,6 +20,9 @@ from buffkit.schema.kinds import (
 from buffkit.schema.senders import ABILITY, AREA, EFFECT, PROJECTILE
 
 _ROUND = Choice(("down", "up", "nearest"))
+_INTEGER = Field(
+    "integer", FLAG, "It is a whole number: rounded down unless it has `round`, and an `int` in Python.", False
+)
 
 STAT = Record(
     "stat",
@@ -29,6 +32,7 @@ STAT = Record(
         Field("min", LIVE, "Its least value."),
         Field("max", LIVE, "Its greatest value."),
         Field("round", _ROUND, "How it is rounded, before `min` and `max`."),
+        _INTEGER,
         VISIBLE,
     ),
     "A number that is computed from its base and the modifiers in force.",
@@ -50,6 +54,7 @@ POOL = Record(
             "clamp",
         ),
         Field("round", _ROUND, "How it is rounded at each write."),
+        _INTEGER,
         VISIBLE,
     ),
     "A number that is stored, such as health or mana. It takes no modifiers.",

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any, TypeVar
 
 from buffkit import limits
-from buffkit.definitions.senders import AbilityDef
+from buffkit.definitions.items import with_item
+from buffkit.definitions.senders import AbilityDef, EffectDef, Item
 from buffkit.errors import brief
 from buffkit.geometry import Shape
 from buffkit.snapshots import indexing, layout
@@ -212,12 +214,22 @@ class Restorer:
             definition = None
         if definition is None:
             return None
+        if saved.field("item").value is not None and isinstance(definition, EffectDef):
+            definition = with_item(definition, self.item(saved.field("item"), whose if is_living else None))
         if self.reused is None:
             return blank_sender(definition, self.state.environment)
         old = self.reused.senders[key]
         reset(old)
         old.redefine(definition)
         return old
+
+    def item(self, saved: Stored, user: str | None) -> Item:
+        modify = {}
+        for entry in saved.field("modify").entries():
+            if stat := self.names.find("stat", str(entry.key), user and f"an item of {user}"):
+                modify[stat] = {str(amount.key): amount.number() for amount in entry.entries()}
+        tags = [tag.text() for tag in saved.field("tags").items()]
+        return Item(saved.field("title").optional(Stored.text) or "", deepcopy(saved.field("meta").value), tags, modify)
 
     def bare_event(self, saved: Stored) -> Event | None:
         type = self.names.find("event", saved.field("name").text(), "a pending delay or a var")

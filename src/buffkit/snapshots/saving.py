@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any
 
 from buffkit.definitions.senders import EffectDef
@@ -182,7 +183,16 @@ class Saver:
         return [innate.effect.name, innate.level, self.sender_key(buff) if buff and self.is_living(buff) else None]
 
     def heading(self, sender: SenderState) -> Json:
-        return {"kind": sender.definition.kind, "name": sender.definition.name}
+        heading: Json = {"kind": sender.definition.kind, "name": sender.definition.name}
+        if isinstance(sender, BuffState) and (item := sender.effect.item) is not None:
+            own = {
+                "title": item.title or None,
+                "meta": deepcopy(item.meta),
+                "tags": item.tags.copy() or None,
+                "modify": item.modify_by_name() or None,
+            }
+            heading["item"] = {name: part for name, part in own.items() if part is not None}
+        return heading
 
     def sender(self, sender: SenderState) -> Json:
         data = self.heading(sender) | self.fields(sender)

@@ -40,7 +40,7 @@ def _catch_up(index: BuffIndex, buffs: list[BuffState]) -> None:
         first -= 1
     for buff in buffs[first:]:
         effect = buff.effect
-        keys: set[object] = {effect, *effect.tags, *effect.grants}
+        keys: set[object] = {effect.original, *effect.tags, *effect.grants}
         for key in keys:
             index.shelves.setdefault(key, []).append(buff)
     index.filed += len(buffs) - first

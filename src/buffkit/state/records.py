@@ -348,6 +348,7 @@ class BuffState(SenderState):
         "stacks",
         "stamp",
         "ticking",
+        "user_data",
         "was_active",
     )
 
@@ -365,6 +366,7 @@ class BuffState(SenderState):
         self.ticking: Derived[int] = BETWEEN_TICKS
         self.active: Derived[bool] = True
         self.was_active: Transient[bool] = True
+        self.user_data: Transient[object] = None
         self.stamp: Derived[int] = -1
 
     def redefine(self, definition: SenderDef) -> None:

@@ -7,11 +7,10 @@ from typing import Any
 
 from buffkit.bridge import validation
 from buffkit.bridge.bridge import Bridge
-from buffkit.bridge.plain_data import NotPlainError, decode, encode
+from buffkit.bridge.plain_data import decode, encode_meta, no_handle
 from buffkit.definitions.actors import ActorDef, Roster
 from buffkit.definitions.base import fixed
 from buffkit.definitions.senders import SenderDef
-from buffkit.errors import UsageError
 from buffkit.rules import space
 from buffkit.snapshots.stored import Stored
 
@@ -26,10 +25,7 @@ def define_actor(bridge: Bridge, name: str | None, fields: dict[str, Any]) -> Ac
     if "title" in fields:
         actor.title = validation.word(fields["title"], "title")
     if "meta" in fields:
-        try:
-            actor.meta = decode(Stored(encode(fields["meta"], bridge, _no_handle), "meta"), _no_handle)
-        except NotPlainError as error:
-            raise UsageError(f"meta must be plain data, but holds {error}; keep such things in user_data") from None
+        actor.meta = decode(Stored(encode_meta(fields["meta"], bridge), "meta"), no_handle)
     if "team" in fields:
         actor.team = validation.word(fields["team"], "team")
     actor.tags = [validation.tag(tag) for tag in validation.several(fields.get("tags", ()), "tags")]
@@ -46,10 +42,6 @@ def define_actor(bridge: Bridge, name: str | None, fields: dict[str, Any]) -> Ac
     fields.update(_as_plain_data(actor, fields))
     actor.inherit(parent)
     return actor
-
-
-def _no_handle(_: object) -> object:
-    raise NotPlainError("a handle")
 
 
 def _as_plain_data(actor: ActorDef, fields: dict[str, Any]) -> dict[str, Any]:
