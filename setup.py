@@ -17,8 +17,9 @@ COMPILED = (
         "snapshots/generated.py",
         "snapshots/indexing.py",
         "handles/buff_manager.py",
+        "handles/subscribers.py",
         "bridge/moves.py",
-        "bridge/uses.py",
+        "bridge/frequent_calls.py",
     ),
     *("scenario/plans.py", "scenario/fights.py"),
 )

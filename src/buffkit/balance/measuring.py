@@ -128,10 +128,10 @@ class Meter(BoostedRun):
         for mind in filter(None, fight.minds.values()):
             self.tally.count(mind.idle_turns if self.in_turns else mind.idle_time / SECOND, "idle", mind.actor.name)
 
-    def pass_time(self, units: int) -> None:
+    def pass_frames(self, units: int, length: float) -> None:
         if not self.has_fights and self.sides is None:
             self.sides = Sides(self.state)
-        super().pass_time(units)
+        super().pass_frames(units, length)
 
     def clock(self) -> float:
         """Seconds of fighting so far, or turns."""

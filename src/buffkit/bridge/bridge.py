@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 from weakref import WeakSet
 
 from buffkit.bridge.calls import HostCall
+from buffkit.bridge.frequent_calls import call_back
 from buffkit.bridge.gameplay_tag import GameplayTag
 from buffkit.bridge.validation import exact, is_number, number, plain
 from buffkit.errors import HandlerError, UsageError, brief
@@ -97,9 +98,7 @@ class Bridge:
         self.recorder: Recorder | None = None
         self.listeners_made = 0
         # The callback that is running, which of its turns this is, and how deep in calls it began.
-        self.calling: HostCallback | None = None
-        self.calling_turn = 0
-        self.calling_depth = 0
+        self.calling: tuple[HostCallback, int, int] | None = None
         self.tracer: CallTracer | None = None
 
     @cached_property
@@ -156,17 +155,7 @@ class Bridge:
         if not callable(callback):
             raise UsageError(f"expected a function, but got {brief(callback)}")
         listener = HostCallback(self.listeners_made + 1, method, actor, list(arguments))
-
-        def run(*given: object) -> None:
-            outer = self.calling, self.calling_turn, self.calling_depth
-            listener.calls += 1
-            self.calling, self.calling_turn, self.calling_depth = listener, listener.calls, self.depth
-            try:
-                callback(*given)
-            finally:
-                self.calling, self.calling_turn, self.calling_depth = outer
-
-        unregister = register(run)
+        unregister = register(partial(call_back, self, listener, callback))
         self.listeners_made += 1
         self.listeners.add(listener)
         if self.recorder is not None:

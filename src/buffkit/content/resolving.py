@@ -42,6 +42,7 @@ class Resolver(Compiler):
         #   "drifting"             what can change although nothing has happened
         #   "unrepeatable"         a roll, or a function of the host's: a second evaluation may give another answer
         #   "vars"                 a var of its sender
+        #   "target"               the target of its cast
         #   "casting"              whether an actor is casting
         self.reads: set[str] = set()
         self.numbers_read: list[tuple[Node, str, str]] = []
@@ -86,6 +87,7 @@ class Resolver(Compiler):
             self.library.reads_others = True
             return FOLLOWED_ACTING
         if name == "target" and scope.inside == "ability":
+            self.reads.add("target")
             return CAST_TARGET
         if name == "recipient" and isinstance(built_in.node, Computed):
             return Computed(scope.recipient, built_in.node.compute)

@@ -42,6 +42,13 @@ class Tactic:
             formulas += [self.ability.range, self.ability.requires, *self.ability.cost.values()]
         # Whether it may come to be carried out although nothing has happened, as with `if: time > 5`.
         self.drifts = any(formula is not None and "drifting" in formula.reads for formula in formulas)
+        # Whether an actor that cannot pay may pass it over, as nothing else would show, not even in the rolls.
+        self.is_priced_first = (
+            self.ability is not None
+            and bool(self.ability.cost)
+            and all(formula is None or "unrepeatable" not in formula.reads for formula in formulas)
+            and all("target" not in formula.reads for formula in self.ability.cost.values())
+        )
         _review_tactic(values)
 
 

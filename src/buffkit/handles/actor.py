@@ -9,9 +9,9 @@ from typing import Any
 
 from buffkit.bridge import calls, validation
 from buffkit.bridge.bridge import Bridge, Handle
+from buffkit.bridge.frequent_calls import use_ability
 from buffkit.bridge.moves import move_quietly
 from buffkit.bridge.observers import Observers
-from buffkit.bridge.uses import use_ability
 from buffkit.bridge.validation import TagLike
 from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, unknown

@@ -57,12 +57,15 @@ class CallRecorder(Recorder):
 
     def is_recordable(self) -> bool:
         bridge = self.bridge
-        return bridge.depth == 0 or (bridge.calling in self.counts and bridge.depth == bridge.calling_depth)
+        if bridge.depth == 0 or bridge.calling is None:
+            return bridge.depth == 0
+        listener, _, depth = bridge.calling
+        return listener in self.counts and bridge.depth == depth
 
     def add(self, entry: Json) -> None:
-        listener = self.bridge.calling
-        if self.bridge.depth and listener is not None:
-            entry["in"] = [listener.id, self.bridge.calling_turn - self.counts[listener]]
+        if self.bridge.depth and self.bridge.calling is not None:
+            listener, turn, _ = self.bridge.calling
+            entry["in"] = [listener.id, turn - self.counts[listener]]
         self.write(entry)
 
     def note(self, subject: object, call: HostCall, /, *arguments: object, **keywords: object) -> None:

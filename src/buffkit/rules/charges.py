@@ -70,6 +70,13 @@ def lock_left(state: WorldState, actor: ActorState, ability: AbilityDef) -> floa
     return float(until - state.time) / SECOND
 
 
+def is_locked(state: WorldState, actor: ActorState, ability: AbilityDef) -> bool:
+    for group in ability.lockout:  # noqa: SIM110 - a generator would double the cost
+        if actor.locks.get(group, 0) > state.time:
+            return True
+    return False
+
+
 def lock(state: WorldState, cast: CastState) -> None:
     frame = frame_of(state, cast)
     locks = {group: deadline(state.time, formula.number(frame)) for group, formula in cast.ability.lockout.items()}

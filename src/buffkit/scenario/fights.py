@@ -9,10 +9,11 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Final
 
 from buffkit import events, limits
 from buffkit.clock import SECOND, to_units
-from buffkit.errors import HandlerError, RunawayError
+from buffkit.errors import HandlerError, Problem, RunawayError
 from buffkit.events import EventType
 from buffkit.formula.nodes import Formula
 from buffkit.rules import space
@@ -24,7 +25,8 @@ from buffkit.state.world import WorldState
 from buffkit.tags import NO_TAGS
 from buffkit.world.facade import World
 
-BEAT = int(to_units(limits.PLAN_BEAT))
+BEAT: Final = int(to_units(limits.PLAN_BEAT))
+_IN_A_BEAT: Final = f"in {limits.PLAN_BEAT:g} s"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,10 +64,15 @@ class Sides:
         rivals = [actor for actor in present if _has_enemy(state, actor, present)]
         self.rivals = {side_of(actor) for actor in rivals}
         self.bystanders = {side_of(actor) for actor in present} - self.rivals if rivals else set()
+        self.judged_at = -1
+        self.was_decided = False
 
     def is_decided(self) -> bool:
-        left = _one_of_each_side(self.state)
-        return not any(_has_enemy(self.state, actor, left) for actor in left)
+        if self.judged_at != self.state.upheavals:
+            self.judged_at = self.state.upheavals
+            left = _one_of_each_side(self.state)
+            self.was_decided = not any(_has_enemy(self.state, actor, left) for actor in left)
+        return self.was_decided
 
     def winners(self) -> tuple[str, ...]:
         if not self.is_decided():
@@ -82,20 +89,21 @@ class Sides:
 
 
 class Fight:
-    """The scenario gives it each actor's mind, passes its time, and says when something has failed."""
+    """The scenario gives it each actor's mind, passes its time, and lists what has failed."""
 
     def __init__(
         self,
         world: World,
         make_mind: Callable[[ActorState, int], Mind | None],
         pass_time: Callable[[int], None],
-        has_failed: Callable[[], bool],
+        failures: list[Problem],
     ) -> None:
         self.bridge = world._bridge
         self.state = state = self.bridge.state
+        self.scripts = self.bridge.scripting
         self.make_mind = make_mind
         self.pass_time = pass_time
-        self.has_failed = has_failed
+        self.failures = failures
         self.sides = Sides(state)
         self.start = state.time
         self.rounds = 0
@@ -104,15 +112,20 @@ class Fight:
         self.most_rounds = 0
         self.minds: dict[int, Mind | None] = {}
         self.deciding: Mind | None = None
+        # Those of the living, as of that count of the world's upheavals.
+        self.living: list[Mind] = []
+        self.listed_at = -1
+        # Rises at each new instant and each use, after which everyone may have something to do.
+        self.stirs = 0
         # Each actor's uses in the present beat or turn.
         self.uses: dict[int, int] = {}
 
     def outcome(self) -> FightResult:
-        winners = () if self.has_failed() else self.sides.winners()
+        winners = () if self.failures else self.sides.winners()
         return FightResult(winners, (self.state.time - self.start) / SECOND, self.rounds)
 
     def is_over(self) -> bool:
-        return self.has_failed() or self.sides.is_decided()
+        return bool(self.failures) or self.sides.is_decided()
 
     def mind_of(self, actor: ActorState, rest: int) -> Mind | None:
         if actor.id not in self.minds:
@@ -121,8 +134,9 @@ class Fight:
 
     def act(self, mind: Mind, within: str) -> bool:
         self.deciding = mind
-        rounds_left = self.most_rounds - self.rounds + 1
-        mind.deadline = float(self.state.time + rounds_left * SECOND if self.rounds else self.end)
+        mind.deadline = float(
+            self.state.time + (self.most_rounds - self.rounds + 1) * SECOND if self.rounds else self.end
+        )
         try:
             if not mind.act():
                 return False
@@ -153,41 +167,46 @@ class Fight:
             if now >= beat:
                 beat = now + BEAT - (now - self.start) % BEAT
                 self.uses.clear()
-            minds = self.let_all_act()
-            if minds is None:
+            if not self.let_all_act():
                 return
-            walkers = [mind for mind in minds if mind.stride is not None]
-            strides = [mind.stride for mind in walkers if mind.stride is not None]
-            chances = [mind.next_chance(beat) for mind in minds]
-            chances += [now + mind.time_to_arrive(strides) for mind in walkers]
-            chances += [beat] if walkers or self.bridge.scripting.ticking else []
-            until = self.next_timer(int(min([end, *chances])))
-            for mind in minds:
+            until = min(beat, end) if self.scripts.ticking else end
+            strides: list[Stride] = []
+            for mind in self.living:
+                until = mind.next_chance(beat, until)
+                if mind.stride is not None:
+                    strides.append(mind.stride)
+            if strides:
+                arrivals = [now + mind.time_to_arrive(strides) for mind in self.living if mind.stride is not None]
+                until = min(until, beat, min(arrivals))
+            until = self.next_timer(until)
+            for mind in self.living:
                 mind.wait_until(until)
             self.pass_time(until - now)
-            if strides and not self.has_failed():
+            if strides and not self.failures:
                 self.bridge.run(_walk, strides, (state.time - now) / SECOND)
 
-    def let_all_act(self) -> list[Mind] | None:
-        """In spawn order, and round again, as one actor's use may free another. `None` if that ends the fight."""
-        # Those that have found nothing to do since the latest use.
-        idle: set[int] = set()
+    def let_all_act(self) -> bool:
+        """In spawn order, and round again, as one actor's use may free another. Say whether the fight goes on."""
+        self.stirs += 1
         while True:
-            living = (self.mind_of(actor, BEAT) for actor in space.living(self.state))
-            minds = [mind for mind in living if mind is not None]
-            if all(mind.actor.id in idle for mind in minds):
-                return minds
-            for mind in minds:
-                if mind.actor.id in idle:
+            if self.listed_at != self.state.upheavals:
+                self.listed_at = self.state.upheavals
+                minds = [self.mind_of(actor, BEAT) for actor in space.living(self.state)]
+                self.living = [mind for mind in minds if mind is not None]
+            stirs = self.stirs
+            for mind in self.living:
+                if mind.idle_at == self.stirs:
                     continue
-                while self.act(mind, f"in {limits.PLAN_BEAT:g} s"):
-                    idle.clear()
+                while self.act(mind, _IN_A_BEAT):
+                    self.stirs += 1
                     if self.is_over():
-                        return None
+                        return False
                 # A function of the host's may have acted by itself.
-                if self.has_failed() or (not mind.plan and self.is_over()):
-                    return None
-                idle.add(mind.actor.id)
+                if self.failures or (not mind.plan and self.is_over()):
+                    return False
+                mind.idle_at = self.stirs
+            if stirs == self.stirs and self.listed_at == self.state.upheavals:
+                return True
 
     def in_rounds(self, most: int, initiative: Formula, actions: Formula, pause: int, named: list[object]) -> None:
         state = self.state
@@ -213,7 +232,7 @@ class Fight:
             self.wait(state.time + pause, lambda: True)
 
     def announce(self, type: EventType, about: ActorState) -> None:
-        if not self.has_failed():
+        if not self.failures:
             self.bridge.run(emit, type, about, about, None, NO_TAGS, NO_FIELDS, True)
 
     def take_turn(self, actor: ActorState, actions: float) -> None:

@@ -77,6 +77,12 @@ class Mind:
         self.rest = rest
         self.resting: dict[AbilityDef, int] = {}
         self.stride: Stride | None = None
+        self.frame = frame_for(self.state, actor, [])
+        # For asking the price of each ability, and the level of the one that was last found ready.
+        self.trials: dict[AbilityDef, abilities.Attempt] = {}
+        self.level = 1
+        # The fight's count of `stirs` when it last found nothing to do.
+        self.idle_at = -1
         self.is_restless = False
         self.place: Place = actor.definition.place
         # The world's time at which `fight_remaining` is 0.
@@ -97,22 +103,41 @@ class Mind:
             ability = tactic.ability
             # Asked first, so that an entry that could not be used anyway draws no roll.
             if ability is not None and not self.is_ready(ability):
-                self.is_restless |= "drifting" in ability.charges.reads
+                if not ability.has_one_charge and "drifting" in ability.charges.reads:
+                    self.is_restless = True
+                continue
+            if tactic.drifts:
+                self.is_restless = True
+            if ability is not None and tactic.is_priced_first and not self.can_afford(ability):
                 continue
             self.place = tactic.place
-            self.is_restless |= tactic.drifts
-            frame = frame_for(self.state, self.actor, [*self.named[: tactic.slot], UNSET])
+            frame = self.frame
+            frame.locals = [*self.named[: tactic.slot], UNSET]
             frame.sender.expires = self.deadline
             if tactic.condition is not None and not tactic.condition.truth(frame):
                 continue
             targets = self.targets(tactic, frame)
-            if ability is not None and any(self.use(ability, target) for target in targets):
-                return True
-            if ability is None and targets:
+            if ability is not None:
+                for target in targets:
+                    if self.use(ability, target):
+                        return True
+            elif targets:
                 self.stride = self.stride_to(targets[0], tactic, frame)
                 if self.stride is not None:
                     break
         return False
+
+    def can_afford(self, ability: AbilityDef) -> bool:
+        """A cost that fails is left to the use, which reports it."""
+        trial = self.trials.get(ability)
+        if trial is None:
+            trial = self.trials[ability] = abilities.Attempt(ability, self.actor, 1, self.actor)
+        cast = trial.made or trial.cast
+        cast.level = self.level
+        try:
+            return abilities.can_pay(self.state, trial, cast)
+        except HandlerError:
+            return True
 
     def use(self, ability: AbilityDef, target: object) -> bool:
         """One host call. One in which a formula fails counts as made, and the scenario then stops."""
@@ -133,10 +158,16 @@ class Mind:
         return [0 if recharge is None else -recharge.spent, *held]
 
     def is_ready(self, ability: AbilityDef) -> bool:
-        state, actor = self.state, self.actor
-        if self.resting.get(ability, 0) > state.time or not charges.level_of(state, actor, ability):
+        state = self.state
+        actor = self.actor
+        if ability.has_one_charge and ability in actor.recharges:
             return False
-        return charges.in_hand(state, actor, ability) >= 1.0 and not charges.lock_left(state, actor, ability)
+        if ability.lockout and charges.is_locked(state, actor, ability):
+            return False
+        if self.resting and self.resting.get(ability, 0) > state.time:
+            return False
+        self.level = charges.level_of(state, actor, ability)
+        return self.level > 0 and (ability.has_one_charge or charges.has_one(state, actor, ability))
 
     def targets(self, tactic: Tactic, frame: Frame) -> list[object]:
         if tactic.aim is None:
@@ -179,19 +210,27 @@ class Mind:
         ]
         return min(ranges, default=self.actor.radius + goal.radius)
 
-    def next_chance(self, beat: int) -> float:
-        """When it may come to act differently although no timer has fired. `beat` is the next regular look."""
+    def next_chance(self, beat: int, latest: int) -> int:
+        """When, by `latest`, it may come to act differently although no timer has fired. `beat` is the next look."""
         now = self.state.time
         if self.actor.dead or self.actor.cast is not None:
-            return math.inf
-        times = [*self.actor.locks.values(), *self.resting.values(), beat if self.is_restless else now]
-        return min((time for time in times if time > now), default=math.inf)
+            return latest
+        for time in self.actor.locks.values():
+            if now < time < latest:
+                latest = time
+        if self.resting:
+            for time in self.resting.values():
+                if now < time < latest:
+                    latest = time
+        return beat if self.is_restless and beat < latest else latest
 
     def wait_until(self, until: int) -> None:
         """Count the idle time from now until then. Casting, walking and the global cooldown are not idle."""
         actor = self.actor
         if actor.cast is None and self.stride is None and not actor.dead:
-            self.idle_time += max(0, until - max(self.state.time, actor.locks.get(self.global_lock, 0)))
+            free = actor.locks.get(self.global_lock, 0)
+            if free < until:
+                self.idle_time += until - (free if free > self.state.time else self.state.time)
 
     def time_to_arrive(self, others: list[Stride]) -> int:
         """In units, and sooner if its goal is coming to meet it."""

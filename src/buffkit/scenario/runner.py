@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 
 from buffkit import limits
 from buffkit.actions.value_types import as_actor
+from buffkit.bridge.frequent_calls import pass_time
 from buffkit.bridge.wording import figure
 from buffkit.clock import SECOND, to_units
 from buffkit.definitions.actors import ActorDef
@@ -134,7 +136,7 @@ class ScenarioRun:
     def fight(self, values: Values, frame: Frame) -> None:
         units = _span(values["fight"].number(frame), "a fight")
         length = _frame_length(values, frame, units, "fight")
-        with self.fighting(lambda units: self.pass_frames(units, length)) as fight:
+        with self.fighting(self.pass_time if length == math.inf else partial(self.pass_frames, length=length)) as fight:
             fight.in_real_time(units)
 
     def rounds(self, values: Values, frame: Frame) -> None:
@@ -147,7 +149,7 @@ class ScenarioRun:
 
     @contextmanager
     def fighting(self, pass_time: Callable[[int], None]) -> Iterator[Fight]:
-        fight = self.ongoing = Fight(self.world, self.make_mind, pass_time, lambda: bool(self.failures))
+        fight = self.ongoing = Fight(self.world, self.make_mind, pass_time, self.failures)
         try:
             yield fight
         except HandlerError as error:
@@ -182,7 +184,7 @@ class ScenarioRun:
                 break
 
     def pass_time(self, units: int) -> None:
-        self.world._bridge.advance(units, units / SECOND)
+        pass_time(self.world._bridge, self.state, units, units / SECOND)
 
     def use(self, values: Values, frame: Frame) -> None:
         actor = as_actor(values["from"].value(frame))

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 from weakref import WeakSet
 
 from buffkit.bridge import calls
 from buffkit.bridge.bridge import Bridge
+from buffkit.bridge.frequent_calls import pass_frame, pass_time
 from buffkit.bridge.observers import Callbacks
 from buffkit.clock import SECOND
 from buffkit.dispatch import audience, tracing
@@ -23,9 +24,9 @@ from buffkit.handles.event_args import EventArgs
 from buffkit.handles.event_tags import ARGS_BY_EVENT, events_named
 from buffkit.handles.results import Cue
 from buffkit.handles.senders import HANDLE_CLASSES, NO_HANDLE, as_point
+from buffkit.handles.subscribers import tell_subscriber
 from buffkit.rules import membership, travel
 from buffkit.rules.senders import living_senders
-from buffkit.rules.settling import advance
 from buffkit.scripting.runner import Scripting
 from buffkit.snapshots import mending
 from buffkit.snapshots.adapting import refit
@@ -79,21 +80,10 @@ class Hosting(Bridge):
             self.manager = BuffManager(self)
 
     def advance(self, units: int, seconds: float) -> None:
-        if self.state.depth:
-            raise UsageError("tick cannot be called from a script, a subscriber or a handler")
-        if self.cuts_frames is None:
-            self.pass_frame(units, seconds)
-        else:
-            self.cuts_frames(units)
+        pass_time(self, self.state, units, seconds)
 
     def pass_frame(self, units: int, seconds: float) -> None:
-        self.noting(calls.TICK, None, seconds).run(self._pass_frame, self.state.time + units, seconds)
-
-    def _pass_frame(self, state: WorldState, until: int, seconds: float) -> None:
-        # A script's tick counts among the ticks of the frame's last instant, so it comes before the expiries.
-        advance(state, until, False)
-        if self.scripting.ticking and state.interrupt is None:
-            self.scripting.tick(seconds)
+        pass_frame(self, self.state, units, seconds)
 
     def mend(self) -> None:
         if self.recorder is not None:
@@ -138,7 +128,7 @@ class Hosting(Bridge):
 
     def subscribe(self, event: str, callback: Callable[..., object]) -> Callable[[], None]:
         types = events_named(self.state.library.events, event)
-        subscription = Subscription(lambda raised: callback(self.wrap(raised.sender), self.wrap(raised)))
+        subscription = Subscription(partial(tell_subscriber, self, callback))
         self.subscriptions[subscription] = event
         membership.track_dormancy_for(self.state, types)
         audience.subscribe(self.state, types, subscription)
