@@ -5,11 +5,13 @@ a public signature or docstring, or a recipe; a test fails if a page is out of d
 """
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import api_reference
 
 from buffkit import Events, events, limits
+from buffkit.actions import strikes
 from buffkit.actions.names import NAMES
 from buffkit.actions.vocabulary import FUNCTIONS, VERBS
 from buffkit.authoring.tables import mapping_schema as tables
@@ -21,7 +23,7 @@ ROOT = Path(__file__).resolve().parents[1]
 PART = re.compile(r"(<!-- generated: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
 RECORDS = {
     record.name: record
-    for module in (tables, common, senders, sections)
+    for module in (tables, common, senders, sections, strikes)
     for record in vars(module).values()
     if isinstance(record, kinds.Record)
 }
@@ -49,6 +51,8 @@ def table(heads, rows):
 
 
 def kind_in_words(kind):
+    if kind.as_map is not None:
+        return f"{kind_in_words(replace(kind, as_map=None))}, or {kind_in_words(kind.as_map)}"
     match kind:
         case kinds.Expr():
             return ("live " if kind.live else "constant " if kind.constant else "") + WANTS.get(kind.wants, kind.wants)
@@ -79,7 +83,7 @@ def records(*names):
         own = [field for field in record.fields if field not in SHARED]
         return f"### {record.name}\n\n{record.description}{short}\n\n{fields(own)}"
 
-    return "\n".join(section(RECORDS[name]) for name in names)
+    return "\n".join(section(RECORDS[name.replace("-", " ")]) for name in names)
 
 
 def verbs():

@@ -19,6 +19,10 @@ DICT_VALUES: Final = 5_000_000
 FORMULA_LENGTH: Final = 4_000
 # Nesting depth of a formula. Each extra term of a sum counts as one level.
 FORMULA_DEPTH: Final = 100
+# Macros that one `run` leads to, counting those that they run.
+MACRO_RUNS: Final = 2_000
+# Nesting depth of macros that run macros.
+MACRO_DEPTH: Final = 16
 # Size of an exponent. The result must also fit a float.
 EXPONENT: Final = 1_000_000
 # Length of a `range`, list or string that a formula makes, including inner lists. Also the dice in a `roll`.

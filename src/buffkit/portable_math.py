@@ -119,8 +119,21 @@ def power(base: float, exponent: float) -> float:
     return -result if base < 0.0 and exponent % 2.0 == 1.0 else result
 
 
-def _positive_power(base: float, exponent: float) -> float:
-    """exp(exponent * ln(base)), with the logarithm kept to about 68 bits."""
+def exponential(x: float) -> float:
+    """As `math.exp`, but a result that is too large is `inf`."""
+    return _exponential(x, 0.0)
+
+
+def logarithm(x: float) -> float:
+    """As `math.log`, for a number above 0."""
+    if x == math.inf:
+        return x
+    log, log_rest = _logarithm(x)
+    return log + log_rest
+
+
+def _logarithm(base: float) -> tuple[float, float]:
+    """In two parts, which together have about 68 bits."""
     fraction, twos = math.frexp(base)
     if fraction < 0.7071:
         fraction, twos = fraction * 2.0, twos - 1
@@ -138,8 +151,12 @@ def _positive_power(base: float, exponent: float) -> float:
     log = linear - half_square
     log_rest = ((near - linear) + r) + ((linear - log) - half_square) + (float(twos) * _LN2_REST + near_rest)
     log_rest += r * r * r * (1 / 3 - r * (1 / 4 - r * (1 / 5 - r * (1 / 6 - r * (1 / 7 - r / 8)))))
-    log_rest -= 0.5 * (r - r_head) * (r + r_head)
+    return log, log_rest - 0.5 * (r - r_head) * (r + r_head)
 
+
+def _positive_power(base: float, exponent: float) -> float:
+    """exp(exponent * ln(base))."""
+    log, log_rest = _logarithm(base)
     log_head, exponent_head = _head(log), _head(exponent)
     rest = (exponent - exponent_head) * log_head + exponent * ((log - log_head) + log_rest)
     return _exponential(exponent_head * log_head, rest)

@@ -1,74 +1,42 @@
-"""Verbs for damage, healing, buffs and abilities."""
+"""Verbs for buffs and abilities."""
 
 from __future__ import annotations
 
 from typing import Final, cast
 
 from buffkit.actions.flow_verbs import first_few
+from buffkit.actions.naming import definition_of, named
 from buffkit.actions.value_types import as_items
 from buffkit.actions.verb import FROM, OnActors, Served, Verb, evaluate, source_of
 from buffkit.definitions.base import Action, Values
-from buffkit.definitions.senders import AbilityDef, EffectDef, SenderDef
+from buffkit.definitions.senders import AbilityDef, EffectDef
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import mismatch, round_down
-from buffkit.rules import abilities, buffs, charges, damage
+from buffkit.rules import abilities, buffs, charges, copying
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end
 from buffkit.rules.senders import at_least_one
-from buffkit.schema.common import FLAG, GIVEN_TAGS, NUMBER, VALUE, WORD
-from buffkit.schema.kinds import Choice, Expr, Field, Many, MapOf, Recipients, Ref, Tag
+from buffkit.schema.common import BY_FORMULA, FLAG, NUMBER, VALUE, WORD
+from buffkit.schema.kinds import Expr, Field, MapOf, Recipients, Ref, Tag
 from buffkit.state.records import ActorState, BuffState, SenderState
-from buffkit.state.work import NO_FIELDS, Application
-from buffkit.state.world import Frame
-from buffkit.tags import expand
+from buffkit.state.work import Application
+from buffkit.state.world import Frame, WorldState
 
 LEVEL: Final = Field("level", NUMBER, "Its level; by default this sender's.")
 WITH_VARS: Final = Field("with", MapOf(VALUE, keys="fields"), "Values for its vars, used instead of their formulas.")
 LINK: Final = Field(
     "link", FLAG, "If true, it ends when `this` ends, and is not created if `this` has already ended.", False
 )
-TAGS: Final = Field("tags", GIVEN_TAGS, "Its tags.")
-WITH_FIELDS: Final = Field("with", MapOf(VALUE, keys="fields"), "Values for the event's declared fields.")
 
 
 def level_in(formula: Formula | None, frame: Frame) -> int:
     return frame.sender.level if formula is None else at_least_one(formula.number(frame))
 
 
-class Strike(OnActors):
-    def __init__(self, values: Values) -> None:
-        super().__init__(values)
-        self.has_sender = values.inside != "scenario"
-        self.heals = "heal" in values.linked
-        self.amount: Formula = values["heal" if self.heals else "damage"]
-        self.tags = expand(values["tags"])
-        self.fields: dict[str, Formula] = values["with"]
-        self.written = values.written
-        self.skip = damage.skip_bits(values["skip"])
-
-    def serve(self, frame: Frame, source: ActorState, actor: ActorState) -> None:
-        amount = self.amount.number(frame)
-        fields = evaluate(self.fields, frame) if self.fields else NO_FIELDS
-        hit = damage.Hit(source, actor, amount, frame.sender if self.has_sender else None, self.tags, fields)
-        if self.heals:
-            damage.heal(frame.state, hit, self.skip)
-        else:
-            damage.damage(frame.state, hit, self.skip)
-
-
-def _definition(named: SenderDef | Formula, kind: str, frame: Frame) -> SenderDef:
-    if isinstance(named, SenderDef):
-        return named
-    sender = named.value(frame)
-    if isinstance(sender, SenderState) and sender.definition.kind == kind:
-        return sender.definition.original
-    raise mismatch(f"an {kind}", sender)
-
-
 class Apply(OnActors):
     def __init__(self, values: Values) -> None:
         super().__init__(values)
-        self.effect: SenderDef | Formula = values["apply"]
+        self.effect: EffectDef | Formula = values["apply"]
         self.level: Formula | None = values["level"]
         self.stacks: Formula = values["stacks"]
         self.duration: Formula | None = values["duration"]
@@ -76,11 +44,20 @@ class Apply(OnActors):
         self.has_sender = values.inside != "scenario"
         self.queued: bool = values["queued"]
         self.link: bool = values["link"]
+        self.copies: bool = values["copy"]
+        self.has_stacks = "stacks" in values.written
+        if self.copies and isinstance(self.effect, EffectDef):
+            values.complain("copy", "'copy' needs a buff to copy, as in apply: it or apply: event.buff, and not a name")
 
     def serve(self, frame: Frame, source: ActorState, actor: ActorState) -> None:
         state = frame.state
-        named = self.effect
-        effect = named if isinstance(named, EffectDef) else cast(EffectDef, _definition(named, "effect", frame))
+        effect = self.effect
+        value: object = None
+        if not isinstance(effect, EffectDef):
+            value = effect.value(frame)
+            if value is None:
+                return
+            effect = definition_of(value, "effect", state.library.effects)
         level = frame.sender.level if self.level is None else level_in(self.level, frame)
         stacks = self.stacks.amount if self.stacks.fixed else self.stacks.number(frame)
         application = Application(effect, actor, source, level, stacks)
@@ -88,6 +65,8 @@ class Apply(OnActors):
             application.duration = self.duration.number(frame)
         if self.given:
             application.given = evaluate(self.given, frame)
+        if self.copies:
+            self.copy(state, application, value)
         if self.has_sender:
             application.sender = frame.sender
         if self.link:
@@ -98,6 +77,20 @@ class Apply(OnActors):
             state.queue.append(application)
         else:
             apply(state, application)
+
+    def copy(self, state: WorldState, application: Application, buff: object) -> None:
+        """What the action gives itself comes before what the buff has."""
+        if not isinstance(buff, BuffState):
+            raise mismatch("a buff to copy", buff)
+        # That of an item has the item's title, tags and modifiers.
+        application.effect = buff.effect
+        if self.level is None:
+            application.level = buff.level
+        if not self.has_stacks:
+            application.stacks = buff.stacks
+        application.given = {**dict(zip(buff.effect.var_names, buff.vars)), **application.given}  # noqa: B905
+        if self.duration is None:
+            copying.take_time(state, application, buff)
 
 
 class Remove(OnActors):
@@ -136,14 +129,15 @@ class End(Action):
 class CastAbility(Served):
     def __init__(self, values: Values) -> None:
         super().__init__(values)
-        self.ability: SenderDef | Formula = values["cast"]
+        self.ability: AbilityDef | Formula = values["cast"]
         self.level: Formula | None = values["level"]
         self.given: dict[str, Formula] = values["with"]
 
     def serve(self, frame: Frame, source: ActorState, recipient: object) -> None:
-        ability = cast(AbilityDef, _definition(self.ability, "ability", frame))
-        level = level_in(self.level, frame)
-        abilities.cast_free(frame.state, source, ability, level, recipient, evaluate(self.given, frame))
+        ability = named(self.ability, "ability", frame.state.library.abilities, frame)
+        if ability is not None:
+            level = level_in(self.level, frame)
+            abilities.cast_free(frame.state, source, ability, level, recipient, evaluate(self.given, frame))
 
 
 class Interrupt(OnActors):
@@ -169,17 +163,13 @@ def _reason(default: str) -> Field:
     return Field("reason", WORD, "The word that handlers read as `event.reason`.", default)
 
 
-_STRIKE: Final = (TAGS, WITH_FIELDS, Field("skip", Many(Choice(damage.STAGES)), "Stages to leave out."))
-
 VERBS: Final[tuple[Verb, ...]] = (
-    Verb("damage", "Deals damage.", Strike, NUMBER, "an amount", Recipients(), _STRIKE),
-    Verb("heal", "Restores health.", Strike, NUMBER, "an amount", Recipients(), _STRIKE),
     Verb(
         "apply",
         "Applies an effect.",
         Apply,
-        Ref("effects", or_sender=True),
-        "an effect's name, or `it`, `event.sender` or `event.buff` to apply the same effect as that buff",
+        Ref("effects", or_sender=True, as_map=BY_FORMULA),
+        "an effect's name, `{name: formula}`, or `it`, `event.sender` or `event.buff` for the effect of that buff",
         Recipients(),
         (
             LEVEL,
@@ -188,6 +178,9 @@ VERBS: Final[tuple[Verb, ...]] = (
             WITH_VARS,
             Field("queued", FLAG, "With `false` it is applied at once, so that later actions see the buff.", True),
             LINK,
+            Field(
+                "copy", FLAG, "Makes a copy of that buff, with its level, stacks, vars, shield and time left.", False
+            ),
         ),
     ),
     Verb(
@@ -216,8 +209,8 @@ VERBS: Final[tuple[Verb, ...]] = (
         "Casts an ability at once and for free, starting at `cast.out`. There are no checks, cost, cooldown, "
         "cast time or channel.",
         CastAbility,
-        Ref("abilities", or_sender=True),
-        "an ability's name, or `it` or `event.sender` to cast the same ability as that cast",
+        Ref("abilities", or_sender=True, as_map=BY_FORMULA),
+        "an ability's name, `{name: formula}`, or `it` or `event.sender` to cast the same ability as that cast",
         Recipients("source", points=True),
         (LEVEL, WITH_VARS),
     ),

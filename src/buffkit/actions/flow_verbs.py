@@ -6,7 +6,7 @@ from typing import Final
 
 from buffkit.actions.fields import event_of
 from buffkit.actions.value_types import as_items
-from buffkit.actions.verb import Served, Verb, run_traced
+from buffkit.actions.verb import Block, Served, Verb, run_traced
 from buffkit.actions.writes import Write
 from buffkit.definitions.base import Action, Later, Values
 from buffkit.dispatch import causes, tracing
@@ -14,7 +14,7 @@ from buffkit.formula.nodes import Formula
 from buffkit.formula.values import as_number, round_down
 from buffkit.rules.timing import timer_after
 from buffkit.schema.common import CONDITION, FLAG, NUMBER, VALUE
-from buffkit.schema.kinds import Actions, Expr, Field, Local, Locals, Recipients, Writes
+from buffkit.schema.kinds import Actions, Expr, Field, Local, Locals, MapOf, Recipients, Ref, Writes
 from buffkit.state import population
 from buffkit.state.records import ActorState
 from buffkit.state.schedule import DELAY
@@ -102,13 +102,22 @@ class After(Action):
 
 
 class Let(Action):
-    def __init__(self, values: Values) -> None:
+    def __init__(self, bindings: list[tuple[int, Formula]]) -> None:
         super().__init__()
-        self.bindings: list[tuple[int, Formula]] = values["let"]
+        self.bindings = bindings
 
     def run(self, frame: Frame) -> None:
         for slot, formula in self.bindings:
             frame.locals[slot] = formula.value(frame)
+
+
+def _let(values: Values) -> Action:
+    return Let(values["let"])
+
+
+def _run(values: Values) -> Action:
+    """`content.macros` has put the macro's actions under `do`."""
+    return Block(values["do"])
 
 
 class Store(Served):
@@ -153,6 +162,15 @@ def _cancel(values: Values) -> Action:
 _DO: Final = Field("do", Actions(), "What to do.", required=True)
 _ONCE: Final = Recipients("once", points=True)
 
+RUN: Final = Verb(
+    "run",
+    "Does a macro's actions, as if they stood here.",
+    _run,
+    Ref("macros"),
+    "a macro's name",
+    fields=(Field("with", MapOf(VALUE), "Values for the macro's locals."),),
+)
+
 VERBS: Final[tuple[Verb, ...]] = (
     Verb(
         "set",
@@ -174,7 +192,7 @@ VERBS: Final[tuple[Verb, ...]] = (
     Verb(
         "let",
         "Defines local variables, in order, for the rest of the handler.",
-        Let,
+        _let,
         Locals(),
         "a map from name to formula",
     ),
@@ -221,4 +239,5 @@ VERBS: Final[tuple[Verb, ...]] = (
             Field("do", Actions(later=True), "What to do then.", required=True),
         ),
     ),
+    RUN,
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Final, cast
 
-from buffkit import interrupts
+from buffkit import interrupts, portable_math
 from buffkit.actions.calls import ITEM, Functions, PureCall
 from buffkit.definitions.numbers import Curve, Lookup
 from buffkit.errors import HandlerError
@@ -66,6 +66,24 @@ def _sqrt(arguments: list[object]) -> object:
     if number < 0.0:
         raise mismatch("a number that is at least 0", number)
     return math.sqrt(number)
+
+
+@FUNCTIONS.pure("exp(x)", NUMBER, "e to the power of `x`.")
+def _exp(arguments: list[object]) -> object:
+    return portable_math.exponential(defined(as_number(arguments[0])))
+
+
+@FUNCTIONS.pure("log(x)", NUMBER, "The natural logarithm.")
+def _log(arguments: list[object]) -> object:
+    number = as_number(arguments[0])
+    if not number > 0.0:
+        raise mismatch("a number above 0", number)
+    return portable_math.logarithm(number)
+
+
+@FUNCTIONS.pure("sum(list)", NUMBER, "The sum of a list of numbers; 0 for an empty one.")
+def _sum(arguments: list[object]) -> object:
+    return portable_math.total([as_number(item) for item in as_list(arguments[0])])
 
 
 @FUNCTIONS.node("mod(a, b)", NUMBER, "The remainder, with the sign of `b`.", is_pure=True)

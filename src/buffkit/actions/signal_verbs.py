@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from buffkit.actions.combat_verbs import TAGS, WITH_FIELDS
+from buffkit.actions.naming import TAGS, fixed_tags, tag_formulas, with_tags
+from buffkit.actions.strikes import WITH_FIELDS
 from buffkit.actions.value_types import as_actor
 from buffkit.actions.verb import OnActors, Served, Verb, evaluate, source_of
 from buffkit.definitions.base import Action, Values
@@ -18,14 +19,14 @@ from buffkit.schema.kinds import Field, Local, MapOf, Recipients, Ref
 from buffkit.state.records import ActorState
 from buffkit.state.work import Event, RaisedCue
 from buffkit.state.world import Frame
-from buffkit.tags import expand
 
 
 class Emit(OnActors):
     def __init__(self, values: Values) -> None:
         super().__init__(values)
         self.type: EventType = values["emit"]
-        self.tags = expand(values["tags"])
+        self.tags = fixed_tags(values["tags"])
+        self.tag_formulas = tag_formulas(values["tags"])
         self.fields: dict[str, Formula] = values["with"]
         self.queued: bool = values["queued"]
         self.slot: int | None = values["as"]
@@ -51,7 +52,8 @@ class Emit(OnActors):
 
     def send(self, frame: Frame, source: ActorState, actor: ActorState) -> Event:
         given = evaluate(self.fields, frame)
-        return emit(frame.state, self.type, source, actor, frame.origin(), self.tags, given, self.queued)
+        tags = with_tags(self.tags, self.tag_formulas, frame) if self.tag_formulas else self.tags
+        return emit(frame.state, self.type, source, actor, frame.origin(), tags, given, self.queued)
 
 
 class RaiseCue(Served):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit.actions.combat_verbs import LEVEL, LINK, WITH_VARS, level_in
+from buffkit.actions.naming import named
 from buffkit.actions.value_types import as_items
 from buffkit.actions.verb import FROM, OnActors, Served, Verb, evaluate, places_in, source_of
 from buffkit.clock import INF
@@ -16,7 +17,7 @@ from buffkit.formula.nodes import Formula
 from buffkit.formula.values import mismatch
 from buffkit.rules import actors, areas, projectiles, space
 from buffkit.rules.checks import run_checks
-from buffkit.schema.common import FLAG, NUMBER, PLACE
+from buffkit.schema.common import BY_FORMULA, FLAG, NUMBER, PLACE
 from buffkit.schema.kinds import Expr, Field, Local, MapOf, Recipients, Ref
 from buffkit.state.records import ActorState, ProjectileState
 from buffkit.state.world import Frame
@@ -25,7 +26,7 @@ from buffkit.state.world import Frame
 class Launch(Served):
     def __init__(self, values: Values) -> None:
         super().__init__(values)
-        self.projectile: ProjectileDef = values["launch"]
+        self.projectile: ProjectileDef | Formula = values["launch"]
         self.at: Formula | None = values["at"]
         self.from_owner = values.inside == "effect" and self.source is None
         self.angle: Formula = values["angle"]
@@ -37,9 +38,10 @@ class Launch(Served):
         start: object = frame.actor if self.from_owner else space.position(state, source)
         if self.at is not None:
             start = self.at.value(frame)
-        if start is not None:
+        projectile = named(self.projectile, "projectile", state.library.projectiles, frame)
+        if start is not None and projectile is not None:
             aim = space.actor_or_point(state, recipient)
-            shot = ProjectileState(self.projectile, source, level_in(self.level, frame), aim)
+            shot = ProjectileState(projectile, source, level_in(self.level, frame), aim)
             projectiles.launch(state, shot, start, self.angle.number(frame), evaluate(self.given, frame))
 
 
@@ -64,7 +66,7 @@ class Redirect(Action):
 class PlaceArea(Action):
     def __init__(self, values: Values) -> None:
         super().__init__()
-        self.area: AreaDef = values["area"]
+        self.area: AreaDef | Formula = values["area"]
         self.at: Formula = values["at"]
         self.source: Formula | None = values["from"]
         self.toward: Formula | None = values["toward"]
@@ -78,17 +80,20 @@ class PlaceArea(Action):
         source = source_of(self.source, frame)
         for place in places:
             frame.recipient = place
+            area = named(self.area, "area", state.library.areas, frame)
+            if area is None:
+                continue
             toward = None if self.toward is None else self.toward.value(frame)
             level = level_in(self.level, frame)
             parent = frame.sender if self.link else None
-            areas.place(state, self.area, source, level, place, toward, evaluate(self.given, frame), parent)
+            areas.place(state, area, source, level, place, toward, evaluate(self.given, frame), parent)
             run_checks(state)
 
 
 class Spawn(Action):
     def __init__(self, values: Values) -> None:
         super().__init__()
-        self.actor: ActorDef = values["spawn"]
+        self.actor: ActorDef | Formula = values["spawn"]
         self.source: Formula | None = values["from"]
         self.at: Formula | None = values["at"]
         self.stats: dict[StatDef, Formula] = values["stats"]
@@ -98,13 +103,14 @@ class Spawn(Action):
     def run(self, frame: Frame) -> None:
         summoner = source_of(self.source, frame)
         place = summoner if self.at is None else self.at.value(frame)
-        actor = None if place is None else self.summon(frame, summoner, place)
+        kind = named(self.actor, "actor", frame.state.library.actors, frame)
+        actor = None if place is None or kind is None else self.summon(frame, kind, summoner, place)
         if self.slot is not None:
             frame.locals[self.slot] = actor
 
-    def summon(self, frame: Frame, summoner: ActorState, place: object) -> ActorState:
+    def summon(self, frame: Frame, kind: ActorDef, summoner: ActorState, place: object) -> ActorState:
         state = frame.state
-        actor = actors.prepare(state, self.actor, self.actor.name)
+        actor = actors.prepare(state, kind, kind.name)
         if self.at is not None or summoner is not state.environment:
             actor.x, actor.y = space.locate(state, place)
         for stat, formula in self.stats.items():
@@ -142,8 +148,8 @@ VERBS: Final[tuple[Verb, ...]] = (
         "launch",
         "Launches a projectile toward `to`, an actor or a point.",
         Launch,
-        Ref("projectiles"),
-        "a projectile's name",
+        Ref("projectiles", as_map=BY_FORMULA),
+        "a projectile's name, or `{name: formula}`",
         Recipients(points=True),
         (
             Field(
@@ -170,8 +176,8 @@ VERBS: Final[tuple[Verb, ...]] = (
         "area",
         "Places an area.",
         PlaceArea,
-        Ref("areas"),
-        "an area's name",
+        Ref("areas", as_map=BY_FORMULA),
+        "an area's name, or `{name: formula}`",
         fields=(
             Field(
                 "at",
@@ -190,8 +196,8 @@ VERBS: Final[tuple[Verb, ...]] = (
         "spawn",
         "Creates an actor on the team of `from`, which becomes its `summoner`.",
         Spawn,
-        Ref("actors"),
-        "an actor's name",
+        Ref("actors", as_map=BY_FORMULA),
+        "an actor's name, or `{name: formula}`",
         fields=(
             FROM,
             Field("at", PLACE, "Where; by default at `from`."),

@@ -101,6 +101,10 @@ def places_in(value: object) -> list[object]:
     return [value] if space.is_point(value) else [item for item in as_items(value) if item is not None]
 
 
+def _actors_in(value: object) -> list[ActorState]:
+    return [as_actor(item) for item in places_in(value) if not space.is_point(item)]
+
+
 def evaluate(formulas: dict[str, Formula], frame: Frame) -> dict[str, object]:
     return {name: formula.value(frame) for name, formula in formulas.items()} if formulas else NO_FIELDS
 
@@ -139,9 +143,14 @@ class OnActors(Action):
             frame.recipient = recipients
             self.serve(frame, source, recipients)
             return
-        for actor in [as_actor(item) for item in places_in(recipients) if not space.is_point(item)]:
+        for actor in _actors_in(recipients):
             frame.recipient = actor
             self.serve(frame, source, actor)
+
+    def parties(self, frame: Frame) -> tuple[ActorState, list[ActorState]]:
+        """Its source and its recipients, for an action that serves them in its own way."""
+        recipients = self.to.value(frame)
+        return source_of(self.source, frame), _actors_in(recipients)
 
     def serve(self, frame: Frame, source: ActorState, actor: ActorState) -> None:
         raise NotImplementedError

@@ -15,7 +15,7 @@ from buffkit.definitions.numbers import StatDef
 from buffkit.definitions.senders import AbilityDef
 from buffkit.formula.nodes import LIST, NUMBER, TEXT, TRUTH, Node, TruthNode
 from buffkit.formula.values import as_number, finite, mismatch
-from buffkit.rules import buffs, charges, space, stats
+from buffkit.rules import buffs, charges, space, stats, timing
 from buffkit.state.records import ActorState, BuffState, SenderState
 from buffkit.state.work import Event
 from buffkit.state.world import Frame, WorldState
@@ -76,13 +76,18 @@ def _tags_of(frame: Frame, arguments: list[object]) -> object:
 
 def _matching(arguments: list[object]) -> list[BuffState]:
     actor = as_actor(arguments[0])
-    return actor.buffs[:] if len(arguments) == 1 else buffs.matching(actor, cast(str, arguments[1]))
+    tag = arguments[1] if len(arguments) > 1 else None
+    found = buffs.matching(actor, tag) if isinstance(tag, str) else actor.buffs[:]
+    if len(arguments) == (2 if isinstance(tag, str) else 1):
+        return found
+    caster = None if arguments[-1] is None else as_actor(arguments[-1])
+    return [buff for buff in found if buff.caster is caster]
 
 
 @FUNCTIONS.worldly(
-    "buffs(actor, 'tag'?)",
+    "buffs(actor, 'tag'?, caster?)",
     LIST,
-    "The actor's buffs that match the tag, oldest first, including dormant ones.",
+    "The actor's buffs that match the tag, oldest first, including dormant ones; with `caster`, only that one's.",
     BUFF,
     reads="buffs",
 )
@@ -90,22 +95,28 @@ def _buffs(frame: Frame, arguments: list[object]) -> object:
     return _matching(arguments)
 
 
-@FUNCTIONS.worldly(
-    "buff(actor, 'tag')", BUFF, "The actor's oldest buff that matches the tag, or `none`.", reads="buffs"
-)
+@FUNCTIONS.worldly("buff(actor, 'tag', caster?)", BUFF, "The oldest of those `buffs`, or `none`.", reads="buffs")
 def _buff(frame: Frame, arguments: list[object]) -> object:
     found = _matching(arguments)
     return found[0] if found else None
 
 
-@FUNCTIONS.worldly(
-    "stacks_of(actor, 'tag')", NUMBER, "The total stacks of the actor's buffs that match the tag.", reads="buffs"
-)
+@FUNCTIONS.worldly("stacks_of(actor, 'tag', caster?)", NUMBER, "The total stacks of those `buffs`.", reads="buffs")
 def _stacks_of(frame: Frame, arguments: list[object]) -> object:
     total = 0.0
     for buff in _matching(arguments):
         total += buff.stacks
     return total
+
+
+@FUNCTIONS.worldly(
+    "remaining(actor, 'tag', caster?)",
+    NUMBER,
+    "The longest time left among those `buffs`; 0 if there is none.",
+    unstable=TIMERS,
+)
+def _remaining(frame: Frame, arguments: list[object]) -> object:
+    return max([0.0, *[timing.remaining(frame.state, buff) for buff in _matching(arguments)]])
 
 
 def _side(frame: Frame, side: str, arguments: list[object]) -> object:
@@ -150,6 +161,17 @@ def _actors(frame: Frame, arguments: list[object]) -> object:
         return space.living(state)
     x, y = space.locate(state, arguments[0])
     return space.select(state, "all", state.environment, x, y, as_number(arguments[1]) if len(arguments) > 1 else INF)
+
+
+@FUNCTIONS.worldly(
+    "corpses(centre?, radius?)", LIST, "Like `actors`, but the dead who are still in the world.", ACTOR, _SELECTIONS
+)
+def _corpses(frame: Frame, arguments: list[object]) -> object:
+    state = frame.state
+    if not arguments:
+        return [actor for actor in state.actors.values() if space.is_corpse(actor)]
+    x, y = space.locate(state, arguments[0])
+    return space.corpses(state, x, y, as_number(arguments[1]) if len(arguments) > 1 else INF)
 
 
 def _are(frame: Frame, side: str, arguments: list[object]) -> bool:
@@ -207,6 +229,28 @@ def _toward(frame: Frame, arguments: list[object]) -> object:
 @FUNCTIONS.worldly("base(actor, 'stat')", NUMBER, "A stat before its modifiers.", reads="base")
 def _base(frame: Frame, arguments: list[object]) -> object:
     return stats.base_value(frame.state, as_actor(arguments[0]), cast(StatDef, arguments[1]).slot)
+
+
+@FUNCTIONS.worldly(
+    "abilities(actor, 'tag'?)",
+    LIST,
+    "The names of the actor's abilities that match the tag: its own, and then those that active buffs grant.",
+    TEXT,
+    reads="known",
+)
+def _abilities(frame: Frame, arguments: list[object]) -> object:
+    known = charges.had(frame.state, as_actor(arguments[0]))
+    return [ability.name for ability in known if len(arguments) == 1 or arguments[1] in ability.tags]
+
+
+@FUNCTIONS.worldly(
+    "level_of(actor, 'ability')",
+    NUMBER,
+    "The level at which the actor has the ability; 0 if it lacks it.",
+    reads="level",
+)
+def _level_of(frame: Frame, arguments: list[object]) -> object:
+    return float(charges.level_of(frame.state, as_actor(arguments[0]), cast(AbilityDef, arguments[1])))
 
 
 @FUNCTIONS.worldly(

@@ -31,6 +31,8 @@ class _Generator(GenerateJsonSchema):
             described["description"] = field.description
             if field.default is not None:
                 described["default"] = field.default
+        if "is" in schema["fields"] and "required" in json:
+            json["anyOf"] = [{"required": json.pop("required")}, {"required": ["is"]}]
         return json
 
 

@@ -144,6 +144,10 @@ class PydanticSchema:
         self.definitions[name] = {**schema, "ref": name}
 
     def of(self, kind: Kind) -> CoreSchema:
+        plain = self.of_plain(kind)
+        return plain if kind.as_map is None else _by_shape(plain, as_map=self.of(kind.as_map))
+
+    def of_plain(self, kind: Kind) -> CoreSchema:
         match kind:
             case kinds.Expr():
                 words = _leaf(lambda _: None, {"enum": list(kind.words)})

@@ -12,6 +12,7 @@ from buffkit.actions.verb import Verb
 from buffkit.actions.vocabulary import VERBS
 from buffkit.authoring.pydantic_schema import BRANCH, QUOTED, RECORD, PydanticSchema
 from buffkit.content.extensions import Extensions
+from buffkit.content.inheritance import may_be_inherited
 from buffkit.content.source import Document, Path, Written
 from buffkit.errors import Problem, nearest, unknown
 from buffkit.formula.syntax import spelt_number
@@ -41,6 +42,8 @@ class _Validator:
         context = detail.get("ctx", {})
         if detail["type"] == QUOTED:
             _parent(document, path)[path[-1]] = context["number"]
+            return
+        if detail["type"] == "missing" and may_be_inherited(document, path):
             return
         message = str(context.get("message", detail["msg"]))
         where = (*path, context["key"]) if context.get("key") else path

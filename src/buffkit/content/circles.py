@@ -27,6 +27,8 @@ _WORDS = {
     "awake": "whether {} is active",
     "group": "the strongest of {}",
     "charges": "the charges of {}",
+    "known": "whether {} is granted",
+    "level": "the level of {}",
 }
 
 
@@ -46,6 +48,9 @@ def live_graph(library: Library, items: Iterable[EffectDef] = ()) -> Graph:
         _depend(graph, f"pool:{pool.name}", [pool.low, pool.high])
     for ability in library.abilities.values():
         _depend(graph, f"charges:{ability.name}", [ability.charges])
+        graph[f"level:{ability.name}"] = {f"known:{ability.name}": ability.place}
+        if "level" in ability.charges.reads:
+            graph[f"charges:{ability.name}"][f"level:{ability.name}"] = ability.charges.place
     for effect in [*library.effects.values(), *items]:
         for stat in effect.modified:
             _depend(graph, f"stat:{stat.name}", effect.modifiers[stat.slot].formulas)
@@ -56,7 +61,7 @@ def live_graph(library: Library, items: Iterable[EffectDef] = ()) -> Graph:
         _depend(graph, awake, [effect.condition, effect.strength])
         given = [f"stat:{stat.name}" for stat in effect.modified] + [f"tag:{tag}" for tag in sorted(effect.tags)]
         given += [f"below:{parent}" for tag in written(effect.tags) for parent in lineage(tag)[:-1]]
-        given += [f"charges:{ability.name}" for ability in effect.grants if "level" in ability.charges.reads]
+        given += [f"known:{ability.name}" for ability in effect.grants]
         for key in given:
             graph.setdefault(key, {}).setdefault(awake, effect.place)
     return graph

@@ -8,9 +8,10 @@ import zlib
 from buffkit.actions.fields import OF_ACTORS, properties_of
 from buffkit.actions.names import NAMES
 from buffkit.content.formulas import link_formula
+from buffkit.content.inheritance import complete_senders
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.references import singular
-from buffkit.content.source import Document, Written
+from buffkit.content.source import Document, Sections, Written
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.library import ScenarioDef
 from buffkit.definitions.numbers import Curve, Lookup, PoolDef, StatDef
@@ -23,8 +24,6 @@ from buffkit.formula.syntax import is_name
 from buffkit.schema.kinds import Expr, MapOf, as_flag
 from buffkit.schema.sections import CONTENT
 from buffkit.tags import fold, is_well_formed, lineage
-
-Sections = dict[str, dict[str, Written]]
 
 # Only a plan has `fight_remaining`, and a plan has no vars.
 _RESERVED = {*NAMES, *LITERALS, "it", "name"} - {"fight_remaining"}
@@ -46,6 +45,7 @@ def gather(linking: Linking, documents: list[Document]) -> Sections:
                         entry, f"the {singular(section)} {brief(name)} is defined twice: here, and at {where}"
                     )
     _complete_health(sections)
+    complete_senders(linking, sections)
     return sections
 
 
@@ -74,6 +74,7 @@ def declare(linking: Linking, sections: Sections) -> None:
     for name, entry in sections["pools"].items():
         _check_number_name(linking, entry, "pool")
         library.pools[name] = PoolDef(name, len(library.pools))
+    linking.macros = sections["macros"]
     library.curves = {name: Curve(name) for name in sections["curves"]}
     library.lookups = {name: Lookup(name) for name in sections["lookups"]}
     for name, entry in sections["events"].items():

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from buffkit import events, limits
-from buffkit.actions.combat_verbs import Strike
 from buffkit.actions.fields import EventRead
 from buffkit.actions.names import Owner
+from buffkit.actions.strikes import Strike
 from buffkit.actions.verb import Block
 from buffkit.clock import INF, to_units
 from buffkit.content.linking import Linking
@@ -69,7 +69,7 @@ def _only_hit(effect: EffectDef, event: events.EventType) -> PlainHit | None:
 def _plain_hit(handler: Handler, health: PoolDef) -> PlainHit | None:
     """A handler that does nothing but damage or heal, from its caster, its owner or the event's source."""
     body = handler.body
-    if handler.condition is not None or handler.cooldown is not None or health.impact.is_wide or health.impact.stats:
+    if handler.condition or handler.cooldown or handler.repeat or health.impact.is_wide or health.impact.stats:
         return None
     if not (isinstance(body, Block) and len(body.actions) == 1 and isinstance(strike := body.actions[0], Strike)):
         return None

@@ -42,9 +42,9 @@ _CONSTANTS = {"true": True, "false": False, "inf": float("inf")}
 def shape_of(kind: Kind, holder: Mapping[str, object], verbs: Verbs) -> Kind:
     """What a map is, where `kind` is wanted: a lone item of a list, or the record of the verb that it holds."""
     if isinstance(kind, kinds.Many):
-        return kind.item
+        return kind.item.as_map or kind.item
     if not isinstance(kind, (kinds.Actions, kinds.Steps)):
-        return kind
+        return kind.as_map or kind
     if is_long_handler(holder):
         return HANDLER
     for verb in verbs_in(holder, verbs):

@@ -121,11 +121,33 @@ def _loses_digits(text: str) -> bool:
 def link_write(linking: Linking, scope: Scope, written: Written) -> Write | None:
     """One entry of a `set` or `add`: its key is the path."""
     formula = link_formula(linking, scope, VALUE, written)
+    if scope.is_open:
+        return None
     try:
         return _write(Resolver(linking, scope, VALUE, written.place), written.key, formula)
     except FormulaError as error:
         linking.error(written, str(error))
         return None
+
+
+def link_event_number(linking: Linking, scope: Scope, written: Written) -> str | None:
+    """The field that a key of the action `modify` names."""
+    subject, _, name = written.key.partition(".")
+    try:
+        if subject != "event" or not name:
+            raise FormulaError(
+                f"the action 'modify' takes a number of the event, such as event.amount, and not {brief(written.key)}; "
+                "a stat is modified by an effect's own 'modify'"
+            )
+        if not scope.is_open:
+            resolver = Resolver(linking, scope, VALUE, written.place)
+            _check_writable(resolver, resolver.subject(linking.parse(subject)).result, name)
+        if name == "target":
+            raise FormulaError("event.target is no number; use 'set'")
+    except FormulaError as error:
+        linking.error(written, str(error))
+        return None
+    return name
 
 
 def _write(resolver: Resolver, path: str, formula: Formula) -> Write:

@@ -83,7 +83,7 @@ def mark_impacts(linking: Linking) -> None:
 def _given_by(effect: EffectDef) -> list[str]:
     keys = ["buffs", *(f"stat:{stat.name}" for stat in effect.modified)]
     keys += [f"{kind}:{tag}" for tag in effect.tags for kind in ("tag", "below")]
-    return keys + [f"charges:{ability.name}" for ability in effect.grants]
+    return keys + [f"{kind}:{ability.name}" for ability in effect.grants for kind in ("charges", "known", "level")]
 
 
 def _is_steady(ability: SenderDef) -> bool:

@@ -6,16 +6,17 @@ from buffkit.actions.shields import shield_handler
 from buffkit.actions.value_types import ACTOR
 from buffkit.content.charts import fill_curve, fill_lookup, relate_teams
 from buffkit.content.circles import check_circles, live_graph, pools_in_order
-from buffkit.content.declaring import Sections, declare, gather
+from buffkit.content.declaring import declare, gather
 from buffkit.content.extensions import Extensions
 from buffkit.content.fast_paths import mark_fast_paths
 from buffkit.content.figures import link_figures
 from buffkit.content.impacts import mark_impacts
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.lint import lint
+from buffkit.content.macros import check_unused_macros
 from buffkit.content.plans import link_plan
-from buffkit.content.records import RecordLinker, link_roster
-from buffkit.content.source import Document, Written
+from buffkit.content.records import RecordLinker, link_action, link_roster
+from buffkit.content.source import Document, Sections, Written
 from buffkit.content.tooltips import link_descriptions
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.base import Definition, Values
@@ -61,6 +62,7 @@ def link(documents: list[Document], extensions: Extensions) -> tuple[Library, li
     for name, scenario in library.scenarios.items():
         _fill_scenario(linking, scenario, sections["scenarios"][name])
 
+    check_unused_macros(linking, link_action)
     link_descriptions(linking, sections)
 
     graph = live_graph(library)

@@ -7,13 +7,24 @@ from dataclasses import dataclass, field
 
 from buffkit.content.extensions import Extensions
 from buffkit.content.source import Written
-from buffkit.definitions.base import Later
+from buffkit.definitions.base import Handler, Later, Values
 from buffkit.definitions.library import Library
 from buffkit.definitions.senders import SenderDef
 from buffkit.errors import Place, Problem
 from buffkit.events import EventType
 from buffkit.formula.nodes import ANY, Formula
 from buffkit.formula.syntax import Syntax, parse
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedAction:
+    """`slots` tells which handler it is in. It runs only if all the `conditions` are true."""
+
+    verb: str
+    values: Values
+    sender: SenderDef
+    slots: Slots
+    conditions: list[Formula]
 
 
 class Linking:
@@ -26,8 +37,19 @@ class Linking:
         self.live_reads: set[str] = set()
         self.live_formulas: list[Formula] = []
         self.tags_given: set[str] = set()
+        # If so, nothing is known of which tags a hit or an emitted event can have.
+        self.has_tags_by_formula = False
         self.tags_tested: dict[str, Place] = {}
         self.emitted: set[str] = set()
+        # For `content.lint`: each action with where it stands, and the tags that handlers test on damage.
+        self.actions: list[PlacedAction] = []
+        self.damage_tags_tested: set[str] = set()
+        # For `content.macros`.
+        self.macros: dict[str, Written] = {}
+        self.running_macros: list[str] = []
+        self.macros_run: set[str] = set()
+        self.macro_budget = 0
+        self.told_of_macros: set[object] = set()
         self._trees: dict[str, Syntax] = {}
         self._events: dict[tuple[str, str], list[EventType]] = {}
 
@@ -60,7 +82,7 @@ class Linking:
 
     def section(self, name: str) -> Mapping[str, object]:
         """The things that a reference into a section can name."""
-        owner = self.extensions if name in ("scripts", "calls") else self.library
+        owner = self.extensions if name in ("scripts", "calls") else self if name == "macros" else self.library
         named: Mapping[str, object] = getattr(owner, name)
         return named
 
@@ -77,6 +99,9 @@ class Slots:
 
     count: int = 0
     laters: list[Later] = field(default_factory=list)
+    handler: Handler | None = None
+    # Of the handler and the branches around the action that is being linked.
+    conditions: list[Formula] = field(default_factory=list)
 
     def close(self, sender: SenderDef, key: str) -> int:
         """The handler `key` has been linked to its end."""
@@ -91,6 +116,7 @@ class Scope:
     """`inside` is a kind of sender, or "scenario", "actor" or "constant".
 
     `vars` is how many of the sender's vars have a value by now, and `recipient` its type, where there is one.
+    In a scope that `is_open`, that of a macro which nothing runs, any name and any field will do.
     """
 
     inside: str
@@ -101,6 +127,7 @@ class Scope:
     slots: Slots = field(default_factory=Slots)
     recipient: str = ""
     later: bool = False
+    is_open: bool = False
 
     def for_handler(self, events: list[EventType]) -> Scope:
         return Scope(self.inside, self.sender, self.vars, events, {}, Slots(), self.recipient, self.later)

@@ -6,28 +6,36 @@ from dataclasses import replace
 from functools import cache
 
 from buffkit import events
-from buffkit.actions.flow_verbs import Branch
+from buffkit.actions.flow_verbs import RUN, Branch
 from buffkit.actions.names import CAST_TARGET, NAMES, SERVED_BY_AREA
 from buffkit.actions.signal_verbs import CallHost
+from buffkit.actions.strikes import FullStrike
 from buffkit.actions.value_types import ACTOR
 from buffkit.actions.verb import Block
 from buffkit.content.digest import fingerprint
 from buffkit.content.formulas import link_formula, link_write
-from buffkit.content.linking import Linking, Scope
-from buffkit.content.references import find_events, link_key, link_reference, look_up, missing_arguments
+from buffkit.content.linking import Linking, PlacedAction, Scope
+from buffkit.content.lint import warn_of_tag_named_as_value
+from buffkit.content.macros import expand_run
+from buffkit.content.references import (
+    check_local_name,
+    find_events,
+    link_key,
+    link_name,
+    link_reference,
+    look_up,
+    missing_arguments,
+)
 from buffkit.content.source import Written
 from buffkit.definitions.actors import Roster
 from buffkit.definitions.base import HEAR_OWNER, HEAR_SELF, HEARING, Action, Handler, Later, Values
 from buffkit.definitions.library import Step
 from buffkit.definitions.senders import SenderDef
-from buffkit.errors import brief
 from buffkit.events import EventType
-from buffkit.formula.compiler import LITERALS
 from buffkit.formula.nodes import ANY, Formula, Node
-from buffkit.formula.syntax import is_name
 from buffkit.generating import BLOCK
 from buffkit.schema import kinds
-from buffkit.schema.common import HANDLER, PLACE, VALUE, is_long_handler
+from buffkit.schema.common import BY_FORMULA, HANDLER, PLACE, VALUE, is_long_handler
 from buffkit.schema.kinds import Field, Kind, Record, as_flag, verbs_in
 from buffkit.tags import fold, lineage
 
@@ -90,6 +98,8 @@ class RecordLinker:
 
     def value(self, kind: Kind, written: Written) -> object:
         value = written.value
+        if kind.as_map is not None and isinstance(value, dict):
+            return self.from_map(kind, kind.as_map, written)
         # The commonest come first, as each `case` that fails is slow.
         if isinstance(kind, kinds.Expr):
             return value if value in kind.words else link_formula(self.linking, self.scope, kind, written)
@@ -114,6 +124,13 @@ class RecordLinker:
                     return None
                 return RecordLinker(self.linking, self.scope, kind, written).link()
         return self.collection(kind, written)
+
+    def from_map(self, kind: Kind, as_map: Kind, written: Written) -> object:
+        linked = self.value(as_map, written)
+        if as_map is not BY_FORMULA:
+            return linked
+        assert isinstance(linked, Values)
+        return link_name(self.linking, kind, linked["name"], written.field("name"))
 
     def collection(self, kind: Kind, written: Written) -> object:
         linking = self.linking
@@ -145,6 +162,8 @@ class RecordLinker:
 
     def tag(self, kind: kinds.Tag, written: Written) -> str:
         tag = str(written.value)
+        if kind.as_map is not None:
+            warn_of_tag_named_as_value(self.linking, self.scope, written)
         if kind.given:
             self.linking.tags_given.update(lineage(fold(tag)))
             return tag
@@ -180,7 +199,11 @@ class RecordLinker:
         if kind.event:
             return link_handler(self.linking, self.scope, written, kind.event)
         scope = replace(self.scope, locals=dict(self.scope.locals), later=True) if kind.later else self.scope
+        outer = scope.slots.conditions
+        if self.values.linked.get("if") and written.key != "else":
+            scope.slots.conditions = [*outer, self.values["if"]]
         actions = [link_action(self.linking, scope, item) for item in written.items() if not item.broken]
+        scope.slots.conditions = outer
         block = BLOCK([action for action in actions if action is not None])
         if not kind.later:
             return block
@@ -230,11 +253,6 @@ class RecordLinker:
             self.linking.error(self.written.field(field) if field else self.written, message)
 
 
-def check_local_name(linking: Linking, name: str, written: Written) -> None:
-    if not is_name(name) or name in LITERALS:
-        linking.error(written, f"{brief(name)} cannot be written as a name in a formula")
-
-
 def link_roster(linking: Linking, section: str, written: Written) -> Roster:
     is_map = isinstance(written.value, dict)
     entries: list[tuple[SenderDef, int]] = []
@@ -264,6 +282,7 @@ def link_action(linking: Linking, scope: Scope, written: Written) -> Action | No
     errors = linking.errors
     loop_name = str(written.value.get("as") or "it") if verb.name == "for" else ""
     hidden = scope.locals.get(loop_name)
+    is_new_name = str(written.value.get("as")) not in scope.locals
     linker = RecordLinker(linking, scope, verb.record, written)
     scope.recipient = ""
     values = linker.link()
@@ -271,7 +290,9 @@ def link_action(linking: Linking, scope: Scope, written: Written) -> Action | No
     scope.locals.pop(loop_name, None)
     if hidden is not None:
         scope.locals[loop_name] = hidden
-    if not linker.intact or linking.errors > errors or (verb.bare and not values[verb.name]):
+    if verb is RUN and values["run"] is not None:
+        values.linked["do"] = expand_run(linking, scope, values, written, link_action)
+    if not linker.intact or linking.errors > errors or (verb.bare and not values[verb.name]) or scope.is_open:
         return None
     action = verb.build(values)
     if isinstance(action, CallHost):
@@ -283,17 +304,21 @@ def link_action(linking: Linking, scope: Scope, written: Written) -> Action | No
     linker.report_complaints()
     if verb.name == "if" or values["if"] is None:
         return action
-    guarded = Branch(values["if"], action, None)
+    # A hit that is not made comes to nothing, unless another action may have given the name a value.
+    guarded = Branch(values["if"], action, action.miss() if isinstance(action, FullStrike) and is_new_name else None)
     guarded.place = action.place
     return guarded
 
 
 def _review(linking: Linking, scope: Scope, verb: str, values: Values) -> None:
     """Slips that only show where an action is written."""
+    if scope.sender is not None:
+        conditions = scope.slots.conditions + ([values["if"]] if values["if"] else [])
+        linking.actions.append(PlacedAction(verb, values, scope.sender, scope.slots, conditions))
     if values.linked.get("link") is True and scope.sender is not None and scope.sender.instant:
         linking.warn(values.place, f"nothing links to an instant {scope.inside}, so this is never created")
-    if verb == "cancel" and scope.later:
-        linking.warn(values.place, "inside 'after' the event is over, so 'cancel' does nothing")
+    if verb in ("cancel", "modify") and scope.later and verb not in linking.extensions.given["verbs"]:
+        linking.warn(values.place, f"inside 'after' the event is over, so '{verb}' does nothing")
     if verb == "call":
         for name in missing_arguments(values["call"], values["with"]):
             values.complain("call", f"the function needs '{name}': give it under 'with'")
@@ -330,6 +355,8 @@ def link_handler(linking: Linking, outer: Scope, written: Written, event: str) -
     handler.order = values["order"]
     handler.condition = values["if"]
     handler.cooldown = values["cooldown"]
+    handler.repeat = values["repeat"]
+    scope.slots.handler = handler
     handler.locals = scope.slots.close(outer.sender, key)
     return handler
 

@@ -5,18 +5,21 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Collection
 
-from buffkit.actions.value_types import SENDERS
-from buffkit.content.formulas import link_formula
+from buffkit.actions.value_types import ACTOR, EVENT, SENDERS
+from buffkit.content.formulas import link_event_number, link_formula
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.signatures import parameters_of
 from buffkit.content.source import Written
 from buffkit.definitions.base import Values
 from buffkit.definitions.senders import SenderDef
-from buffkit.errors import unknown
+from buffkit.errors import brief, unknown
 from buffkit.events import EventType
-from buffkit.formula.nodes import ANY, Formula
+from buffkit.formula.compiler import LITERALS
+from buffkit.formula.nodes import ANY, NUMBER, TEXT, TRUTH, Constant, Formula
+from buffkit.formula.syntax import is_name
 from buffkit.schema.common import VALUE
-from buffkit.schema.kinds import Ref
+from buffkit.schema.kinds import Kind, Ref
+from buffkit.tags import fold, is_well_formed, lineage
 
 _SINGULAR = {"abilities": "ability", "calls": "function to call"}
 
@@ -41,6 +44,25 @@ def look_up(linking: Linking, section: str, name: str, written: Written) -> obje
     return None
 
 
+def check_local_name(linking: Linking, name: str, written: Written) -> None:
+    if not is_name(name) or name in LITERALS:
+        linking.error(written, f"{brief(name)} cannot be written as a name in a formula")
+
+
+def link_name(linking: Linking, kind: Kind, formula: Formula | None, written: Written) -> object:
+    """`{name: formula}`, in the place of a tag or of a definition's name. What is certain to fail is refused now."""
+    if formula is None:
+        return None
+    node = formula.node
+    if node.result in (NUMBER, TRUTH, ACTOR, EVENT) and not written.broken:
+        linking.error(written, f"a name is text, but this gives {node.result}")
+    elif isinstance(kind, Ref) and isinstance(node, Constant) and isinstance(node.held, str):
+        return look_up(linking, kind.section, node.held, written)
+    elif not isinstance(kind, Ref):
+        linking.has_tags_by_formula = True
+    return formula
+
+
 def find_events(linking: Linking, written: Written, name: str, kind: str = "") -> list[EventType]:
     catalogue = linking.library.events
     found = linking.events_named(name, kind)
@@ -58,7 +80,7 @@ def link_reference(linking: Linking, scope: Scope, kind: Ref, written: Written) 
     is_sender = name in scope.locals or name in ("it", "this") or name.startswith("event.")
     if kind.or_sender and is_sender and (name not in linking.section(kind.section) or name == "it"):
         formula = link_formula(linking, scope, VALUE, written)
-        if formula.node.result not in (ANY, *SENDERS) and not formula.fixed:
+        if formula.node.result not in (ANY, TEXT, *SENDERS) and not formula.fixed:
             linking.error(
                 written, f"'{name}' is {formula.node.result}, so it cannot be used in place of a definition's name"
             )
@@ -86,6 +108,10 @@ def link_key(linking: Linking, scope: Scope, keys: str, entry: Written, values: 
     name = entry.key
     if not keys:
         return name
+    if keys == "tags":
+        return _part_tag(linking, entry)
+    if keys == "event":
+        return link_event_number(linking, scope, entry)
     if keys not in ("vars", "fields"):
         return look_up(linking, keys, name, entry)
     what, known = ("var", _own_vars(scope)) if keys == "vars" else _fields_made_by(linking, values, verb)
@@ -93,6 +119,13 @@ def link_key(linking: Linking, scope: Scope, keys: str, entry: Written, values: 
         return name
     linking.error(entry, unknown(what, name, known))
     return None
+
+
+def _part_tag(linking: Linking, entry: Written) -> str:
+    if not is_well_formed(entry.key):
+        linking.error(entry, f"{brief(entry.key)} is not a tag, which is words joined by dots")
+    linking.tags_given.update(lineage(fold(entry.key)))
+    return entry.key
 
 
 def _own_vars(scope: Scope) -> Collection[str]:

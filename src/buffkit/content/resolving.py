@@ -8,6 +8,8 @@ from buffkit import events
 from buffkit.actions import fields
 from buffkit.actions.calls import Function, call_node
 from buffkit.actions.names import CAST_TARGET, FOLLOWED_ACTING, NAMES, NEW, Computed, LocalRead, VarRead
+from buffkit.actions.naming import NamedAbility
+from buffkit.actions.strikes import RESULT_FIELDS
 from buffkit.actions.value_types import ACTOR, BUFF, EVENT, NEWCOMER, SENDER, SENDERS, THIS
 from buffkit.content.linking import Linking, Scope
 from buffkit.errors import Place, brief, unknown
@@ -65,6 +67,8 @@ class Resolver(Compiler):
 
     def outer_name(self, name: str) -> Node:
         scope = self.scope
+        if scope.is_open:
+            return LocalRead(name, 0, ANY, None)
         if name == "new" and self.kind.merging:
             return NEW
         if scope.inside == "actor" and (name in self.library.stats or name in self.library.pools):
@@ -198,6 +202,8 @@ class Resolver(Compiler):
         if subject in _PLAIN:
             raise FormulaError(f"{subject} has no field {brief(name)}")
         own, built_in = self.fields_of(subject)
+        if self.scope.is_open:
+            return None
         if any(name in names for names in own):
             if subject == THIS:
                 self.check_var(name)
@@ -225,6 +231,7 @@ class Resolver(Compiler):
             self.linking.var_names,
             declared,
             events.COMMON_FIELDS,
+            RESULT_FIELDS,
         ]
         return own, {**fields.OF_ACTORS, **fields.OF_ANY_SENDER}
 
@@ -250,7 +257,7 @@ class Resolver(Compiler):
         self.check_stable(f"{name}()", function.unstable)
         if self.scope.inside == "constant" and not function.is_pure:
             raise FormulaError(f"{name}() cannot be called here: this must be a constant")
-        nodes = [self.argument(function, index, argument) for index, argument in enumerate(arguments)]
+        nodes = [self.argument(function, index, arguments) for index in range(len(arguments))]
         if function.hosted is not None:
             self.reads.update(("passing", "drifting", "unrepeatable"))
         if function.reads in _WORDS:
@@ -261,19 +268,42 @@ class Resolver(Compiler):
             raise FormulaError(
                 f"in a live formula, give the host's {name}() numbers: buffkit cannot track what it reads"
             )
-        if function.reads not in ("", *_WORDS) and nodes[0].result not in (*SENDERS, EVENT):
-            literal = arguments[1].text
-            self.reads.add(f"{function.reads}:{fold(literal) if function.literals[1] == 'tag' else literal}")
-            if function.literals[1] != "tag":
-                self.numbers_read.append((nodes[0], function.reads, literal))
-        followed = [node if index in function.literals else self.followed(node) for index, node in enumerate(nodes)]
+        if function.reads not in ("", *_WORDS):
+            self.note_read(function, nodes, arguments[1].text if len(arguments) > 1 else "")
+        followed = [node if isinstance(node, Constant) else self.followed(node) for node in nodes]
         return call_node(function, followed)
 
-    def argument(self, function: Function, index: int, argument: Syntax) -> Node:
+    def note_read(self, function: Function, nodes: list[Node], literal: str) -> None:
+        """The call reads something of its first argument, which its second names."""
+        if nodes[0].result == EVENT and any(event.family == "damage" for event in self.events):
+            self.linking.damage_tags_tested.add(fold(literal))
+        if nodes[0].result in (*SENDERS, EVENT):
+            return
+        if function.reads == "known":
+            abilities = self.library.abilities
+            # Tags are not linked yet, so any ability may match.
+            self.reads.update(f"known:{name}" for name in abilities if self.tracked)
+        elif function.literals[1] == "tag":
+            self.reads.add(f"{function.reads}:{fold(literal)}")
+        elif isinstance(nodes[1], Constant):
+            self.reads.add(f"{function.reads}:{literal}")
+            self.numbers_read.append((nodes[0], function.reads, literal))
+
+    def may_be_text(self, argument: Syntax) -> bool:
+        """A bare word that is no local or var has most likely lost its quotes."""
+        return argument.form != "number" and (argument.form != "name" or argument.text in self.visible())
+
+    def argument(self, function: Function, index: int, arguments: list[Syntax]) -> Node:
+        argument = arguments[index]
         what = function.literals.get(index)
         if what is None:
             return self.subject(argument) if function.reads in ("tag", "below") else self.compile(argument)
         if argument.form != "text":
+            if function.name == "buffs" and len(arguments) == 2:
+                # The tag is left out, and this is the caster.
+                return self.compile(argument)
+            if what == "ability" and not self.tracked and self.may_be_text(argument):
+                return NamedAbility(self.compile(argument))
             raise FormulaError(f"the {what} must be a literal in quotes; it is {function.usage}")
         if what == "tag":
             if not is_well_formed(argument.text):

@@ -103,3 +103,7 @@ class Written:
         if isinstance(self.value, list):
             return [Written(self.document, (*self.path, index), item) for index, item in enumerate(self.value)]
         return [] if self.value is None else [self]
+
+
+# For each section, its definitions by name.
+Sections = dict[str, dict[str, Written]]

@@ -132,6 +132,7 @@ class Handler:
         self.rank = 0
         self.condition: Formula | None = None
         self.cooldown: Formula | None = None
+        self.repeat: Formula | None = None
         self.locals = 0
         # A shield is heard in turn like a handler, but is no link in a chain of causes.
         self.is_cause = True

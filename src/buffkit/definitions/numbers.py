@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from typing import Final
 
+from buffkit.clock import INF
 from buffkit.definitions.base import Definition, Values, fixed
 from buffkit.formula.nodes import Constant, Formula, Node, NumberNode, Scope
 from buffkit.formula.values import round_down, round_nearest, round_up
@@ -42,6 +43,41 @@ def _rounding(values: Values) -> int:
             bound.amount = rounded(inward, bound.amount)
             bound.node = Constant(bound.amount) if bound.fixed else Rounded(inward, bound.node)
     return ROUNDINGS.index(values["round"] or "down")
+
+
+def combine(base: float, added: float, increase: float, factor: float, added_last: float) -> float:
+    return (base + added) * (1.0 + increase if increase > -1.0 else 0.0) * factor + added_last
+
+
+class Terms:
+    """The modifiers of one number, gathered for the formula of stats. The last override that is taken wins."""
+
+    def __init__(self) -> None:
+        self.added = 0.0
+        self.increase = 0.0
+        self.factor = 1.0
+        self.added_last = 0.0
+        self.override: float | None = None
+
+    def take(self, operation: str, amount: float) -> None:
+        if operation == "add":
+            self.added += amount
+        elif operation == "increase":
+            self.increase += amount
+        elif operation == "multiply":
+            self.factor *= amount
+        elif operation == "add_last":
+            self.added_last += amount
+        else:
+            self.override = amount
+
+    def applied_to(self, base: float) -> float:
+        if self.override is not None:
+            return self.override
+        # No time at all is meant where an endless one is multiplied by 0.
+        if abs(base) == INF and (self.factor == 0.0 or self.increase <= -1.0):
+            return self.added_last
+        return combine(base, self.added, self.increase, self.factor, self.added_last)
 
 
 class Impact:

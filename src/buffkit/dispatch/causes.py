@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit import interrupts, limits
+from buffkit.clock import INF
 from buffkit.definitions.base import NOWHERE, Handler
 from buffkit.errors import Place, RunawayError
 from buffkit.events import DORMANCY
@@ -28,6 +29,16 @@ def is_deaf(cause: ChainLink | None, sender: SenderState, handler: Handler) -> b
             return link is cause or not _is_flicker(cause, link.parent)
         link = link.parent
     return False
+
+
+def runs_of(cause: ChainLink | None, sender: SenderState, handler: Handler) -> float:
+    """How often a buff's handler is in a chain."""
+    runs = 0.0
+    while cause is not None:
+        if cause.handler is handler and cause.sender is sender:
+            runs += 1.0
+        cause = cause.parent
+    return runs
 
 
 def _is_flicker(cause: ChainLink | None, start: ChainLink | None) -> bool:
@@ -105,10 +116,14 @@ def carry(cause: ChainLink | None) -> ChainLink | None:
     """The chain as a delay keeps it: with no depth, and only the links that could still stop a handler."""
     kept: list[ChainLink] = []
     while cause is not None:
-        if isinstance(cause.sender, BuffState) and not cause.sender.ended:
+        if isinstance(cause.sender, BuffState) and not cause.sender.ended and not _repeats_for_ever(cause.handler):
             kept.append(cause)
         cause = cause.parent
     carried: ChainLink | None = None
     for link in reversed(kept):
         carried = ChainLink(link.sender, link.handler, carried, 0)
     return carried
+
+
+def _repeats_for_ever(handler: Handler | None) -> bool:
+    return handler is not None and handler.repeat is not None and handler.repeat.amount == INF

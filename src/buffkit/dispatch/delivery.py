@@ -9,6 +9,7 @@ from buffkit.definitions.base import NOWHERE, Handler
 from buffkit.dispatch import tracing
 from buffkit.dispatch.audience import running_order
 from buffkit.dispatch.dormancy import is_active
+from buffkit.dispatch.modifying import apply_modifiers
 from buffkit.dispatch.running import run_callback, run_handler
 from buffkit.events import EventType
 from buffkit.state import binding
@@ -101,6 +102,8 @@ def deliver(state: WorldState, event: Event) -> None:
                 tracing.enter_change(event.ledger, event, buff, listener.handler)
             if event.cancelled:
                 return
+    if event.modifiers is not None:
+        apply_modifiers(state, event, event.modifiers)
     if channel.open:
         _deliver_to_others(state, event, channel)
 

@@ -10,6 +10,8 @@ from buffkit.clock import deadline
 from buffkit.definitions.base import NOWHERE, Action, Handler
 from buffkit.dispatch import causes, tracing
 from buffkit.errors import HandlerError, StoppedError
+from buffkit.formula.values import round_down
+from buffkit.state.live import number_or
 from buffkit.state.records import BuffState, SenderState
 from buffkit.state.trace import HANDLER, SUBSCRIBER, Why
 from buffkit.state.work import ChainLink, Event
@@ -28,8 +30,10 @@ def run_handler(state: WorldState, sender: SenderState, handler: Handler, event:
     earlier = outer
     while earlier is not None and earlier.handler is not handler:
         earlier = earlier.parent
-    if earlier is not None and isinstance(sender, BuffState) and causes.is_deaf(outer, sender, handler):
-        return
+    if earlier is not None and isinstance(sender, BuffState) and causes.is_deaf(outer, sender, handler):  # noqa: SIM102
+        if not _may_repeat(state, sender, handler, event):
+            tracing.pass_over(state, sender, handler, event)
+            return
     if sender.cooldowns is not None and sender.cooldowns.get(handler.key, 0) > state.time:
         return
     frame = Frame(state, sender, sender.owner, event)
@@ -63,6 +67,13 @@ def run_handler(state: WorldState, sender: SenderState, handler: Handler, event:
     finally:
         state.cause = outer
         state.why = why
+
+
+def _may_repeat(state: WorldState, sender: SenderState, handler: Handler, event: Event | None) -> bool:
+    if handler.repeat is None:
+        return False
+    times = number_or(handler.repeat, Frame(state, sender, sender.owner, event), 0.0)
+    return causes.runs_of(state.cause, sender, handler) <= round_down(times)
 
 
 def _start_cooldown(state: WorldState, sender: SenderState, key: str, seconds: float) -> None:

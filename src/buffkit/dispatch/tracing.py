@@ -5,7 +5,7 @@ from __future__ import annotations
 from buffkit.definitions.base import NOWHERE, Handler
 from buffkit.errors import Place
 from buffkit.state.records import BuffState, SenderState
-from buffkit.state.trace import HANDLER, NOTE, SUBSCRIBER, Change, Ledger, Why
+from buffkit.state.trace import EVENT, HANDLER, NOTE, SUBSCRIBER, Change, Ledger, Why
 from buffkit.state.work import Event
 from buffkit.state.world import WorldState
 
@@ -25,6 +25,16 @@ def cause_of(state: WorldState, event: Event | None) -> Why | None:
 def note(state: WorldState, name: str, subject: object) -> None:
     if state.trace is not None:
         state.trace.add(NOTE, name, None, NOWHERE, state.why, subject)
+
+
+def pass_over(state: WorldState, sender: SenderState, handler: Handler, event: Event | None) -> None:
+    """A handler does not hear an event, because it caused it. That is noted on the nearest cause that a log shows."""
+    why = None if state.trace is None else cause_of(state, event)
+    while why is not None and why.kind == EVENT and not why.text:
+        why = why.parent
+    if why is not None:
+        passed = Why(0, HANDLER, handler.key if event is None else event.type.name, sender, handler.place, None)
+        why.passed_over = [*(why.passed_over or []), passed]
 
 
 def open_stage(ledger: Ledger, event: Event) -> None:

@@ -9,11 +9,12 @@ from typing import Any, Literal, cast
 from buffkit.bridge.bridge import Bridge
 from buffkit.bridge.wording import at, credit_as, exact, known, name_of, table
 from buffkit.errors import Place
+from buffkit.handles.explanation import signed
 from buffkit.handles.senders import Buff
 from buffkit.rules.damage import Hit
 from buffkit.state.trace import Change
 
-StepKind = Literal["handler", "shield", "subscriber", "immunity", "floor", "round", "health"]
+StepKind = Literal["handler", "modifier", "shield", "subscriber", "immunity", "floor", "round", "health"]
 HitReason = Literal["dead", "immune", "cancelled"]
 
 _RULES = {"floor": "it cannot be below 0", "round": "rounded, as health is"}
@@ -120,6 +121,9 @@ def _words(family: str, change: Change) -> str:
         return f"{party(change)} gives immunity to {change.tag}"
     if change.kind == "shield":
         return f"{party(change)} absorbs {moved}"
+    if change.modifier is not None:
+        result = "".join(f", which makes {name} {name_of(value)}" for name, value in change.fields.items())
+        return f"{party(change)} gives {signed(*change.modifier)}{result}, in {change.stage}"
     changes = [f"sets {name} to {name_of(value)}" for name, value in change.fields.items()]
     if change.cancelled:
         changes.append("cancels it")
@@ -138,5 +142,5 @@ def _step(bridge: Bridge, family: str, change: Change) -> HitStep:
         fields={name: bridge.wrap(value) for name, value in change.fields.items()},
         cancelled=change.cancelled,
         place=known(change.place),
-        text=_words(family, change),
+        text=(f"{change.part}: " if change.part else "") + _words(family, change),
     )

@@ -9,7 +9,7 @@ from typing import Any
 from buffkit.bridge.bridge import Bridge
 from buffkit.bridge.wording import credit, known, spelt
 from buffkit.definitions.items import changes_nothing
-from buffkit.definitions.numbers import ROUNDINGS, PoolDef, StatDef, rounded
+from buffkit.definitions.numbers import ROUNDINGS, PoolDef, StatDef, combine, rounded
 from buffkit.definitions.senders import OPERATIONS
 from buffkit.dispatch.dormancy import is_active, is_willing
 from buffkit.errors import HandlerError
@@ -18,7 +18,7 @@ from buffkit.formula.values import as_number
 from buffkit.handles.actor import Actor
 from buffkit.handles.explanation import Explanation, IgnoredReason, Modifier, mentions
 from buffkit.portable_math import total
-from buffkit.rules import drafts, pools, stats
+from buffkit.rules import drafts, pools
 from buffkit.state.records import ActorState, BuffState
 from buffkit.state.world import Frame, WorldState, actor_frame, frame_of
 
@@ -87,7 +87,7 @@ def _combined(base: float, counted: list[Modifier]) -> float:
     )
     if override:
         return override[0]
-    return stats.combine(base, total(added), total(increase), math.prod(factors), total(last))
+    return combine(base, total(added), total(increase), math.prod(factors), total(last))
 
 
 def _modifiers(bridge: Bridge, buffs: list[BuffState], stat: StatDef) -> list[Modifier]:

@@ -43,7 +43,7 @@ class Modifier:
     """Where the modifier comes from, and why it did not count, in English."""
 
     def __str__(self) -> str:
-        return f"{_signed(self.operation, self.amount)} {self.text}{at(self.place)}"
+        return f"{signed(self.operation, self.amount)} {self.text}{at(self.place)}"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -94,8 +94,8 @@ class Explanation:
         is_pool = self.name in self.actor._bridge.state.library.pools
         rows = [] if is_pool else [(exact(self.base - self.bonus), "base" + self._source("base"))]
         if self.bonus:
-            rows.append((_signed("add", self.bonus), "added to the base"))
-        rows += [(_signed(part.operation, part.amount), part.text + source(part.place)) for part in self.modifiers]
+            rows.append((signed("add", self.bonus), "added to the base"))
+        rows += [(signed(part.operation, part.amount), part.text + source(part.place)) for part in self.modifiers]
         whole = rounded(ROUNDINGS.index(self.rounding), self.modified)
         if self.rounding is not None and abs(whole - self.modified) > 0:
             rows.append((f"= {exact(whole)}", f"{exact(self.modified)}, {_ROUNDED[self.rounding]}"))
@@ -105,7 +105,7 @@ class Explanation:
             rows.append((f"<= {exact(self.max)}", "its max" + self._source("max")))
         if not self.complete:
             rows.append(("?", "and something that failed, or that this client cannot see"))
-        rows += [(f"({_signed(part.operation, part.amount)})", part.text + source(part.place)) for part in self.ignored]
+        rows += [(f"({signed(part.operation, part.amount)})", part.text + source(part.place)) for part in self.ignored]
         return table(f"{self.actor.title}'s {self.name} is {exact(self.value)}", rows)
 
     def _source(self, part: str) -> str:
@@ -116,7 +116,7 @@ class Explanation:
         return f": {text}" + (f", where {' and '.join(read)}" if read and text not in self.inputs else "")
 
 
-def _signed(operation: str, amount: float) -> str:
+def signed(operation: str, amount: float) -> str:
     if math.isnan(amount):
         return "?"
     if operation in ("multiply", "override"):

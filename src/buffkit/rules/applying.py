@@ -11,7 +11,7 @@ from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_later, raise_now, raise_own
 from buffkit.events import EventType
 from buffkit.formula.values import as_number, round_down
-from buffkit.rules import buffs, membership, senders, timing
+from buffkit.rules import buffs, copying, membership, senders, timing
 from buffkit.rules.ending import make_room
 from buffkit.rules.merging import find_partner, merge_into
 from buffkit.rules.stats import immunity
@@ -160,6 +160,8 @@ def _create(state: WorldState, application: Application, buff: BuffState, as_aur
         parent.auras[buff.owner.id] = buff
     if effect.merge is not None and effect.merge.expire_each:
         buff.doses = [Dose(buff.stacks, buff.expires)]
+    if application.copied is not None:
+        copying.give_time(buff, application.copied)
     membership.join(state, buff)
     if effect.period is not None:
         timing.read_period(state, buff)

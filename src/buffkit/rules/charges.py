@@ -27,9 +27,12 @@ def level_of(state: WorldState, actor: ActorState, ability: AbilityDef) -> int:
 
 def known(state: WorldState, actor: ActorState) -> dict[AbilityDef, int]:
     """Its own abilities and those that active buffs grant, each with its level."""
-    offered = [*actor.abilities, *[ability for buff in actor.buffs for ability in buff.effect.grants]]
-    levels = {ability: level_of(state, actor, ability) for ability in offered}
-    return {ability: level for ability, level in levels.items() if level}
+    return {ability: level_of(state, actor, ability) for ability in had(state, actor)}
+
+
+def had(state: WorldState, actor: ActorState) -> list[AbilityDef]:
+    granting = [buff for buff in actor.buffs if buff.effect.grants and is_active(state, buff)]
+    return list(dict.fromkeys([*actor.abilities, *[ability for buff in granting for ability in buff.effect.grants]]))
 
 
 def grant(state: WorldState, actor: ActorState, ability: AbilityDef, level: int) -> None:

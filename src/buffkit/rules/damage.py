@@ -17,11 +17,12 @@ from buffkit.state.trace import Ledger
 from buffkit.state.work import NO_FIELDS, Event
 from buffkit.state.world import WorldState
 
-STAGES: Final = ("out", "in", "absorb", "lethal")
+STAGES: Final = ("out", "in", "absorb", "lethal", "immune")
 _OUT: Final = 1
 _IN: Final = 2
 _ABSORB: Final = 4
 _LETHAL: Final = 8
+_IMMUNE: Final = 16
 _ABSORB_OR_LETHAL: Final = events.bits(events.DAMAGE_ABSORB, events.DAMAGE_LETHAL)
 
 
@@ -58,13 +59,27 @@ def damage(state: WorldState, hit: Hit, skip: int) -> None:
     target = hit.victim
     if state.trace is not None:
         hit.ledger = Ledger(hit.amount)
-    if target.immunities and not target.dead and _is_immune(state, hit):
+    if target.immunities and not target.dead and not skip & _IMMUNE and _is_immune(state, hit):
         return
     if not _approach(state, hit, skip, events.DAMAGE_OUT, events.DAMAGE_IN):
         return
     if (state.audible | target.hearing) & _ABSORB_OR_LETHAL and not _withstand(state, hit, skip):
         return
     _land(state, hit, -hit.amount, events.DAMAGE_DEALT, events.DAMAGE_TAKEN)
+
+
+def pass_defences(state: WorldState, part: Hit, skip: int) -> bool:
+    """Take one part of a hit through the stages up to `damage.absorb`, and say whether it goes on."""
+    if not part.victim.dead and not skip & _IMMUNE and _is_immune(state, part):
+        return False
+    is_on_its_way = _approach(state, part, skip, events.DAMAGE_OUT, events.DAMAGE_IN)
+    return is_on_its_way and _withstand(state, part, skip | _LETHAL)
+
+
+def land_whole(state: WorldState, hit: Hit, skip: int) -> None:
+    """The rest, for the sum of the parts."""
+    if _withstand(state, hit, skip | _ABSORB):
+        _land(state, hit, -hit.amount, events.DAMAGE_DEALT, events.DAMAGE_TAKEN)
 
 
 def heal(state: WorldState, hit: Hit, skip: int) -> None:

@@ -50,6 +50,8 @@ def _followed(held: PoolState) -> float:
             value = value * new / old
         elif held.pool.resize == "gain" and new > old:
             value += new - old
+        elif held.pool.resize == "shift":
+            value = max(value + new - old, min(value, 1.0) if held.pool.is_health else -INF)
     fitted = fit(held, value)
     if held.pool.is_health and fitted <= 0.0 < held.stored and new > 0.0:
         return min(new, max(1.0, round_up(value)) if held.pool.rounding else value)

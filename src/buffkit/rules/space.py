@@ -136,6 +136,21 @@ def select(state: WorldState, side: str, actor: ActorState, x: float, y: float, 
     return nearest_first(state, found, x, y)
 
 
+def is_corpse(actor: ActorState) -> bool:
+    return actor.dead and not actor.gone
+
+
+def corpses(state: WorldState, x: float, y: float, radius: float) -> list[ActorState]:
+    found = [
+        other
+        for other in nearby.around(state, x, y, radius)
+        if is_corpse(other)
+        and gap(state, x, y, other.x, other.y) <= radius + geometry.EPSILON
+        and is_in_sight(state, x, y, other.x, other.y)
+    ]
+    return nearest_first(state, found, x, y)
+
+
 def covers(state: WorldState, area: AreaState, actor: ActorState) -> bool:
     if actor.dead:
         return False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from buffkit.definitions.numbers import StatDef, rounded
+from buffkit.definitions.numbers import StatDef, combine, rounded
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
@@ -91,10 +91,6 @@ def _modified(state: WorldState, base: float, slot: int, buffs: list[BuffState])
     if overriding is not None and override is not None:
         return _amount(state, overriding, override)
     return combine(base, added, increase, factor, added_last)
-
-
-def combine(base: float, added: float, increase: float, factor: float, added_last: float) -> float:
-    return (base + added) * (1.0 + increase if increase > -1.0 else 0.0) * factor + added_last
 
 
 def _amount(state: WorldState, buff: BuffState, formula: Formula) -> float:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import shorten
 from typing import Any
 
@@ -71,6 +71,12 @@ def ancestry(why: Why | None) -> Iterator[Why]:
 
 def cause_of(why: Why) -> Cause:
     return Cause(id=why.id, kind=why.kind, text=_words(why), place=known(why.place))
+
+
+def passed_over(why: Why | None) -> list[Cause]:
+    """The handlers that did not hear this because they had caused it."""
+    found = [] if why is None else why.passed_over or []
+    return [replace(cause_of(each), text=f"passed over: {_words(each)}, which caused this itself") for each in found]
 
 
 def place_as_json(place: Place | None) -> dict[str, Any]:

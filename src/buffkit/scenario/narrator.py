@@ -20,6 +20,7 @@ from buffkit.handles.results import CommitReason
 from buffkit.rules import membership, pools, timing
 from buffkit.rules.abilities import Attempt
 from buffkit.rules.damage import Hit
+from buffkit.rules.parts import Part
 from buffkit.scenario.log import LogEntry, plain
 from buffkit.state.records import ActorState, BuffState, SenderState
 from buffkit.state.trace import Why
@@ -112,7 +113,8 @@ class Narrator:
 
     def tell_stopped(self, family: str, hit: Hit) -> None:
         fields = _parties(hit.source, hit.target, hit.sender) | {"raw": plain(hit.raw), "reason": hit.stopped}
-        text = f"{name_of(hit.target)} {'takes' if family == 'damage' else 'regains'} nothing from {self.whose(hit)}"
+        what = f"no {hit.tag} damage" if isinstance(hit, Part) else "nothing"
+        text = f"{name_of(hit.target)} {'takes' if family == 'damage' else 'regains'} {what} from {self.whose(hit)}"
         self.add(f"{family}.stopped", f"{text} ({hit.stopped})", fields, hit=result_of(self.bridge, family, hit, False))
 
     def tell_dropped(self, application: Application) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from buffkit.errors import printable
-from buffkit.scenario.causes import ancestry, cause_of
+from buffkit.scenario.causes import ancestry, cause_of, passed_over
 from buffkit.scenario.log import LogEntry, details_of
 from buffkit.state import trace
 from buffkit.state.trace import Why
@@ -37,6 +37,8 @@ def tree_lines(entries: Iterable[LogEntry]) -> Iterator[tuple[str, LogEntry | No
             else:
                 branch, text = _run_of_causes(branch)
                 yield margin + text, None
+            below = " " * (len(margin) + 2)
+            yield from ((below + str(cause), None) for cause in passed_over(branch.why))
             pending += [(child, depth + 1) for child in reversed(branch.children)]
 
 
@@ -64,7 +66,7 @@ def _run_of_causes(branch: _Branch) -> tuple[_Branch, str]:
     why = branch.why
     assert why is not None
     text = ""
-    while why.kind in (trace.HANDLER, trace.ACTION) and len(branch.children) == 1:
+    while why.kind in (trace.HANDLER, trace.ACTION) and len(branch.children) == 1 and not why.passed_over:
         inner = branch.children[0].why
         if inner is None or inner.kind != trace.ACTION:
             break

@@ -34,6 +34,19 @@ WORD = Word()
 GIVEN_TAGS = Many(Tag(given=True))
 TESTED_TAGS = Many(Tag())
 
+BY_FORMULA = Record(
+    "name",
+    (
+        Field(
+            "name",
+            VALUE,
+            "A formula that gives the name as text. With `none` nothing is made; an unknown name is an error.",
+            required=True,
+        ),
+    ),
+    "In an action, stands for the name of what it makes, or for one of its `tags`.",
+)
+
 ABOUT = (
     Field("title", Text(), "The name that players see."),
     Field(
@@ -79,6 +92,12 @@ HANDLER = Record(
             NOT_NEGATIVE,
             "Seconds before this handler of this buff may run again, counted from when its `if` passes.",
         ),
+        Field(
+            "repeat",
+            NOT_NEGATIVE,
+            "How many times over it hears what it caused itself. By default it does not; `repeat: 0` says that this "
+            "is meant.",
+        ),
         Field("do", Actions(), "What it does.", required=True),
     ),
     "The long form of a handler.",
@@ -98,3 +117,23 @@ CLOCK = Record(
 
 def is_long_handler(value: object) -> bool:
     return isinstance(value, dict) and "do" in value and all(key in HANDLER.by_name for key in value)
+
+
+def inheritance(section: str) -> Field:
+    return Field(
+        "is",
+        Ref(section),
+        "The definition that it inherits from: maps merge, lists join, and a `do` or a handler replaces the parent's. "
+        "The parent's name is one of its tags.",
+    )
+
+
+def modifier(name: str, number: Expr, description: str, tie: str) -> Record:
+    fields = (
+        Field("add", number, "Added to the base."),
+        Field("increase", number, "Summed with other increases; 20% makes the number a fifth larger."),
+        Field("multiply", number, "Multiplies the number. Several multipliers are multiplied together."),
+        Field("add_last", number, "Added after increases and multipliers."),
+        Field("override", number, f"Replaces the result. Of several overrides, {tie}."),
+    )
+    return Record(name, fields, description)

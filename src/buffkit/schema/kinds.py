@@ -13,7 +13,9 @@ Bound = Literal["", "above 0", "at least 0", "at least 1"]
 
 @dataclass(frozen=True, eq=False)
 class Kind:
-    pass
+    """`as_map` is what a map means here, for a kind whose values are otherwise no maps."""
+
+    as_map: Kind | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)

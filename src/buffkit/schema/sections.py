@@ -2,8 +2,21 @@
 
 from __future__ import annotations
 
-from buffkit.schema.common import ABOUT, CONDITION, FLAG, GIVEN_TAGS, LIVE, NOT_NEGATIVE, NUMBER, PLACE, VISIBLE, WORD
+from buffkit.schema.common import (
+    ABOUT,
+    CONDITION,
+    FLAG,
+    GIVEN_TAGS,
+    LIVE,
+    NOT_NEGATIVE,
+    NUMBER,
+    PLACE,
+    VALUE,
+    VISIBLE,
+    WORD,
+)
 from buffkit.schema.kinds import (
+    Actions,
     Anything,
     Choice,
     Expr,
@@ -48,9 +61,10 @@ POOL = Record(
         Field("start", NUMBER, "Its starting value. By default the maximum, or the minimum if there is no maximum."),
         Field(
             "resize",
-            Choice(("clamp", "ratio", "gain")),
-            "How the value follows a changed maximum: `clamp` only caps it, `ratio` keeps the same fraction, and "
-            "`gain` adds any rise of the maximum and clamps on a fall.",
+            Choice(("clamp", "ratio", "gain", "shift")),
+            "How the value follows a changed maximum: `clamp` only caps it, `ratio` keeps the same fraction, "
+            "`gain` adds any rise of the maximum and clamps on a fall, and `shift` moves it by as much as the maximum "
+            "moves, but health never below 1.",
             "clamp",
         ),
         Field("round", _ROUND, "How it is rounded at each write."),
@@ -139,6 +153,16 @@ LOOKUP = Record(
     "A table for `lookup()`. Keys ignore case, and text that spells a number or a percentage is that number.",
 )
 
+MACRO = Record(
+    "macro",
+    (
+        *ABOUT,
+        Field("with", MapOf(VALUE), "Its locals, each with the value that it has unless `run` gives another."),
+        Field("do", Actions(), "What it does, as if that stood where it is run.", required=True),
+    ),
+    "A list of actions with a name, for `run`.",
+)
+
 BOUNDS = Record(
     "bounds",
     (
@@ -189,6 +213,7 @@ CONTENT = Record(
         Field("lookups", MapOf(LOOKUP), "Tables, such as a type chart."),
         Field("teams", MapOf(TEAM), "Alliances and neutrality between teams."),
         Field("events", MapOf(MapOf(Anything())), "Events of the game's own, each with its fields' defaults."),
+        Field("macros", MapOf(MACRO), "Lists of actions that several definitions share."),
         Field("effects", MapOf(EFFECT), "Buffs, debuffs and instant effects."),
         Field("abilities", MapOf(ABILITY), "What actors can use."),
         Field("projectiles", MapOf(PROJECTILE), "What can be launched."),

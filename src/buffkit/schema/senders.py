@@ -15,6 +15,8 @@ from buffkit.schema.common import (
     TESTED_TAGS,
     VISIBLE,
     WORD,
+    inheritance,
+    modifier,
 )
 from buffkit.schema.kinds import Actions, Choice, Expr, Field, Many, MapOf, Number, Record, Ref
 
@@ -66,16 +68,11 @@ MERGE = Record(
     switch=True,
 )
 
-MODIFIER = Record(
+MODIFIER = modifier(
     "modifier",
-    (
-        Field("add", LIVE, "Added to the base."),
-        Field("increase", LIVE, "Summed with other increases; 20% makes the stat a fifth larger."),
-        Field("multiply", LIVE, "Multiplies the stat. Several multipliers are multiplied together."),
-        Field("add_last", LIVE, "Added after increases and multipliers."),
-        Field("override", LIVE, "Replaces the result. If several buffs override a stat, the newest wins."),
-    ),
-    "A change to one stat. It is not multiplied by stacks unless its formula says so.",
+    LIVE,
+    "A change to one stat, or to one number of an ability. It is not multiplied by stacks unless its formula says so.",
+    "that of the newest buff wins",
 )
 
 STRONGEST = Record(
@@ -145,6 +142,7 @@ EFFECT = Record(
     "effect",
     (
         *SENDER,
+        inheritance("effects"),
         VISIBLE,
         Field("id", Number(whole=True), "Its integer id. By default, the CRC-32 of its UTF-8 name."),
         Field("requires", Expr("condition", hides=_TIMERS), "A condition for applying it."),
@@ -171,6 +169,7 @@ ABILITY = Record(
     "ability",
     (
         *SENDER,
+        inheritance("abilities"),
         Field(
             "target",
             Choice(("any", "enemy", "ally", "self", "point")),
@@ -221,6 +220,7 @@ PROJECTILE = Record(
     "projectile",
     (
         *SENDER,
+        inheritance("projectiles"),
         Field("speed", NOT_NEGATIVE, "The distance that it flies in a second.", required=True),
         Field("radius", NOT_NEGATIVE, "The radius of its circle.", 0),
         Field("pierce", COUNT, "How many actors it may hit; may be `inf`.", 1),
@@ -262,6 +262,7 @@ AREA = Record(
     "area",
     (
         *SENDER,
+        inheritance("areas"),
         Field("radius", NOT_NEGATIVE, "The radius of a circle or cone."),
         Field("arc", NOT_NEGATIVE, "The full angle of a cone, in degrees."),
         Field("length", NOT_NEGATIVE, "The length of a strip, which starts at the area's position."),

@@ -38,7 +38,7 @@ class SenderAsItWas:
 class Why:
     """One thing that happened, because its `parent` did. `name` is its event, action, kind of timer or call."""
 
-    __slots__ = ("id", "kind", "name", "parent", "place", "sender", "text", "was")
+    __slots__ = ("id", "kind", "name", "parent", "passed_over", "place", "sender", "text", "was")
 
     def __init__(
         self, id: int, kind: str, name: str, sender: SenderState | None, place: Place, parent: Why | None
@@ -52,6 +52,8 @@ class Why:
         self.parent = parent
         # Its line in the combat log, or whatever else must be put in words while it is still true.
         self.text = ""
+        # The handlers that did not hear what came of this, because they had caused it.
+        self.passed_over: list[Why] | None = None
 
 
 class Trace:
@@ -76,7 +78,20 @@ class Trace:
 class Change:
     """What one party did to a hit or an application. `fields` are those that it gave new values."""
 
-    __slots__ = ("after", "before", "buff", "cancelled", "fields", "kind", "place", "stage", "tag", "was")
+    __slots__ = (
+        "after",
+        "before",
+        "buff",
+        "cancelled",
+        "fields",
+        "kind",
+        "modifier",
+        "part",
+        "place",
+        "stage",
+        "tag",
+        "was",
+    )
 
     def __init__(
         self, kind: str, stage: str, buff: BuffState | None, place: Place, before: float, after: float
@@ -91,6 +106,21 @@ class Change:
         self.fields: dict[str, object] = {}
         self.cancelled = False
         self.tag = ""
+        # The operation and its number, if the action `modify` made it.
+        self.modifier: tuple[str, float] | None = None
+        # In a hit in parts, the tag of the part that it was made to.
+        self.part = ""
+
+    def within(self, part: str, others: float) -> Change:
+        """As a change to the whole hit, whose other parts come to `others`."""
+        change = Change(self.kind, self.stage, self.buff, self.place, self.before + others, self.after + others)
+        change.was = self.was
+        change.fields = self.fields
+        change.cancelled = self.cancelled
+        change.tag = self.tag
+        change.modifier = self.modifier
+        change.part = part
+        return change
 
 
 class Ledger:

@@ -7,8 +7,9 @@ from typing import Annotated, Final
 from buffkit.declared import Given, Saved, Transient
 from buffkit.definitions.base import Handler, Later
 from buffkit.definitions.senders import EffectDef
+from buffkit.errors import Place
 from buffkit.events import EventType
-from buffkit.state.records import ActorState, Blow, SenderState
+from buffkit.state.records import ActorState, Blow, Dose, SenderState
 from buffkit.state.trace import Ledger, Why
 from buffkit.tags import NO_TAGS
 
@@ -37,6 +38,19 @@ class Queued:
         self.ledger: Transient[Ledger | None] = None
 
 
+class EventModifier:
+    """What the action `modify` asks of one field of an event. See `dispatch.modifying`."""
+
+    __slots__ = ("amount", "field", "operation", "place", "sender")
+
+    def __init__(self, field: str, operation: str, amount: float, sender: SenderState, place: Place) -> None:
+        self.field = field
+        self.operation = operation
+        self.amount = amount
+        self.sender = sender
+        self.place = place
+
+
 class Event(Queued):
     """`about` is the actor whose buffs hear it, or `None` if it is about everyone.
 
@@ -52,6 +66,7 @@ class Event(Queued):
         "excess",
         "fields",
         "horizon",
+        "modifiers",
         "raw",
         "sender",
         "source",
@@ -82,6 +97,7 @@ class Event(Queued):
         self.fields: Annotated[Saved[dict[str, object]], {"always": True}] = fields
         self.horizon: Transient[int] = 0
         self.cancelled: Transient[bool] = False
+        self.modifiers: Transient[list[EventModifier] | None] = None
         self.amount: Saved[float] = 0.0
         self.raw: Saved[float] = 0.0
         self.excess: Saved[float] = 0.0
@@ -91,10 +107,32 @@ class Event(Queued):
         return f"the event {self.type.name}"
 
 
+class CopiedTime:
+    """Of a buff that is being copied: its whole duration, and the time left on each of its stacks' timers."""
+
+    __slots__ = ("doses", "duration")
+
+    def __init__(self, duration: float, doses: list[Dose]) -> None:
+        self.duration = duration
+        self.doses = doses
+
+
 class Application(Queued):
     """An effect on its way to an owner. A `duration` of `None` leaves it to the effect."""
 
-    __slots__ = ("caster", "duration", "effect", "given", "level", "owner", "parent", "refusal", "sender", "stacks")
+    __slots__ = (
+        "caster",
+        "copied",
+        "duration",
+        "effect",
+        "given",
+        "level",
+        "owner",
+        "parent",
+        "refusal",
+        "sender",
+        "stacks",
+    )
 
     def __init__(self, effect: EffectDef, owner: ActorState, caster: ActorState, level: int, stacks: float) -> None:
         self.cause = None
@@ -106,6 +144,7 @@ class Application(Queued):
         self.level = level
         self.stacks = stacks
         self.duration: float | None = None
+        self.copied: CopiedTime | None = None
         self.given = NO_FIELDS
         self.sender: SenderState | None = None
         self.parent: SenderState | None = None

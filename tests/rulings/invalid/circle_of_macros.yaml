@@ -1,0 +1,3 @@
+macros:
+  ping: {do: {run: pong}}  # error: circle
+  pong: {do: {run: ping}}  # error: circle

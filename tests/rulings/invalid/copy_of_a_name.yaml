@@ -1,0 +1,3 @@
+effects: {burn: {}}
+abilities:
+  spread: {do: {apply: burn, copy: true}}  # error: copy

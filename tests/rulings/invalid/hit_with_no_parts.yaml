@@ -1,0 +1,2 @@
+abilities:
+  swing: {do: {damage: {}}}  # error: part

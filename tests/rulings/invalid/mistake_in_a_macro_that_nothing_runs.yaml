@@ -1,0 +1,3 @@
+effects: {burn: {}}
+macros:
+  ignite: {do: {apply: brun, to: whoever}}  # error: 'burn'

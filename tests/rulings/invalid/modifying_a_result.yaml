@@ -1,0 +1,2 @@
+effects:
+  late: {on: {damage.taken: {modify: {event.amount: {add: 1}}}}}  # error: read-only

@@ -1,0 +1,5 @@
+effects:
+  slow: {}
+  chill:
+    is: slow
+    strongest: {by: 1}  # error: group

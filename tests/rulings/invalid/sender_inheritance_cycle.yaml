@@ -1,0 +1,3 @@
+abilities:
+  sword: {is: axe}  # error: circle
+  axe: {is: sword}  # error: circle

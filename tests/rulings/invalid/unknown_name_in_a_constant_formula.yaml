@@ -1,0 +1,3 @@
+actors: {rat: {}}
+abilities:
+  call_rat: {do: {spawn: {name: "'ratt'"}}}  # error: 'rat'

@@ -1,0 +1,3 @@
+effects:
+  poison: {}
+  venom: {is: posion}  # error: 'poison'
