@@ -24,8 +24,6 @@ _LISTS = (kinds.Many, kinds.Actions, kinds.Steps, kinds.Leveled)
 
 def with_value(content: Content, path: str, value: object) -> tuple[Content, object]:
     """The changed content, and the value as plain data. Whatever is not on the path is shared, and left as it was."""
-    from buffkit.authoring.validation import validate
-
     problems: list[Problem] = []
     try:
         given = read_dict("vary", {path: value}, problems)
@@ -39,12 +37,19 @@ def with_value(content: Content, path: str, value: object) -> tuple[Content, obj
     at = _home(content, documents, steps, path)
     document = documents[at] = copy.copy(documents[at])
     document.data = with_value_in(document.data, path, plain, extensions_of(content).verbs)
-    validate([document], extensions_of(content), problems)
+    return relinked(content, documents, document, f"with {path} = {brief(plain)}"), plain
+
+
+def relinked(content: Content, documents: list[Document], changed: Document, note: str) -> Content:
+    """The content of these documents, of which only one is new. The `note` tells in any error what was changed."""
+    from buffkit.authoring.validation import validate
+
+    problems: list[Problem] = []
+    validate([changed], extensions_of(content), problems)
     try:
-        return make_content(documents, extensions_of(content), problems), plain
+        return make_content(documents, extensions_of(content), problems)
     except ContentError as error:
-        note = f" (with {path} = {brief(plain)})"
-        raise ContentError(replace(problem, message=problem.message + note) for problem in error.problems) from None
+        raise ContentError(replace(each, message=f"{each.message} ({note})") for each in error.problems) from None
 
 
 def with_value_in(data: object, path: str, value: object, verbs: Verbs) -> object:

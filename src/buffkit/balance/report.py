@@ -99,12 +99,12 @@ def render(result: Estimates) -> str:
     ]
     scenario = result.job.scenario
     heading = f"{tables.heading()}. Each figure is a mean with its 95% interval."
-    return _page(
+    return page(
         scenario.title, [scenario.description, heading], tables.warnings(), _cards(result, tables, charts), sections
     )
 
 
-def _page(
+def page(
     title: str, lines: list[str], warnings: list[str], cards: list[dict[str, Any]], sections: list[Section]
 ) -> str:
     plots: list[Any] = []

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from buffkit.balance.estimates import WIN_RATES, Estimates, Precision
@@ -19,7 +20,7 @@ class SimulationError(BuffkitError):
     """A worker died, or a cluster could not be used. `result` is what was finished before that."""
 
     result: Any
-    """The result of the runs that had finished."""
+    """The `Result`, `Tuning` or `Matchups` of the runs that had finished."""
 
 
 class Interrupted(KeyboardInterrupt):
@@ -28,7 +29,19 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, result: Any) -> None:
         super().__init__()
         self.result = result
-        """The result of the runs that had finished."""
+        """The `Result`, `Tuning` or `Matchups` of the runs that had finished."""
+
+
+@contextmanager
+def keeping(so_far: Callable[[], object]) -> Iterator[None]:
+    """Ctrl-C and a failure of the workers both leave with what was finished."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise Interrupted(so_far()) from None
+    except SimulationError as error:
+        error.result = so_far()
+        raise
 
 
 class Result:

@@ -12,15 +12,17 @@ from buffkit.balance.estimates import WIN_RATES, Estimates, Precision
 from buffkit.balance.field_paths import with_value
 from buffkit.balance.jobs import BATCH, Job
 from buffkit.balance.measuring import Meter, Plans, Run, has_fight
-from buffkit.balance.results import Interrupted, Result, SimulationError
+from buffkit.balance.results import Result, keeping
 from buffkit.balance.totals import Totals
 from buffkit.balance.variants import Variant, one_boost, sweeps, weighings
 from buffkit.balance.venue import Venue, check_count
 from buffkit.balance.workers import uninterrupted
 from buffkit.bridge import validation
+from buffkit.definitions.actors import ActorDef
 from buffkit.errors import UnknownNameError, UsageError, brief, unknown
 from buffkit.storage.files import FilePath
 from buffkit.world.content import Content
+from buffkit.world.internals import library_of
 
 T = TypeVar("T")
 _RUNS = 1_000
@@ -87,21 +89,25 @@ def make_job(
     weights: str | Iterable[str] = (),
     figure: str | None = None,
 ) -> Job:
-    name = _scenario_in(content, scenario, "content")
+    name = scenario_in(content, scenario, "content")
     variants = [Variant("baseline", "baseline", content)]
     variants += sweeps(content, as_mapping(vary, "vary", "{'effects.burn.duration': [3, 4, 5]}"))
     if against is not None:
-        _scenario_in(against[1], name, "against")
+        scenario_in(against[1], name, "against")
         variants.append(Variant("against", *against))
     weighed, unweighed = weighings(
         content, name, [validation.word(wish, "weights") for wish in validation.several(weights, "weights")]
     )
-    library = content._library
-    actors = dict.fromkeys([*(actor.name for actor in library.scenarios[name].actors), *library.actors])
-    functions = {key: validation.callback(plan) for key, plan in validation.entries(plans, "actor", actors).items()}
+    library = library_of(content)
+    functions = plan_functions(content, library.scenarios[name].actors, plans)
     first = library.scenarios[name].seed if seed is None else validation.seed(seed)
     job = Job(variants + weighed, name, first, functions, run_command("PATH", name), unweighed=tuple(unweighed))
     return job if figure is None else replace(job, chosen=job.find(validation.word(figure, "figure")))
+
+
+def plan_functions(content: Content, cast: Iterable[ActorDef], plans: Plans | None) -> Plans:
+    actors = dict.fromkeys([*(actor.name for actor in cast), *library_of(content).actors])
+    return {key: validation.callback(plan) for key, plan in validation.entries(plans, "actor", actors).items()}
 
 
 def as_mapping(given: Mapping[str, T] | None, what: str, example: str) -> Mapping[str, T]:
@@ -114,9 +120,13 @@ def run_command(path: str, scenario: str, *more: str) -> str:
     return shlex.join(["buffkit", "run", path, "--scenario", scenario, *more])
 
 
-def _scenario_in(content: Content, name: str | None, what: str) -> str:
+def require_content(content: Content, what: str = "content") -> None:
     if not isinstance(content, Content):
         raise UsageError(f"{what} must be what buffkit.load returns, but is {brief(content)}")
+
+
+def scenario_in(content: Content, name: str | None, what: str) -> str:
+    require_content(content, what)
     names = content.names("scenarios")
     if not names:
         raise UsageError(f"{what}: there is no scenario to run")
@@ -124,7 +134,7 @@ def _scenario_in(content: Content, name: str | None, what: str) -> str:
         raise UnknownNameError(f"{what}: {unknown('scenario', str(name), names)}")
     if name is not None:
         return name
-    return next((name for name in names if has_fight(content._library.scenarios[name])), names[0])
+    return next((name for name in names if has_fight(library_of(content).scenarios[name])), names[0])
 
 
 class Study:
@@ -142,18 +152,13 @@ class Study:
         self.totals = Totals(len(job.variants))
         self.rows: RowFile | None = None
         if csv is not None:
-            columns = columns_of([variant.content._library.scenarios[job.name] for variant in job.variants])
+            columns = columns_of([library_of(variant.content).scenarios[job.name] for variant in job.variants])
             self.job = replace(self.job, columns=columns)
             self.rows = RowFile(csv, columns)
 
     def carry_out(self, venue: Venue) -> Result:
-        try:
+        with keeping(lambda: self.result(partial=True)):
             self.take_batches(venue)
-        except KeyboardInterrupt:
-            raise Interrupted(self.result(partial=True)) from None
-        except SimulationError as error:
-            error.result = self.result(partial=True)
-            raise
         return self.result(partial=False)
 
     def result(self, partial: bool) -> Result:

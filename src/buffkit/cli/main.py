@@ -12,6 +12,7 @@ import buffkit
 from buffkit.cli.console import counted, say
 from buffkit.cli.editing import edit
 from buffkit.cli.host import host_parts, require_paths, try_load
+from buffkit.cli.matchups import matchups
 from buffkit.cli.options import Explain, Host, OnePath, PathOrDemo, Paths, Scenario, Seed, demo_path, finish
 from buffkit.cli.simulating import player_of, sim
 from buffkit.cli.tuning import tune
@@ -133,6 +134,7 @@ def run(
 
 app.command()(sim)
 app.command()(tune)
+app.command()(matchups)
 app.command()(edit)
 
 

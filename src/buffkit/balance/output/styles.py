@@ -38,6 +38,12 @@ def colours_of_actors(team_of: Mapping[str, str], team_colours: Mapping[str, str
     return colours
 
 
+def heat(lead: float) -> str:
+    """From orange at -1, through white, to blue at 1. Dark text can be read on all of them."""
+    full = bytes.fromhex(COLOURS[0 if lead > 0 else 1][1:])
+    return "#" + "".join(f"{round(255 + 0.7 * abs(lead) * (part - 255)):02x}" for part in full)
+
+
 def short_names(names: Iterable[str]) -> dict[str, str]:
     """A different label for each name. Long names that would be cut to the same label keep the part that differs."""
     half = _LONGEST_NAME // 2

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from buffkit.balance.measuring import Plans
-from buffkit.balance.results import Interrupted, SimulationError
+from buffkit.balance.results import keeping
 from buffkit.balance.simulation import as_mapping, make_job
 from buffkit.balance.tuning.findings import Tuning
 from buffkit.balance.tuning.goals import Wanted, knobs_of, limits_of, targets_of
@@ -77,16 +77,14 @@ class Tuner:
         search, trials = self.search, self.search.trials
         check: Trial | None = None
         try:
-            with venue.open(trials.most) as (trials.engine, trials.show):
+            with (
+                keeping(lambda: Tuning(search, None, None, partial=True)),
+                venue.open(trials.most) as (trials.engine, trials.show),
+            ):
                 trials.show("Starting", 0, 1)
                 search.run()
                 if search.best is not None and search.unmoved is None and search.has_answer():
                     check = trials.check(search.best.point)
         except FailedRunError as failed:
             return Tuning(search, None, failed, partial=False)
-        except KeyboardInterrupt:
-            raise Interrupted(Tuning(search, None, None, partial=True)) from None
-        except SimulationError as error:
-            error.result = Tuning(search, None, None, partial=True)
-            raise
         return Tuning(search, check, None, partial=False)
