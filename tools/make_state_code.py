@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[1]
 # The records that a world's state is made of, by module, each after its base class.
 RECORDS = {
     "geometry": "Shape",
+    "state.paths": "Course Flight",
     "state.records": "StatState PoolState Innate Blow Dose ActorState Timed Recharge "
     "SenderState BuffState CastState ProjectileState AreaState",
     "state.schedule": "Timer",
@@ -25,6 +26,8 @@ RECORDS = {
 }
 # A save holds these as lists, which have no room for further fields.
 ONLY_GIVEN = ("Innate",)
+# Side records, which are saved and copied field by field as a part of the record that has them.
+PARTS = ("Course", "Flight")
 # For each type that can be saved: its name among the `Saver`'s writers and the `Restorer`'s readers, and its copy.
 SINGLE = {
     "float": ("number", "{}"),
@@ -51,6 +54,7 @@ COMPOUND = {
     "Vars": ("vars", "[self.value(item) for item in {}]"),
     "list[Innate]": ("innates", "self.innates({})"),
     "list[Dose]": ("doses", "[self.dose(item) for item in {}]"),
+    **{name: (name, f"self.part_{name.lower()}({{}})") for name in PARTS},
     "Blow": ("blow", "self.blow({})"),
     # A shape never changes, and a script is given to the copy by the host's side.
     "Shape": ("shape", "{}"),
@@ -198,7 +202,10 @@ def generate(records, imports):
     text = "LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {\n"
     for record in stored:
         text += f"{record.name}: ({''.join(map(layout_entry, record.fields('Saved')))}),\n"
-    text += "}\n\n" + COPIER
+    text += f"}}\nPARTS: Final[tuple[type, ...]] = ({', '.join(PARTS)},)\n\n" + COPIER
+    for record in [record for record in stored if record.name in PARTS]:
+        lines = [f"new = {record.name}()", f"self.copy_{record.word}(old, new)", "return new"]
+        text += block(f"def part_{record.name.lower()}(self, old: {record.name}) -> {record.name}:", lines, 1)
     referred = [
         record for record in stored if {"ActorState", "SenderState", "Event"} & {kin.name for kin in record.lineage()}
     ]

@@ -27,6 +27,7 @@ from buffkit.handles.buff_manager import BuffManager
 from buffkit.handles.event_args import (
     BuffGained,
     BuffLost,
+    Caught,
     Ended,
     EventArgs,
     HitLanded,
@@ -54,7 +55,7 @@ from buffkit.world.content import Content, Info, Section
 from buffkit.world.facade import ActionContext, World
 from buffkit.world.scene import Hit
 from buffkit.world.scripts import BuffBase, Script, on
-from buffkit.world.space import Space
+from buffkit.world.space import Space, Walls
 
 __version__ = "0.1.0"
 
@@ -70,6 +71,7 @@ __all__ = [
     "BuffManager",
     "BuffkitError",
     "Cast",
+    "Caught",
     "Cause",
     "CombatLog",
     "CommitReason",
@@ -119,6 +121,7 @@ __all__ = [
     "UsageError",
     "UseReason",
     "UseResult",
+    "Walls",
     "World",
     "load",
     "on",

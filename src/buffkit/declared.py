@@ -22,3 +22,6 @@ Transient = Annotated[T, "transient"]
 Moment = int
 # A number from `WorldState.next_serial`.
 Age = int
+
+# By name, the world time at which each lock or cooldown is over. Those that have passed are not saved.
+Deadlines = dict[str, int]

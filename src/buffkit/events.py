@@ -107,6 +107,10 @@ AREA_EXIT: Final = _event(
 )
 AREA_PERIOD: Final = _event("area.period", OWN, "An area ticks.")
 AREA_DESTROYED: Final = _event("area.destroyed", OWN, "An area ended.", "reason")
+AREA_CAUGHT: Final = _event("area.caught", OWN, "A projectile is now inside an area that `catches`.", "projectile")
+AREA_FREED: Final = _event(
+    "area.freed", OWN, "A caught projectile left the area, or one of the two ended.", "projectile"
+)
 
 DAMAGE_OUT: Final = _stage("damage.out", "The source is about to deal damage.")
 DAMAGE_IN: Final = _stage("damage.in", "The target is about to take damage.")
@@ -143,6 +147,9 @@ ROUND_END: Final = _event("round.end", EMITTED, "A round ends.")
 
 DORMANCY: Final = (EFFECT_SLEPT, EFFECT_WOKE)
 
+# Added after the format was released, so an event that content declares under such a name hides the built-in one.
+_YIELDING: Final = (AREA_CAUGHT, AREA_FREED)
+
 # Families whose declared fields ride along with the damage or healing, and which cannot be emitted.
 PIPELINES: Final = ("damage", "heal")
 
@@ -157,11 +164,11 @@ class EventCatalogue:
 
     def can_declare(self, name: str) -> bool:
         """Built-in events that the engine raises take no more fields, except as a whole pipeline."""
-        return name in PIPELINES or all(event.emitted for event in self.find(name))
+        return name in PIPELINES or all(event.emitted or event in _YIELDING for event in self.find(name))
 
     def declare(self, name: str, defaults: dict[str, object], description: str) -> None:
         self.declared[name] = defaults
-        if name not in self.by_name and name not in PIPELINES:
+        if (name not in self.by_name or self.by_name[name] in _YIELDING) and name not in PIPELINES:
             event = EventType(len(self.types), name, EMITTED, description)
             self.types.append(event)
             self.by_name[name] = event
@@ -186,6 +193,7 @@ class EventCatalogue:
         if own is not None and own.own:
             return [own]
         found = [event for event in self.types if event.name == name or is_below(event.name, name)]
+        found = [event for event in found if self.by_name[event.name] is event]
         if found or not (name == "event" or name.startswith("event.")):
             return found
         exact = [event for event in self.types if name in (fold(event.tag), fold(_tag_of(event.name)))]

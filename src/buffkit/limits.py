@@ -58,6 +58,11 @@ INSTANT_IN_A_ROW: Final = 1_000
 # Very short timers at one instant.
 RAPID_AT_ONE_INSTANT: Final = 200_000
 
+# Seconds in one straight step of a chase, or of a homing projectile whose target is moving.
+CHASE_STEP: Final = 1 / 30
+# The speed of an actor, and the acceleration of a projectile.
+FASTEST: Final = 1e15
+
 # Seconds in one `world.tick`, `wait` or `fight`.
 LONGEST_TICK: Final = 1e9
 # Frames in one `wait` or `fight`.

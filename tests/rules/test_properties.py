@@ -10,7 +10,7 @@ from generating import Fight, content_for
 
 import buffkit
 
-SEEDS = range(int(os.environ.get("BUFFKIT_TEST_SEEDS", "25")))
+SEEDS = generating.seeds(25)
 
 
 def unevenly(seed):

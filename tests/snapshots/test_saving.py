@@ -7,14 +7,14 @@ import runpy
 
 import pytest
 import stored_game
-from generating import Fight, content_for, mutations
+from generating import Fight, content_for, mutations, seeds
 from places import ROOT
 from stored_game import FIXTURES, begin, finish
 
 import buffkit
 from buffkit import BuffBase, Events, SaveError, World
 
-SEEDS = range(int(os.environ.get("BUFFKIT_TEST_SEEDS", "25")))
+SEEDS = seeds(25)
 
 
 def through_json(world):
@@ -46,7 +46,8 @@ def test_a_generated_fight_has_the_same_future_whenever_it_is_saved_forked_or_re
         yield before
         world, way = broken.world, chance.randrange(6)
         if way == 0:
-            broken.join(World.restore(content, json.loads(json.dumps(world.save())), on_error=broken.errors.append))
+            data = json.loads(json.dumps(world.save()))
+            broken.join(World.restore(content, data, space=world.space, on_error=broken.errors.append))
         elif way == 1:
             broken.join(world.fork(on_error=broken.errors.append))
         elif way == 2:

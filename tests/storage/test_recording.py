@@ -3,7 +3,7 @@ import random
 
 import pytest
 import stored_game
-from generating import Fight, mutations
+from generating import Fight, mutations, seeds
 from stored_game import FIXTURES, begin, finish
 
 import buffkit
@@ -21,12 +21,13 @@ def recorded(tmp_path):
     return path
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_a_generated_fight_replays_to_the_same_state(seed, tmp_path):
     fight = Fight(seed).play(moves=10)
     with buffkit.record(fight.world, tmp_path / "fight.jsonl", check_every=5):
         fight.play(moves=15)
-    assert buffkit.replay(fight.world.content, tmp_path / "fight.jsonl").difference(fight.world) is None
+    replayed = buffkit.replay(fight.world.content, tmp_path / "fight.jsonl", space=fight.world.space)
+    assert replayed.difference(fight.world) is None
 
 
 def test_every_call_of_the_hosts_is_recorded(tmp_path):

@@ -1,8 +1,11 @@
 """Seeded random content that mixes every feature, and random fights played in it through the public interface."""
 
+import os
 import random
 import sys
 import zlib
+
+import generating_real_time
 
 import buffkit
 
@@ -16,12 +19,21 @@ NUMBERS = [*STATS, "health", "mana"]
 TAGS = ["fire", "frost", "debuff", "debuff.control"]
 TIMES = [0.25, 0.3, 0.5, 0.7, 1, 1 / 3, 1.5, 2, 3]
 FRAME = 1 / 60
+# From this seed on, actors move, hold their casts and regenerate.
+REAL_TIME = 100_000
+
+
+def seeds(count):
+    """A quarter of them are in real time."""
+    count = int(os.environ.get("BUFFKIT_TEST_SEEDS", count))
+    return [REAL_TIME + seed // 4 if seed % 4 == 3 else seed for seed in range(count)]
 
 
 class Author:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.pick = self.random.choice
+        self.is_real_time = seed >= REAL_TIME
 
     def some(self, share, **fields):
         return {name.rstrip("_"): value for name, value in fields.items() if self.random.random() < share}
@@ -133,6 +145,10 @@ class Author:
         }
 
     def content(self):
+        content = self.plain_content()
+        return generating_real_time.enliven(content, self) if self.is_real_time else content
+
+    def plain_content(self):
         return {
             "stats": {"power": 10, "armour": "power / 7", "tempo": 1, "max_health": 80},
             "pools": {
@@ -164,7 +180,9 @@ class Fight:
         self.errors = []
         self.ids = []
         self.instants = set()
-        self.join(buffkit.World(content or content_for(seed), seed, on_error=self.errors.append), listen)
+        self.is_real_time = seed >= REAL_TIME
+        space = generating_real_time.space_for(seed) if self.is_real_time else None
+        self.join(buffkit.World(content or content_for(seed), seed, space=space, on_error=self.errors.append), listen)
         for number, team in enumerate(["red", "blue", "red", "blue"]):
             effects = self.random.sample(EFFECTS, 1)
             spot = (2.5 * number, number % 2)
@@ -202,6 +220,8 @@ class Fight:
             lambda: actor.revive(40),
         ]
         pick(moves)()
+        if self.is_real_time:
+            generating_real_time.steer(world, self.random, actor, other)
         return pick([0, 7, 15, 30, 60])
 
     def play(self, cut=lambda frames: [frames], moves=30):

@@ -9,7 +9,7 @@ from buffkit.actions.value_types import ACTOR
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import ANY, LIST, NUMBER, TEXT, TRUTH, Node, NumberNode
 from buffkit.formula.values import as_number, defined, mismatch, plus, show
-from buffkit.rules import actors, buffs, membership, pools, senders, space, stats, timing
+from buffkit.rules import actors, buffs, membership, paths, pools, projectiles, senders, space, stats, timing
 from buffkit.state.live import alter, follow, touch
 from buffkit.state.records import ActorState, AreaState, BuffState, PoolState, ProjectileState, SenderState
 from buffkit.state.work import Event
@@ -53,6 +53,20 @@ def _write_team(frame: Frame, actor: ActorState, value: object, source: ActorSta
     actors.set_team(frame.state, actor, value)
 
 
+def _write_facing(frame: Frame, actor: ActorState, value: object, source: ActorState) -> None:
+    space.face(frame.state, actor, as_number(value))
+
+
+def _write_speed(frame: Frame, shot: ProjectileState, value: object, source: ActorState) -> None:
+    projectiles.set_speed(frame.state, shot, as_number(value))
+
+
+def _velocity(state: WorldState, thing: object) -> object:
+    vx, vy = paths.velocity(state, thing)
+    return space.point(vx, vy)
+
+
+_VELOCITY: Final = Property(LIST, _velocity, unstable=POSITIONS)
 PLACED: Final = {
     "position": Property(LIST, space.position, unstable=POSITIONS),
     "x": Property(NUMBER, lambda state, thing: space.locate(state, thing)[0], unstable=POSITIONS),
@@ -63,6 +77,9 @@ OF_ACTORS: Final = {
     "team": Property(ANY, lambda _, actor: actor.team, _write_team),
     "dead": Property(TRUTH, lambda _, actor: actor.dead and not actor.seems_alive),
     "summoner": Property(ACTOR, lambda _, actor: actor.summoner),
+    "radius": Property(NUMBER, lambda _, actor: actor.radius),
+    "facing": Property(NUMBER, space.facing, _write_facing, POSITIONS),
+    "velocity": _VELOCITY,
     **PLACED,
 }
 OF_SENDERS: Final = {
@@ -77,14 +94,26 @@ OF_BUFFS: Final = {
     "remaining": Property(NUMBER, timing.remaining, _write_remaining, TIMERS),
     "duration": Property(NUMBER, lambda _, buff: buffs.duration_of(buff)),
 }
-OF_PLACED_SENDERS: Final = {**OF_SENDERS, **PLACED}
-OF_ANY_SENDER: Final = {**OF_BUFFS, **PLACED}
+OF_AREAS: Final = {
+    **OF_SENDERS,
+    **PLACED,
+    "radius": Property(NUMBER, lambda state, area: paths.shape_of(state, area, 0.0).radius, unstable=POSITIONS),
+}
+OF_PROJECTILES: Final = {
+    **OF_SENDERS,
+    **PLACED,
+    "target": Property(ANY, lambda _, shot: shot.aim, unstable=POSITIONS),
+    "radius": Property(NUMBER, lambda _, shot: shot.radius),
+    "speed": Property(NUMBER, paths.speed_of, _write_speed, POSITIONS),
+    "velocity": _VELOCITY,
+}
+OF_ANY_SENDER: Final = {**OF_BUFFS, **OF_PROJECTILES}
 
 
 def properties_of(kind: str) -> dict[str, Property]:
     if kind == "effect":
         return OF_BUFFS
-    return OF_PLACED_SENDERS if kind in ("projectile", "area") else OF_SENDERS
+    return OF_PROJECTILES if kind == "projectile" else OF_AREAS if kind == "area" else OF_SENDERS
 
 
 def _property(subject: object, name: str) -> Property | None:
@@ -93,7 +122,7 @@ def _property(subject: object, name: str) -> Property | None:
     if isinstance(subject, BuffState):
         return OF_BUFFS.get(name)
     if isinstance(subject, (ProjectileState, AreaState)):
-        return OF_PLACED_SENDERS.get(name)
+        return (OF_AREAS if isinstance(subject, AreaState) else OF_PROJECTILES).get(name)
     if isinstance(subject, SenderState):
         return OF_SENDERS.get(name)
     return PLACED.get(name) if space.is_point(subject) else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit.actions.combat_verbs import LEVEL, LINK, WITH_VARS, level_in
+from buffkit.actions.names import NAMES
 from buffkit.actions.naming import named
 from buffkit.actions.value_types import as_items
 from buffkit.actions.verb import FROM, OnActors, Served, Verb, evaluate, places_in, source_of
@@ -13,9 +14,10 @@ from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.base import Action, Values
 from buffkit.definitions.numbers import StatDef
 from buffkit.definitions.senders import AreaDef, ProjectileDef
-from buffkit.formula.nodes import Formula
-from buffkit.formula.values import mismatch
-from buffkit.rules import actors, areas, projectiles, space
+from buffkit.errors import HandlerError
+from buffkit.formula.nodes import Constant, Formula, Node
+from buffkit.formula.values import finite, mismatch
+from buffkit.rules import actors, areas, movement, projectiles, space
 from buffkit.rules.checks import run_checks
 from buffkit.schema.common import BY_FORMULA, FLAG, NUMBER, PLACE
 from buffkit.schema.kinds import Expr, Field, Local, MapOf, Recipients, Ref
@@ -134,6 +136,50 @@ class Move(OnActors):
         space.move(frame.state, actor, x, y)
 
 
+def doer_in(values: Values, verb: str) -> Formula:
+    """For a verb that an actor does to nobody but itself: `from`, or else the owner in an effect, or the caster."""
+    if values["from"] is None and values.inside == "scenario":
+        values.complain(verb, f"in a scenario, '{verb}' needs 'from'")
+    doer: Formula | None = values["from"]
+    return doer or Formula(NAMES["owner" if values.inside == "effect" else "caster"].node, values.place)
+
+
+class Walk(Action):
+    def __init__(self, values: Values) -> None:
+        super().__init__()
+        self.walker = doer_in(values, "walk")
+        self.direction: Formula = values["walk"]
+        if isinstance(self.direction.node, Constant):
+            try:
+                _direction(self.direction.node.held)
+            except HandlerError as error:
+                values.complain("walk", error.message)
+
+    def run(self, frame: Frame) -> None:
+        dx, dy = _direction(self.direction.value(frame))
+        movement.walk(frame.state, source_of(self.walker, frame), dx, dy)
+
+
+def _direction(value: object) -> tuple[float, float]:
+    if value is None:
+        return 0.0, 0.0
+    if isinstance(value, list) and space.is_point(value):
+        return finite(value[0], "a direction"), finite(value[1], "a direction")
+    raise mismatch("a direction such as [1, 0], or none", value)
+
+
+class Destination(Node):
+    """A motion's `to`: an actor, which is chased, or else where something is at that moment."""
+
+    def __init__(self, place: Node) -> None:
+        super().__init__(place.result)
+        self.place = place
+
+    def value(self, frame: Frame) -> object:
+        place = self.place.value(frame)
+        return None if place is None else space.actor_or_point(frame.state, place)
+
+
 class Revive(OnActors):
     def __init__(self, values: Values) -> None:
         super().__init__(values)
@@ -216,6 +262,14 @@ VERBS: Final[tuple[Verb, ...]] = (
         Recipients(),
     ),
     Verb("move", "Puts an actor somewhere.", Move, PLACE, "a point", Recipients()),
+    Verb(
+        "walk",
+        "Sets an actor walking in a direction, until it is told otherwise.",
+        Walk,
+        Expr("list"),
+        "a direction such as `[1, 0]`, or `none` to stop",
+        fields=(Field("from", Expr("actor"), "Who walks; by default `caster`, or the owner in an effect."),),
+    ),
     Verb(
         "revive",
         "Brings a dead actor back, with those of its spawn effects that it has lost.",

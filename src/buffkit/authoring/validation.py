@@ -50,8 +50,11 @@ class _Validator:
         if detail["type"] == "extra_forbidden":
             record = self.schema.records[records[-1]]
             message = _unknown_key(str(path[-1]), record, records[-1].startswith("verb_"), self.schema.verbs)
-            misspelt.add((*path[:-1], nearest(str(path[-1]), record.by_name) or ""))
+            meant = nearest(str(path[-1]), record.by_name) or ""
+            misspelt.add((*path[:-1], meant))
             _parent(document, path).pop(path[-1])
+            if meant in record.needs_one_of:
+                _parent(document, path).setdefault(meant, BROKEN)
         else:
             if detail["type"] == "missing":
                 message, where = f"'{path[-1]}' is missing", path[:-1]
@@ -86,7 +89,7 @@ def _built_in_validator() -> _Validator:
 
 
 def validate(documents: list[Document], extensions: Extensions, problems: list[Problem]) -> None:
-    validator = _built_in_validator() if len(extensions.verbs) == len(VERBS) else _Validator(extensions.verbs)
+    validator = _Validator(extensions.verbs) if extensions.given["verbs"] else _built_in_validator()
     for document in documents:
         version = Written(document, (), document.data).field("format")
         number = spelt_number(str(version.value)) if isinstance(version.value, str) else version.value

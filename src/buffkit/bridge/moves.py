@@ -71,4 +71,4 @@ def move_quietly(state: WorldState, actor: ActorState, place: object) -> bool:
     except BaseException:
         recover(state)
         raise
-    return not state.alarm and not state.errors
+    return not (state.alarm or state.errors or state.unsettled)

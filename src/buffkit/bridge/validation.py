@@ -46,6 +46,14 @@ def exact(value: Any, what: str, endless: bool = False) -> float:
     return result
 
 
+def pair(value: Any, what: str) -> tuple[float, float]:
+    try:
+        x, y = value
+    except (TypeError, ValueError):
+        raise UsageError(f"{what} must be two numbers, such as (1, 0), but is {brief(value)}") from None
+    return number(x, what), number(y, what)
+
+
 def is_whole(value: object) -> bool:
     return isinstance(value, (int, Integral)) and not isinstance(value, bool)
 

@@ -27,6 +27,8 @@ from buffkit.tags import fold, is_well_formed, lineage
 
 # Only a plan has `fight_remaining`, and a plan has no vars.
 _RESERVED = {*NAMES, *LITERALS, "it", "name"} - {"fight_remaining"}
+# Added after the format was released, so a stat or pool may have such a name.
+_YIELDING_FIELDS = ("facing", "radius", "velocity")
 _BARE_WORDS = re.compile(r"|[^\W\d][\w. ]*")
 _MAX_HEALTH = re.compile(r"\bmax_health\b")
 _HEALTH = Document("", {"pools": {"health": {"max": "max_health"}}, "stats": {"max_health": 100}})
@@ -99,7 +101,7 @@ def _is_instant(entry: Written) -> bool:
 
 
 def _check_number_name(linking: Linking, entry: Written, what: str) -> None:
-    if entry.key in OF_ACTORS:
+    if entry.key in OF_ACTORS and entry.key not in _YIELDING_FIELDS:
         linking.error(entry, f"every actor has a built-in {brief(entry.key)}, so no {what} can take that name")
     elif not is_name(entry.key) or entry.key in LITERALS:
         linking.error(entry, f"{brief(entry.key)} cannot be written as a name in a formula")
@@ -117,7 +119,9 @@ def _vars(linking: Linking, entry: Written, kind: str) -> list[str]:
         names.append(name)
     names += ["shield"] if shielded else []
     linking.var_names.update(names)
-    return names
+    motion = entry.field("motion")
+    is_moving = kind == "effect" and motion.value is not None and not motion.broken
+    return [*names, "motion.to", "motion.within"] if is_moving else names
 
 
 def _number_effect(linking: Linking, effect: EffectDef, entry: Written) -> None:

@@ -10,7 +10,7 @@ from functools import partial
 from buffkit.actions.calls import Function
 from buffkit.actions.signal_verbs import CallHost
 from buffkit.actions.verb import Verb
-from buffkit.actions.vocabulary import FUNCTIONS, VERBS
+from buffkit.actions.vocabulary import FUNCTIONS, RESERVED_FUNCTIONS, RESERVED_VERBS, VERBS
 from buffkit.content.signatures import bare_hint, parameters_of
 from buffkit.definitions.base import Action, Values
 from buffkit.errors import UsageError, brief
@@ -51,22 +51,25 @@ class Extensions:
         self.scripts = self.given["scripts"]
         self.calls = self.given["calls"]
         self.functions = dict(FUNCTIONS)
-        self.verbs = dict(VERBS)
         for name, function in self.given["functions"].items():
-            if name in FUNCTIONS or not is_name(name):
+            if name in RESERVED_FUNCTIONS or not is_name(name):
                 raise UsageError(f"functions: {brief(name)} is a built-in function, or cannot be written in a formula")
             self.functions[name] = _function(name, function)
         hosted = {name: _verb(name, function) for name, function in self.given["verbs"].items()}
         steps = {name: step for name, step in STEPS.items() if name not in YIELDING_STEPS}
-        records = [*steps.values(), *(verb.record for verb in VERBS.values())]
+        records = [*steps.values(), *(VERBS[name].record for name in RESERVED_VERBS)]
         taken = {key for record in records for key in record.by_name}
         taken.update(field.name for verb in hosted.values() for field in verb.fields)
         for name, verb in hosted.items():
-            clashes = [field.name for field in verb.fields if field.name in (*VERBS, *steps, *_COMMON_KEYS)]
+            clashes = [field.name for field in verb.fields if field.name in (*RESERVED_VERBS, *steps, *_COMMON_KEYS)]
             if name in taken or clashes:
                 word = name if name in taken else clashes[0]
                 raise UsageError(f"verbs: in {brief(name)}, {brief(word)} is already a verb or a key of another action")
-        self.verbs.update(hosted)
+        keys = {key for verb in hosted.values() for key in verb.record.by_name}
+        kept = {name: verb for name, verb in VERBS.items() if name not in keys or name in RESERVED_VERBS}
+        self.verbs = {
+            name: verb for name, verb in kept.items() if hosted.keys().isdisjoint(verb.record.by_name)
+        } | hosted
         self.steps = steps_beside([verb.record for verb in hosted.values()])
 
 

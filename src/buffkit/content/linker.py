@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from buffkit.actions.shields import shield_handler
+from buffkit.actions.space_verbs import Destination
 from buffkit.actions.value_types import ACTOR
 from buffkit.content.charts import fill_curve, fill_lookup, relate_teams
 from buffkit.content.circles import check_circles, live_graph, pools_in_order
@@ -23,6 +24,7 @@ from buffkit.definitions.base import Definition, Values
 from buffkit.definitions.library import Library, ScenarioDef
 from buffkit.definitions.senders import EffectDef, SenderDef
 from buffkit.errors import Problem
+from buffkit.formula.nodes import Formula
 from buffkit.schema import sections as schema
 from buffkit.schema.kinds import Record
 from buffkit.state.sender_kinds import KINDS, SECTION_OF
@@ -93,6 +95,9 @@ def _fill_sender(linking: Linking, sender: SenderDef, written: Written) -> None:
     values = _fill(linking, sender, Scope(sender.kind, sender), KINDS[sender.kind].record, written)
     if isinstance(sender, EffectDef) and values["shield"] is not None:
         sender.add_handler(shield_handler(values["shield"]))
+    if isinstance(sender, EffectDef) and sender.motion_speed is not None:
+        to = sender.vars[sender.motion_slot]
+        sender.vars[sender.motion_slot] = Formula(Destination(to.node), to.place, to.reads, to.written)
     if not sender.instant:
         return
     for name in ("on", *(field.name for field in KINDS[sender.kind].lasting)):
@@ -132,6 +137,9 @@ def _fill_scenario(linking: Linking, scenario: ScenarioDef, written: Written) ->
         actor = ActorDef(entry.key)
         _fill(linking, actor, Scope("actor"), _ACTOR, entry)
         actor.plan = link_plan(linking, entry, names)
+        if actor.walk_speed is not None:
+            actor.walks_as = f"{scenario.name}/{actor.name}"
+            linking.library.walk_speeds[actor.walks_as] = actor.walk_speed
         if actor.parent is not None:
             actor.inherit(actor.parent)
         scenario.actors.append(actor)

@@ -230,7 +230,7 @@ class RecordLinker:
             return None
         node: Node = CAST_TARGET if inside == "ability" else NAMES["target"].node
         if inside == "scenario":
-            if kind.default not in ("source", "self"):
+            if kind.default not in ("source", "self") and not self.launches_orbiter():
                 if self.intact:
                     self.linking.error(self.written, f"in a scenario, '{self.record.name}' needs '{field}'")
                 return link_formula(self.linking, self.scope, PLACE, self.written.instead(kinds.BROKEN))
@@ -247,6 +247,11 @@ class RecordLinker:
         elif inside == "area":
             node = SERVED_BY_AREA
         return Formula(node, self.written.place)
+
+    def launches_orbiter(self) -> bool:
+        """One that orbits needs no aim."""
+        projectile = self.linking.library.projectiles.get(str(self.written.field("launch").value))
+        return projectile is not None and projectile.orbit_radius is not None
 
     def report_complaints(self) -> None:
         for field, message in self.values.complaints:

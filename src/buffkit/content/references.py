@@ -129,7 +129,7 @@ def _part_tag(linking: Linking, entry: Written) -> str:
 
 
 def _own_vars(scope: Scope) -> Collection[str]:
-    return [] if scope.sender is None else scope.sender.var_names
+    return [] if scope.sender is None else scope.sender.shown_vars
 
 
 def _fields_made_by(linking: Linking, values: Values, verb: str) -> tuple[str, Collection[str] | None]:
@@ -137,7 +137,7 @@ def _fields_made_by(linking: Linking, values: Values, verb: str) -> tuple[str, C
     if verb in ("damage", "heal"):
         return "declared event field", linking.library.events.defaults(verb)
     if isinstance(made, SenderDef):
-        return f"var of {made.name}", made.var_names
+        return f"var of {made.name}", made.shown_vars
     if isinstance(made, EventType):
         return "declared event field", linking.library.events.defaults(made.name)
     if isinstance(made, Formula):

@@ -12,7 +12,7 @@ from buffkit.content.references import singular
 from buffkit.content.resolving import Resolver
 from buffkit.content.source import Written
 from buffkit.definitions.base import Definition, Template
-from buffkit.definitions.senders import OPERATIONS, AbilityDef, EffectDef, SenderDef
+from buffkit.definitions.senders import OPERATIONS, AbilityDef, EffectDef, ProjectileDef, SenderDef
 from buffkit.errors import Place, brief, unknown
 from buffkit.formula.nodes import ANY, NUMBER, Constant, Formula, Node
 from buffkit.formula.syntax import FormulaError, Syntax
@@ -28,7 +28,7 @@ DESCRIBED_SECTIONS = ("stats", "pools", *SENDER_SECTIONS, "actors")
 _PIECE = re.compile(r"""\{\{|\}\}|\{((?:[^{}'"]|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")*+)\}|(\{(?s:.*))""")
 _FIELDS = (
     *("duration", "period", "rate", "limit", "range", "cooldown", "charges", "cast_time"),
-    *("speed", "radius", "pierce", "arc", "length", "width", "linger"),
+    *("speed", "radius", "pierce", "arc", "length", "width", "linger", "accelerate", "max_speed", "rehit", "grow"),
 )
 
 
@@ -82,7 +82,14 @@ def _numbers_of(definition: Definition) -> dict[str, Formula]:
         found |= {f"cost.{pool.name}": formula for pool, formula in definition.cost.items()}
         found |= {f"lockout.{group}": formula for group, formula in definition.lockout.items()}
         found |= {"channel.duration": definition.channel_duration, "channel.period": found.pop("period")}
+    if isinstance(definition, ProjectileDef):
+        found |= {"orbit.radius": definition.orbit_radius, "orbit.period": definition.orbit_period}
     if isinstance(definition, EffectDef):
+        if definition.motion_speed is not None:
+            found |= {
+                "motion.speed": definition.motion_speed,
+                "motion.within": definition.vars[definition.motion_slot + 1],
+            }
         found["merge.max_stacks"] = None if definition.merge is None else definition.merge.max_stacks
         for stat in definition.modified:
             modifier = definition.modifiers[stat.slot]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from buffkit.definitions.base import Definition, Values
+from buffkit.definitions.base import Definition, Values, refuse_endless
 from buffkit.definitions.numbers import PoolDef, StatDef
 from buffkit.definitions.senders import AbilityDef, SenderDef
 from buffkit.formula.nodes import Formula
@@ -79,6 +79,10 @@ class ActorDef(Definition):
         self.tags: list[str] = []
         self.position: Formula | None = None
         self.radius: Formula | None = None
+        self.facing: Formula | None = None
+        self.walk_speed: Formula | None = None
+        # For a scenario's actor that has a `walk_speed`: its key in the library's `walk_speeds`.
+        self.walks_as: str | None = None
         self.stats: dict[StatDef, Formula] = {}
         self.pools: dict[PoolDef, Formula] = {}
         self.abilities = Roster([], False)
@@ -95,6 +99,9 @@ class ActorDef(Definition):
         self.tags = values["tags"]
         self.position = values["position"]
         self.radius = values["radius"]
+        self.facing = values["facing"]
+        self.walk_speed = values["walk_speed"]
+        refuse_endless(values, "facing", "walk_speed")
         self.stats = values["stats"]
         self.pools = values["pools"]
         self.abilities = values["abilities"]
@@ -123,6 +130,8 @@ class ActorDef(Definition):
         self.tags = parent.tags + self.tags
         self.position = self.position or parent.position
         self.radius = self.radius or parent.radius
+        self.facing = self.facing or parent.facing
+        self.walk_speed = self.walk_speed or parent.walk_speed
         self.stats = {**parent.stats, **self.stats}
         self.pools = {**parent.pools, **self.pools}
         self.abilities = self.abilities.after(parent.abilities)

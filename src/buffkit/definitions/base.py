@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, Final
 
 from buffkit.errors import Place
@@ -37,6 +38,17 @@ class Values:
     def complain(self, field: str, message: str) -> None:
         """Report a combination of fields that has no meaning."""
         self.complaints.append((field, message))
+
+
+def refuse_endless(values: Values, *fields: str, inner: str = "") -> None:
+    """Complain of each field, of the record `inner` if one is named, that is written as `inf`."""
+    holder: Values = values[inner] if inner else values
+    for field in fields:
+        formula: Formula | None = holder[field]
+        node = None if formula is None else formula.node
+        held = node.held if isinstance(node, Constant) else None
+        if any(isinstance(item, float) and math.isinf(item) for item in (held if isinstance(held, list) else [held])):
+            values.complain(inner or field, f"'{field}' must be finite")
 
 
 class Definition:

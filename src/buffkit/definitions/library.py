@@ -7,7 +7,8 @@ from buffkit.definitions.base import Action, Definition, Reading, Values
 from buffkit.definitions.numbers import WIDE, Curve, Lookup, PoolDef, StatDef
 from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef, SenderDef
 from buffkit.events import EventCatalogue, EventType
-from buffkit.formula.nodes import TRUTH, Formula
+from buffkit.formula.nodes import TRUTH, Constant, Formula
+from buffkit.geometry import fault_of_wall
 
 
 class Step:
@@ -37,6 +38,10 @@ class OwnFigure:
         self.is_yes_or_no = formula.node.result == TRUTH
 
 
+def _is_pair(value: object, kind: type) -> bool:
+    return isinstance(value, list) and len(value) == 2 and all(isinstance(item, kind) for item in value)
+
+
 class ScenarioDef(SenderDef):
     """Its actors are the first of its `locals`."""
 
@@ -45,6 +50,7 @@ class ScenarioDef(SenderDef):
         self.seed = 0
         self.rolls: list[float] = []
         self.actors: list[ActorDef] = []
+        self.walls: list[list[list[float]]] = []
         self.steps: list[Step] = []
         self.locals = 0
         self.figures: dict[str, OwnFigure] = {}
@@ -57,6 +63,19 @@ class ScenarioDef(SenderDef):
         self.steps = values["steps"]
         if not all(0.0 <= roll <= 1.0 for roll in self.rolls):
             values.complain("rolls", "each roll must be from 0 to 1")
+        if values["walls"] is not None and isinstance(values["walls"].node, Constant):
+            self._take_walls(values, values["walls"].node.held)
+
+    def _take_walls(self, values: Values, walls: object) -> None:
+        for number, wall in enumerate(walls if isinstance(walls, list) else [walls], 1):
+            ends = [end for end in wall if _is_pair(end, float)] if isinstance(wall, list) else []
+            fault = "expected its two ends, as in walls: [[[5, -5], [5, 5]]]"
+            if _is_pair(wall, list) and len(ends) == 2:
+                fault = fault_of_wall(ends[0][0], ends[0][1], ends[1][0], ends[1][1])
+            if fault:
+                values.complain("walls", f"wall {number}: {fault}")
+                return
+            self.walls.append(ends)
 
     def bound(self, figure: tuple[str, ...], values: Values, is_share: bool) -> None:
         bounds = self.balance[figure] = Bounds(values)
@@ -83,6 +102,8 @@ class Library:
         self.areas: dict[str, AreaDef] = {}
         self.actors: dict[str, ActorDef] = {}
         self.scenarios: dict[str, ScenarioDef] = {}
+        # Those of scenarios' own actors, by `ActorDef.walks_as`.
+        self.walk_speeds: dict[str, Formula] = {}
         self.events = EventCatalogue()
         self.rules = Roster([], False)
         self.effects_by_id: dict[int, EffectDef] = {}

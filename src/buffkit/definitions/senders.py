@@ -16,6 +16,7 @@ from buffkit.definitions.base import (
     PlainHit,
     Reading,
     Values,
+    refuse_endless,
 )
 from buffkit.definitions.numbers import WIDE, PoolDef, StatDef
 from buffkit.formula.nodes import Formula
@@ -32,6 +33,8 @@ class SenderDef(Definition):
         self.original: SenderDef = self
         self.var_names = var_names
         self.var_slots = {var: slot for slot, var in enumerate(var_names)}
+        # Without those that the engine keeps for itself, such as `motion.to`.
+        self.shown_vars = [var for var in var_names if "." not in var]
         self.instant = instant
         # Toward the world's `population_limit`. An actor has only one cast at a time.
         self.is_counted = kind in ("effect", "projectile", "area")
@@ -194,6 +197,15 @@ class EffectDef(SenderDef):
         if values["shield"] is not None:
             self.shield_slot = len(self.vars)
             self.vars = [*self.vars, values["shield"]["amount"]]
+        # A motion's `to` and `within` are kept as two vars, from this slot on.
+        self.motion_slot = len(self.vars)
+        motion: Values | None = values["motion"]
+        self.motion_speed: Formula | None = None if motion is None else motion["speed"]
+        self.motion_stays: bool = motion is not None and motion["stay"]
+        self.motion_ignores_walls: bool = motion is not None and motion["through_walls"]
+        if motion is not None:
+            self.vars = [*self.vars, motion["to"], motion["within"]]
+            refuse_endless(values, "to", "speed", inner="motion")
         self.grants: list[AbilityDef] = values["grants"]
         self.undying: bool = values["undying"]
         self.survives_death: bool = values["survives_death"]
@@ -215,12 +227,28 @@ class EffectDef(SenderDef):
 class ProjectileDef(SenderDef):
     def fill(self, values: Values) -> None:
         super().fill(values)
-        self.speed: Formula = values["speed"]
+        self.speed: Formula | None = values["speed"]
+        self.accelerate: Formula | None = values["accelerate"]
+        self.max_speed: Formula | None = values["max_speed"]
+        self.duration: Formula | None = values["duration"]
+        self.rehit: Formula | None = values["rehit"]
+        orbit: Values | None = values["orbit"]
+        self.orbit_radius: Formula | None = None if orbit is None else orbit["radius"]
+        self.orbit_period: Formula | None = None if orbit is None else orbit["period"]
+        self.changes = not values.written.isdisjoint(("accelerate", "max_speed", "duration", "rehit", "orbit"))
         self.radius: Formula = values["radius"]
         self.pierce: Formula = values["pierce"]
         self.homing: bool = values["homing"]
         self.range: Formula | None = values["range"]
         self.hits: str = values["hits"] or ("target" if self.homing else "enemies")
+        refuse_endless(values, "accelerate")
+        if orbit is not None:
+            refuse_endless(values, "radius", inner="orbit")
+            for field in ("speed", "homing", "accelerate", "max_speed"):
+                if values[field]:
+                    values.complain(field, f"'{field}' cannot go with 'orbit', which sets both its path and its speed")
+        elif values.written.isdisjoint(("speed", "orbit")):
+            values.complain("", "a projectile needs a 'speed', or else an 'orbit'")
 
 
 class AreaDef(SenderDef):
@@ -234,6 +262,9 @@ class AreaDef(SenderDef):
         self.affects: str = values["affects"]
         self.duration: Formula | None = values["duration"]
         self.follows: bool = values["follows"]
+        self.grow: Formula | None = values["grow"]
+        self.catches: bool = values["catches"]
+        refuse_endless(values, "grow")
         self.aura: EffectDef | None = values["aura"]
         self.linger: Formula = values["linger"]
         shape = [field for field in ("radius", "arc", "length", "width") if field in values.written]

@@ -15,7 +15,6 @@ from buffkit.rules import abilities
 from buffkit.state import trace
 from buffkit.state.records import ActorState, BuffState, CastState, ProjectileState
 from buffkit.state.set_rolls import SetRolls
-from buffkit.state.terrain import Terrain
 from buffkit.state.trace import Why
 from buffkit.state.work import Delay, Event
 from buffkit.state.world import WorldState
@@ -39,7 +38,7 @@ class Rehearsal:
         terrain = self.state.terrain
         if terrain is not None and terrain.reports_hits:
             # The host is not here to report any.
-            self.state.terrain = Terrain(terrain.space, terrain.distance, terrain.can_see, terrain.obstacle, False)
+            self.state.terrain = terrain.detecting_hits()
         self.oldest_new = self.state.serial + 1
         self.tally: Tally = defaultdict(float)
         self.attempt: abilities.Attempt | None = None

@@ -21,7 +21,7 @@ from buffkit.handles.explanation import Explanation
 from buffkit.handles.preview import Preview
 from buffkit.handles.results import UseResult, use_result
 from buffkit.handles.senders import Area, Cast, Point, Projectile, own_copy
-from buffkit.rules import abilities, actors, charges, drafts, pools, space, stats
+from buffkit.rules import abilities, actors, charges, drafts, movement, paths, pools, space, stats
 from buffkit.state.records import ActorState
 
 
@@ -102,7 +102,7 @@ class Actor(Handle):
     @property
     def position(self) -> Point:
         """The actor's `(x, y)`. To move many actors at once, use `World.move`."""
-        return self._record.x, self._record.y
+        return paths.of_actor(self._bridge.state, self._record, 0.0)
 
     @position.setter
     def position(self, place: Place) -> None:
@@ -112,6 +112,31 @@ class Actor(Handle):
             return
         x, y = space.locate(state, bridge.place(place, "position"))
         bridge.noting(calls.SET_POSITION, self, [x, y]).run(space.move, self._record, x, y)
+
+    @property
+    def velocity(self) -> Point:
+        """The distance that the actor now covers in a second, along x and y, by walking or by a motion."""
+        return paths.velocity(self._bridge.state, self._record)
+
+    @property
+    def facing(self) -> float:
+        """Where the actor faces, in degrees anticlockwise from +x. Walking turns it, and so does starting a cast."""
+        return space.facing(self._bridge.state, self._record)
+
+    @facing.setter
+    def facing(self, degrees: float) -> None:
+        angle = validation.number(degrees, "facing")
+        self._bridge.noting(calls.SET_FACING, self, angle).run(space.face, self._record, angle)
+
+    def walk(self, direction: Collection[float] | None) -> None:
+        """Set off along `(dx, dy)`, of any length, and keep walking. `None` or `(0, 0)` stops.
+
+        The speed is the `walk_speed` of the actor's definition, or else its stat `speed`.
+        """
+        dx, dy = (0.0, 0.0) if direction is None else validation.pair(direction, "direction")
+        if (dx or dy) and (reason := movement.why_cannot_walk(self._bridge.state, self._record)):
+            raise UsageError(reason)
+        self._bridge.noting(calls.WALK, self, [dx, dy]).run(movement.walk, self._record, dx, dy)
 
     @property
     def buffs(self) -> BuffComponent:

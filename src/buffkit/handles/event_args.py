@@ -11,7 +11,7 @@ from buffkit.bridge.gameplay_tag import GameplayTag
 from buffkit.bridge.validation import TagLike
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, unknown
 from buffkit.handles.actor import Actor
-from buffkit.handles.senders import Buff, Sender, as_point
+from buffkit.handles.senders import Buff, Projectile, Sender, as_point
 from buffkit.tags import written
 
 
@@ -131,6 +131,17 @@ class StackOverflow(EventArgs):
     def excess(self) -> int:
         """How many stacks did not fit."""
         return int(min(self["excess"], 1e300))
+
+
+class Caught(EventArgs):
+    """An area has caught or freed a projectile."""
+
+    __slots__ = ()
+
+    @property
+    def projectile(self) -> Projectile:
+        """The projectile."""
+        return Projectile(self._bridge, self._event.fields["projectile"])
 
 
 class Merged(EventArgs):

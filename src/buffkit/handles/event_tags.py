@@ -76,6 +76,10 @@ class Events:
     """An area ticks."""
     AREA_DESTROYED = EventTag(events.AREA_DESTROYED, event_args.Ended)
     """An area ended."""
+    AREA_CAUGHT = EventTag(events.AREA_CAUGHT, event_args.Caught)
+    """A projectile is now inside an area that `catches`."""
+    AREA_FREED = EventTag(events.AREA_FREED, event_args.Caught)
+    """A caught projectile left the area, or one of the two ended."""
 
     DAMAGE_OUT = EventTag(events.DAMAGE_OUT, event_args.PendingHit)
     """The source is about to deal damage."""

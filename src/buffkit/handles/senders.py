@@ -15,7 +15,7 @@ from buffkit.content.translations import Translation
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import UnknownNameError, UsageError, unknown
 from buffkit.handles.results import Tooltip
-from buffkit.rules import buffs, projectiles, senders, space, timing
+from buffkit.rules import buffs, paths, projectiles, senders, space, timing
 from buffkit.rules.ending import end
 from buffkit.state import records
 from buffkit.state.sender_kinds import KINDS
@@ -116,10 +116,10 @@ class Vars(MutableMapping[str, Any]):
         raise UsageError("a var cannot be deleted")
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._record.definition.var_names)
+        return iter(self._record.definition.shown_vars)
 
     def __len__(self) -> int:
-        return len(self._record.definition.var_names)
+        return len(self._record.definition.shown_vars)
 
     def __repr__(self) -> str:
         return repr(dict(self))
@@ -325,7 +325,17 @@ class Projectile(SenderHandle):
     @property
     def velocity(self) -> Point:
         """The distance that it covers in a second, along x and y."""
-        return self._record.dx * self._record.speed, self._record.dy * self._record.speed
+        return paths.velocity(self._bridge.state, self._record)
+
+    @property
+    def speed(self) -> float:
+        """The distance that it now covers in a second. In an orbit, that is the speed around its caster."""
+        return paths.speed_of(self._bridge.state, self._record)
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        pace = validation.number(speed, "speed", 0)
+        self._bridge.noting(calls.SET_SPEED, self, pace).run(projectiles.set_speed, self._record, pace)
 
     @property
     def radius(self) -> float:
@@ -383,7 +393,7 @@ class Area(SenderHandle):
     @property
     def radius(self) -> float:
         """The radius of a circle or cone."""
-        return self._record.shape.radius
+        return paths.shape_of(self._bridge.state, self._record, 0.0).radius
 
     @property
     def arc(self) -> float:
@@ -393,7 +403,7 @@ class Area(SenderHandle):
     @property
     def length(self) -> float:
         """The length of a strip."""
-        return self._record.shape.length
+        return paths.shape_of(self._bridge.state, self._record, 0.0).length
 
     @property
     def width(self) -> float:

@@ -117,6 +117,8 @@ def _start(state: WorldState, attempt: Attempt) -> None:
     actor.cast = cast
     state.casts[cast.id] = cast
     tie_cast(cast)
+    if cast.target is not actor:
+        space.look_at(state, actor, cast.target)
     alter(state, actor, state.library.casting_impact)
     is_heard = (ability.heard | state.audible | actor.hearing) & _STARTED
     if is_heard:
@@ -215,8 +217,7 @@ def _last_checks(state: WorldState, attempt: Attempt, cast: CastState) -> str:
             return "range"
     if state.terrain is not None:
         x, y = space.locate(state, caster)
-        far_x, far_y = space.locate(state, cast.target)
-        if cast.target is not state.environment and not space.is_in_sight(state, x, y, far_x, far_y):
+        if cast.target is not state.environment and not space.sees(state, x, y, cast.target):
             return "sight"
     if ability.requires is not None and not ability.requires.truth(Frame(state, cast, caster)):
         return "requires"

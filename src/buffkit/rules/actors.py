@@ -11,16 +11,16 @@ from buffkit.definitions.senders import AbilityDef, EffectDef
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_now
 from buffkit.errors import HandlerError
-from buffkit.rules import areas, charges, pools, projectiles, senders, space, stats, timing
+from buffkit.rules import areas, catching, charges, pools, projectiles, senders, space, stats, timing
 from buffkit.rules.abilities import interrupt
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end, release_aura
 from buffkit.state import binding, population
 from buffkit.state.live import displace, touch
-from buffkit.state.records import ActorState, AreaState, Blow, BuffState, CastState, Innate, ProjectileState
+from buffkit.state.records import ActorState, AreaState, Blow, BuffState, CastState, Innate
 from buffkit.state.schedule import EXPIRY
 from buffkit.state.streams import Bookmark
-from buffkit.state.ties import tied_to
+from buffkit.state.ties import is_followed_by, tied_to
 from buffkit.state.work import Application, Death
 from buffkit.state.world import WorldState, actor_frame
 from buffkit.tags import NO_TAGS, expand
@@ -45,6 +45,9 @@ def prepare(state: WorldState, definition: ActorDef, name: str) -> ActorState:
         actor.stats[stat.slot].is_inherited = formula.fixed and kind is not None and kind.stats.get(stat) is formula
     if definition.position is not None:
         actor.x, actor.y = space.locate(state, definition.position.value(actor_frame(state, actor)))
+    actor.walks_as = definition.walks_as
+    if definition.facing is not None:
+        space.face(state, actor, stats.own_number(state, actor, definition.facing))
     if definition.radius is not None:
         actor.radius = max(0.0, stats.own_number(state, actor, definition.radius))
     return actor
@@ -157,6 +160,7 @@ def _change_team(state: WorldState, actor: ActorState, team: str | None) -> None
     for shot in state.projectiles.values():
         if shot.caster is actor:
             projectiles.plan(state, shot)
+            catching.foresee(state, shot)
 
 
 def run_out(state: WorldState, actor: ActorState) -> None:
@@ -213,18 +217,12 @@ def _clear_up(state: WorldState, actor: ActorState, reason: str) -> None:
             return
         if actor.gone or not buff.effect.survives_death or aura_source(buff) is not None:
             end(state, buff, reason)
-    for follower in [sender for sender in tied_to(actor) if _follows(sender, actor)]:
+    for follower in [sender for sender in tied_to(actor) if is_followed_by(actor, sender)]:
         if actor.dead:
             end(state, follower, "lost")
     if actor.id in state.bound and actor.dead:
         for bound in reversed(binding.followers(state, actor)):
             despawn(state, bound)
-
-
-def _follows(sender: object, actor: ActorState) -> bool:
-    if isinstance(sender, ProjectileState):
-        return sender.quarry is actor
-    return isinstance(sender, AreaState) and sender.anchor is actor
 
 
 def aura_source(buff: BuffState) -> AreaState | None:

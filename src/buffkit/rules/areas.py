@@ -8,11 +8,12 @@ from buffkit.definitions.senders import AreaDef
 from buffkit.dispatch.delivery import raise_own
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
-from buffkit.rules import senders, space, timing
+from buffkit.formula.values import finite
+from buffkit.rules import paths, senders, space, timing
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end, make_room, release_aura
 from buffkit.state.live import note
-from buffkit.state.records import ActorState, AreaState, SenderState
+from buffkit.state.records import ActorState, AreaState, ProjectileState, SenderState
 from buffkit.state.ties import retie
 from buffkit.state.work import Application
 from buffkit.state.world import Frame, WorldState, frame_of
@@ -46,17 +47,22 @@ def place(
         far_x, far_y = space.locate(state, toward)
         area.shape.dx, area.shape.dy = geometry.heading(x, y, far_x, far_y)
     area.expires = to_units(_size(definition.duration, frame, INF))
+    if definition.grow is not None:
+        area.growth = finite(definition.grow.number(frame), "'grow'")
+        area.grows_since = state.time
 
     make_room(state, area)
     if parent is not None and parent.ended:
         return None
     senders.admit(state, area, parent)
     if not definition.instant:
-        state.areas[area.id] = area
-        note(state, area)
         if definition.follows and isinstance(at, ActorState):
             area.anchor = at
             retie(area, at)
+        elif definition.follows and isinstance(at, ProjectileState):
+            area.carrier = at
+        index(state, area)
+        note(state, area)
         timing.start(state, area, definition.clock, caster)
         timing.judge_skip(area, definition.clock, frame)
         timing.read_period(state, area)
@@ -64,11 +70,21 @@ def place(
     senders.attach_script(state, area)
     if definition.instant or not area.ended:
         raise_own(state, area, events.AREA_CREATED, None)
-    if area.anchor is not None and area.anchor.departed:
+    if (area.anchor is not None and area.anchor.departed) or (area.carrier is not None and area.carrier.ended):
         end(state, area, "lost")
     area.open = True
     shift(state, area)
     return area
+
+
+def index(state: WorldState, area: AreaState) -> None:
+    state.areas[area.id] = area
+    if area.area.catches:
+        state.catchers[area.id] = area
+    if isinstance(area.carrier, ProjectileState):
+        area.carrier.riders = [*area.carrier.riders, area]
+    if paths.is_changing(area):
+        state.has_movement = True
 
 
 def _size(formula: Formula | None, frame: Frame, default: float) -> float:

@@ -9,6 +9,7 @@ from buffkit.definitions.senders import AbilityDef, SenderDef
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import round_down
+from buffkit.rules import paths, space
 from buffkit.rules.charges import level_of
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState
 from buffkit.state.sender_kinds import blank_sender, unknown_kind
@@ -43,9 +44,10 @@ def draft(
     elif isinstance(sender, CastState):
         sender.target = target
     elif isinstance(sender, ProjectileState):
-        sender.aim, sender.x, sender.y = target, caster.x, caster.y
+        sender.aim = target
+        sender.x, sender.y = space.locate(state, caster)
     elif isinstance(sender, AreaState):
-        sender.x, sender.y = target.x, target.y
+        sender.x, sender.y = space.locate(state, target)
     else:
         raise unknown_kind(sender)
     sender.origin = state.time
@@ -69,10 +71,10 @@ def field_value(path: str, formula: Formula, frame: Frame) -> object:
     sender = frame.sender
     kept: dict[str, float] = {}
     if isinstance(sender, AreaState):
-        shape = sender.shape
+        shape = paths.shape_of(frame.state, sender, 0.0)
         kept = {"radius": shape.radius, "arc": shape.arc, "length": shape.length, "width": shape.width}
     elif isinstance(sender, ProjectileState) and not sender.ended:
-        kept = {"speed": sender.speed, "radius": sender.radius}
+        kept = {"speed": paths.speed_of(frame.state, sender), "radius": sender.radius}
     elif isinstance(sender, BuffState):
         kept = {"merge.max_stacks": sender.max_stacks, "period": sender.period / SECOND}
     value = kept.get(path, INF)

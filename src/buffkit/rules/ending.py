@@ -7,7 +7,7 @@ from typing import Final
 from buffkit import events
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_later, raise_own
-from buffkit.rules import membership, senders, space, timing
+from buffkit.rules import catching, flights, membership, paths, senders, space, timing
 from buffkit.state import population
 from buffkit.state.live import alter, note, number_or
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState
@@ -88,14 +88,7 @@ def _leave(state: WorldState, sender: SenderState, reason: str, source: ActorSta
     elif isinstance(sender, CastState):
         _leave_cast(state, sender, reason)
     elif isinstance(sender, ProjectileState):
-        sender.x, sender.y = space.locate(state, sender)
-        sender.speed = 0.0
-        _vacate(state, sender)
-        sender.victim = None
-        del state.projectiles[sender.id]
-        note(state, sender)
-        _detach(state, sender)
-        raise_own(state, sender, events.PROJECTILE_DESTROYED, sender.aim, {"reason": reason})
+        _leave_projectile(state, sender, reason)
     elif isinstance(sender, AreaState):
         _leave_area(state, sender, reason)
     elif sender.definition.kind != "scenario":
@@ -146,17 +139,42 @@ def _leave_cast(state: WorldState, cast: CastState, reason: str) -> None:
         raise_own(state, cast, events.ABILITY_INTERRUPTED, cast.target, {"reason": reason})
 
 
+def _leave_projectile(state: WorldState, shot: ProjectileState, reason: str) -> None:
+    x, y = space.locate(state, shot)
+    flights.come_to_rest(shot, x, y)
+    _vacate(state, shot)
+    shot.victim = None
+    del state.projectiles[shot.id]
+    note(state, shot)
+    _detach(state, shot)
+    state.schedule.cancel(shot.leg)
+    state.schedule.cancel(shot.crossing)
+    for area in list(state.catchers.values()) if state.catchers else ():
+        catching.free(state, area, shot)
+    raise_own(state, shot, events.PROJECTILE_DESTROYED, shot.aim, {"reason": reason})
+    for area in shot.riders:
+        end(state, area, "lost")
+
+
 def _leave_area(state: WorldState, area: AreaState, reason: str) -> None:
     x, y = space.locate(state, area)
     area.x = x
     area.y = y
     _vacate(state, area)
     area.anchor = None
+    area.shape = paths.shape_of(state, area, 0.0)
+    area.growth = 0.0
+    carrier, area.carrier = area.carrier, None
+    if isinstance(carrier, ProjectileState):
+        carrier.riders = [rider for rider in carrier.riders if rider is not area]
+    state.catchers.pop(area.id, None)
     del state.areas[area.id]
     note(state, area)
     _detach(state, area)
     for actor in space.nearest_first(state, list(area.members.values()), x, y):
         exit_area(state, area, actor)
+    if area.caught:
+        catching.free_all(state, area)
     raise_own(state, area, events.AREA_DESTROYED, None, {"reason": reason})
 
 

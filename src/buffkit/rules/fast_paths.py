@@ -91,7 +91,7 @@ def apply_modifiers_only(
 ) -> BuffState | None:
     if (state.audible | owner.hearing | caster.hearing) & _OF_APPLYING or owner.immunities or owner.observed:
         return None
-    if owner.dead or owner.cast is not None or owner.readers:
+    if owner.dead or owner.cast is not None or owner.readers or owner.course is not None:
         return None
     buff = BuffState(effect, owner, caster, level, 1.0)
     age = state.serial + 1
@@ -194,6 +194,7 @@ def _expire_run(state: WorldState, first: Timer, last_time: int) -> bool:
             (owner.hearing | buff.caster.hearing) & _OF_ENDING
             or owner.observed
             or owner.readers
+            or owner.course is not None
             or buff.links
             or buff.parent is not None
         ):

@@ -19,6 +19,7 @@ def stand_in(state: WorldState, actor: ActorState) -> ActorState:
     copy.summoner = actor.summoner
     copy.x, copy.y = space.locate(state, actor)
     copy.radius = actor.radius
+    copy.facing = space.facing(state, actor)
     # A formula that fails is reported when the game reads it, not when it is saved.
     reported = len(state.errors)
     copy.tags = actor.tags.union(*[buff.effect.tags for buff in actor.buffs if is_active(state, buff)])

@@ -6,9 +6,10 @@ from buffkit.dispatch.audience import discharge, enlist
 from buffkit.dispatch.dormancy import is_active
 from buffkit.events import DORMANCY, EventType
 from buffkit.formula.values import FORGIVEN
-from buffkit.rules import senders, timing
+from buffkit.rules import senders, space, timing
 from buffkit.state.live import alter, touch
 from buffkit.state.records import ActorState, AreaState, BuffState, appended
+from buffkit.state.ties import goal_of, retie
 from buffkit.state.world import WorldState
 
 
@@ -38,6 +39,10 @@ def index(state: WorldState, buff: BuffState) -> None:
         owner.undying = appended(owner.undying, buff)
     if effect.rate is not None:
         owner.rated = appended(owner.rated, buff)
+    if effect.motion_speed is not None and owner.id != 0:
+        owner.motions = appended(owner.motions, buff)
+        space.course_of(state, owner)
+        retie(buff, goal_of(buff))
     if _is_guarded(state, buff):
         owner.guarded = appended(owner.guarded, buff)
     if effect.table.listening:
@@ -56,6 +61,9 @@ def leave(state: WorldState, buff: BuffState) -> None:
         drop(owner.undying, buff)
     if effect.rate is not None:
         owner.rated.remove(buff)
+    if effect.motion_speed is not None and owner.id != 0:
+        drop(owner.motions, buff)
+        retie(buff, goal_of(buff))
     if _is_guarded(state, buff):
         drop(owner.guarded, buff)
     if effect.table.listening:

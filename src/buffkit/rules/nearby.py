@@ -11,7 +11,8 @@ from typing import Final
 
 from buffkit import geometry
 from buffkit.clock import INF, SECOND
-from buffkit.state.grid import GIRTH, Grid, Lane
+from buffkit.rules import paths
+from buffkit.state.grid import GIRTH, Grid, Lane, leg_of
 from buffkit.state.records import ActorState, AreaState, ProjectileState, SenderState
 from buffkit.state.world import WorldState
 
@@ -50,7 +51,7 @@ def _cell_size(state: WorldState, count: int) -> float:
     step = min(count // _SAMPLE, math.isqrt(count))
     actors = list(state.actors.values())[::step]
     lanes = [_flight(state, shot, 0.0) for shot in list(state.projectiles.values())[::step]]
-    lanes += [_ground(area) for area in list(state.areas.values())[::step]]
+    lanes += [_ground(state, area) for area in list(state.areas.values())[::step]]
     points = [(actor.x, actor.y) for actor in actors]
     points += [(lane.x + lane.dx * lane.start, lane.y + lane.dy * lane.start) for lane in lanes]
     gaps: list[float] = []
@@ -72,7 +73,7 @@ def _fill(state: WorldState, grid: Grid) -> None:
     for actor in state.actors.values():
         grid.add(actor)
     for area in state.areas.values():
-        grid.watch(area, _ground(area))
+        grid.watch(area, _ground(state, area))
     for shot in state.projectiles.values():
         # From now on it only watches as far as its victim.
         shot.upcoming = None
@@ -81,7 +82,9 @@ def _fill(state: WorldState, grid: Grid) -> None:
         grid.watch(shot, _flight(state, shot, delay))
 
 
-def _ground(area: AreaState) -> Lane:
+def _ground(state: WorldState, area: AreaState) -> Lane:
+    if state.has_movement and paths.is_changing(area):
+        return _changing_ground(state, area)
     anchor = area.anchor
     x, y = (area.x, area.y) if anchor is None else (anchor.x, anchor.y)
     shape = area.shape
@@ -90,10 +93,35 @@ def _ground(area: AreaState) -> Lane:
     return Lane(x, y, shape.dx, shape.dy, 0.0, 0.0, shape.radius)
 
 
+def _changing_ground(state: WorldState, area: AreaState) -> Lane:
+    """All that it covers for as long as its path is known."""
+    shape = paths.shape_of(state, area, paths.stretch(state, area) if area.growth > 0.0 else 0.0)
+    reach = shape.length + shape.width / 2 if shape.is_strip else shape.radius
+    carrier = area.carrier
+    if isinstance(carrier, ProjectileState):
+        lane = _flight(state, carrier, INF)
+        lane.reach += reach
+        return lane
+    return Lane(area.x, area.y, 1.0, 0.0, 0.0, 0.0, reach) if area.anchor is None else _beside(area.anchor, reach)
+
+
+def _beside(actor: ActorState, reach: float) -> Lane:
+    course = actor.course
+    if course is not None and course.is_moving:
+        return leg_of(course, reach)
+    return Lane(actor.x, actor.y, 1.0, 0.0, 0.0, 0.0, reach)
+
+
 def _flight(state: WorldState, shot: ProjectileState, delay: float) -> Lane:
     """What it sweeps in the next `delay` units, and in two more at each end, as times of contact are rounded."""
-    pace = shot.speed / SECOND
     flown = float(state.time - shot.origin)
+    flight = shot.flight
+    if flight is not None and flight.is_orbiting:
+        return _beside(shot.caster, flight.orbit + shot.radius)
+    if flight is not None and paths.is_curved(shot):
+        end = paths.flown_in(shot, flown + min(delay, paths.stretch(state, shot)) + 2.0)
+        return Lane(shot.x, shot.y, shot.dx, shot.dy, 0.0, end, shot.radius)
+    pace = shot.speed / SECOND
     end = (min(flown + delay, shot.expires) + 2.0) * pace if shot.speed > 0.0 else 0.0
     return Lane(shot.x, shot.y, shot.dx, shot.dy, (flown - 2.0) * pace, end, shot.radius)
 
@@ -116,7 +144,7 @@ def around(state: WorldState, x: float, y: float, radius: float) -> list[ActorSt
 
 def under(state: WorldState, area: AreaState) -> list[ActorState]:
     """Who may be inside an area. A living one watches that ground from now on."""
-    return _actors_in(state, _ground(area), None if area.ended else area)
+    return _actors_in(state, _ground(state, area), None if area.ended else area)
 
 
 def ahead(state: WorldState, shot: ProjectileState, delay: float) -> list[ActorState]:
@@ -125,7 +153,7 @@ def ahead(state: WorldState, shot: ProjectileState, delay: float) -> list[ActorS
 
 
 def watchers(state: WorldState, actor: ActorState) -> list[SenderState]:
-    """The projectiles and areas that may touch an actor where it stands."""
+    """The projectiles and areas that may touch an actor where it stands, or on its leg."""
     grid = _grid(state)
     found = None if grid is None else grid.watchers_of(actor)
     return [*state.projectiles.values(), *state.areas.values()] if found is None else found

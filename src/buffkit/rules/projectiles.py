@@ -1,20 +1,22 @@
-"""Projectiles. A flight is a line and a starting time, so each hit is solved for exactly and set as a timer."""
+"""Projectiles. A flight is a path and a starting time, so each hit is solved for exactly and set as a timer.
+
+One that accelerates, orbits, or homes on a moving actor flies in legs, and looks ahead again at the end of each.
+"""
 
 from __future__ import annotations
 
 from typing import Final
 
 from buffkit import events, geometry, limits
-from buffkit.clock import INF, SECOND, nearest_unit
+from buffkit.clock import INF
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_now, raise_own
-from buffkit.errors import HandlerError
-from buffkit.formula.values import finite, round_down, show
-from buffkit.rules import nearby, senders, space, timing
+from buffkit.formula.values import finite, round_down
+from buffkit.rules import areas, catching, flights, nearby, paths, senders, space, timing
 from buffkit.rules.ending import end, make_room
 from buffkit.state.live import note, touch
 from buffkit.state.records import ActorState, ProjectileState
-from buffkit.state.schedule import EXPIRY, HIT
+from buffkit.state.schedule import EXPIRY, HIT, LEG
 from buffkit.state.ties import retie
 from buffkit.state.world import WorldState, frame_of
 
@@ -30,9 +32,8 @@ def launch(state: WorldState, shot: ProjectileState, start: object, angle: float
     finite(angle, "an angle")
     senders.evaluate_vars(state, shot, given)
     frame = frame_of(state, shot)
-    speed = definition.speed.number(frame)
-    if not 0.0 <= speed < INF:
-        raise HandlerError(f"a speed must be finite and at least 0, but is {show(speed)}", definition.speed.place)
+    speed = 0.0 if definition.speed is None else flights.checked_speed(definition.speed, frame)
+    flight = flights.prepare(frame, definition, angle) if definition.changes else None
     shot.radius = max(0.0, definition.radius.number(frame))
     shot.pierce = max(1.0, round_down(definition.pierce.number(frame)))
     if definition.range is not None and not definition.homing:
@@ -40,10 +41,16 @@ def launch(state: WorldState, shot: ProjectileState, start: object, angle: float
 
     make_room(state, shot)
     shot.speed = speed
+    if flight is not None:
+        flights.begin(shot, flight)
     senders.admit(state, shot, None)
     try:
         state.projectiles[shot.id] = shot
-        _set_course(state, shot, angle)
+        if flights.is_orbiting(shot):
+            retie(shot, shot.caster)
+            look_ahead(state, shot)
+        else:
+            _set_course(state, shot, angle)
     except BaseException:
         # With no course it would fly for ever. Mending takes it out again.
         shot.ended = True
@@ -56,7 +63,6 @@ def launch(state: WorldState, shot: ProjectileState, start: object, angle: float
 
 def _set_course(state: WorldState, shot: ProjectileState, angle: float) -> None:
     """Begin a flight from (x, y), now."""
-    note(state, shot)
     definition = shot.projectile
     aim = shot.aim
     x, y = space.locate(state, aim)
@@ -70,6 +76,8 @@ def _set_course(state: WorldState, shot: ProjectileState, angle: float) -> None:
         retie(shot, shot.quarry)
     if shot.quarry is not None:
         shot.range = INF
+        if paths.is_moving(shot.quarry):
+            shot.dx, shot.dy, _ = flights.pursuit(state, shot, shot.quarry)
     elif definition.range is None or definition.homing:
         shot.range = geometry.distance(shot.x, shot.y, x, y)
     look_ahead(state, shot)
@@ -77,12 +85,50 @@ def _set_course(state: WorldState, shot: ProjectileState, angle: float) -> None:
 
 def look_ahead(state: WorldState, shot: ProjectileState) -> None:
     """Find when the rest of its flight ends, and whom it touches before that."""
-    shot.expires = _time_to_fly(shot, shot.range)
-    flown = state.time - shot.origin
-    if state.terrain is not None and shot.speed > 0.0:
-        shot.expires = min(shot.expires, _time_to_obstacle(state, shot, flown))
+    note(state, shot)
+    shot.expires = paths.time_to_fly(shot, shot.range)
+    if state.terrain is not None and (shot.speed > 0.0 or paths.is_curved(shot)) and not flights.is_orbiting(shot):
+        shot.expires = min(shot.expires, _time_to_obstacle(state, shot, state.time - shot.origin))
+    flight = shot.flight
+    if flight is not None and flight.deadline is not None:
+        shot.expires = min(shot.expires, float(flight.deadline - shot.origin))
     _set_expiry(state, shot)
+    if flight is not None or state.has_movement:
+        _set_leg(state, shot)
     plan(state, shot)
+    for area in shot.riders:
+        areas.shift(state, area)
+    if state.catchers:
+        catching.foresee(state, shot)
+
+
+def _set_leg(state: WorldState, shot: ProjectileState) -> None:
+    state.schedule.cancel(shot.leg)
+    units = flights.leg_length(state, shot)
+    shot.leg = None if units == INF else timing.set_timer(state, LEG, 0, shot, int(units), shot.id)
+
+
+def finish_leg(state: WorldState, shot: ProjectileState) -> None:
+    flights.rebase(state, shot)
+    if shot.quarry is not None and not shot.quarry.dead:
+        _set_course(state, shot, 0.0)
+    else:
+        look_ahead(state, shot)
+
+
+def reconsider(state: WorldState, shot: ProjectileState) -> None:
+    """What is in its way has changed."""
+    if paths.is_curved(shot):
+        flights.rebase(state, shot)
+    look_ahead(state, shot)
+
+
+def set_speed(state: WorldState, shot: ProjectileState, speed: float) -> None:
+    """A speed below 0 counts as 0."""
+    finite(speed, "a speed")
+    if not shot.ended:
+        flights.set_speed(state, shot, max(0.0, speed))
+        finish_leg(state, shot)
 
 
 def resume(state: WorldState, shot: ProjectileState) -> None:
@@ -94,6 +140,8 @@ def resume(state: WorldState, shot: ProjectileState) -> None:
     else:
         if shot.expiry_timer is None:
             _set_expiry(state, shot)
+        if shot.leg is None and flights.leg_length(state, shot) < INF:
+            finish_leg(state, shot)
         if shot.tick_timer is None or shot.victim is None:
             plan(state, shot)
 
@@ -108,7 +156,7 @@ def _set_expiry(state: WorldState, shot: ProjectileState) -> None:
 
 def _time_to_obstacle(state: WorldState, shot: ProjectileState, flown: int) -> float:
     x, y = space.locate(state, shot)
-    if shot.quarry is not None:
+    if shot.quarry is not None and not paths.is_moving(shot.quarry):
         far_x, far_y = shot.quarry.x, shot.quarry.y
     elif shot.range < INF:
         far_x, far_y = shot.x + shot.dx * shot.range, shot.y + shot.dy * shot.range
@@ -116,18 +164,13 @@ def _time_to_obstacle(state: WorldState, shot: ProjectileState, flown: int) -> f
         far_x, far_y = x + shot.dx * limits.OBSTACLE_REACH, y + shot.dy * limits.OBSTACLE_REACH
     clear = space.clear_way(state, x, y, far_x, far_y)
     # One unit early, so that it never ends inside the wall, whichever way the time was rounded.
-    return INF if clear == INF else float(flown) + max(0.0, _time_to_fly(shot, clear) - 1.0)
+    return INF if clear == INF else float(flown) + max(0.0, paths.time_to_fly(shot, clear) - 1.0)
 
 
 def _drop_if_lost(state: WorldState, shot: ProjectileState) -> None:
-    if shot.quarry is not None and shot.quarry.departed:
+    followed = shot.caster if flights.is_orbiting(shot) else shot.quarry
+    if followed is not None and followed.departed:
         end(state, shot, "lost")
-
-
-def _time_to_fly(shot: ProjectileState, length: float) -> float:
-    if length <= (geometry.EPSILON if shot.speed == 0.0 else 0.0):
-        return 0.0
-    return INF if shot.speed == 0.0 else nearest_unit(length * SECOND / shot.speed)
 
 
 def _may_hit(state: WorldState, shot: ProjectileState, actor: ActorState) -> bool:
@@ -143,12 +186,15 @@ def _delay_to_touch(state: WorldState, shot: ProjectileState, actor: ActorState)
         return -1
     if state.terrain is not None and state.terrain.reports_hits and actor is not shot.quarry:
         return -1
+    if actor.course is not None or shot.flight is not None:
+        is_concerned = actor is shot.quarry or _may_hit(state, shot, actor)
+        return flights.delay_to_touch(state, shot, actor) if is_concerned else -1
     near, far = geometry.sweep(actor.x - shot.x, actor.y - shot.y, shot.dx, shot.dy, shot.radius + actor.radius)
     if near > far or far < 0.0:
         return -1
     flown = float(state.time - shot.origin)
-    contact = _time_to_fly(shot, near)
-    if contact == INF or contact > shot.expires or (shot.speed > 0.0 and _time_to_fly(shot, far) < flown):
+    contact = paths.time_to_fly(shot, near)
+    if contact == INF or contact > shot.expires or (shot.speed > 0.0 and paths.time_to_fly(shot, far) < flown):
         return -1
     if actor is not shot.quarry and not _may_hit(state, shot, actor):
         return -1
@@ -210,11 +256,10 @@ def _expect(state: WorldState, shot: ProjectileState, victim: ActorState | None,
 
 
 def notice(state: WorldState, shot: ProjectileState, displaced: dict[int, ActorState]) -> None:
-    """Its quarry or its victim has moved, gone or changed sides."""
-    quarry = shot.quarry
-    if quarry is not None and quarry.id in displaced and not quarry.dead:
-        shot.x, shot.y = space.locate(state, shot)
-        _set_course(state, shot, 0.0)
+    """Its quarry, its victim or the caster that it orbits has moved, gone or changed sides."""
+    followed = shot.caster if flights.is_orbiting(shot) else shot.quarry
+    if followed is not None and followed.id in displaced and not followed.dead:
+        finish_leg(state, shot)
     elif shot.victim is not None and shot.victim.id in displaced:
         plan(state, shot)
 
@@ -238,7 +283,7 @@ def strike(state: WorldState, shot: ProjectileState) -> None:
     assert victim is not None
     shot.victim = None
     retie(shot, victim)
-    shot.passed.add(victim.id)
+    flights.pass_by(state, shot, victim)
     shot.touching = victim
     shot.turned = False
     if _may_hit(state, shot, victim) and _gets_through(state, shot, victim):
@@ -256,8 +301,8 @@ def strike(state: WorldState, shot: ProjectileState) -> None:
             plan(state, shot)
         else:
             _plan_through_crowd(state, shot)
-        if shot.tick_timer is not None:
-            # Going through a crowd is no runaway, as each actor is passed only once.
+        if shot.tick_timer is not None and (shot.flight is None or shot.flight.rehit >= limits.RAPID_SECONDS):
+            # Going through a crowd is no runaway, as each actor is passed only once, or once in a while.
             shot.tick_timer.streak = 0
 
 
@@ -265,7 +310,7 @@ def touch_reported(state: WorldState, shot: ProjectileState, actor: ActorState) 
     """The host says that it touches an actor. Say whether that one concerns it."""
     if shot.ended or shot.touching is not None or actor.dead or actor is state.environment or actor.id in shot.passed:
         return False
-    if actor is not shot.quarry and not _may_hit(state, shot, actor):
+    if flights.rest_left(state, shot, actor) > 0.0 or (actor is not shot.quarry and not _may_hit(state, shot, actor)):
         return False
     _expect(state, shot, None, -1)
     shot.victim = actor
@@ -286,11 +331,12 @@ def redirect(state: WorldState, shot: ProjectileState, toward: object, caster: A
     aim = space.actor_or_point(state, toward)
     if shot.ended:
         return
-    shot.x, shot.y = space.locate(state, shot)
+    flights.start_afresh(state, shot)
     shot.aim = aim
     shot.turned = True
     touching = shot.touching
-    shot.passed = set() if touching is None or touching is aim else {touching.id}
+    if touching is not None and touching is not aim:
+        flights.pass_by(state, shot, touching)
     if caster is not None:
         senders.change_caster(shot, caster)
         touch(state, shot.owner)
@@ -299,8 +345,13 @@ def redirect(state: WorldState, shot: ProjectileState, toward: object, caster: A
 
 
 def fall_short(state: WorldState, shot: ProjectileState) -> None:
-    """It has met an obstacle, or flown its range. Then it ends exactly there, whichever way the time was rounded."""
-    if shot.expires < _time_to_fly(shot, shot.range):
+    """Its time is up, or it has met an obstacle, or it has flown its range and then ends exactly there."""
+    flight = shot.flight
+    if flight is not None and flight.deadline is not None and state.time >= flight.deadline:
+        end(state, shot, "expired")
+    elif flights.is_orbiting(shot):
+        end(state, shot, "range")
+    elif shot.expires < paths.time_to_fly(shot, shot.range):
         end(state, shot, "blocked")
     else:
         stop(state, shot, shot.x + shot.dx * shot.range, shot.y + shot.dy * shot.range, "range")
@@ -308,7 +359,5 @@ def fall_short(state: WorldState, shot: ProjectileState) -> None:
 
 def stop(state: WorldState, shot: ProjectileState, x: float, y: float, reason: str) -> None:
     if not shot.ended:
-        shot.x = x
-        shot.y = y
-        shot.speed = 0.0
+        flights.come_to_rest(shot, x, y)
         end(state, shot, reason)

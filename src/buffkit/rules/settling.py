@@ -17,10 +17,12 @@ from buffkit.rules import (
     deadlines,
     fast_paths,
     membership,
+    movement,
     overgrowth,
     pools,
     projectiles,
     rates,
+    real_time,
 )
 from buffkit.rules.applying import apply
 from buffkit.rules.checks import run_checks
@@ -28,7 +30,7 @@ from buffkit.rules.emitting import deliver_emitted
 from buffkit.rules.ending import end
 from buffkit.state import delays
 from buffkit.state.records import NONE_YET, ActorState, BuffState, CastState, ProjectileState, Recharge, SenderState
-from buffkit.state.schedule import COMPLETION, EXPIRY, HIT, KIND_MASK, KIND_NAMES, TICK, Timer
+from buffkit.state.schedule import ARRIVAL, COMPLETION, CROSSING, EXPIRY, HIT, KIND_MASK, KIND_NAMES, TICK, Timer
 from buffkit.state.trace import TIMER, Trace, Why
 from buffkit.state.work import Application, Delay, Event
 from buffkit.state.world import Frame, Host, WorldState
@@ -128,6 +130,8 @@ def _follow_changes(state: WorldState) -> None:
         pools.follow_maxima(state, actor)
         for thing in actor.rated:
             rates.follow_rate(state, thing)
+        if actor.course is not None:
+            movement.follow(state, actor, actor.course)
         if actor.observed:
             state.noticed[actor.id] = actor
         if state.feed is not None:
@@ -166,7 +170,7 @@ def advance(state: WorldState, time: int, late: bool = True) -> None:
         if timer.streak:
             rapid += 1
         if timer.streak and (timer.streak > limits.RAPID_IN_A_ROW or rapid > limits.RAPID_AT_ONE_INSTANT):
-            _cut(state, subject)
+            _cut(state, timer, subject)
         else:
             _fire(state, timer, subject)
         settle(state)
@@ -183,17 +187,19 @@ def _trace_timer(trace: Trace, timer: Timer, subject: object) -> Why:
         return trace.add(TIMER, name, subject.sender, subject.later.body.place, None, subject)
     if isinstance(subject, ActorState):
         why = trace.add(TIMER, name, None, subject.definition.place, None, subject)
-        why.text = f"{subject.title()}'s time is up"
+        why.text = f"{subject.title()}'s time is up" if timer.kind() == EXPIRY else real_time.describe(timer, subject)
         return why
     sender = subject.cast if isinstance(subject, Recharge) else cast(SenderState, subject)
     return trace.add(TIMER, name, sender, sender.definition.place, None, subject)
 
 
 def _fire(state: WorldState, timer: Timer, subject: object) -> None:
+    kind = timer.order & KIND_MASK
     if isinstance(subject, Recharge):
         charges.restore(state, subject)
+    elif CROSSING <= kind <= ARRIVAL:
+        real_time.fire(state, timer, subject)
     elif isinstance(subject, SenderState):
-        kind = timer.order & KIND_MASK
         if kind == TICK:
             deadlines.tick(state, subject)
         elif kind == EXPIRY:
@@ -213,11 +219,13 @@ def _fire(state: WorldState, timer: Timer, subject: object) -> None:
         actors.run_out(state, subject)
 
 
-def _cut(state: WorldState, subject: object) -> None:
+def _cut(state: WorldState, timer: Timer, subject: object) -> None:
     """End what a runaway timer belongs to, with no handlers, which could only start it again."""
     causes.mute(state)
     what = "a series of timers too close together ever to end"
-    if isinstance(subject, Delay):
+    if CROSSING <= timer.kind() <= ARRIVAL:
+        real_time.cut(state, what, subject)
+    elif isinstance(subject, Delay):
         causes.cut(state, what, subject.cause, subject.sender.definition.place)
     elif isinstance(subject, SenderState):
         causes.cut(state, what, None, subject.definition.place)

@@ -1,14 +1,16 @@
-"""Where things are, who is on whose side, and selections of actors."""
+"""Where things are and how they face, who is on whose side, and selections of actors."""
 
 from __future__ import annotations
 
 from buffkit import geometry
-from buffkit.clock import INF, SECOND
+from buffkit.clock import INF
 from buffkit.errors import HandlerError
 from buffkit.formula.values import finite, mismatch
-from buffkit.rules import nearby
-from buffkit.state.live import displace
-from buffkit.state.records import ActorState, AreaState, ProjectileState
+from buffkit.rules import nearby, paths
+from buffkit.state.live import displace, touch
+from buffkit.state.paths import Course
+from buffkit.state.records import ActorState, AreaState, BuffState, ProjectileState
+from buffkit.state.ties import tied_to
 from buffkit.state.world import WorldState
 
 
@@ -24,12 +26,11 @@ def point(x: float, y: float) -> list[object]:
 def locate(state: WorldState, place: object) -> tuple[float, float]:
     """The position of an actor, projectile, area or point."""
     if isinstance(place, ActorState):
-        return place.x, place.y
+        return (place.x, place.y) if place.course is None else paths.of_actor(state, place, 0.0)
     if isinstance(place, AreaState):
-        return (place.x, place.y) if place.anchor is None else (place.anchor.x, place.anchor.y)
+        return paths.of_area(state, place, 0.0)
     if isinstance(place, ProjectileState):
-        flown = min(place.range, float(state.time - place.origin) * place.speed / SECOND)
-        return place.x + place.dx * flown, place.y + place.dy * flown
+        return paths.of_projectile(state, place, 0.0)
     if isinstance(place, list) and is_point(place):
         return finite(place[0], "a coordinate"), finite(place[1], "a coordinate")
     raise mismatch("a point, or something that has a position", place)
@@ -62,6 +63,18 @@ def gap(state: WorldState, x1: float, y1: float, x2: float, y2: float) -> float:
         return INF
 
 
+def _gap_to(state: WorldState, x: float, y: float, actor: ActorState) -> float:
+    if actor.course is None and state.terrain is None:
+        return geometry.distance(x, y, actor.x, actor.y)
+    far_x, far_y = paths.of_actor(state, actor, 0.0)
+    return gap(state, x, y, far_x, far_y)
+
+
+def sees(state: WorldState, x: float, y: float, place: object) -> bool:
+    far_x, far_y = locate(state, place)
+    return is_in_sight(state, x, y, far_x, far_y)
+
+
 def is_in_sight(state: WorldState, x1: float, y1: float, x2: float, y2: float) -> bool:
     terrain = state.terrain
     if terrain is None or terrain.can_see is None or (x1 == x2 and y1 == y2):
@@ -74,7 +87,7 @@ def is_in_sight(state: WorldState, x1: float, y1: float, x2: float, y2: float) -
 
 
 def clear_way(state: WorldState, x1: float, y1: float, x2: float, y2: float) -> float:
-    """How far a projectile gets along a line before an obstacle; `inf` if there is none."""
+    """How far something gets along a line before an obstacle; `inf` if there is none."""
     terrain = state.terrain
     if terrain is None or terrain.obstacle is None:
         return INF
@@ -87,12 +100,77 @@ def clear_way(state: WorldState, x1: float, y1: float, x2: float, y2: float) -> 
 
 
 def move(state: WorldState, actor: ActorState, x: float, y: float) -> None:
-    if actor is not state.environment and (actor.x != x or actor.y != y):
-        actor.x = x
-        actor.y = y
-        if state.grid is not None:
-            state.grid.follow(actor)
-        displace(state, actor)
+    """Put an actor somewhere. If it is moving, it goes on from there, as do those who chase it."""
+    course = actor.course
+    if course is not None:
+        if paths.of_actor(state, actor, 0.0) == (x, y):
+            return
+        course.is_moving = course.is_closing = False
+        course.vx = course.vy = 0.0
+        unsettle_course(state, actor)
+    elif actor is state.environment or (actor.x == x and actor.y == y):
+        return
+    actor.x = x
+    actor.y = y
+    if state.grid is not None:
+        state.grid.follow(actor)
+    displace(state, actor)
+    if state.has_movement and actor.ties is not None:
+        for sender in tied_to(actor):
+            chase = sender.owner.course
+            if isinstance(sender, BuffState) and chase is not None and chase.goal is actor:
+                chase.is_closing = False
+                unsettle_course(state, sender.owner)
+
+
+def course_of(state: WorldState, actor: ActorState) -> Course:
+    """It keeps one for as long as it walks or has a motion."""
+    state.has_movement = True
+    if actor.course is None:
+        actor.course = Course()
+    return actor.course
+
+
+def unsettle_course(state: WorldState, actor: ActorState) -> None:
+    """Have an actor take a new leg as the world settles."""
+    if actor.course is not None:
+        actor.course.speed = -1.0
+        touch(state, actor)
+
+
+def facing(state: WorldState, thing: object) -> float:
+    if isinstance(thing, ActorState):
+        is_gazing = thing.gaze_x != 0.0 or thing.gaze_y != 0.0
+        return geometry.degrees_of(thing.gaze_x, thing.gaze_y) if is_gazing else thing.facing
+    if isinstance(thing, AreaState):
+        return geometry.degrees_of(thing.shape.dx, thing.shape.dy)
+    if not isinstance(thing, ProjectileState):
+        raise mismatch("an actor, a projectile or an area", thing)
+    dx, dy = paths.heading_of(state, thing)
+    return geometry.degrees_of(dx, dy)
+
+
+def face(state: WorldState, actor: ActorState, degrees: float) -> None:
+    if actor is not state.environment:
+        actor.facing = finite(degrees, "a facing") + 0.0
+        look_along(state, actor, 0.0, 0.0)
+
+
+def look_along(state: WorldState, actor: ActorState, dx: float, dy: float) -> None:
+    actor.gaze_x = dx + 0.0
+    actor.gaze_y = dy + 0.0
+    if state.feed is not None and actor.id in state.present:
+        state.feed.moved[actor.id] = actor
+
+
+def look_at(state: WorldState, actor: ActorState, place: object) -> None:
+    """An actor does not turn for what is where it stands itself."""
+    if place is state.environment or actor is state.environment:
+        return
+    x, y = locate(state, actor)
+    far_x, far_y = locate(state, place)
+    if 2 * geometry.EPSILON < abs(far_x - x) + abs(far_y - y) < 1e150:
+        look_along(state, actor, far_x - x, far_y - y)
 
 
 def relation(state: WorldState, actor: ActorState, other: ActorState) -> str:
@@ -114,7 +192,7 @@ def is_on_side(state: WorldState, side: str, actor: ActorState, other: ActorStat
 def nearest_first(state: WorldState, actors: list[ActorState], x: float, y: float) -> list[ActorState]:
     if len(actors) < 2:
         return actors
-    ranked = [(geometry.rank(gap(state, x, y, actor.x, actor.y)), actor.id, actor) for actor in actors]
+    ranked = [(geometry.rank(_gap_to(state, x, y, actor)), actor.id, actor) for actor in actors]
     ranked.sort()
     return [entry[2] for entry in ranked]
 
@@ -129,9 +207,9 @@ def select(state: WorldState, side: str, actor: ActorState, x: float, y: float, 
         other
         for other in nearby.around(state, x, y, radius)
         if not other.dead
-        and gap(state, x, y, other.x, other.y) <= reach
+        and _gap_to(state, x, y, other) <= reach
         and is_on_side(state, side, actor, other)
-        and is_in_sight(state, x, y, other.x, other.y)
+        and (state.terrain is None or sees(state, x, y, other))
     ]
     return nearest_first(state, found, x, y)
 
@@ -152,20 +230,23 @@ def corpses(state: WorldState, x: float, y: float, radius: float) -> list[ActorS
 
 
 def covers(state: WorldState, area: AreaState, actor: ActorState) -> bool:
-    if actor.dead:
+    if actor.dead or not is_on_side(state, area.area.affects, area.caster, actor):
         return False
-    x, y = locate(state, area)
-    shape = area.shape
-    margin = actor.radius if area.area.touch else 0.0
+    x, y = (actor.x, actor.y) if actor.course is None else paths.of_actor(state, actor, 0.0)
+    return spans(state, area, x, y, actor.radius if area.area.touch else 0.0, 0.0)
+
+
+def spans(state: WorldState, area: AreaState, x: float, y: float, margin: float, ahead: float) -> bool:
+    """Whether an area reaches to `margin` of a point, and sees it, `ahead` units from now."""
+    from_x, from_y = paths.of_area(state, area, ahead)
+    shape = area.shape if area.growth == 0.0 else paths.shape_of(state, area, ahead)
     terrain = state.terrain
     if terrain is None or terrain.distance is None or shape.is_strip:
-        reached = shape.reaches(actor.x - x, actor.y - y, margin)
+        reached = shape.reaches(x - from_x, y - from_y, margin)
     else:
-        is_near = gap(state, x, y, actor.x, actor.y) <= shape.radius + margin + geometry.EPSILON
-        reached = is_near and shape.faces(actor.x - x, actor.y - y, margin)
-    if not reached or not is_on_side(state, area.area.affects, area.caster, actor):
-        return False
-    return terrain is None or is_in_sight(state, x, y, actor.x, actor.y)
+        is_near = gap(state, from_x, from_y, x, y) <= shape.radius + margin + geometry.EPSILON
+        reached = is_near and shape.faces(x - from_x, y - from_y, margin)
+    return reached and (terrain is None or is_in_sight(state, from_x, from_y, x, y))
 
 
 def inside(state: WorldState, area: AreaState) -> list[ActorState]:

@@ -23,14 +23,14 @@ from buffkit.state.records import (
 from buffkit.state.schedule import EXPIRY, KIND_BITS, LATE, RECHARGE, TICK, Timer, order_of
 from buffkit.state.world import Frame, WorldState, frame_of
 
-_RAPID: Final = int(limits.RAPID_SECONDS * SECOND)
+RAPID: Final = int(limits.RAPID_SECONDS * SECOND)
 _INSTANT_WEIGHT: Final = limits.RAPID_IN_A_ROW // limits.INSTANT_IN_A_ROW
 
 
 def set_timer(state: WorldState, kind: int, age: int, subject: object, delay: int, serial: int = 0) -> Timer:
     timer = Timer(state.time + delay, order_of(kind, age), subject)
     timer.serial = serial
-    if delay < _RAPID:
+    if delay < RAPID:
         _count_streak(state, timer, delay)
     state.schedule.add(timer, delay)
     if state.delays is not None:
@@ -211,7 +211,7 @@ def timer_for(state: WorldState, thing: Timed, timer: Timer | None, kind: int, d
     if delay < 0:
         return None
     timer = Timer(state.time + delay, (thing.id << KIND_BITS) + (kind + LATE if kind >= EXPIRY else kind), thing)
-    if delay < _RAPID:
+    if delay < RAPID:
         _count_streak(state, timer, delay)
     state.schedule.add(timer, delay)
     return timer

@@ -38,6 +38,7 @@ def _unaffected(owner: object, effect: EffectDef, reason: object) -> str:
 
 
 _ENDINGS = {"expired": "wears off", "depleted": "is used up", "removed": "is removed", "link": "fades", "until": "ends"}
+_ENDINGS |= {"arrived": "ends on arrival", "blocked": "ends at a wall"}
 
 
 class Narrator:
@@ -197,6 +198,9 @@ class Narrator:
         return (
             None if event.sender.ended or event.target.dead else f"{name_of(event.target)} leaves {self.whose(event)}"
         )
+
+    def tell_area_caught(self, event: Event) -> str:
+        return f"{self.whose(event)} catches {name_of(event.fields['projectile'])}"
 
     def tell_area_destroyed(self, event: Event) -> str:
         return f"{self.whose(event)} fades"

@@ -28,6 +28,7 @@ from buffkit.state.records import ActorState, SenderState
 from buffkit.state.world import UNSET, Frame, WorldState
 from buffkit.world.content import Content
 from buffkit.world.facade import World
+from buffkit.world.space import Walls
 
 _TOLERANCE = 1e-6
 _NOBODY = {"source": None, "target": None, "sender": None}
@@ -58,7 +59,10 @@ class ScenarioRun:
         self.cast: dict[int, ActorDef] = {}
         self.ongoing: Fight | None = None
         self.outcomes: list[FightResult] = []
-        self.enter(World(content, self.scenario.seed if seed is None else seed, on_error=self.take_error))
+        self.space = Walls(self.scenario.walls) if self.scenario.walls else None
+        self.enter(
+            World(content, self.scenario.seed if seed is None else seed, space=self.space, on_error=self.take_error)
+        )
         self.state.rolls = list(self.scenario.rolls)
 
     def enter(self, world: World) -> None:

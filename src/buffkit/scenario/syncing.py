@@ -49,7 +49,7 @@ class _Restored(_Watched):
         data = json.loads(
             json.dumps(persistence.save(self.world._bridge, content, self.locals), allow_nan=False, sort_keys=True)
         )
-        world, self.locals = World._restored(content, data, None, False, self.take_error)
+        world, self.locals = World._restored(content, data, None, False, self.take_error, self.space)
         self.enter(world)
 
 

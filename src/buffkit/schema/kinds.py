@@ -186,6 +186,8 @@ class Record(Kind):
     description: str = ""
     short: str = ""
     switch: bool = False
+    # Its definition complains if none of these is given. A misspelt one counts as given.
+    needs_one_of: tuple[str, ...] = ()
     by_name: dict[str, Field] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:

@@ -109,6 +109,8 @@ ACTOR = Record(
         Field("tags", GIVEN_TAGS, "Its own tags."),
         Field("position", PLACE, "Where it stands, as `[x, y]`; by default `[0, 0]`."),
         Field("radius", Expr(bound="at least 0"), "The radius of its circle; by default 0.5."),
+        Field("facing", NUMBER, "Where it faces, in degrees anticlockwise from +x; by default 0."),
+        Field("walk_speed", Expr(bound="at least 0", live=True), "How fast it walks; by default its stat `speed`."),
         Field("stats", MapOf(NUMBER, keys="stats"), "Base values, in place of the stats' own formulas."),
         Field("pools", MapOf(NUMBER, keys="pools"), "Starting values."),
         Field("abilities", Leveled("abilities"), "What it can use."),
@@ -188,6 +190,7 @@ SCENARIO = Record(
         Field(
             "actors", MapOf(ACTOR), "The actors, spawned in order. Formulas in the steps refer to them by their keys."
         ),
+        Field("walls", Expr("list", constant=True), "Straight walls, each as its two ends: `[[[5, -5], [5, 5]]]`."),
         Field("steps", Steps(), "What happens, and what is expected."),
         Field(
             "figures",

@@ -100,6 +100,28 @@ SHIELD = Record(
     short="amount",
 )
 
+MOTION = Record(
+    "motion",
+    (
+        Field(
+            "to",
+            Expr("place", hides=_TIMERS),
+            "A point, or an actor to chase. It is read when the effect is applied.",
+            required=True,
+        ),
+        Field("speed", Expr(bound="at least 0", live=True), "The distance covered in a second.", required=True),
+        Field(
+            "within",
+            Expr(bound="at least 0", hides=_TIMERS),
+            "How near the owner's centre must come. It is read when the effect is applied.",
+            0,
+        ),
+        Field("stay", FLAG, "The buff does not end on arrival, and keeps its owner there.", False),
+        Field("through_walls", FLAG, "Walls and other obstacles do not stop it.", False),
+    ),
+    "A straight movement of the buff's owner. The buff ends as `arrived`, `blocked` or `lost`.",
+)
+
 # An instant effect has none of these.
 LASTING_EFFECT = (
     Field("duration", Expr(bound="above 0", hides=_TIMERS), "How long it lasts. Without this it is permanent."),
@@ -128,6 +150,7 @@ LASTING_EFFECT = (
     ),
     Field("shield", SHIELD, "An amount of damage to absorb."),
     Field("grants", Many(Ref("abilities")), "Abilities that the owner may use, at the buff's level."),
+    Field("motion", MOTION, "Carries the owner to a point or after an actor, as a dash or a knockback does."),
     Field("undying", FLAG, "While it is active, its owner stays alive at 0 health.", False),
     Field("survives_death", FLAG, "The buff stays when its owner dies.", False),
     Field(
@@ -216,12 +239,26 @@ ABILITY = Record(
     "Something that an actor can use.",
 )
 
+ORBIT = Record(
+    "orbit",
+    (
+        Field("radius", NOT_NEGATIVE, "Its distance from its caster.", required=True),
+        Field("period", POSITIVE, "The seconds that one turn takes.", required=True),
+    ),
+    "An anticlockwise circle around the caster, from the launch's `angle`. It ends as `lost` when the caster dies.",
+)
+
 PROJECTILE = Record(
     "projectile",
     (
         *SENDER,
         inheritance("projectiles"),
-        Field("speed", NOT_NEGATIVE, "The distance that it flies in a second.", required=True),
+        Field("speed", NOT_NEGATIVE, "The distance that it flies in a second. It needs this or an `orbit`."),
+        Field("accelerate", NUMBER, "How much its speed changes in a second. It slows no further than to 0."),
+        Field("max_speed", NOT_NEGATIVE, "Its greatest speed."),
+        Field("orbit", ORBIT, "In place of `speed`: it circles its caster."),
+        Field("duration", POSITIVE, "Seconds after which it ends as `expired`."),
+        Field("rehit", POSITIVE, "Seconds after which it may hit the same actor again. By default it never does."),
         Field("radius", NOT_NEGATIVE, "The radius of its circle.", 0),
         Field("pierce", COUNT, "How many actors it may hit; may be `inf`.", 1),
         Field("homing", FLAG, "It follows its target, with no limit on range.", False),
@@ -238,6 +275,7 @@ PROJECTILE = Record(
         _LIMIT,
     ),
     "Something that flies and hits.",
+    needs_one_of=("speed", "orbit"),
 )
 
 # An instant area has none of these.
@@ -251,9 +289,11 @@ LASTING_AREA = (
     Field(
         "follows",
         FLAG,
-        "It moves with the actor that it was placed `at`, and ends as `lost` when that actor dies.",
+        "It moves with the actor or projectile that it was placed `at`, and ends as `lost` when that dies or ends.",
         False,
     ),
+    Field("grow", NUMBER, "How much its radius, or a strip's length, grows in a second. Below 0 it shrinks."),
+    Field("catches", FLAG, "It raises `caught` and `freed` for the projectiles of those whom it affects.", False),
     Field("aura", Ref("effects"), "An effect that each actor has while it is inside."),
     Field("linger", NOT_NEGATIVE, "Seconds for which an actor keeps the aura after leaving.", 0),
 )

@@ -9,7 +9,7 @@ from __future__ import annotations
 from buffkit.clock import INF
 from buffkit.errors import HandlerError
 from buffkit.formula.values import round_down
-from buffkit.rules import areas, charges, pools, projectiles, timing
+from buffkit.rules import areas, catching, charges, movement, pools, projectiles, timing
 from buffkit.rules.ending import end
 from buffkit.snapshots.generated import reset
 from buffkit.snapshots.restoring import Restorer
@@ -51,6 +51,7 @@ def resume(restorer: Restorer) -> None:
             follow_pace(state, recharge, recharge.cast)
             timing.retime(state, recharge)
     for actor in restorer.actors.values():
+        movement.resume(state, actor)
         if actor.id or restorer.is_whole_world:
             touch(state, actor)
 
@@ -84,6 +85,7 @@ def _follow_definition(actor: ActorState) -> None:
 def adapt_sender(state: WorldState, sender: SenderState) -> None:
     if isinstance(sender, ProjectileState):
         projectiles.plan(state, sender)
+        catching.foresee(state, sender)
         return
     if isinstance(sender, CastState):
         if not sender.channelling:
@@ -92,6 +94,8 @@ def adapt_sender(state: WorldState, sender: SenderState) -> None:
         follow_pace(state, sender, sender)
     if isinstance(sender, AreaState):
         areas.shift(state, sender)
+        if not sender.area.catches:
+            sender.caught.clear()
     elif isinstance(sender, BuffState):
         _follow_merge(sender)
     elif not isinstance(sender, CastState):

@@ -11,6 +11,7 @@ from buffkit import limits
 from buffkit.clock import INF
 from buffkit.definitions.senders import AbilityDef
 from buffkit.geometry import Shape
+from buffkit.state.paths import Course, Flight
 from buffkit.state.records import (
     BETWEEN_TICKS,
     NONE_YET,
@@ -44,6 +45,36 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("dx", "dx", "number", 1.0),
         ("dy", "dy", "number", 0.0),
     ),
+    Course: (
+        ("since", "since", "moment", 0),
+        ("renewed", "renewed", "moment", 0),
+        ("until", "until", "moment", 0),
+        ("is_moving", "is_moving", "flag", False),
+        ("vx", "vx", "number", 0.0),
+        ("vy", "vy", "number", 0.0),
+        ("end_x", "end_x", "number", 0.0),
+        ("end_y", "end_y", "number", 0.0),
+        ("walk_x", "walk_x", "number", 0.0),
+        ("walk_y", "walk_y", "number", 0.0),
+        ("motion", "motion", "age", 0),
+        ("goal", "goal", "value", None),
+        ("within", "within", "number", 0.0),
+        ("speed", "speed", "number", 0.0),
+        ("is_closing", "is_closing", "flag", False),
+        ("outcome", "outcome", "text", ""),
+    ),
+    Flight: (
+        ("acceleration", "acceleration", "number", 0.0),
+        ("top_speed", "top_speed", "number", INF),
+        ("is_orbiting", "is_orbiting", "flag", False),
+        ("orbit", "orbit", "number", 0.0),
+        ("phase", "phase", "number", 0.0),
+        ("spin", "spin", "number", 0.0),
+        ("flown", "flown", "number", 0.0),
+        ("deadline", "deadline", "moment", None),
+        ("rehit", "rehit", "number", INF),
+        ("rests", "rests", "deadlines", UNLESS_EMPTY),
+    ),
     StatState: (
         ("has_base", "has_base", "flag", False),
         ("is_inherited", "is_inherited", "flag", False),
@@ -73,6 +104,11 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("x", "x", "number", 0.0),
         ("y", "y", "number", 0.0),
         ("radius", "radius", "number", 0.5),
+        ("course", "course", "Course", UNLESS_EMPTY),
+        ("facing", "facing", "number", 0.0),
+        ("gaze_x", "gaze_x", "number", 0.0),
+        ("gaze_y", "gaze_y", "number", 0.0),
+        ("walks_as", "walks_as", "text", None),
         ("departed", "departed", "flag", False),
         ("gone", "gone", "flag", False),
         ("frozen", "frozen", "flag", False),
@@ -188,6 +224,7 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("radius", "radius", "number", 0.0),
         ("range", "range", "number", INF),
         ("pierce", "pierce", "number", 1.0),
+        ("flight", "flight", "Flight", UNLESS_EMPTY),
     ),
     AreaState: (
         ("id", "id", "age", 0),
@@ -209,7 +246,11 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("x", "x", "number", 0.0),
         ("y", "y", "number", 0.0),
         ("anchor", "anchor", "actor", None),
+        ("carrier", "carrier", "sender", None),
         ("shape", "shape", "shape", UNLESS_EMPTY),
+        ("growth", "growth", "number", 0.0),
+        ("grows_since", "grows_since", "moment", 0),
+        ("caught", "caught", "wholes", UNLESS_EMPTY),
         ("members", "members", "members", UNLESS_EMPTY),
     ),
     Timer: (
@@ -240,6 +281,10 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("acting", "acting", "actor", None),
     ),
 }
+PARTS: Final[tuple[type, ...]] = (
+    Course,
+    Flight,
+)
 
 
 class Copier:
@@ -272,6 +317,16 @@ class Copier:
     def pools(self, old: list[PoolState], new: list[PoolState]) -> None:
         raise NotImplementedError
 
+    def part_course(self, old: Course) -> Course:
+        new = Course()
+        self.copy_course(old, new)
+        return new
+
+    def part_flight(self, old: Flight) -> Flight:
+        new = Flight()
+        self.copy_flight(old, new)
+        return new
+
     def copy(self, old: object, new: object) -> None:
         if isinstance(old, BuffState):
             self.copy_buff_state(old, cast(BuffState, new))
@@ -298,6 +353,37 @@ class Copier:
         new.is_strip = old.is_strip
         new.dx = old.dx
         new.dy = old.dy
+
+    def copy_course(self, old: Course, new: Course) -> None:
+        new.since = old.since
+        new.renewed = old.renewed
+        new.until = old.until
+        new.is_moving = old.is_moving
+        new.vx = old.vx
+        new.vy = old.vy
+        new.end_x = old.end_x
+        new.end_y = old.end_y
+        new.walk_x = old.walk_x
+        new.walk_y = old.walk_y
+        new.motion = old.motion
+        new.goal = self.value(old.goal)
+        new.within = old.within
+        new.speed = old.speed
+        new.is_closing = old.is_closing
+        new.outcome = old.outcome
+
+    def copy_flight(self, old: Flight, new: Flight) -> None:
+        new.acceleration = old.acceleration
+        new.top_speed = old.top_speed
+        new.is_orbiting = old.is_orbiting
+        new.orbit = old.orbit
+        new.phase = old.phase
+        new.spin = old.spin
+        new.flown = old.flown
+        new.deadline = old.deadline
+        new.rehit = old.rehit
+        if old.rests:
+            new.rests = old.rests.copy()
 
     def copy_stat_state(self, old: StatState, new: StatState) -> None:
         new.has_base = old.has_base
@@ -329,6 +415,12 @@ class Copier:
         new.x = old.x
         new.y = old.y
         new.radius = old.radius
+        if old.course is not None:
+            new.course = self.part_course(old.course)
+        new.facing = old.facing
+        new.gaze_x = old.gaze_x
+        new.gaze_y = old.gaze_y
+        new.walks_as = old.walks_as
         new.departed = old.departed
         new.gone = old.gone
         new.frozen = old.frozen
@@ -464,6 +556,8 @@ class Copier:
         new.radius = old.radius
         new.range = old.range
         new.pierce = old.pierce
+        if old.flight is not None:
+            new.flight = self.part_flight(old.flight)
 
     def copy_area_state(self, old: AreaState, new: AreaState) -> None:
         new.id = old.id
@@ -488,7 +582,13 @@ class Copier:
         new.y = old.y
         if old.anchor is not None:
             new.anchor = self.actor(old.anchor)
+        if old.carrier is not None:
+            new.carrier = self.sender(old.carrier)
         new.shape = old.shape
+        new.growth = old.growth
+        new.grows_since = old.grows_since
+        if old.caught:
+            new.caught = old.caught.copy()
         if old.members:
             new.members = {id: self.actor(item) for id, item in old.members.items()}
 
@@ -551,6 +651,9 @@ def reset(record: object) -> None:
         record.touching = None
         record.upcoming = None
         record.turned = False
+        record.leg = None
+        record.crossing = None
+        record.riders = NONE_YET
     elif isinstance(record, AreaState):
         record.tick_timer = None
         record.expiry_timer = None
@@ -577,10 +680,13 @@ def reset(record: object) -> None:
         record.immunities = NONE_YET
         record.cast = None
         record.buffs = []
+        record.leg = None
+        record.crossing = None
         record.lifetime = None
         record.listeners = {}
         record.guarded = NONE_YET
         record.undying = NONE_YET
+        record.motions = NONE_YET
         record.rated = NONE_YET
         record.clocked = {}
         record.limited = {}
@@ -596,6 +702,8 @@ def reset(record: object) -> None:
         record.casts = {}
         record.projectiles = {}
         record.areas = {}
+        record.catchers = {}
+        record.has_movement = False
         record.grid = None
         record.summons = None
         record.bound = {}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit.definitions.base import Handler
-from buffkit.rules import checks, membership, pools, rates, senders, timing
+from buffkit.rules import areas, checks, membership, movement, pools, rates, senders, timing
 from buffkit.state import delays, population
 from buffkit.state.records import (
     ActorState,
@@ -18,7 +18,7 @@ from buffkit.state.records import (
     Timed,
     appended,
 )
-from buffkit.state.schedule import EXPIRY, LINGER, Timer
+from buffkit.state.schedule import ARRIVAL, CROSSING, EXPIRY, LEG, LINGER, Timer
 from buffkit.state.sender_kinds import unknown_kind
 from buffkit.state.ties import retie_all
 from buffkit.state.work import Delay
@@ -49,7 +49,7 @@ def index_sender(state: WorldState, sender: SenderState, is_aura: bool) -> None:
         retie_all(sender)
     elif isinstance(sender, AreaState):
         sender.open = True
-        state.areas[sender.id] = sender
+        areas.index(state, sender)
         retie_all(sender)
     else:
         raise unknown_kind(sender)
@@ -60,6 +60,7 @@ def index_sender(state: WorldState, sender: SenderState, is_aura: bool) -> None:
 def index_actor(state: WorldState, actor: ActorState) -> None:
     if actor.id in state.present:
         population.count_summon(state, actor, 1)
+    state.has_movement = state.has_movement or actor.course is not None
     for recharge in actor.recharges.values():
         _index_recharge(state, recharge)
 
@@ -76,7 +77,12 @@ def _index_recharge(state: WorldState, recharge: Recharge) -> None:
 def index_timer(state: WorldState, timer: Timer) -> None:
     subject = timer.subject
     kind = timer.kind()
-    if isinstance(subject, ActorState):
+    if CROSSING <= kind <= ARRIVAL:
+        if isinstance(subject, (ActorState, ProjectileState)) and kind == LEG:
+            subject.leg = timer
+        elif isinstance(subject, (ActorState, ProjectileState)):
+            subject.crossing = timer
+    elif isinstance(subject, ActorState):
         subject.lifetime = timer
     elif isinstance(subject, BuffState) and kind == LINGER:
         subject.linger = timer
@@ -111,6 +117,8 @@ def wake(state: WorldState) -> None:
             pools.pool_value(state, actor, held)
         for thing in actor.rated:
             rates.follow_rate(state, thing)
+        if actor.course is not None:
+            movement.speed_wanted(state, actor, actor.course)
         checks.glance(state, actor)
     # Whatever fails here failed, and was reported, in the world that this is a copy of.
     state.errors.clear()

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from buffkit.clock import INF
 from buffkit.dispatch import audience
-from buffkit.rules import actors, charges, projectiles, senders, timing
+from buffkit.rules import actors, catching, charges, movement, projectiles, senders, timing
 from buffkit.rules.ending import end, release_aura
 from buffkit.rules.senders import living_senders
 from buffkit.snapshots import indexing
@@ -88,6 +88,7 @@ class Mender:
                 state.deaths.append(Death(actor, Blow(state.environment), None))
             for recharge in list(actor.recharges.values()):
                 _finish_recharge(state, recharge)
+            movement.resume(state, actor)
             touch(state, actor)
         for sender in self.senders:
             if not sender.ended:
@@ -122,6 +123,8 @@ def _finish_sender(state: WorldState, sender: SenderState) -> None:
     parent = sender.parent
     if isinstance(sender, ProjectileState):
         projectiles.resume(state, sender)
+        if sender.crossing is None and not sender.ended:
+            catching.foresee(state, sender)
     elif isinstance(sender, CastState) and not sender.channelling and sender.tick_timer is None:
         if sender.expires < INF:
             end(state, sender, "interrupted")
@@ -132,6 +135,8 @@ def _finish_sender(state: WorldState, sender: SenderState) -> None:
     if isinstance(sender, BuffState) and isinstance(parent, AreaState) and actors.aura_source(sender):
         if (parent.ended or sender.owner.id not in parent.members) and not sender.owner.dead:
             release_aura(state, parent, sender.owner)
+    elif isinstance(sender, AreaState) and sender.carrier is not None and sender.carrier.ended:
+        end(state, sender, "lost")
     elif parent is not None and parent.ended:
         end(state, sender, "link")
     if sender.script is None and not sender.ended:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from copy import deepcopy
+from functools import partial
 from typing import Any, TypeVar
 
 from buffkit import limits
@@ -12,7 +13,7 @@ from buffkit.definitions.senders import AbilityDef, EffectDef, Item
 from buffkit.errors import brief
 from buffkit.geometry import Shape
 from buffkit.snapshots import indexing, layout
-from buffkit.snapshots.generated import ALWAYS, LAYOUTS, UNLESS_EMPTY, reset
+from buffkit.snapshots.generated import ALWAYS, LAYOUTS, PARTS, UNLESS_EMPTY, reset
 from buffkit.snapshots.renames import Names
 from buffkit.snapshots.saving import Saver
 from buffkit.snapshots.stored import Stored
@@ -81,6 +82,7 @@ class Restorer:
             "doses": lambda saved: [self.fill(Dose(), dose) for dose in saved.items()] or None,
             "shape": lambda saved: Shape() if saved.value is None else self.fill(Shape(), saved),
             "blow": lambda saved: None if saved.value is None else self.fill(Blow(self.state.environment), saved),
+            **{part.__name__: partial(self.part, part) for part in PARTS},
         }
         # These need the record too.
         self.readers_of_records: dict[str, Callable[[Any, Stored], object]] = {
@@ -174,6 +176,9 @@ class Restorer:
             case ["unset"]:
                 return UNSET
         raise saved.wrong("a value")
+
+    def part(self, kind: type, saved: Stored) -> object:
+        return None if saved.value is None else self.fill(kind(), _parts(1)(saved)[0])
 
     def fill(self, record: R, saved: Stored) -> R:
         data = saved.value

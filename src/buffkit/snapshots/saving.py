@@ -10,7 +10,7 @@ from typing import Any
 from buffkit.definitions.senders import EffectDef
 from buffkit.rules.actors import aura_source
 from buffkit.rules.senders import living_senders
-from buffkit.snapshots.generated import ALWAYS, LAYOUTS, UNLESS_EMPTY
+from buffkit.snapshots.generated import ALWAYS, LAYOUTS, PARTS, UNLESS_EMPTY
 from buffkit.snapshots.stored import Json, write_number, write_whole
 from buffkit.state.records import (
     ActorState,
@@ -69,6 +69,8 @@ class Saver:
             "pools": lambda pools: {held.pool.name: self.fields(held) for held in pools},
             "doses": lambda doses: list(map(self.fields, doses)),
             "shape": self.fields,
+            # Never empty, or it would be left out.
+            **{part.__name__: lambda record: [self.fields(record)] for part in PARTS},
         }
         # These need the record too, so they are given that in place of the value.
         self.writers_of_records: dict[str, Callable[[Any], object]] = {

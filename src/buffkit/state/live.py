@@ -21,6 +21,9 @@ def alter(state: WorldState, actor: ActorState, impact: Impact) -> None:
         stats = actor.stats
         for slot in impact.stats:
             stats[slot].stamp = -1
+        if actor.course is not None:
+            # It may be walking at the stat `speed`, which no formula reads.
+            touch(state, actor)
 
 
 def touch(state: WorldState, actor: ActorState) -> None:

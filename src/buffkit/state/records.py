@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import Annotated, Any, Final, TypeVar, cast
 
 from buffkit.clock import INF
-from buffkit.declared import Age, Derived, Given, Moment, Saved, Transient
+from buffkit.declared import Age, Deadlines, Derived, Given, Moment, Saved, Transient
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.base import Handler, HandlerTable
 from buffkit.definitions.numbers import PoolDef, StatDef
 from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef, SenderDef
 from buffkit.geometry import Shape
+from buffkit.state.paths import Course, Flight
 from buffkit.state.schedule import Timer
 from buffkit.tags import NO_TAGS
 
@@ -21,8 +22,6 @@ NO_VARS: Final[list[object]] = []
 NONE_YET: Final[list[Any]] = []
 
 T = TypeVar("T")
-# By name, the world time at which each lock or cooldown is over. Those that have passed are not saved.
-Deadlines = dict[str, int]
 # By name, the position of each random stream.
 Streams = dict[str, int]
 # By slot, the value of each var.
@@ -130,11 +129,16 @@ class ActorState:
         "buffs_changed",
         "cast",
         "clocked",
+        "course",
+        "crossing",
         "dead",
         "definition",
         "departed",
         "epoch",
+        "facing",
         "frozen",
+        "gaze_x",
+        "gaze_y",
         "gone",
         "guarded",
         "handle",
@@ -144,10 +148,12 @@ class ActorState:
         "id",
         "immunities",
         "innate",
+        "leg",
         "lifetime",
         "limited",
         "listeners",
         "locks",
+        "motions",
         "name",
         "observed",
         "pools",
@@ -164,6 +170,7 @@ class ActorState:
         "ties",
         "undying",
         "unsettled",
+        "walks_as",
         "x",
         "y",
     )
@@ -199,6 +206,16 @@ class ActorState:
         self.x: Saved[float] = 0.0
         self.y: Saved[float] = 0.0
         self.radius: Saved[float] = 0.5
+        # While it has one, (x, y) is where its present line began: read its position with `space.locate`.
+        self.course: Saved[Course | None] = None
+        self.leg: Derived[Timer | None] = None
+        self.crossing: Derived[Timer | None] = None
+        # It faces along its gaze, which a cast or a walk sets. If that is 0, it faces as it was last told in degrees.
+        self.facing: Saved[float] = 0.0
+        self.gaze_x: Saved[float] = 0.0
+        self.gaze_y: Saved[float] = 0.0
+        # The key of its `walk_speed` in the library, if a scenario gave it one: a save keeps no such definition.
+        self.walks_as: Saved[str | None] = None
         self.lifetime: Derived[Timer | None] = None
         # Its death has been dealt with; `gone` means despawned.
         self.departed: Saved[bool] = False
@@ -223,6 +240,7 @@ class ActorState:
         self.listeners: Derived[dict[int, list[Listener]]] = {}
         self.guarded: Derived[list[BuffState]] = NONE_YET
         self.undying: Derived[list[BuffState]] = NONE_YET
+        self.motions: Derived[list[BuffState]] = NONE_YET
         self.rated: Derived[list[Timed]] = NONE_YET
         self.clocked: Derived[dict[int, Timed]] = {}
         self.limited: Derived[dict[SenderDef, list[SenderState]]] = {}
@@ -406,14 +424,18 @@ class ProjectileState(SenderState):
 
     __slots__ = (
         "aim",
+        "crossing",
         "dx",
         "dy",
+        "flight",
+        "leg",
         "passed",
         "pierce",
         "projectile",
         "quarry",
         "radius",
         "range",
+        "riders",
         "spared",
         "speed",
         "touching",
@@ -445,6 +467,11 @@ class ProjectileState(SenderState):
         self.radius: Saved[float] = 0.0
         self.range: Saved[float] = INF
         self.pierce: Saved[float] = 1.0
+        self.flight: Saved[Flight | None] = None
+        self.leg: Derived[Timer | None] = None
+        self.crossing: Derived[Timer | None] = None
+        # The areas that follow it. The list is replaced, never changed.
+        self.riders: Derived[list[AreaState]] = NONE_YET
 
     def redefine(self, definition: SenderDef) -> None:
         super().redefine(definition)
@@ -454,7 +481,20 @@ class ProjectileState(SenderState):
 class AreaState(SenderState):
     """`members` have had their `enter` and not yet their `exit`. It is `open` to them once `created` is over."""
 
-    __slots__ = ("anchor", "area", "auras", "members", "open", "shape", "x", "y")
+    __slots__ = (
+        "anchor",
+        "area",
+        "auras",
+        "carrier",
+        "caught",
+        "grows_since",
+        "growth",
+        "members",
+        "open",
+        "shape",
+        "x",
+        "y",
+    )
 
     def __init__(self, area: AreaDef, caster: ActorState, level: int = 1, x: float = 0.0, y: float = 0.0) -> None:
         super().__init__(area, caster, level)
@@ -462,7 +502,14 @@ class AreaState(SenderState):
         self.x: Saved[float] = x
         self.y: Saved[float] = y
         self.anchor: Saved[ActorState | None] = None
+        # The projectile that it follows.
+        self.carrier: Saved[SenderState | None] = None
+        # `shape` is as it was at `grows_since`.
         self.shape: Saved[Shape] = Shape()
+        self.growth: Saved[float] = 0.0
+        self.grows_since: Saved[Moment] = 0
+        # The ids of the projectiles that have had their `caught` and not yet their `freed`.
+        self.caught: Saved[set[int]] = set()
         self.open: Derived[bool] = False
         self.members: Saved[dict[int, ActorState]] = {}
         self.auras: Derived[dict[int, BuffState]] = {}

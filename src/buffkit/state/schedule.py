@@ -16,13 +16,22 @@ TICK: Final = 0
 HIT: Final = 1
 DELAY: Final = 2
 COMPLETION: Final = 3
-EXPIRY: Final = 4
-LINGER: Final = 5
-RECHARGE: Final = 6
-KIND_NAMES: Final = ("tick", "hit", "delay", "completion", "expiry", "linger", "recharge")
+# From here to ARRIVAL, `rules.real_time` fires them. The early ones have the age 0, and so come first at their instant.
+CROSSING: Final = 4
+CATCH: Final = 5
+LEG: Final = 6
+ARRIVAL: Final = 7
+EXPIRY: Final = 8
+LINGER: Final = 9
+RECHARGE: Final = 10
+KIND_NAMES: Final = (
+    *("tick", "hit", "delay", "completion"),
+    *("crossing", "catch", "leg", "arrival"),
+    *("expiry", "linger", "recharge"),
+)
 
-KIND_BITS: Final = 3
-KIND_MASK: Final = 7
+KIND_BITS: Final = 5
+KIND_MASK: Final = 31
 LATE: Final = 1 << 56
 _SWEEP_FLOOR: Final = 64
 _NEVER: Final = 1 << 61
@@ -56,7 +65,7 @@ class Timer:
 
 
 def order_of(kind: int, age: int) -> int:
-    return (LATE if kind >= EXPIRY else 0) + (age << KIND_BITS) + kind
+    return (LATE if kind >= ARRIVAL else 0) + (age << KIND_BITS) + kind
 
 
 class Schedule:

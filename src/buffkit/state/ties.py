@@ -1,17 +1,34 @@
-"""Each actor's index of the casts, projectiles and areas that its moving or dying concerns, wherever it is."""
+"""Each actor's index of the motions, casts, projectiles and areas that its moving or dying concerns, wherever it is."""
 
 from __future__ import annotations
 
-from buffkit.state.records import ActorState, AreaState, CastState, ProjectileState, SenderState
+from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState
 from buffkit.state.sender_kinds import unknown_kind
+
+
+def goal_of(buff: BuffState) -> object:
+    """Where a buff that has a motion is carrying its owner."""
+    return buff.vars[buff.effect.motion_slot]
+
+
+def is_followed_by(actor: ActorState, sender: SenderState) -> bool:
+    """Whether the sender is lost without the actor."""
+    if isinstance(sender, ProjectileState):
+        is_orbited = sender.flight is not None and sender.flight.is_orbiting and sender.caster is actor
+        return is_orbited or sender.quarry is actor
+    if isinstance(sender, BuffState):
+        return sender.effect.motion_speed is not None and goal_of(sender) is actor
+    return isinstance(sender, AreaState) and sender.anchor is actor
 
 
 def _is_tied(sender: SenderState, actor: ActorState) -> bool:
     if isinstance(sender, ProjectileState):
-        return sender.victim is actor or sender.quarry is actor
+        return sender.victim is actor or is_followed_by(actor, sender)
     if isinstance(sender, AreaState):
         return sender.anchor is actor or actor.id in sender.members
-    return isinstance(sender, CastState) and sender.target is actor and sender.caster.cast is sender
+    if isinstance(sender, CastState):
+        return sender.target is actor and sender.caster.cast is sender
+    return is_followed_by(actor, sender)
 
 
 def retie(sender: SenderState, actor: object) -> None:
@@ -52,6 +69,8 @@ def retie_all(sender: SenderState) -> None:
     elif isinstance(sender, ProjectileState):
         retie(sender, sender.victim)
         retie(sender, sender.quarry)
+        if sender.flight is not None:
+            retie(sender, sender.caster)
     elif isinstance(sender, AreaState):
         retie(sender, sender.anchor)
         for member in sender.members.values():

@@ -127,6 +127,10 @@ class WorldState:
         self.casts: Derived[dict[int, CastState]] = {}
         self.projectiles: Derived[dict[int, ProjectileState]] = {}
         self.areas: Derived[dict[int, AreaState]] = {}
+        # The areas that catch projectiles, oldest first.
+        self.catchers: Derived[dict[int, AreaState]] = {}
+        # Set once an actor or an area changes by itself as time passes. Until then no border needs to be foreseen.
+        self.has_movement: Derived[bool] = False
         # Built when it is first wanted: see `rules.nearby`.
         self.grid: Derived[Grid | None] = None
         # By summoner, from the first time that a limit on summons is judged. It may hold some that have left.

@@ -426,7 +426,8 @@ class World(Describer):
         bridge = self._bridge
         definition = validation.named(bridge.state.library.areas, area, "area")
         source = bridge.source_record(caster, "caster")
-        centre = bridge.place(at, "at")
+        is_carried = isinstance(at, Projectile) and definition.follows and not at.ended
+        centre = bridge.record(cast(Projectile, at)) if is_carried else bridge.place(at, "at")
         heading = None if toward is None else bridge.place(toward, "toward")
         rank = validation.level(level)
         given = given_vars(bridge, definition, vars)

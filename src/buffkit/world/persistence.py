@@ -36,6 +36,7 @@ from buffkit.world.content import Content
 from buffkit.world.hosting import Hosting
 
 _STATE = ("world", "actors", "senders", "events", "timers")
+_GAZE = ("gaze_x", "gaze_y")
 _SEALED = (*_STATE, "content", "looks", "extra")
 
 
@@ -79,7 +80,11 @@ def checksum(bridge: Hosting) -> str:
 
 @without_collecting
 def checksum_of(state: Json) -> str:
-    return seal([state[section] for section in _STATE])
+    """It leaves out where casts have turned the actors, so that recordings of the first release still match."""
+    actors = {
+        id: {key: part for key, part in actor.items() if key not in _GAZE} for id, actor in state["actors"].items()
+    }
+    return seal([actors if section == "actors" else state[section] for section in _STATE])
 
 
 @without_collecting

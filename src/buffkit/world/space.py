@@ -1,9 +1,9 @@
-"""`Space`: the host's own distances, walls and collisions."""
+"""`Space`: the host's own distances, walls and collisions. `Walls` is a ready one."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, TypeVar
 
 from buffkit import geometry, portable_math
@@ -11,6 +11,7 @@ from buffkit.bridge import validation
 from buffkit.dispatch.running import host_failure
 from buffkit.errors import UsageError, brief
 from buffkit.handles.senders import Point
+from buffkit.state.barriers import Barriers, Wall
 from buffkit.state.terrain import Terrain
 
 T = TypeVar("T")
@@ -40,8 +41,60 @@ class Space:
         return True
 
     def obstacle(self, start: Point, end: Point) -> Point | None:
-        """Where a projectile that flies from `start` to `end` is stopped; `None` if the way is clear."""
+        """Where a projectile or an actor that goes from `start` to `end` is stopped; `None` if the way is clear.
+
+        An actor stops one radius short of that point.
+        """
         return None
+
+
+class Walls(Space):
+    """The plane with straight walls, each given by its two ends: `Walls([((5, -5), (5, 5))])`.
+
+    Walls stop sight, projectiles and motions, and a walker slides along them. To open a door, give `world.space` new
+    `Walls`.
+    """
+
+    def __init__(self, segments: Iterable[Collection[Collection[float]]]) -> None:
+        if not isinstance(segments, Iterable):
+            raise UsageError(f"expected a list of walls, but got {brief(segments)}")
+        self._segments = tuple(_segment(index, segment) for index, segment in enumerate(segments))
+        self._barriers = Barriers([Wall(index, *start, *end) for index, (start, end) in enumerate(self._segments)])
+
+    @property
+    def segments(self) -> tuple[tuple[Point, Point], ...]:
+        """The two ends of each wall."""
+        return self._segments
+
+    def can_see(self, a: Point, b: Point) -> bool:
+        """Whether no wall lies between the two points."""
+        stop = Walls.obstacle(self, a, b)
+        return stop is None or geometry.distance(*stop, *b) <= geometry.EPSILON
+
+    def obstacle(self, start: Point, end: Point) -> Point | None:
+        """The first point at which the line from `start` to `end` meets a wall, or `None`."""
+        dx, dy = geometry.heading(*start, *end)
+        ahead, wall = self._barriers.first_hit(*start, dx, dy, geometry.distance(*start, *end))
+        return None if wall is None else (start[0] + dx * ahead, start[1] + dy * ahead)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_barriers"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        Walls.__init__(self, self._segments)
+
+
+def _segment(index: int, segment: Any) -> tuple[Point, Point]:
+    what = f"segments[{index}]"
+    try:
+        (x, y), (far_x, far_y) = segment
+    except (TypeError, ValueError):
+        raise UsageError(f"{what} must be two points, as in ((0, 0), (5, 0)), but is {brief(segment)}") from None
+    x, y, far_x, far_y = (validation.number(number, f"a coordinate of {what}") for number in (x, y, far_x, far_y))
+    if fault := geometry.fault_of_wall(x, y, far_x, far_y):
+        raise UsageError(f"{what}: {fault}")
+    return (x, y), (far_x, far_y)
 
 
 def terrain_of(space: Space | None) -> Terrain | None:
@@ -49,13 +102,17 @@ def terrain_of(space: Space | None) -> Terrain | None:
         return None
     if not isinstance(space, Space):
         raise UsageError(f"space must be an instance of a subclass of buffkit.Space, but is {brief(space)}")
-    return Terrain(
+    terrain = Terrain(
         space,
         _guarded(space, "distance", lambda value: validation.number(value, "its result", 0, endless=True)),
         _guarded(space, "can_see", bool),
         _guarded(space, "obstacle", _point_or_none),
         bool(space.reports_hits),
     )
+    if isinstance(space, Walls):
+        terrain.walls = space._barriers
+        terrain.is_opaque = terrain.distance is not None or type(space).can_see is not Walls.can_see
+    return terrain
 
 
 def _guarded(space: Space, name: str, check: Callable[[Any], T]) -> Callable[[Point, Point], T] | None:

@@ -8,7 +8,7 @@ from zlib import crc32
 from buffkit import events
 from buffkit.dispatch import audience
 from buffkit.errors import HandlerError
-from buffkit.rules import timing
+from buffkit.rules import movement, timing
 from buffkit.rules.ending import end
 from buffkit.rules.settling import advance
 from buffkit.rules.travel import Party
@@ -64,6 +64,9 @@ class Limbo:
     def _go_offline(self, state: WorldState, absence: int) -> None:
         party = Party(state, self.leader)
         self._pause()
+        for actor in party.actors:
+            # Nobody is there to tell it to stop.
+            movement.walk(state, actor, 0.0, 0.0)
         for buff in filter(_is_paused, party.buffs):
             if buff.cooldowns is not None:
                 buff.cooldowns = {key: time + absence for key, time in buff.cooldowns.items()}

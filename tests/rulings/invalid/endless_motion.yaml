@@ -1,0 +1,3 @@
+effects:
+  dash:
+    motion: {to: [1, 0], speed: inf}  # error: finite

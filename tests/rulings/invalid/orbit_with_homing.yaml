@@ -1,0 +1,4 @@
+projectiles:
+  blade:
+    orbit: {radius: 2, period: 1}
+    homing: true  # error: orbit

@@ -1,0 +1,2 @@
+projectiles:
+  arrow: {range: 5}  # error: speed

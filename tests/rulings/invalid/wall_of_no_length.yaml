@@ -1,0 +1,4 @@
+scenarios:
+  maze:
+    walls: [[[5, 5], [5, 5]]]  # error: length
+    steps: []

@@ -1,0 +1,47 @@
+"""What the real-time seeds add to generated content and fights: movement, input and regeneration."""
+
+import random
+
+import buffkit
+
+WALLS = [((4, -1), (4, 1)), ((-3, 4), (12, 4.5)), ((12, 4.5), (9, -6)), ((-3, 4), (-3, -6))]
+DIRECTIONS = [(1, 0), (-1, 0), (0, 1), (1, 1), (-2, -1), (0.3, -1), None]
+
+
+def enliven(content, author):
+    some, pick = author.some, author.pick
+    content["stats"]["speed"] = "2 * tempo"
+    for effect in content["effects"].values():
+        if "do" in effect:
+            continue
+        goal = pick(["caster", "first(enemies(owner))", "toward(owner, caster, -3)", "polar(owner, 4, owner.facing)"])
+        motion = {
+            "to": goal,
+            "speed": pick([3, 25, "owner.speed"]),
+            **some(0.3, within=1, stay=True, through_walls=True),
+        }
+        effect |= some(0.4, motion=motion)
+        effect["on"] |= some(0.15, destroyed={"walk": pick(["[1, -1]", "none"])})
+    for projectile in content["projectiles"].values():
+        projectile |= {"duration": 3, **some(0.4, accelerate=pick([-4, 9]), max_speed=20, rehit=0.4)}
+        if author.random.random() < 0.3:
+            for field in ("speed", "homing", "accelerate", "max_speed"):
+                projectile.pop(field, None)
+            projectile["orbit"] = {"radius": 2.5, "period": pick([0.7, 2])}
+        projectile["on"] |= some(0.2, launched={"area": pick(list(content["areas"])), "at": "this"})
+    for area in content["areas"].values():
+        area |= some(0.4, grow=pick([-3, 2]), catches=True)
+        if area.get("catches"):
+            area["on"]["caught"] = pick([{"end": "event.projectile"}, {"set": {"event.projectile.speed": 2}}])
+    return content
+
+
+def space_for(seed):
+    return buffkit.Walls(WALLS) if seed % 2 else None
+
+
+def steer(world, chance: random.Random, actor, other):
+    """One more move of the host's."""
+    direction, degrees = chance.choice(DIRECTIONS), chance.uniform(-180, 180)
+    moves = [lambda: actor.walk(direction), lambda: actor.walk(direction), lambda: setattr(other, "facing", degrees)]
+    chance.choice(moves)()
