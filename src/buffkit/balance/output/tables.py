@@ -46,9 +46,12 @@ class Tables:
                 lines.append(f"Precision is ±{reached:.2%}{whose}, not the ±{wanted:.2%} asked for.")
         if self.job.unweighed:
             lines.append(f"Not weighed: {why_no_step(self.job.unweighed)}.")
-        if not has_fight(self.job.scenario):
-            lines.append("The scenario has no 'fight' or 'rounds' step, so no plan acts, and it is judged at its end.")
-        return lines
+        return lines + self.about_scenario()
+
+    def about_scenario(self) -> list[str]:
+        if has_fight(self.job.scenario):
+            return []
+        return ["The scenario has no 'fight' or 'rounds' step, so no plan acts, and it is judged at its end."]
 
     def cell(self, *figure: str, variant: int = 0) -> str:
         return (share if self.result.is_share(figure, variant) else amount)(self.result.estimate(figure, variant))

@@ -20,6 +20,7 @@ from buffkit.editor.model.workspace import Workspace
 from buffkit.editor.text.merging import comments_changed, comments_on, merged
 from buffkit.editor.text.refusal import RefusedError
 from buffkit.editor.web import search, table, trials, views
+from buffkit.editor.web.balancing import Balancing
 from buffkit.editor.web.edit_commands import EditCommands
 from buffkit.editor.web.request import Json, Request
 from buffkit.editor.web.staleness import OwnEdits, Subject, fingerprint
@@ -48,6 +49,7 @@ class Session(EditCommands):
         self._index_number = secrets.randbits(40)
         self._status: Json = {}
         self._trials: dict[str, trials.Trial] = {}
+        self._balancing = Balancing(workspace, self.lock)
         self._own_edits = OwnEdits()
         # Each renamed definition's other name, both ways, so that a page can follow a rename and its undoing.
         self._other_names: dict[Subject, str] = {}
@@ -176,6 +178,9 @@ class Session(EditCommands):
             self._trials.pop(request.text("replaces"), None)
             self._trials = dict([*self._trials.items(), (key, trial)][-_TRIALS_KEPT:])
         return {"film": trial.film() | {"trial": key}}
+
+    def compute_balance(self, request: Request, survey: Survey) -> Json:
+        return self._balancing.advance(request, survey)
 
     def compute_explain(self, request: Request, survey: Survey) -> Json:
         trial = self._trials.get(request.text("trial"))

@@ -1,6 +1,7 @@
 // Starting up, the top bar, the list of problems, and the keys.
 
 import { whereTyped } from "./alerts.js";
+import { isBalanceOpen, startBalance, toggleBalance } from "./balance.js";
 import { button, counted, focused, h, icon, put, tool } from "./dom.js";
 import { commitHeld, discard, draftIn, hasDrafts, refusedDrafts, resumeDrafts, setAside } from "./drafts.js";
 import "./main_pane.js";
@@ -22,6 +23,7 @@ const bar = {
   undo: tool("undo", "Undo", () => step("undo")),
   redo: tool("redo", "Redo", () => step("redo")),
   trial: button([icon("play"), "Try it"], () => toggleTrial()),
+  balance: button([icon("levels"), "Balance"], toggleBalance),
   save: button("Save", () => save(), "", { title: "Ctrl+S" }),
 };
 
@@ -35,6 +37,7 @@ function showBar() {
   bar.state.classList.toggle("unsaved", isUnsaved);
   bar.save.classList.toggle("primary", isUnsaved);
   bar.trial.setAttribute("aria-pressed", isTrialOpen());
+  bar.balance.setAttribute("aria-pressed", isBalanceOpen());
   Object.assign(bar.undo, { disabled: !undo, title: `Undo: ${undo} (Ctrl+Z)` });
   Object.assign(bar.redo, { disabled: !redo, title: `Redo: ${redo} (Ctrl+Shift+Z)` });
 }
@@ -156,10 +159,12 @@ put(
   bar.undo,
   bar.redo,
   bar.trial,
+  bar.balance,
   bar.save,
 );
 startSidebar();
 startTrial();
+startBalance();
 for (const show of [showBar, checkAllSoon, showProblemList]) on("status", show);
 on("drafts", showBar);
 on("step", step);
