@@ -3,6 +3,7 @@
 import os
 import random
 
+import generating
 import pytest
 
 import buffkit
@@ -81,3 +82,14 @@ def test_a_plain_tick_that_fails_is_still_reported(arena):
     orc.buffs.add("e")
     with pytest.raises(buffkit.HandlerError, match="division by zero"):
         world.tick(1)
+
+
+@pytest.mark.parametrize("seed", generating.seeds(10))
+def test_voiding_only_what_a_change_can_reach_changes_no_result(seed):
+    """Any change to an actor that is watched voids all its live values."""
+    content = generating.content_for(seed)
+    narrow, wide = (generating.Fight(seed, content, listen=False) for _ in range(2))
+    for actor in wide.world.actors:
+        actor.watch("health", lambda old, new: None)
+    for _ in range(30):
+        assert narrow.play(moves=1).picture() == wide.play(moves=1).picture()
