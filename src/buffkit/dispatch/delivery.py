@@ -87,12 +87,13 @@ def deliver(state: WorldState, event: Event) -> None:
     type = event.type
     about = event.about
     channel = state.channels[type.index]
-    # A copy: listeners are fixed when delivery starts.
     if about is None or channel.listeners or type is events.KILLED:
         listeners = _gathered(state, event, channel.listeners)
     else:
-        listeners = about.listeners.get(type.index, _NO_LISTENERS)[:]
-    for listener in listeners:
+        listeners = about.listeners.get(type.index, _NO_LISTENERS)
+    # Listeners are fixed when delivery starts. One alone needs no copy, as the loop ends after it.
+    is_alone = len(listeners) < 2
+    for listener in listeners if is_alone else listeners[:]:
         buff = listener.buff
         if buff.ended or buff.id > event.horizon or (buff.owner.dead and buff.owner is not about):
             continue
@@ -102,6 +103,8 @@ def deliver(state: WorldState, event: Event) -> None:
                 tracing.enter_change(event.ledger, event, buff, listener.handler)
             if event.cancelled:
                 return
+            if is_alone:
+                break
     if event.modifiers is not None:
         apply_modifiers(state, event, event.modifiers)
     if channel.open:

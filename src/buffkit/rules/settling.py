@@ -174,6 +174,7 @@ def advance(state: WorldState, time: int, late: bool = True) -> None:
         else:
             _fire(state, timer, subject)
         settle(state)
+        schedule.recycle(timer)
     state.firing = None
     state.why = outer
     if state.interrupt is None:

@@ -28,11 +28,9 @@ _INSTANT_WEIGHT: Final = limits.RAPID_IN_A_ROW // limits.INSTANT_IN_A_ROW
 
 
 def set_timer(state: WorldState, kind: int, age: int, subject: object, delay: int, serial: int = 0) -> Timer:
-    timer = Timer(state.time + delay, order_of(kind, age), subject)
-    timer.serial = serial
+    timer = state.schedule.set(state.time + delay, order_of(kind, age), subject, delay, serial)
     if delay < RAPID:
         _count_streak(state, timer, delay)
-    state.schedule.add(timer, delay)
     if state.delays is not None:
         delays.file(state, timer)
     return timer
@@ -99,11 +97,11 @@ def stop(state: WorldState, thing: Timed) -> None:
 
 def cancel_timers(state: WorldState, thing: Timed) -> None:
     if thing.tick_timer is not None:
-        state.schedule.cancel(thing.tick_timer)
-    if thing.expiry_timer is not None and thing.expiry_timer.subject is not None:
-        state.schedule.cancel(thing.expiry_timer)
-    thing.tick_timer = None
-    thing.expiry_timer = None
+        state.schedule.abandon(thing.tick_timer)
+        thing.tick_timer = None
+    if thing.expiry_timer is not None:
+        state.schedule.abandon(thing.expiry_timer)
+        thing.expiry_timer = None
 
 
 def count_afresh(state: WorldState, thing: Timed) -> None:
@@ -204,16 +202,16 @@ def timer_for(state: WorldState, thing: Timed, timer: Timer | None, kind: int, d
             delay = 0
     else:
         delay = _delay_until(state, thing, due)
-    if timer is not None and timer.subject is not None:
-        if delay >= 0 and timer.time == state.time + delay:
+    if timer is not None:
+        if timer.subject is not None and delay >= 0 and timer.time == state.time + delay:
             return timer
-        state.schedule.cancel(timer)
+        state.schedule.abandon(timer)
     if delay < 0:
         return None
-    timer = Timer(state.time + delay, (thing.id << KIND_BITS) + (kind + LATE if kind >= EXPIRY else kind), thing)
+    order = (thing.id << KIND_BITS) + (kind + LATE if kind >= EXPIRY else kind)
+    timer = state.schedule.set(state.time + delay, order, thing, delay)
     if delay < RAPID:
         _count_streak(state, timer, delay)
-    state.schedule.add(timer, delay)
     return timer
 
 

@@ -7,11 +7,14 @@ from __future__ import annotations
 
 from buffkit.state import binding
 from buffkit.state.records import ActorState
-from buffkit.state.world import WorldState
+from buffkit.state.world import HeadCount, WorldState
 
 
 def join(state: WorldState, key: object) -> None:
-    count = state.population[key] = state.population.get(key, 0) + 1
+    head_count = state.population.get(key)
+    if head_count is None:
+        head_count = state.population[key] = HeadCount()
+    count = head_count.living = head_count.living + 1
     # What the host makes by itself is its own affair.
     if count > state.population_limit and (state.cause is not None or state.firing is not None):
         state.overgrown = key
@@ -19,7 +22,7 @@ def join(state: WorldState, key: object) -> None:
 
 
 def leave(state: WorldState, key: object) -> None:
-    state.population[key] -= 1
+    state.population[key].living -= 1
 
 
 def count_summon(state: WorldState, actor: ActorState, change: int) -> None:

@@ -1,12 +1,13 @@
 """The timers of a world, in the one order in which they fire.
 
 Timers that share a delay are set in the order in which they fall due, so they are chained into runs, and the heap
-holds only the head of each run. A cancelled timer stays in place until it is reached or swept.
+holds only the head of each run. A cancelled timer stays in place until it is reached or swept. Timers that nothing
+refers to any more are used again, as each new object that lives a while costs the garbage collector dear.
 """
 
 from __future__ import annotations
 
-from heapq import heapify, heappop, heappush, heapreplace
+from heapq import heapify, heappush
 from typing import Annotated, Final
 
 from buffkit.declared import Age, Derived, Given, Moment, Saved
@@ -35,6 +36,10 @@ KIND_MASK: Final = 31
 LATE: Final = 1 << 56
 _SWEEP_FLOOR: Final = 64
 _NEVER: Final = 1 << 61
+# The last timer for each delay is kept at that delay modulo this prime. Delays that collide only make shorter runs.
+_LANES: Final = 31
+# The `serial` of a timer that its holder has let go of.
+_ABANDONED: Final = -1
 
 
 class Timer:
@@ -57,6 +62,9 @@ class Timer:
         return (self.order % LATE) >> KIND_BITS
 
     def __lt__(self, other: Timer) -> bool:
+        return self.precedes(other)
+
+    def precedes(self, other: Timer) -> bool:
         if self.time != other.time:
             return self.time < other.time
         if self.order != other.order:
@@ -73,23 +81,17 @@ class Schedule:
 
     def __init__(self) -> None:
         self.heads: list[Timer] = []
-        self.tails: dict[int, Timer] = {}
-        # A chain of fired timers to use again: each new object that lives a while costs the garbage collector dear.
+        self.tails: list[Timer | None] = [None] * _LANES
+        # A chain of timers to use again.
         self.spare: Timer | None = None
         self.size = 0
         self.cancelled = 0
 
     def add(self, timer: Timer, delay: int) -> None:
         self.size += 1
-        tail = self.tails.get(delay)
-        # The common case of `_append`, spelt out: uncompiled, the calls would double the cost of a timer.
-        if tail is None or tail.next or tail.subject is None or tail.time > timer.time or tail.order >= timer.order:
-            self._append(timer, timer, delay)
-        else:
-            tail.next = timer
-            self.tails[delay] = timer
+        self._append(timer, timer, delay)
 
-    def set(self, time: int, order: int, subject: object, delay: int) -> Timer:
+    def set(self, time: int, order: int, subject: object, delay: int, serial: int = 0) -> Timer:
         timer = self.spare
         if timer is None:
             timer = Timer(time, order, subject)
@@ -100,25 +102,31 @@ class Schedule:
             timer.order = order
             timer.subject = subject
             timer.streak = 0
-        self.add(timer, delay)
+        timer.serial = serial
+        self.size += 1
+        tail = self.tails[delay % _LANES]
+        # The common case of `_append`, spelt out: uncompiled, the calls would double the cost of a timer.
+        if tail is None or tail.next is not None or tail.subject is None or tail.time > time or tail.order >= order:
+            self._append(timer, timer, delay)
+        else:
+            tail.next = self.tails[delay % _LANES] = timer
         return timer
 
     def retire(self, first: Timer, last: Timer, count: int) -> None:
         """The first run has been fired from `first` to `last`, and nothing refers to those timers any more."""
-        self._skip_to(last.next, count)
+        self.size -= count
+        self._skip_to(last.next)
         last.next = self.spare
         self.spare = first
 
     def _append(self, first: Timer, last: Timer, delay: int) -> None:
-        tail = self.tails.get(delay)
+        tail = self.tails[delay % _LANES]
         # A timer that has fired or been cancelled has no subject, and one that was queued again has left its place.
-        if tail is not None and tail.subject is not None and tail.next is None and tail is not last and tail < first:
-            tail.next = first
-        else:
+        if tail is None or tail.subject is None or tail.next is not None or tail is last or not tail.precedes(first):
             heappush(self.heads, first)
-            if len(self.tails) > _SWEEP_FLOOR + 2 * len(self.heads):
-                self.tails.clear()
-        self.tails[delay] = last
+        else:
+            tail.next = first
+        self.tails[delay % _LANES] = last
 
     def second_time(self) -> int:
         """When the head of the run after the first is due."""
@@ -127,17 +135,31 @@ class Schedule:
             return min(heads[1].time, heads[2].time)
         return heads[1].time if len(heads) == 2 else _NEVER
 
-    def _skip_to(self, following: Timer | None, count: int) -> None:
-        """The first `count` timers of the first run have been fired, and `following` is what is left of it."""
-        self.size -= count
+    def _skip_to(self, following: Timer | None) -> None:
+        """`following` is what is left of the first run. This sifts by itself, as `heapq` is slow to compare timers."""
+        heads = self.heads
+        count = len(heads)
         if following is None:
-            heappop(self.heads)
+            count -= 1
+            following = heads[0] = heads[count]
+            heads.pop()
         else:
-            heapreplace(self.heads, following)
+            heads[0] = following
+        place = 0
+        child = 1
+        while child < count:
+            if child + 1 < count and heads[child + 1].precedes(heads[child]):
+                child += 1
+            if not heads[child].precedes(following):
+                return
+            heads[place] = heads[child]
+            heads[child] = following
+            place = child
+            child += child + 1
 
     def requeue(self, first: Timer, last: Timer, delay: int) -> None:
         """The first run has been fired from `first` to `last`, and those timers have been set `delay` later."""
-        self._skip_to(last.next, 0)
+        self._skip_to(last.next)
         last.next = None
         self._append(first, last, delay)
 
@@ -149,23 +171,48 @@ class Schedule:
         if self.cancelled > _SWEEP_FLOOR and 2 * self.cancelled > self.size:
             self._sweep()
 
+    def abandon(self, timer: Timer) -> None:
+        """Cancel it if it has not fired. The caller held the only reference to it, and gives that up."""
+        if timer.subject is not None:
+            self.cancel(timer)
+        timer.serial = _ABANDONED
+
+    def recycle(self, timer: Timer) -> None:
+        """For one that has been taken and is done with."""
+        if timer.serial == _ABANDONED:
+            timer.next = self.spare
+            self.spare = timer
+
     def is_due(self, time: int, late: bool) -> bool:
         """Whether the first timer is due by `time`; at `time` itself, a late one only if `late`."""
         heads = self.heads
         while heads:
             timer = heads[0]
-            if timer.time > time or (timer.time == time and not late and timer.order >= LATE):
+            if timer.time >= time and (timer.time > time or (not late and timer.order >= LATE)):
                 return False
             if timer.subject is not None:
                 return True
-            self.take()
-            self.cancelled -= 1
+            self._skip_cancelled(timer)
         return False
+
+    def _skip_cancelled(self, first: Timer) -> None:
+        following = first.next
+        while following is not None and following.subject is None:
+            following = following.next
+        self._skip_to(following)
+        timer: Timer | None = first
+        while timer is not None and timer is not following:
+            self.size -= 1
+            self.cancelled -= 1
+            skipped = timer
+            timer = timer.next
+            self.recycle(skipped)
 
     def take(self) -> Timer:
         """Remove the first timer. The caller clears its `subject` before it adds any."""
         timer = self.heads[0]
-        self._skip_to(timer.next, 1)
+        self.size -= 1
+        self._skip_to(timer.next)
         timer.next = None
         return timer
 
@@ -198,6 +245,5 @@ class Schedule:
                 last.next = None
         heapify(heads)
         self.heads = heads
-        self.tails.clear()
         self.size -= self.cancelled
         self.cancelled = 0

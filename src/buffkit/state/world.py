@@ -44,6 +44,13 @@ class Subscription:
         self.active = True
 
 
+class HeadCount:
+    __slots__ = ("living",)
+
+    def __init__(self) -> None:
+        self.living = 0
+
+
 class Channel:
     """Who may hear one type of event, whomever it is about. It is `open` if there is anyone."""
 
@@ -112,7 +119,7 @@ class WorldState:
         self.rolls: Annotated[Saved[list[float]], {"always": True}] = []
         self.population_limit: Saved[int] = limits.POPULATION
         # How many are living of each definition, summoned kind and `after`: see `state.population`.
-        self.population: Derived[dict[object, int]] = {}
+        self.population: Derived[dict[object, HeadCount]] = {}
         # Set for a replay of the first release, in which a summon kept all of its ancestors.
         self.keeps_ancestors: Transient[bool] = False
         self.set_rolls: Derived[SetRolls | None] = None
