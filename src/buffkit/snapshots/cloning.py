@@ -6,7 +6,6 @@ from typing import cast
 
 from buffkit.definitions.senders import AbilityDef
 from buffkit.rules.actors import aura_source
-from buffkit.rules.senders import living_senders
 from buffkit.rules.settling import empty_world
 from buffkit.snapshots import indexing
 from buffkit.snapshots.generated import Copier
@@ -21,6 +20,7 @@ from buffkit.state.records import (
     Recharge,
     SenderState,
     StatState,
+    age,
 )
 from buffkit.state.schedule import Timer
 from buffkit.state.sender_kinds import blank_sender
@@ -39,7 +39,13 @@ class Cloner(Copier):
         self.new = empty_world(old.library, old.seed, host)
         self.copies: dict[object, object] = {old.environment: self.new.environment}
         self.unfilled: list[object] = [old.environment]
-        self.living = living_senders(old)
+        self.actors_copied = [self.new.environment]
+        self.scripted: list[SenderState] = []
+        self.auras: set[SenderState] = set()
+        self.has_links = False
+        # The actor whose buffs are being copied, which most of them refer to twice.
+        self.owner = old.environment
+        self.owner_copy = self.new.environment
 
     def begin(self) -> None:
         old = self.old
@@ -47,36 +53,59 @@ class Cloner(Copier):
         new.tracks_dormancy = old.tracks_dormancy
         new.terrain = old.terrain
         for id, actor in old.actors.items():
-            new.actors[id] = self.actor(actor)
+            new.present[id] = self.actor(actor)
         self.copy_world_state(old, new)
+        living: list[SenderState] = []
+        self.copy_buffs(old.environment, living)
+        for actor in old.present.values():
+            self.copy_buffs(actor, living)
+        if old.casts or old.projectiles or old.areas:
+            for others in (old.casts.values(), old.projectiles.values(), old.areas.values()):
+                for sender in others:
+                    self.note_living(sender, self.sender(sender), living)
         self.fill()
-        for sender in self.living:
-            copy = self.sender(sender)
-            self.fill()
-            is_aura = False
-            if isinstance(sender, BuffState):
-                cast(BuffState, copy).was_active = sender.was_active
-                is_aura = sender.parent is not None and aura_source(sender) is not None
-            indexing.index_sender(new, copy, is_aura)
+        # Every other index is one actor's, or one kind's, or puts itself in order.
+        if self.has_links:
+            living.sort(key=age)
+        for copy in living:
+            indexing.index_sender(new, copy, copy.parent is not None and copy in self.auras)
+        if self.scripted:
+            self.scripted.sort(key=age)
 
-    def scripted(self) -> list[SenderState]:
-        return [sender for sender in self.living if sender.script is not None]
+    def copy_buffs(self, actor: ActorState, living: list[SenderState]) -> None:
+        self.owner_copy = owner = self.actor(actor)
+        self.owner = actor
+        for buff in actor.buffs:
+            copy = BuffState(buff.effect, owner, owner)
+            known = self.copies.setdefault(buff, copy)
+            if known is copy:
+                self.copy_buff_state(buff, copy)
+            else:
+                copy = cast(BuffState, known)
+            copy.was_active = buff.was_active
+            if buff.parent is not None and aura_source(buff) is not None:
+                self.auras.add(copy)
+            self.note_living(buff, copy, living)
+
+    def note_living(self, sender: SenderState, copy: SenderState, living: list[SenderState]) -> None:
+        living.append(copy)
+        if sender.script is not None:
+            self.scripted.append(sender)
+        if sender.parent is not None:
+            self.has_links = True
 
     def finish(self) -> None:
         copies = self.copies
         for timer in self.old.schedule.pending():
             subject = timer.subject
-            again = self.delay(subject) if isinstance(subject, Delay) else copies.get(subject) or self.value(subject)
-            copy = Timer(timer.time, timer.order, again)
+            again = self.delay(subject) if isinstance(subject, Delay) else copies.get(subject)
+            copy = Timer(timer.time, timer.order, self.value(subject) if again is None else again)
             self.copy_timer(timer, copy)
             indexing.index_timer(self.new, copy)
         self.fill()
-        for actor in self.actors_copied():
+        for actor in self.actors_copied:
             indexing.index_actor(self.new, actor)
         indexing.wake(self.new)
-
-    def actors_copied(self) -> list[ActorState]:
-        return [copy for copy in self.copies.values() if isinstance(copy, ActorState)]
 
     def fill(self) -> None:
         while self.unfilled:
@@ -89,12 +118,28 @@ class Cloner(Copier):
         return blank
 
     def actor(self, actor: ActorState) -> ActorState:
-        copy = self.copies.get(actor) or self.to_fill(actor, self.new.make_actor(actor.id, "", actor.definition))
-        return cast(ActorState, copy)
+        if actor is self.owner:
+            return self.owner_copy
+        copy = self.copies.get(actor)
+        if isinstance(copy, ActorState):
+            return copy
+        blank = self.new.make_actor(actor.id, "", actor.definition)
+        self.actors_copied.append(blank)
+        self.to_fill(actor, blank)
+        return blank
 
     def sender(self, sender: SenderState) -> SenderState:
-        copy = self.copies.get(sender) or self.to_fill(sender, blank_sender(sender.definition, self.new.environment))
-        return cast(SenderState, copy)
+        copy = self.copies.get(sender)
+        if isinstance(copy, SenderState):
+            return copy
+        nobody = self.new.environment
+        if isinstance(sender, CastState):
+            # Each cooldown keeps one, so they are worth making directly.
+            blank: SenderState = CastState(sender.ability, nobody)
+        else:
+            blank = blank_sender(sender.definition, nobody)
+        self.to_fill(sender, blank)
+        return blank
 
     def value(self, value: object) -> object:
         """The copy of any value that a formula can hold."""

@@ -209,12 +209,12 @@ def fork(old: Hosting, new: Hosting, seed: int | None, extra: list[object]) -> l
     cloner = Cloner(old.state, new)
     new.use(cloner.new)
     cloner.begin()
-    for sender in cloner.scripted():
+    for sender in cloner.scripted:
         _fork_script(old, new, cloner, sender)
     copies = [cloner.value(value) for value in extra]
     cloner.finish()
     if seed is not None:
-        streams.reseed(new.state, cloner.actors_copied(), seed)
+        streams.reseed(new.state, cloner.actors_copied, seed)
     return copies
 
 
