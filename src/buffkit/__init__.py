@@ -53,7 +53,7 @@ from buffkit.storage.recordings import Recording, record, replay
 from buffkit.storage.saves import restore_file, save_file
 from buffkit.world.content import Content, Info, Section
 from buffkit.world.facade import ActionContext, World
-from buffkit.world.scene import Hit
+from buffkit.world.scene import HitReport
 from buffkit.world.scripts import BuffBase, Script, on
 from buffkit.world.space import Space, Walls
 
@@ -85,8 +85,8 @@ __all__ = [
     "Explanation",
     "GameplayTag",
     "HandlerError",
-    "Hit",
     "HitLanded",
+    "HitReport",
     "HitResult",
     "HitStep",
     "Info",

@@ -1,16 +1,17 @@
 import json
-import os
 import random
 from collections import Counter, defaultdict
+from functools import partial
 
 import pytest
-from generating import ABILITIES, EFFECTS, FRAME, NUMBERS, TAGS, Author, Fight
+from generating import ABILITIES, EFFECTS, FRAME, NUMBERS, TAGS, Author, Fight, seeds
 from replicating import Client, Sight, assert_alike, message
 
 import buffkit
 from buffkit.net import LinkError, Replica, Server
+from buffkit.net.paths import centre_of
 
-SEEDS = range(int(os.environ.get("BUFFKIT_TEST_SEEDS", "16")))
+SEEDS = seeds(16)
 
 
 class SharedFight:
@@ -26,7 +27,7 @@ class SharedFight:
                 self.visible[name] = definition["visible"] = self.random.choice(["all", "all", "owner", "server"])
         self.fight = Fight(seed, buffkit.load(data))
         self.world = self.fight.world
-        self.server = Server(self.world, rate=1e6)
+        self.server = Server(self.world, rate=1e6, hits=seed % 2 == 1)
         self.clients = {}
         self.uses = Counter()
         # For each client, a replica that gets the same messages, but neither ticks nor predicts.
@@ -55,6 +56,8 @@ class SharedFight:
             for _ in range(chance.choice([0, 0, 1, 3]) if seen else 0):
                 chance.choice(client.replica.controls or seen).use(chance.choice(ABILITIES), chance.choice(seen))
                 self.uses[client] += 1
+            for actor in client.replica.controls if self.fight.is_real_time and chance.random() < 0.3 else ():
+                chance.choice([partial(actor.walk, (chance.randint(-1, 1), chance.randint(-1, 1))), actor.interrupt])()
             if chance.random() < 0.7:
                 client.post()
             client.deliver_up(chance.randint(0, 3))
@@ -72,8 +75,8 @@ class SharedFight:
             self.world.tick(frames * FRAME)
 
     def followed(self, area):
-        # The interface does not say whom an area follows.
-        anchor = area._record.anchor
+        # The interface does not say whom an area follows or a projectile circles.
+        anchor = centre_of(area._record)
         return anchor and self.world.actor(anchor.id)
 
     def check(self):
@@ -103,10 +106,13 @@ def test_once_the_messages_are_in_each_replica_equals_the_servers_view_for_it(se
         shared.turn()
         if turn % 10 == 0:
             shared.check()
+    # Corrections glide to their end while the clocks stand still.
+    shared.server.speed = 0
     shared.world.tick(max(0, *[client.replica.time - shared.world.time for client in shared.clients]))
     shared.check()
     for client, sight in shared.clients.items():
         # With no connection, nothing is shown ahead of the server.
+        client.replica.tick(1)
         client.replica.disconnect()
         shown = Sight(shared.visible, sight.controls)
         assert_alike(shown.of(client.replica), shown.of(shared.twins[client]))
@@ -140,7 +146,7 @@ def test_a_client_that_keeps_up_misses_no_change_cue_or_notification(seed):
         compare()
 
 
-@pytest.mark.parametrize("seed", SEEDS[::2])
+@pytest.mark.parametrize("seed", SEEDS[1::2])
 def test_being_served_changes_nothing(seed):
     alone, served = Fight(seed).play(), Fight(seed)
     client = Client(Server(served.world))
@@ -195,12 +201,13 @@ def mutated(chance, sent):
     return json.dumps(root).encode()
 
 
-@pytest.mark.parametrize("seed", SEEDS[::4])
+@pytest.mark.parametrize("seed", SEEDS[::3])
 def test_fuzzing_a_replica_raises_only_link_errors_and_leaves_it_readable(seed):
     shared = SharedFight(seed, secrets=False)
     client = Client(shared.server, controls=shared.world.actors[:1]).sync()
     for _ in range(15):
         client.replica.controls[0].use("a0", client.replica.actors[1])
+        client.link.send({"round": [1, 2]})
         shared.pass_frames(shared.fight.move())
         client.sync()
     chance, outcomes = random.Random(seed), Counter()
@@ -218,20 +225,26 @@ def test_fuzzing_a_replica_raises_only_link_errors_and_leaves_it_readable(seed):
         except LinkError:
             outcomes["refused"] += 1
             assert not replica.connected
+        replica.tick(0.2)
         Sight().of(replica)
     assert outcomes["taken"] and outcomes["refused"] > 30
-    for sent in client.heard:
-        replica.receive(sent)
-    assert_alike(Sight().of(replica), Sight().of(client.replica))
+    replica.receive(*shared.server.join().outgoing())
+    assert [actor.buffs.ids for actor in replica.actors] == [actor.buffs.ids for actor in shared.world.actors]
 
 
-@pytest.mark.parametrize("seed", SEEDS[::4])
+@pytest.mark.parametrize("seed", SEEDS[::3])
 def test_fuzzing_a_link_closes_only_that_link(seed):
     shared = SharedFight(seed, secrets=False)
     world, chance = shared.world, random.Random(seed)
     bystander = Client(shared.server)
     samples = [message(type="use", id=1, actor=1, ability="a0", target=target) for target in (2, [1, 2.5], None)]
-    samples.append(message(type="hello", protocol=1, content=world.content.digest, token="t"))
+    samples += [
+        message(type="hello", protocol=1, revision=1, content=world.content.digest, token="t"),
+        message(type="walk", id=1, time=2, actor=1, direction=[1, 0.5]),
+        message(type="interrupt", id=1, time=2, actor=1),
+        message(type="message", data={"say": ["hi", 1]}),
+        message(type="clock", time=3),
+    ]
     codes = Counter()
     for _ in range(200):
         link = shared.server.join(controls=world.actors[:1])

@@ -4,6 +4,8 @@ import asyncio
 import contextlib
 import os
 import sys
+import urllib.error
+import urllib.request
 
 import pytest
 from waiting import PATIENCE
@@ -131,3 +133,26 @@ def test_a_refused_origin_is_named_with_the_cure(world, caplog):
 
     body = play(main())
     assert "'http://unity'" in body and "leave out the Origin header" in body and "'http://unity'" in caplog.text
+
+
+def fetch(url):
+    try:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as reply:
+            return reply.headers["Content-Type"], reply.read()
+    except urllib.error.HTTPError as refusal:
+        with refusal:
+            return refusal.code
+
+
+def test_a_folder_of_pages_is_served_and_nothing_beside_it(arena, write, tmp_path):
+    for name in ("page/index.html", "page/code/main.js", "page/.notes", "beside.txt"):
+        write(name, name)
+
+    async def main():
+        async with serve(Server(arena()[0]), port=0, pages=tmp_path / "page") as listener:
+            paths = ["", "code/main.js?v=2", "code", ".notes", "%2e%2e/beside.txt", "%00"]
+            return [await asyncio.to_thread(fetch, f"http{listener.url[2:]}/{path}") for path in paths]
+
+    index, script, *refused = asyncio.run(main())
+    assert index == ("text/html; charset=utf-8", b"page/index.html")
+    assert "javascript" in script[0] and refused == [404] * 4

@@ -60,7 +60,9 @@ class Distant(Client):
         self.due = {"up": deque(), "down": deque()}
         while not self.replica.connected:
             self.carry()
-            self.now += FRAME
+            if not self.replica.connected:
+                server.world.tick(FRAME)
+                self.now += FRAME
 
     def carry(self):
         for way, deliver in (("up", self.deliver_up), ("down", self.deliver_down)):
@@ -140,7 +142,18 @@ class Sight:
         summoner = actor.summoner if actor.summoner and self.knows(actor.summoner) else None
         return [
             self.value(
-                [actor, actor.title, actor.meta, actor.team, actor.dead, actor.position, actor.radius, summoner]
+                [
+                    actor,
+                    actor.title,
+                    actor.meta,
+                    actor.team,
+                    actor.dead,
+                    actor.position,
+                    actor.velocity,
+                    actor.facing,
+                    actor.radius,
+                    summoner,
+                ]
             ),
             [[name, actor[name]] for name in stats + pools],
             [actor.base(name) for name in stats],
@@ -163,19 +176,22 @@ class Sight:
         actors = [actor for actor in [view.environment, *view.actors] if self.knows(actor)]
         shots = [shot for shot in view.projectiles if self.concerns(shot.caster, shot.target)]
         areas = [area for area in view.areas if self.concerns(area.caster, *area.inside)]
+        shots, areas = (
+            [thing for thing in things if not follows(thing) or self.knows(follows(thing))] for things in (shots, areas)
+        )
         return [
             view.acting.id if view.acting and self.knows(view.acting) else None,
             [self.actor(actor, view.content) for actor in actors],
             [self.sender(shot, "position", "velocity", "radius", "target") for shot in shots],
-            [self.area(area) for area in areas if follows(area) is None or self.knows(follows(area))],
+            [self.area(area) for area in areas],
         ]
 
 
-def assert_alike(got, wanted):
+def assert_alike(got, wanted, around=None):
     if isinstance(wanted, list) and isinstance(got, list) and len(got) == len(wanted):
         for pair in zip(got, wanted, strict=True):
-            assert_alike(*pair)
+            assert_alike(*pair, (got, wanted) if len(got) > 2 or not around else around)
     elif isinstance(wanted, float):
-        assert math.isclose(got, wanted, abs_tol=1e-8)
+        assert math.isclose(got, wanted, abs_tol=1e-8), around
     else:
-        assert got == wanted
+        assert got == wanted, (got, wanted, around)

@@ -18,7 +18,7 @@ from buffkit.net.wire import Json
 from buffkit.rules.settling import settle
 from buffkit.state.records import ActorState
 from buffkit.world.internals import observers_of
-from buffkit.world.scene import Hit, Scene
+from buffkit.world.scene import HitReport, Scene
 
 NO_NEWS: Json = {"changed": (), "cues": (), "hits": (), "messages": ()}
 
@@ -34,7 +34,7 @@ class Announcer:
         self.mirror = mirror
         self.scene = _ReplicaScene(bridge)
         self.answers: Callbacks[Answer] = Callbacks()
-        self.hits: Callbacks[Hit] = Callbacks()
+        self.hits: Callbacks[HitReport] = Callbacks()
         self.messages: Callbacks[Any] = Callbacks()
 
     def announce(self, news: Json, answered: Answered) -> None:
@@ -117,9 +117,11 @@ class Announcer:
     def _cue(self, cue: Json) -> Cue:
         return Cue(name=cue["name"], values=self._values(cue), **self._common(cue))
 
-    def _hit(self, hit: Json) -> Hit:
+    def _hit(self, hit: Json) -> HitReport:
         amounts = {name: hit[name] for name in ("amount", "absorbed", "excess")}
-        return Hit(kind=hit["name"], tags=tuple(hit["tags"]), fields=self._values(hit), **amounts, **self._common(hit))
+        return HitReport(
+            kind=hit["name"], tags=tuple(hit["tags"]), fields=self._values(hit), **amounts, **self._common(hit)
+        )
 
     def _answer(self, use: Use, reason: UseReason | None) -> Answer:
         return Answer(

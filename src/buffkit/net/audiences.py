@@ -115,6 +115,9 @@ class Audiences:
             if parties:
                 view.stale.update(sender for sender in view.sighted if sender in parties)
         concerned |= looking
+        for id in feed.teleported:
+            for view in viewers.get(id, ()):
+                view.happenings.teleported.add(id)
         for notice in feed.notices:
             for view in viewers.get(notice.actor.id, ()):
                 view.happenings.notices.append(notice)

@@ -19,6 +19,7 @@ _FIELDS: dict[str, Fields] = {
     "hello": {"content": (optional(text), None), "token": (optional(text), None), "revision": (whole, 0)},
     "use": _AIMED,
     "interrupt": _INPUT,
+    "walk": {**_INPUT, "direction": (optional(_SPOT), None)},
     "message": {"data": (shapes.free_form, None)},
     "clock": {"time": (_TIME, None)},
 }

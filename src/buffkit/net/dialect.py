@@ -6,7 +6,9 @@ from itertools import count
 
 from buffkit.definitions.library import Library
 from buffkit.net.rendering import describe
+from buffkit.net.stepping import Stepper
 from buffkit.net.wire import Json
+from buffkit.state.world import WorldState
 
 # JavaScript reads whole numbers exactly up to here.
 _SAFE = 2**53 - 1
@@ -21,9 +23,10 @@ class Dialect:
         self.described: set[int] | None = None
         self.is_describing_all = False
         self.stand_ins: dict[int, int] = {}
+        self.stepper: Stepper | None = None
 
     def __bool__(self) -> bool:
-        return self.described is not None
+        return self.described is not None or self.stepper is not None
 
     def describe_afresh(self, library: Library) -> None:
         self.described = set()
@@ -31,10 +34,13 @@ class Dialect:
         free = (id for id in count(-1, -1) if id not in library.effects_by_id)
         self.stand_ins = {id: next(free) for id in library.effects_by_id if abs(id) > _SAFE}
 
-    def adapt(self, fields: Json, tables: Json, library: Library) -> Json:
+    def adapt(self, fields: Json, tables: Json, state: WorldState) -> Json:
         """`fields` are those of one message, and `tables` all that the client knows after it."""
+        if self.stepper is not None:
+            fields = self.stepper.adapt(fields, tables, state)
         if self.described is None:
             return fields
+        library = state.library
         fresh = _effects_in(tables if self.is_describing_all else fields) - self.described
         self.described |= fresh
         self.is_describing_all = False

@@ -11,26 +11,28 @@ from contextlib import suppress
 from heapq import heappop, heappush
 from typing import Any
 
+from buffkit import geometry
 from buffkit.clock import INF
 from buffkit.definitions.senders import EffectDef
 from buffkit.errors import HandlerError
 from buffkit.net.holding import retry_time
-from buffkit.net.loading import Loader, Shown, is_foreseen, units
+from buffkit.net.loading import Loader, Shown, is_foreseen
 from buffkit.net.mirror import Mirror
+from buffkit.net.paths import load_course
 from buffkit.net.plain_actions import run_plain_part
 from buffkit.net.rendering import Renderer
-from buffkit.net.wire import PROVISIONAL, Json, difference
-from buffkit.rules import abilities, stats, timing
+from buffkit.net.wire import PROVISIONAL, Json, difference, units
+from buffkit.rules import abilities, movement, paths, space, stats, timing
 from buffkit.rules.settling import advance, empty_world, settle
 from buffkit.snapshots import indexing
 from buffkit.state.feed import Feed
 from buffkit.state.records import ActorState, StatState
 from buffkit.state.schedule import COMPLETION
 from buffkit.state.set_rolls import SetRolls
-from buffkit.state.ties import retie_all
+from buffkit.state.ties import goal_of, retie, retie_all
 
 # Only the server says who an actor is, and whether it lives.
-_FORESEEN_FIELDS = frozenset({"stats", "pools", "buffs", "cooldowns", "locks", "cast"})
+_FORESEEN_FIELDS = frozenset({"stats", "pools", "buffs", "cooldowns", "locks", "cast", "position", "course", "facing"})
 _IDS_FOR_AN_INPUT = 1000
 
 
@@ -53,6 +55,8 @@ class Forecast:
         self.grace = grace
         self.agenda: list[tuple[int, int, int, Input]] = []
         self.has_played = False
+        # The server is holding a use until then, and what was sent after it.
+        self.held_until = 0
         shown = mirror.state
         self.state = state = empty_world(shown.library, 0, shown.host)
         state.set_environment(shown.environment)
@@ -99,7 +103,23 @@ class Forecast:
                 with suppress(HandlerError):
                     self._allow_for_the_hidden(held, **sent_stats[held.stat])
         actor.epoch += 1
+        if actor.course is not None or actor.motions:
+            self._take_up_course(sent)
         self.baseline = self._render()
+
+    def _take_up_course(self, sent: Shown) -> None:
+        """If the rules would move it otherwise than the server does, something unseen is at work, so keep to that."""
+        state, actor = self.state, self.actor
+        velocity = paths.velocity(state, actor)
+        course = space.course_of(state, actor)
+        course.speed = -1.0
+        movement.follow(state, actor, course)
+        if geometry.distance(*velocity, *paths.velocity(state, actor)) <= geometry.EPSILON:
+            return
+        state.schedule.cancel(actor.leg)
+        load_course(actor, sent.record, sent.own["walk"], 0)
+        kept = space.course_of(state, actor)
+        kept.speed, kept.motion, kept.goal, kept.within = course.speed, course.motion, course.goal, course.within
 
     def _allow_for_the_hidden(self, held: StatState, value: float, base: float) -> None:
         """Move a stat's base so that the buffs that the client sees give the value that the server sent."""
@@ -132,7 +152,9 @@ class Forecast:
     def is_busy(self) -> bool:
         """Whether anything about the actor depends on how far ahead it is shown."""
         actor = self.actor
-        return bool(self.has_played or self.state.schedule.heads or actor.recharges or actor.locks or actor.cast)
+        return bool(
+            self.has_played or self.state.schedule.heads or actor.recharges or actor.locks or actor.cast or actor.course
+        )
 
     def advance(self, until: int) -> bool:
         """Say whether anything happened."""
@@ -154,9 +176,13 @@ class Forecast:
         arguments: list[Any] = [
             self._find(item.id) if isinstance(item, ActorState) else item for item in input.arguments
         ]
+        if input.rule is not movement.walk and state.time < self.held_until:
+            heappush(self.agenda, (self.held_until, input.id, deadline, input))
+            return
         if input.rule is abilities.use:
             retry = retry_time(state, self.actor, arguments[0], arguments[1], deadline)
             if retry is not None:
+                self.held_until = retry
                 heappush(self.agenda, (retry, input.id, deadline, input))
                 return
         state.serial = max(state.serial, PROVISIONAL + _IDS_FOR_AN_INPUT * input.id)
@@ -183,6 +209,9 @@ class Forecast:
 
     def discard(self) -> None:
         """Untie it from the replica's records."""
+        for buff in self.actor.motions:
+            buff.ended = True
+            retie(buff, goal_of(buff))
         for sender in self.state.casts.values():
             sender.ended = True
             retie_all(sender)

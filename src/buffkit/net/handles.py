@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, NoReturn
 
+from buffkit import geometry
 from buffkit.bridge import validation
 from buffkit.errors import HandlerError, UnknownNameError, UsageError
 from buffkit.formula.nodes import Formula, Node
 from buffkit.handles.actor import Actor, Place
 from buffkit.handles.results import UseResult
-from buffkit.handles.senders import Area
+from buffkit.handles.senders import Area, Point
 from buffkit.net.forecast import Input
 from buffkit.net.predicting import Use
-from buffkit.rules import abilities, charges, space
+from buffkit.net.smoothing import Smoother
+from buffkit.rules import abilities, charges, movement, space
 from buffkit.rules.settling import new_world
 from buffkit.state.records import ActorState, AreaState, SenderState
 from buffkit.state.world import Frame
@@ -23,7 +25,9 @@ from buffkit.world.internals import library_of
 
 
 def refuse_change(*arguments: object, **keywords: object) -> NoReturn:
-    raise UsageError("a replica is read-only: only the server changes the world. A client asks it with actor.use(...)")
+    raise UsageError(
+        "a replica is read-only: only the server changes the world. A client asks with use, walk and so on"
+    )
 
 
 class ReplicaBridge(Hosting):
@@ -31,6 +35,7 @@ class ReplicaBridge(Hosting):
         super().__init__(replica, content, refuse_change, on_error)
         self.use(new_world(library_of(content), 0, self))
         self.replica = replica
+        self.smoother = Smoother(self.state)
 
     def follow_calls(self) -> None:
         self.state.reports_calls = True
@@ -81,6 +86,11 @@ def _subject(node: Node, frame: Frame) -> object:
 
 class ReplicaArea(Area):
     __slots__ = ()
+    _bridge: ReplicaBridge
+
+    @property
+    def position(self) -> Point:
+        return self._bridge.smoother.shifted(super().position, self._record.anchor)
 
     @property
     def inside(self) -> list[Actor]:
@@ -92,6 +102,14 @@ class ReplicaArea(Area):
 class ReplicaActor(Actor):
     __slots__ = ()
     _bridge: ReplicaBridge
+
+    @property
+    def position(self) -> Point:
+        return self._bridge.smoother.shifted(space.locate(self._bridge.state, self._record), self._record)
+
+    @position.setter
+    def position(self, place: Place) -> None:
+        refuse_change()
 
     def _is_hidden(self, name: str) -> bool:
         library = self._bridge.state.library
@@ -141,12 +159,27 @@ class ReplicaActor(Actor):
         result: UseResult = self._bridge.replica._predictor.judge(use)
         return result
 
+    def _is_commanded(self) -> bool:
+        return self._bridge.replica._predictor.objection(self._record) is None
+
     def _command(self, kind: str, rule: Callable[..., object], *arguments: object, **fields: object) -> None:
         replica = self._bridge.replica
-        if replica.connected and self not in replica.controls:
+        if replica.connected and not self._is_commanded():
             raise UsageError(f"a replica is read-only, and this client does not control {self.name}")
         replica._send(Input(self._record, rule, *arguments), kind, fields)
         replica._announce()
+
+    def walk(self, direction: Collection[float] | None) -> None:
+        """Ask the server, and set off at once. If the actor is walking that way already, nothing is sent."""
+        dx, dy = (0.0, 0.0) if direction is None else validation.pair(direction, "direction")
+        longest = max(abs(dx), abs(dy))
+        if longest and (reason := movement.why_cannot_walk(self._bridge.state, self._record)):
+            raise UsageError(reason)
+        dx, dy = (dx / longest, dy / longest) if longest else (0.0, 0.0)
+        course = self._record.course
+        heading = geometry.heading(0.0, 0.0, dx, dy) if longest else (0.0, 0.0)
+        if heading != ((course.walk_x, course.walk_y) if course else (0.0, 0.0)) or not self._is_commanded():
+            self._command("walk", movement.walk, dx, dy, direction=[dx, dy])
 
     def interrupt(self, reason: str = "interrupted") -> None:
         """Ask the server to interrupt the actor's cast or channel, and show that at once."""

@@ -1,4 +1,4 @@
-"""What happened between two messages, as against what now is: changes of buffs, cues, and hits."""
+"""What happened between two messages, as against what now is: changes of buffs, cues, hits and teleports."""
 
 from __future__ import annotations
 
@@ -43,10 +43,11 @@ class Happenings:
 
     def __init__(self) -> None:
         self.notices: list[Notice] = []
+        self.teleported: set[int] = set()
         self.signals: list[tuple[int, tuple[int, RaisedCue | Event]]] = []
 
     def __bool__(self) -> bool:
-        return bool(self.notices or self.signals)
+        return bool(self.notices or self.signals or self.teleported)
 
     def render(
         self,
@@ -65,7 +66,7 @@ class Happenings:
             elif not isinstance(signal.target, list) or hears_cue_at(signal.source, *signal.target):
                 cues.append(renderer.cue(time, signal, controls))
         news = {"changed": self._changed(renderer, controls), "cues": cues, "hits": list(filter(None, hits))}
-        return {name: items for name, items in news.items() if items}
+        return {name: items for name, items in (*news.items(), ("teleported", sorted(self.teleported))) if items}
 
     def _changed(self, renderer: Renderer, controls: Collection[int]) -> list[object]:
         """Each list of ids is told as an edit of the one after it, and the last as an edit of the present one."""

@@ -10,6 +10,7 @@ from buffkit.net.holding import retry_time
 from buffkit.net.outbox import Outbox
 from buffkit.net.publisher import Publisher
 from buffkit.net.wire import Json, seconds
+from buffkit.rules import movement
 from buffkit.state.world import WorldState
 from buffkit.world.internals import bridge_of, record_of, state_of
 
@@ -23,7 +24,7 @@ class _Waiting(NamedTuple):
 
 
 class Inputs:
-    """They are carried out in order, so those behind a use that is held wait with it."""
+    """They are carried out in order, so those behind a use that is held wait with it. Only a walk goes ahead."""
 
     def __init__(self, publisher: Publisher, outbox: Outbox, grace: int) -> None:
         self.publisher = publisher
@@ -33,8 +34,11 @@ class Inputs:
         self.waiting: deque[_Waiting] = deque()
 
     def add(self, command: Json) -> None:
-        self.waiting.append(_Waiting(command, state_of(self.world).time))
-        self.resume()
+        if command["type"] == "walk":
+            self._carry_out(command, state_of(self.world).time)
+        else:
+            self.waiting.append(_Waiting(command, state_of(self.world).time))
+            self.resume()
 
     def resume(self) -> None:
         state = state_of(self.world)
@@ -62,6 +66,8 @@ class Inputs:
             return "control"
         if "ability" in command and command["ability"] not in state.library.abilities:
             return "unknown"
+        if any(command.get("direction") or ()) and movement.why_cannot_walk(state, state.present[command["actor"]]):
+            return "unknown"
         target = command.get("target")
         if not isinstance(target, int) or target == 0:
             return None
@@ -82,6 +88,8 @@ class Inputs:
         actor = self.world.actor(command["actor"])
         if command["type"] == "use":
             self._use(command, answer)
+        elif command["type"] == "walk":
+            actor.walk(command["direction"])
         else:
             actor.interrupt()
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
+from typing import Any
 
 from buffkit.bridge import validation
 from buffkit.clock import to_units
@@ -16,12 +17,10 @@ from buffkit.net.inputs import Inputs
 from buffkit.net.publisher import publisher_of
 from buffkit.net.pulse import Pulse
 from buffkit.net.scope import Scope
+from buffkit.net.stepping import Stepper
 from buffkit.net.wire import GRACE, LONGEST_UPDATE, Json, LinkError, number
 from buffkit.world.facade import World
 from buffkit.world.internals import bridge_of, state_of
-
-if TYPE_CHECKING:
-    from buffkit.net.server import Server
 
 # The host's messages are packed at this size, even if nobody asks for them, so that they count toward the backlog.
 _MOST_UNPACKED = 64 * 1024
@@ -34,6 +33,18 @@ def checked_sight(radius: float | None) -> float | None:
 def actor_ids(world: World, actors: Iterable[Actor], what: str) -> frozenset[int]:
     listed = [actors] if isinstance(actors, Actor) else validation.several(actors, what)
     return frozenset(bridge_of(world).actor_record(actor, f"each of {what}").id for actor in listed) - {0}
+
+
+@dataclass
+class Terms:
+    """What all the links of one server share."""
+
+    backlog: int
+    rate: float
+    grace: float
+    hits: bool
+    speed: float = 1.0
+    receivers: Receivers = field(default_factory=Receivers)
 
 
 class _Allowance:
@@ -60,20 +71,20 @@ class Link:
     Send the messages from `outgoing()` to the client, and pass the client's messages to `receive`, whole and in order.
     """
 
-    def __init__(self, server: Server, scope: Scope) -> None:
-        self._server = server
-        self._world = world = server.world
-        self._allowance = _Allowance(world, server._rate)
+    def __init__(self, world: World, terms: Terms, scope: Scope) -> None:
+        self._terms = terms
+        self._world = world
+        self._allowance = _Allowance(world, terms.rate)
         self._greeted = False
         self._publisher = publisher_of(world)
-        self._outbox = self._publisher.open(scope, server._backlog, server._hits)
-        self._inputs = Inputs(self._publisher, self._outbox, int(to_units(server._grace)))
+        self._outbox = self._publisher.open(scope, terms.backlog, terms.hits)
+        self._inputs = Inputs(self._publisher, self._outbox, int(to_units(terms.grace)))
         self._pulse = Pulse(state_of(world).time)
         self._speed_told = 1.0
         self._receivers = Receivers()
         self._unpacked = 0
-        if server._grace != GRACE:
-            self._outbox.owed["grace"] = server._grace
+        if terms.grace != GRACE:
+            self._outbox.owed["grace"] = terms.grace
 
     def _present(self, ids: frozenset[int]) -> tuple[Actor, ...]:
         return tuple(self._world.actor(id) for id in sorted(ids) if id in state_of(self._world).present)
@@ -148,10 +159,13 @@ class Link:
 
     def outgoing(self) -> list[bytes]:
         """The messages to send to the client: first a snapshot, and then only changes. It may be empty."""
-        speed = 0.0 if self._pulse.is_paused(self._publisher.state.time) else self._server._speed
+        speed = 0.0 if self._pulse.is_paused(self._publisher.state.time) else self._terms.speed
         if speed != self._speed_told:
             self._speed_told = speed
             self._owe(speed=number(speed))
+        stepper = self._outbox.dialect.stepper
+        if stepper is not None and stepper.is_behind(self._publisher.state.time):
+            self._owe()
         self._publisher.flush()
         return self._outbox.take()
 
@@ -182,6 +196,9 @@ class Link:
         if self._greeted:
             raise LinkError("malformed", "the client said hello twice")
         self._greeted = True
+        if hello["revision"] == 0:
+            self._outbox.dialect.stepper = Stepper()
+            self._owe()
         if hello["content"] is None:
             self._outbox.dialect.describe_afresh(state_of(self._world).library)
             self._owe()
@@ -190,7 +207,7 @@ class Link:
         bridge = bridge_of(self._world)
         failures: list[HandlerError] = []
         self._receivers.tell(failures, data)
-        self._server._receivers.tell(failures, self, data)
+        self._terms.receivers.tell(failures, self, data)
         for failure in failures:
             bridge.state.report(failure)
         if failures:

@@ -12,8 +12,10 @@ from buffkit.clock import to_units
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.senders import AbilityDef, EffectDef, SenderDef
 from buffkit.geometry import Shape
-from buffkit.net.wire import PROVISIONAL, Json
-from buffkit.rules import pools, space, timing
+from buffkit.net import paths
+from buffkit.net.wire import PROVISIONAL, Json, units
+from buffkit.rules import flights, pools, space, timing
+from buffkit.rules.paths import shape_of
 from buffkit.state.records import (
     ActorState,
     AreaState,
@@ -44,10 +46,6 @@ class Shown(NamedTuple):
         return {**self.record[name], **self.own[name]}
 
 
-def units(seconds: float) -> int:
-    return int(to_units(seconds))
-
-
 def _set_timer(thing: Timed, timer: Json, lead: int = 0) -> None:
     thing.expires = to_units(timer["left"])
     thing.elapsed = 0.0
@@ -69,6 +67,7 @@ class Loader:
         actor.team = record["team"]
         actor.definition = ActorDef("")
         actor.definition.title = record["title"] or ""
+        actor.definition.walk_speed = record["definition"] and record["definition"].walk_speed
         if record["meta"]:
             actor.definition.meta = record["meta"][0]
         elif record["definition"] is not None:
@@ -78,12 +77,15 @@ class Loader:
         if shown is None:
             # It is out of sight or out of the world, and the client is not told which.
             actor.dead = actor.gone = actor.id != 0
+            actor.x, actor.y = space.locate(self.state, actor)
+            actor.course = None
             self._load_buffs(actor, Shown(NO_HOLDINGS, NO_HOLDINGS))
             self._load_cast(actor, None, 0)
             return
         record, lead = shown.record, shown.lead
         changed = set(record if fields is None else fields)
-        actor.x, actor.y = record["position"]
+        paths.load_course(actor, record, shown.own.get("walk"), lead)
+        actor.facing, actor.walks_as = record["facing"], shown.own.get("walks_as")
         actor.gone = False
         actor.dead = record["dead"]
         actor.radius = record["radius"]
@@ -183,11 +185,17 @@ class Loader:
             self._load_area(sender, record)
 
     def _load_projectile(self, shot: ProjectileState, record: Json) -> None:
-        shot.x, shot.y = record["start"]
-        shot.dx, shot.dy = record["direction"]
-        shot.origin = units(record["since"])
-        shot.speed, shot.range, shot.radius = record["speed"], record["range"], record["radius"]
+        paths.load_flight(shot, record)
+        shot.radius = record["radius"]
         shot.aim = self._aim(record["target"])
+
+    def _carrier(self, area: AreaState, record: Json) -> ProjectileState:
+        """It stands for the projectile that the area follows, which may itself be out of sight."""
+        carrier = blank_sender(next(iter(self.state.library.projectiles.values())), area.caster)
+        assert isinstance(carrier, ProjectileState)
+        paths.load_flight(carrier, record)
+        carrier.caster = self.actor(record["orbit"]["actor"]) if record["orbit"] else area.caster
+        return carrier
 
     def _load_area(self, area: AreaState, record: Json) -> None:
         length = record["length"]
@@ -197,6 +205,9 @@ class Loader:
         area.anchor = None if isinstance(at, list) else self.actor(at)
         if isinstance(at, list):
             area.x, area.y = at
+        area.growth, area.grows_since = record["growth"]["rate"], units(record["growth"]["since"])
+        has_carrier = record["carrier"] and self.state.library.projectiles
+        area.carrier = self._carrier(area, record["carrier"]) if has_carrier else None
         area.members = {id: self.actor(id) for id in record["inside"]}
         _set_timer(area, record["timer"])
 
@@ -213,10 +224,11 @@ class Loader:
 
     def end(self, sender: SenderState) -> None:
         if isinstance(sender, ProjectileState):
-            sender.x, sender.y = space.locate(self.state, sender)
-            sender.speed = 0.0
+            flights.come_to_rest(sender, *space.locate(self.state, sender))
         elif isinstance(sender, AreaState):
-            sender.members = {}
+            sender.x, sender.y = space.locate(self.state, sender)
+            sender.shape = shape_of(self.state, sender, 0.0)
+            sender.members, sender.carrier, sender.growth = {}, None, 0.0
         sender.ended = True
         timing.stop(self.state, sender)
         if self.senders.get(sender.id) is sender:

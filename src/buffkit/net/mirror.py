@@ -73,8 +73,8 @@ class Mirror:
     def show(self, actor: ActorState, shown: Shown | None, fields: Collection[str] | None = None) -> None:
         """`fields` are those that may have changed, by default all."""
         before = [(buff, buff.stacks) for buff in actor.buffs]
-        with self.smoother.correcting(actor, 0 if shown is None else shown.lead):
-            self.loader.load_actor(actor, shown, fields)
+        self.smoother.expect_change(actor, self.picture.tables["actors"].get(actor.id))
+        self.loader.load_actor(actor, shown, fields)
         self.stirred[actor] = None
         # Things are put in place here without the rules, which would have kept it right.
         self.state.grid = None

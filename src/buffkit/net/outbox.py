@@ -30,7 +30,6 @@ class Outbox:
     def leave_view(self) -> View | None:
         view, self.view = self.view, None
         if view is not None:
-            del view.outboxes[self]
             self.known = None if self.error else {name: dict(table) for name, table in view.tables.items()}
         return view
 
@@ -75,7 +74,7 @@ class Outbox:
         return fields
 
     def _adapted(self, view: View, fields: Json) -> Json:
-        return view.with_departed(self.dialect.adapt(fields, {**view.tables, "own": self.own}, view.state.library))
+        return view.with_departed(self.dialect.adapt(fields, {**view.tables, "own": self.own}, view.state))
 
     def post(self, message: bytes) -> None:
         if self.unread > self.backlog:

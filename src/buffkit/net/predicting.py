@@ -17,9 +17,8 @@ from buffkit.handles.results import UseReason, UseResult, use_result
 from buffkit.handles.senders import Point
 from buffkit.net.clock import LONGEST_LEAD, Clock
 from buffkit.net.forecast import Forecast, Input
-from buffkit.net.loading import units
 from buffkit.net.mirror import Mirror
-from buffkit.net.wire import Json
+from buffkit.net.wire import Json, units
 from buffkit.rules import abilities
 from buffkit.state.records import ActorState, CastState
 
@@ -151,6 +150,9 @@ class Predictor:
 
     def _show(self, forecast: Forecast) -> None:
         self.mirror.show(self.mirror.actor(forecast.actor.id), forecast.shown(self.lead))
+
+    def is_moving(self) -> bool:
+        return any(self.mirror.actor(id).course for id in self.mirror.picture.tables["own"])
 
     def tick(self) -> None:
         for forecast in self.forecasts.values():

@@ -15,6 +15,7 @@ from buffkit.net.scope import Scope
 from buffkit.net.views import LimitedView, View, empty_tables
 from buffkit.net.wire import LinkError, encode
 from buffkit.state.feed import Feed
+from buffkit.state.records import ProjectileState
 from buffkit.state.work import Event
 from buffkit.state.world import Subscription
 from buffkit.world.facade import World
@@ -49,6 +50,7 @@ class Publisher:
         self.audiences: Audiences | None = None
         # The views of everything, with and without hits.
         self.shared: dict[bool, View] = {}
+        self.readers: dict[View, dict[Outbox, None]] = {}
 
     def open(self, scope: Scope, backlog: int, hits: bool) -> Outbox:
         outbox = Outbox(scope, backlog, hits, len(self.feed.cues))
@@ -89,9 +91,15 @@ class Publisher:
 
     def _leave_view(self, outbox: Outbox) -> None:
         view = outbox.leave_view()
+        if view is None:
+            return
+        del self.readers[view][outbox]
+        if self.readers[view]:
+            return
+        del self.readers[view]
         if isinstance(view, LimitedView) and self.audiences is not None:
             self.audiences.set_scope(view, None)
-        elif view is not None and not view.outboxes:
+        else:
             del self.shared[view.hits]
 
     def set_scope(self, outbox: Outbox, scope: Scope) -> None:
@@ -137,11 +145,16 @@ class Publisher:
         else:
             view = self.shared[outbox.hits] = View(self.catalog, outbox.hits, empty_tables())
             view.stale.update(view.everything())
-        view.outboxes[outbox] = None
+        self.readers.setdefault(view, {})[outbox] = None
         return view
 
     def _publish(self, feed: Feed) -> None:
         owing, self.owing = self.owing, {}
+        for sender in list(feed.placed.values()):
+            # An area's record has the path of the projectile that carries it.
+            feed.placed.update({area.id: area for area in sender.riders} if isinstance(sender, ProjectileState) else {})
+        if feed.space_changed:
+            feed.actors[0] = self.state.environment
         self.catalog.follow(feed)
         views = {outbox.view or self._seat(outbox) for outbox in owing}
         if self.audiences is not None:
@@ -149,19 +162,22 @@ class Publisher:
         for view in self.shared.values() if feed.size() else ():
             view.stale.update(feed.actors.values(), feed.moved.values(), feed.placed.values())
             view.happenings.notices, view.happenings.signals = feed.notices, list(enumerate(feed.cues))
+            view.happenings.teleported = feed.teleported
             views.add(view)
         changed = secretly_concerned(self.state, feed).union(feed.actors)
+        changed.update(id for id, actor in feed.moved.items() if actor.course is not None)
         for view in views:
             self._tell(view, owing, changed)
 
     def _tell(self, view: View, owing: dict[Outbox, None], changed: set[int]) -> None:
         view.revise()
-        is_shared = len(view.outboxes) > 1
+        readers = list(self.readers.get(view, ()))
+        is_shared = len(readers) > 1
         news = view.news(()) if is_shared else {}
         update = (
             encode(view.head() | view.patch | view.with_departed(news)) if is_shared and (view.patch or news) else None
         )
-        for outbox in list(view.outboxes):
+        for outbox in readers:
             is_concerned = view.has_other_sight or outbox in owing or not outbox.scope.controls.isdisjoint(changed)
             if outbox.view is None:
                 outbox.enter_view(view, self.digest)

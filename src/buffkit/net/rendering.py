@@ -5,22 +5,25 @@ from __future__ import annotations
 from collections.abc import Collection, Set
 from typing import Any
 
-from buffkit import geometry
 from buffkit.bridge.wording import figure
 from buffkit.clock import INF
 from buffkit.definitions.senders import EffectDef
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
-from buffkit.net.wire import Json, number, seconds
+from buffkit.net import paths
+from buffkit.net.wire import Json, number, point, seconds
 from buffkit.rules import buffs, pools, space, stats
+from buffkit.state.paths import Course
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState, Timed
 from buffkit.state.work import Event, RaisedCue
 from buffkit.state.world import WorldState
 from buffkit.tags import written
+from buffkit.world.space import Walls
 
 Thing = ActorState | SenderState
 TABLE_OF: dict[type, str] = {ActorState: "actors", ProjectileState: "projectiles", AreaState: "areas"}
 
+_AT_REST = Course()
 _BUFF_DEFAULTS = (None, 1, None, "inf", 0, 1, None, False)
 _POOL_DEFAULTS = (None, "inf", 0)
 
@@ -33,10 +36,6 @@ def _trimmed(row: list[Any], defaults: tuple[object, ...]) -> list[Any]:
 
 def _present(record: Json) -> Json:
     return {name: value for name, value in record.items() if value is not None}
-
-
-def point(x: float, y: float) -> list[object]:
-    return [number(x), number(y)]
 
 
 def _timer(thing: Timed) -> object:
@@ -122,28 +121,32 @@ class Renderer:
         return None if thing.ended else self._placed(thing)
 
     def moved(self, record: Json, actor: ActorState) -> Json:
-        """An actor's record, when only its place has changed."""
-        return {**record, "position": point(actor.x, actor.y)}
+        """An actor's record, when only its place or facing has changed."""
+        return _present({**record, "course": None, **self._place(actor)})
 
-    def leg_from_now(self, thing: Thing) -> Json:
-        """The fields that say the same of where a moving thing is going, but nothing of where it has been."""
-        state = self.state
-        if not isinstance(thing, ProjectileState) or thing.origin == state.time or self.may_know(thing.caster):
-            return {}
-        x, y = space.locate(state, thing)
-        left = thing.range - geometry.distance(thing.x, thing.y, x, y)
-        return {"start": point(x, y), "since": seconds(state.time), "range": number(max(0.0, left))}
+    def _place(self, actor: ActorState) -> Json:
+        return {**paths.written(self.state, actor), "facing": number(space.facing(self.state, actor)) or None}
 
     def own(self, actor: ActorState) -> Json:
-        """What only its controllers see."""
-        return self._holdings(actor, "owner")
+        """What only its controllers see, and what they need to predict its walking."""
+        course = actor.course or _AT_REST
+        walking = {
+            "walk": point(course.walk_x, course.walk_y) if course.walk_x or course.walk_y else None,
+            "carried": bool(course.motion) or None,
+            "walks_as": actor.walks_as,
+        }
+        return self._holdings(actor, "owner") | _present(walking)
+
+    def _walls(self) -> object:
+        terrain = self.state.terrain
+        return terrain.space.segments if terrain is not None and isinstance(terrain.space, Walls) else None
 
     def _actor(self, actor: ActorState) -> Json:
         acting = self.state.acting if actor.id == 0 else None
         cooldowns = {ability.name: [held.spent, _timer(held)] for ability, held in actor.recharges.items()}
         rest = {
             "tags": written(actor.tags) or None,
-            "position": point(actor.x, actor.y),
+            **self._place(actor),
             "radius": None if actor.radius == 0.5 else number(actor.radius),
             "summoner": actor.summoner and (self.mention(actor.summoner) or None),
             "dead": actor.dead or None,
@@ -152,6 +155,7 @@ class Renderer:
             "locks": {group: seconds(until) for group, until in actor.locks.items()} or None,
             "cast": actor.cast and self._cast(actor.cast),
             "acting": acting and (self.mention(acting) or None),
+            "walls": self._walls() if actor.id == 0 else None,
         }
         return self._identity(actor) | _present(rest) | self._holdings(actor, "all")
 
@@ -215,38 +219,22 @@ class Renderer:
         return {"kind": definition.kind, "name": definition.name, "id": sender.id, "owner": self.mention(sender.owner)}
 
     def _placed(self, sender: SenderState) -> Json | None:
+        centre = paths.centre_of(sender)
+        if centre is not None and not self.may_know(centre):
+            return None
+        record: Json
         if isinstance(sender, ProjectileState):
-            record = self._projectile(sender)
+            record = {"radius": number(sender.radius), "target": self._aim(sender.aim)}
         else:
             assert isinstance(sender, AreaState)
-            if sender.anchor is not None and not self.may_know(sender.anchor):
-                # It would betray where that actor is.
-                return None
             record = self._area(sender)
         common = {"name": sender.definition.name, "caster": self.mention(sender.caster), "level": sender.level}
-        return _present({**common, "vars": self._vars(sender), **record})
-
-    def _projectile(self, shot: ProjectileState) -> Json:
-        return {
-            "start": point(shot.x, shot.y),
-            "since": seconds(shot.origin),
-            "direction": point(shot.dx, shot.dy),
-            "speed": number(shot.speed),
-            "range": number(shot.range),
-            "radius": number(shot.radius),
-            "target": self._aim(shot.aim),
-        }
+        return _present({**common, "vars": self._vars(sender), **paths.written(self.state, sender), **record})
 
     def _area(self, area: AreaState) -> Json:
         shape = area.shape
-        sizes = (
-            {"length": shape.length, "width": shape.width}
-            if shape.is_strip
-            else {"radius": shape.radius, "arc": shape.arc}
-        )
         return {
-            **{name: number(size) for name, size in sizes.items()},
-            "at": point(area.x, area.y) if area.anchor is None else self.mention(area.anchor),
+            **({"width": number(shape.width)} if shape.is_strip else {"arc": number(shape.arc)}),
             "direction": point(shape.dx, shape.dy),
             "timer": _timer(area),
             "inside": sorted(actor.id for actor in area.members.values() if self.shows(actor)) or None,

@@ -19,16 +19,14 @@ from buffkit.net.clock import Clock
 from buffkit.net.forecast import Input
 from buffkit.net.handles import ReplicaBridge, refuse_change
 from buffkit.net.host_messages import packed
-from buffkit.net.loading import units
 from buffkit.net.mirror import Mirror
 from buffkit.net.picture import News, Picture
 from buffkit.net.predicting import Answer, Predictor, Use
-from buffkit.net.smoothing import Smoother
-from buffkit.net.wire import FARTHEST, LONGEST_COMMAND, PROVISIONAL, Json, LinkError, seconds
+from buffkit.net.wire import FARTHEST, LONGEST_COMMAND, PROVISIONAL, Json, LinkError, seconds, units
 from buffkit.state.records import ActorState
 from buffkit.world.content import Content
-from buffkit.world.scene import Hit, Scene
-from buffkit.world.space import Space, terrain_of
+from buffkit.world.scene import HitReport, Scene
+from buffkit.world.space import Space, Walls, terrain_of
 from buffkit.world.view import Describer
 
 
@@ -57,10 +55,12 @@ class Replica(Describer):
         self._bridge = ReplicaBridge(self, content, on_error and validation.callback(on_error))
         self._state = self._bridge.state
         self._state.terrain = terrain_of(space)
+        # The server's walls are used, unless the host has a space that knows more.
+        self._takes_walls = space is None or type(space) is Walls
         self._picture = Picture(content)
         self._clock = Clock()
         self._has_connected = False
-        self._smoother = Smoother(self._state)
+        self._smoother = self._bridge.smoother
         self._mirror = Mirror(self._bridge, self._picture, self._smoother)
         self._predictor = Predictor(self._mirror, self._clock)
         self._announcer = Announcer(self._bridge, self._mirror)
@@ -136,7 +136,7 @@ class Replica(Describer):
         """Call `callback(answer)` for each `use` that was sent, in order. Returns a function that unsubscribes."""
         return self._announcer.answers.add(validation.callback(callback))
 
-    def on_hit(self, callback: Callable[[Hit], object]) -> Callable[[], None]:
+    def on_hit(self, callback: Callable[[HitReport], object]) -> Callable[[], None]:
         """Call `callback(hit)` for each damage and healing that the server sends, which takes `Server(hits=True)`.
 
         Returns a function that unsubscribes.
@@ -160,10 +160,12 @@ class Replica(Describer):
     def tick(self, dt: float) -> None:
         """Let `dt` real seconds pass, so that timers count down and things move, at the pace of the server."""
         clock = self._clock
-        clock.tick(units(min(validation.number(dt, "dt", 0), limits.LONGEST_TICK)))
+        passed = units(min(validation.number(dt, "dt", 0), limits.LONGEST_TICK))
+        clock.tick(passed)
+        self._smoother.pass_time(passed)
         self._state.time = clock.now
         self._predictor.tick()
-        if self.connected and clock.wants_check(True):
+        if self.connected and clock.wants_check(not self._predictor.is_moving()):
             expected = None if clock.is_in_doubt() else seconds(clock.now + clock.lead)
             self._picture.send({"type": "clock", "time": expected})
         if self._mirror.stirred:
@@ -201,11 +203,18 @@ class Replica(Describer):
             clock.grace = units(rest["grace"])
             self._has_connected = True
         clock.hear(units(rest["time"]), rest["speed"])
-        self._state.time = clock.now
+        skipped, self._state.time = max(0, clock.now - self._state.time), clock.now
         answered = predictor.give_up() if news.is_snapshot else predictor.take_answered(rest["answers"])
-        revised = self._mirror.follow(news, predictor.forecasts)
-        predictor.refresh(revised.union(input.actor.id for input, _ in answered))
+        with self._smoother.correcting(skipped, rest["teleported"], set(predictor.forecasts)):
+            revised = self._mirror.follow(news, predictor.forecasts)
+            if self._takes_walls and "walls" in news.revised["actors"].get(0, ()):
+                self._take_walls()
+                revised.update(predictor.forecasts)
+            predictor.refresh(revised.union(input.actor.id for input, _ in answered))
         self._announcer.announce(rest, answered)
+
+    def _take_walls(self) -> None:
+        self._state.terrain = terrain_of(self._picture.tables["actors"].get(0, {}).get("walls"))
 
     def _send(self, input: Input, kind: str, fields: Json) -> None:
         if self.connected:

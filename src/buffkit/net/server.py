@@ -8,8 +8,7 @@ from typing import Any
 from buffkit.bridge import validation
 from buffkit.errors import UsageError, brief
 from buffkit.handles.actor import Actor
-from buffkit.net.host_messages import Receivers
-from buffkit.net.link import Link, actor_ids, checked_sight
+from buffkit.net.link import Link, Terms, actor_ids, checked_sight
 from buffkit.net.scope import Scope
 from buffkit.net.wire import FASTEST, GRACE, LONGEST_GRACE
 from buffkit.world.facade import World
@@ -42,12 +41,12 @@ class Server:
         if not isinstance(world, World):
             raise UsageError(f"a server needs a World, but got {brief(world)}")
         self._world = world
-        self._backlog = int(validation.number(backlog, "backlog", 1))
-        self._rate = validation.number(rate, "rate", 1)
-        self._grace = _at_most(grace, "grace", LONGEST_GRACE)
-        self._hits = bool(hits)
-        self._speed = 1.0
-        self._receivers = Receivers()
+        self._terms = Terms(
+            backlog=int(validation.number(backlog, "backlog", 1)),
+            rate=validation.number(rate, "rate", 1),
+            grace=_at_most(grace, "grace", LONGEST_GRACE),
+            hits=bool(hits),
+        )
         self._links: list[Link] = []
         self._links_when_pruned = 0
 
@@ -64,11 +63,11 @@ class Server:
     @property
     def speed(self) -> float:
         """Seconds of game time in each real second, which the clients' clocks follow at once. It changes no world."""
-        return self._speed
+        return self._terms.speed
 
     @speed.setter
     def speed(self, speed: float) -> None:
-        self._speed = _at_most(speed, "speed", FASTEST)
+        self._terms.speed = _at_most(speed, "speed", FASTEST)
 
     def join(
         self, controls: Iterable[Actor] = (), sees: Iterable[Actor] | None = None, *, sight: float | None = None
@@ -80,7 +79,7 @@ class Server:
         """
         controlled = actor_ids(self._world, controls, "controls")
         seen = None if sees is None else actor_ids(self._world, sees, "sees")
-        link = Link(self, Scope(controlled, seen, checked_sight(sight)))
+        link = Link(self._world, self._terms, Scope(controlled, seen, checked_sight(sight)))
         self._links.append(link)
         if len(self._links) > 2 * self._links_when_pruned:
             self._links = self.links
@@ -89,7 +88,7 @@ class Server:
 
     def on_message(self, callback: Callable[[Link, Any], object]) -> Callable[[], None]:
         """Call `callback(link, data)` for each `replica.send` of any client. Returns a function that unsubscribes."""
-        return self._receivers.add(validation.callback(callback))
+        return self._terms.receivers.add(validation.callback(callback))
 
     def close(self, reason: str = "the server is shutting down") -> None:
         """Close every link. A server with no open links does not slow its world down."""

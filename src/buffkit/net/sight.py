@@ -7,8 +7,10 @@ from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from buffkit import geometry
+from buffkit.net.paths import is_changing
 from buffkit.net.rendering import Thing
 from buffkit.rules import space
+from buffkit.rules.paths import shape_of
 from buffkit.state.feed import Feed
 from buffkit.state.records import ActorState, AreaState, ProjectileState
 from buffkit.state.ties import tied_to
@@ -20,20 +22,14 @@ Point = tuple[float, float]
 Cell = tuple[int, int] | None
 _MOST_CELLS = 64
 _FARTHEST_CELL = 1e15
+_MARGIN = 1e-3
 
 
-def _extent(thing: Thing) -> float:
+def _extent(state: WorldState, thing: Thing) -> float:
     if isinstance(thing, AreaState):
-        shape = thing.shape
+        shape = shape_of(state, thing, 0.0)
         return shape.length + shape.width if shape.is_strip else shape.radius
     return thing.radius if isinstance(thing, ProjectileState) else 0.0
-
-
-def _is_moving(state: WorldState, thing: Thing) -> bool:
-    """Whether it changes with time alone, of which the feed says nothing."""
-    if isinstance(thing, AreaState):
-        return thing.anchor is not None and _is_moving(state, thing.anchor)
-    return isinstance(thing, ProjectileState)
 
 
 class Eyes:
@@ -47,19 +43,33 @@ class Eyes:
     def see(self, thing: Thing | None, x: float, y: float) -> bool:
         """An actor or a bare point counts by its centre, and a projectile or area by its nearest edge."""
         state = self.state
-        reach = self.radius + geometry.EPSILON + (0.0 if thing is None else _extent(thing))
+        reach = self.radius + geometry.EPSILON + (0.0 if thing is None else _extent(state, thing))
         for eye_x, eye_y in self.points:
             if space.gap(state, eye_x, eye_y, x, y) > reach:
                 continue
             if (
                 isinstance(thing, AreaState)
                 and _is_plane(state)
-                and not thing.shape.reaches(eye_x - x, eye_y - y, self.radius)
+                and not shape_of(state, thing, 0.0).reaches(eye_x - x, eye_y - y, self.radius)
             ):
                 continue
             if space.is_in_sight(state, eye_x, eye_y, x, y):
                 return True
         return False
+
+    def pick(self, candidates: list[tuple[Thing, Point]]) -> set[Thing]:
+        """Those that it sees. Most are actors that are plainly near or far, which a sum of squares tells quickly."""
+        if len(self.points) != 1 or not _is_plane(self.state):
+            return {thing for thing, (x, y) in candidates if self.see(thing, x, y)}
+        ((eye_x, eye_y),) = self.points
+        far = (self.radius + _MARGIN) * (self.radius + _MARGIN)
+        near = self.radius * self.radius if self.state.terrain is None else 0.0
+        return {
+            thing
+            for thing, (x, y) in candidates
+            if (square := (x - eye_x) * (x - eye_x) + (y - eye_y) * (y - eye_y)) < near
+            or ((square <= far or type(thing) is not ActorState) and self.see(thing, x, y))
+        }
 
 
 def _is_plane(state: WorldState) -> bool:
@@ -98,11 +108,11 @@ class SightGrid(Generic[V]):
     def _file(self, thing: Thing, changed: set[Cell]) -> None:
         place = space.locate(self.state, thing)
         self._remove(thing, changed)
-        homes = self.homes[thing] = self._cells_around(*place, min(_extent(thing), 1e100)) or [None]
+        homes = self.homes[thing] = self._cells_around(*place, min(_extent(self.state, thing), 1e100)) or [None]
         for cell in homes:
             self.cells.setdefault(cell, {})[thing] = place
         changed.update(homes)
-        if _is_moving(self.state, thing):
+        if is_changing(thing):
             self.moving.add(thing)
 
     def _remove(self, thing: Thing, changed: set[Cell]) -> None:
@@ -145,8 +155,7 @@ class SightGrid(Generic[V]):
         for x, y in eyes.points:
             cells.update(self._cells_around(x, y, reach) or ())
         self._watch(viewer, cells)
-        see = eyes.see
-        return {thing for cell in cells for thing, (x, y) in self.cells.get(cell, {}).items() if see(thing, x, y)}
+        return eyes.pick([item for cell in cells if cell in self.cells for item in self.cells[cell].items()])
 
     def near(self, x: float, y: float) -> set[V]:
         """The viewers that may see a point."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from buffkit import limits
 from buffkit.definitions.library import Library
+from buffkit.errors import UsageError
 from buffkit.net.shapes import (
     REQUIRED,
     Fields,
@@ -31,12 +32,34 @@ from buffkit.net.shapes import (
 )
 from buffkit.net.wire import FASTEST, GRACE, LONGEST_GRACE
 from buffkit.state.sender_kinds import SECTION_OF
+from buffkit.world.space import Walls
 
 _POINT = pair(finite)
 _TIME = between(0, 1e60)
 _PACED = row({"left": (amount, REQUIRED), "since": (_TIME, 0), "rate": (finite, 0)})
 _STAT = row({"value": (amount, REQUIRED), "base": (amount, REQUIRED)})
 _POOL = row({"value": (amount, REQUIRED), "max": (amount, "inf"), "min": (amount, 0)})
+_PACE = between(-1e100, 1e100)
+_COURSE = row(
+    {"vx": (_PACE, REQUIRED), "vy": (_PACE, REQUIRED), "since": (_TIME, REQUIRED), "until": (optional(_TIME), None)}
+)
+_ORBIT = row({"actor": (whole, REQUIRED), **dict.fromkeys(("radius", "phase", "spin"), (_PACE, REQUIRED))})
+_FLIGHT: Fields = {
+    "start": (_POINT, REQUIRED),
+    "since": (_TIME, REQUIRED),
+    "direction": (_POINT, REQUIRED),
+    "speed": (finite, REQUIRED),
+    "range": (amount, REQUIRED),
+    "acceleration": (optional(row({"rate": (_PACE, REQUIRED), "max": (amount, "inf")})), None),
+    "orbit": (optional(_ORBIT), None),
+}
+
+
+def _walls(value: Any) -> Walls:
+    try:
+        return Walls(many(pair(_POINT))(value))
+    except UsageError:
+        raise MisfitError("walls with two different ends", value) from None
 
 
 def _timer(value: Any) -> Any:
@@ -121,6 +144,8 @@ class Updates:
             **holdings,
             "tags": (many(text), []),
             "position": (_POINT, REQUIRED),
+            "course": (optional(_COURSE), None),
+            "facing": (finite, 0),
             "radius": (amount, 0.5),
             "summoner": (optional(whole), None),
             "dead": (flag, False),
@@ -129,28 +154,34 @@ class Updates:
             "locks": (table(text, _TIME), {}),
             "cast": (optional(cast), None),
             "acting": (optional(whole), None),
+            "walls": (optional(_walls), None),
+        }
+        own: Fields = {
+            **holdings,
+            "walk": (optional(pair(between(-1.001, 1.001))), None),
+            "carried": (flag, False),
+            "walks_as": (optional(text), None),
         }
         placed: Fields = {**caused, **listed, "direction": (_POINT, REQUIRED), "radius": (amount, 0)}
         projectile: Fields = {
             "name": (self._named("projectiles"), REQUIRED),
             **placed,
-            "start": (_POINT, REQUIRED),
-            "since": (_TIME, REQUIRED),
-            "speed": (finite, REQUIRED),
-            "range": (amount, REQUIRED),
+            **_FLIGHT,
             "target": (_aim, REQUIRED),
         }
         area: Fields = {
             "name": (self._named("areas"), REQUIRED),
             **placed,
             "at": (_aim, REQUIRED),
+            "carrier": (optional(record(_FLIGHT)), None),
+            "growth": (row({"rate": (_PACE, 0), "since": (_TIME, 0)}), []),
             "arc": (amount, 360),
             "length": (optional(amount), None),
             "width": (amount, 0),
             "timer": (_timer, None),
             "inside": (many(whole), []),
         }
-        self.tables = {"actors": actor, "own": holdings, "projectiles": projectile, "areas": area}
+        self.tables = {"actors": actor, "own": own, "projectiles": projectile, "areas": area}
         cue: Fields = {
             "name": (text, REQUIRED),
             "time": (_TIME, REQUIRED),
@@ -184,6 +215,7 @@ class Updates:
                 "changed": (many(lambda item: notice(item if isinstance(item, list) else [item])), []),
                 "cues": (many(record(cue)), []),
                 "hits": (many(record(hit)), []),
+                "teleported": (many(whole), []),
                 "messages": (many(free_form), []),
                 "speed": (optional(between(0, FASTEST)), None),
                 "grace": (between(0, LONGEST_GRACE), GRACE),

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
+from buffkit.net import paths
 from buffkit.net.catalog import Catalog
 from buffkit.net.happenings import Happenings
 from buffkit.net.rendering import TABLE_OF, Renderer, Thing
@@ -12,9 +12,6 @@ from buffkit.net.scope import Scope
 from buffkit.net.sight import Eyes
 from buffkit.net.wire import Json, difference, encode, seconds
 from buffkit.state.records import ActorState, AreaState, ProjectileState
-
-if TYPE_CHECKING:
-    from buffkit.net.outbox import Outbox
 
 Tables = dict[str, Json]
 
@@ -41,7 +38,6 @@ class View:
         self.state = catalog.state
         self.hits = hits
         self.tables = tables
-        self.outboxes: dict[Outbox, None] = {}
         self.seen: set[int] | None = None
         self.has_other_sight = False
         self.stale: set[Thing] = set()
@@ -120,7 +116,7 @@ class LimitedView(View):
         self.eyes: Eyes | None = None
         self.sighted: set[Thing] = set()
         self.mentions: dict[Thing, frozenset[int]] = {}
-        # For what came into view on the move: the fields of its leg as they are, and as this client was told them.
+        # For what is on the move: its path as it is, and as this client was told it.
         self.joined: dict[Thing, tuple[Json, Json]] = {}
         # What the client knew before this view, and has to forget unless it is still seen.
         self.inherited = [(name, key) for name, table in tables.items() for key in table]
@@ -156,17 +152,15 @@ class LimitedView(View):
         return self._without_its_past(thing, record)
 
     def _without_its_past(self, thing: Thing, record: Json | None) -> Json | None:
-        """The start of a leg would tell where a thing was, or who launched it, before it came into view."""
+        """The start of a path would tell where a thing was, or who launched it, before it came into view."""
         joined = self.joined.pop(thing, None)
-        if record is None:
-            return None
-        if str(thing.id) not in self.tables[TABLE_OF[type(thing)]]:
-            told = Renderer(self.state, self.seen).leg_from_now(thing)
-            joined = ({name: record.get(name) for name in told}, told) if told else None
-        if joined is None or any(record.get(name) != value for name, value in joined[0].items()):
+        if record is None or not paths.is_changing(thing):
             return record
+        path = paths.written(self.state, thing)
+        if joined is None or joined[0] != path:
+            joined = path, paths.written(self.state, thing, True)
         self.joined[thing] = joined
-        return record | joined[1]
+        return record if joined[1] == path else record | joined[1]
 
     def revise(self) -> None:
         kept = {(TABLE_OF[type(thing)], str(thing.id)) for thing in self.stale} if self.inherited else set()

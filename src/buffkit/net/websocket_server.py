@@ -5,10 +5,12 @@ from __future__ import annotations
 import asyncio
 import inspect
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, suppress
 from http import HTTPStatus
-from importlib import resources
+from os import PathLike
 
 from websockets.asyncio import server as sockets
 from websockets.exceptions import ConnectionClosed
@@ -19,6 +21,7 @@ from buffkit.errors import HandlerError, UsageError, brief
 from buffkit.net.commands import read_command
 from buffkit.net.link import Link
 from buffkit.net.server import Server
+from buffkit.net.websocket_pages import Site, site_of
 from buffkit.net.websocket_silence import CountingServer, next_message
 from buffkit.net.wire import LONGEST_COMMAND, LinkError, farewell
 
@@ -36,14 +39,69 @@ _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 _ORIGIN_ADVICE = (
     "Add it to the server's origins (--origin), or have a client that is not a browser leave out the Origin header."
 )
-_PAGE_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; connect-src ws: wss:"
+
+
+class _Peer:
+    """One admitted client. Messages in both directions wait `delay` seconds, to simulate a network."""
+
+    def __init__(self, socket: sockets.ServerConnection, link: Link, delay: float) -> None:
+        self.socket = socket
+        self.link = link
+        self.delay = delay
+        self.over = asyncio.Event()
+        self.inbound: deque[tuple[float, bytes]] = deque()
+        self.outbound: deque[tuple[float, bytes]] = deque()
+
+    def _due(self, queue: deque[tuple[float, bytes]]) -> Iterator[bytes]:
+        while queue and (self.link.closed or queue[0][0] + self.delay <= time.monotonic()):
+            yield queue.popleft()[1]
+
+    def _deliver(self) -> None:
+        for message in self._due(self.inbound):
+            try:
+                self.link.receive(message)
+            except HandlerError as error:
+                _LOG.error("a client's message caused an error: %s", error)
+
+    def exchange(self) -> None:
+        link = self.link
+        self._deliver()
+        link._publisher.flush()
+        if link.closed or self.socket.transport.get_write_buffer_size() <= _BUFFERED_BYTES:
+            self.outbound.extend((time.monotonic(), message) for message in link.outgoing())
+        for message in self._due(self.outbound):
+            # Unlike `send`, this never waits, so that no client can hold up another.
+            sockets.broadcast([self.socket], message.decode())
+        if link.closed:
+            self.over.set()
+
+    async def read(self) -> None:
+        link = self.link
+        try:
+            while not link.closed:
+                message = await next_message(self.socket, _SILENT_SECONDS)
+                self.inbound.append((time.monotonic(), message))
+                self._deliver()
+        except ConnectionClosed as closed:
+            if closed.sent is not None and closed.sent.code == 1009:
+                link._end("oversized", f"a message is beyond the limit of {LONGEST_COMMAND:,} bytes")
+        except TimeoutError as silence:
+            link._end("lost", str(silence))
+        finally:
+            link.close("the connection was lost")
 
 
 class Listener:
     """A running WebSocket server, from `serve`."""
 
     def __init__(
-        self, server: Server, host: str, authenticate: Authenticate | None, origins: Iterable[str], viewer: bool
+        self,
+        server: Server,
+        host: str,
+        authenticate: Authenticate | None,
+        origins: Iterable[str],
+        site: Site | None,
+        lag: float,
     ) -> None:
         self.port = 0
         """The port that it listens on, which is useful if you asked for port 0."""
@@ -52,8 +110,9 @@ class Listener:
         self._authenticate = validation.callback(authenticate or (lambda token: server.join()))
         given = validation.several(origins, "origins")
         self._origins = {validation.word(origin, "an origin").rstrip("/").lower() for origin in given}
-        self._viewer = viewer
-        self._links: dict[sockets.ServerConnection, tuple[Link, asyncio.Event]] = {}
+        self._site = site
+        self._lag = validation.number(lag, "lag", 0)
+        self._peers: list[_Peer] = []
 
     @property
     def url(self) -> str:
@@ -63,21 +122,13 @@ class Listener:
 
     def _screen(self, socket: sockets.ServerConnection, request: Request) -> Response | None:
         """Every browser sends an origin. The Host header is not consulted, as any site can point its name here."""
-        allowed = self._origins.union(f"http://{host}:{self.port}" for host in (self._host, *_LOOPBACK) if self._viewer)
+        allowed = self._origins.union(f"http://{host}:{self.port}" for host in (self._host, *_LOOPBACK) if self._site)
         for origin in request.headers.get_all("Origin"):
             if origin.rstrip("/").lower() not in allowed:
                 refusal = f"The origin {brief(origin)} is not allowed. {_ORIGIN_ADVICE}"
                 _LOG.warning("%s", refusal)
                 return socket.respond(HTTPStatus.FORBIDDEN, f"{refusal}\n")
-        if not self._viewer or "Upgrade" in request.headers:
-            return None
-        if request.path.partition("?")[0] != "/":
-            return socket.respond(HTTPStatus.NOT_FOUND, "The viewer is at /.\n")
-        page = socket.respond(HTTPStatus.OK, (resources.files("buffkit.net") / "viewer.html").read_text("utf-8"))
-        del page.headers["Content-Type"]
-        page.headers["Content-Type"] = "text/html; charset=utf-8"
-        page.headers["Content-Security-Policy"] = _PAGE_POLICY
-        return page
+        return None if self._site is None or "Upgrade" in request.headers else self._site(request.path)
 
     async def _admit(self, socket: sockets.ServerConnection) -> Link:
         try:
@@ -109,54 +160,27 @@ class Listener:
             return
         except ConnectionClosed:
             return
-        over = asyncio.Event()
-        self._links[socket] = link, over
-        reading = asyncio.create_task(_read(socket, link))
+        peer = _Peer(socket, link, self._lag / 2)
+        self._peers.append(peer)
+        reading = asyncio.create_task(peer.read())
         # Once `serve` is over nothing sends any more, so a lost connection has to end this by itself.
-        reading.add_done_callback(lambda _: _send_to(socket, link, over))
+        reading.add_done_callback(lambda _: peer.exchange())
         try:
-            await over.wait()
+            await peer.over.wait()
         finally:
             reading.cancel()
-            del self._links[socket]
+            self._peers.remove(peer)
         assert link.error is not None
         await _hang_up(socket, link.error)
 
     def _send(self) -> None:
-        for socket, (link, over) in self._links.items():
-            _send_to(socket, link, over)
+        for peer in self._peers:
+            peer.exchange()
 
     async def _keep_sending(self) -> None:
         while True:
             self._send()
             await asyncio.sleep(_POLL_SECONDS)
-
-
-def _send_to(socket: sockets.ServerConnection, link: Link, over: asyncio.Event) -> None:
-    link._publisher.flush()
-    if link.closed or socket.transport.get_write_buffer_size() <= _BUFFERED_BYTES:
-        for message in link.outgoing():
-            # Unlike `send`, this never waits, so that no client can hold up another.
-            sockets.broadcast([socket], message.decode())
-    if link.closed:
-        over.set()
-
-
-async def _read(socket: sockets.ServerConnection, link: Link) -> None:
-    try:
-        while not link.closed:
-            message = await next_message(socket, _SILENT_SECONDS)
-            try:
-                link.receive(message)
-            except HandlerError as error:
-                _LOG.error("a client's message caused an error: %s", error)
-    except ConnectionClosed as closed:
-        if closed.sent is not None and closed.sent.code == 1009:
-            link._end("oversized", f"a message is beyond the limit of {LONGEST_COMMAND:,} bytes")
-    except TimeoutError as silence:
-        link._end("lost", str(silence))
-    finally:
-        link.close("the connection was lost")
 
 
 async def _hang_up(socket: sockets.ServerConnection, error: LinkError) -> None:
@@ -175,16 +199,19 @@ async def serve(
     authenticate: Authenticate | None = None,
     origins: Iterable[str] = (),
     viewer: bool = False,
+    pages: str | PathLike[str] | None = None,
+    lag: float = 0,
 ) -> AsyncIterator[Listener]:
     """Carry a server's messages for as long as the `async with` lasts. Tick the world in the same event loop.
 
     `authenticate(token)`, which may be async, returns `server.join(...)`, or `None` to refuse the client. Without it,
-    anyone may watch and nobody controls an actor. A browser is let in only from `origins`, or from the page that is
-    served at `/` if `viewer` is true.
+    anyone may watch and nobody controls an actor. A browser is let in only from `origins`, or from this server's own
+    pages: the viewer if `viewer` is true, or the files in the folder `pages`. For testing, `lag` adds that many seconds
+    to each round trip.
     """
     if not isinstance(server, Server):
         raise UsageError(f"serve needs a Server, but got {brief(server)}")
-    listener = Listener(server, host, authenticate, origins, viewer)
+    listener = Listener(server, host, authenticate, origins, site_of(viewer, pages), lag)
     async with sockets.serve(
         listener._attend,
         host,
@@ -204,6 +231,6 @@ async def serve(
         finally:
             sending.cancel()
             listener._send()
-            for link, _ in listener._links.values():
-                link._end("shutdown", "the server is shutting down")
+            for peer in listener._peers:
+                peer.link._end("shutdown", "the server is shutting down")
             listener._send()

@@ -6,7 +6,7 @@ import json
 import math
 from typing import Any, NoReturn
 
-from buffkit.clock import SECOND
+from buffkit.clock import SECOND, to_units
 from buffkit.errors import BuffkitError, brief, printable
 
 PROTOCOL = 1
@@ -95,9 +95,17 @@ def number(value: float) -> float | str:
     return 0 if math.isnan(value) else value
 
 
-def seconds(units: float) -> float | str:
+def seconds(time: float) -> float | str:
     """Nine places are enough to get the same count of units back."""
-    return number(round(units / SECOND, 9))
+    return number(round(time / SECOND, 9))
+
+
+def units(time: float) -> int:
+    return int(to_units(time))
+
+
+def point(x: float, y: float) -> list[object]:
+    return [number(x), number(y)]
 
 
 def difference(old: Json, new: Json) -> Json:

@@ -108,6 +108,8 @@ def move(state: WorldState, actor: ActorState, x: float, y: float) -> None:
         course.is_moving = course.is_closing = False
         course.vx = course.vy = 0.0
         unsettle_course(state, actor)
+        if state.feed is not None:
+            state.feed.teleported.add(actor.id)
     elif actor is state.environment or (actor.x == x and actor.y == y):
         return
     actor.x = x

@@ -43,6 +43,7 @@ class Feed:
         "show",
         "space_changed",
         "stirred",
+        "teleported",
     )
 
     def __init__(self) -> None:
@@ -51,6 +52,8 @@ class Feed:
         self.stirred: list[object] = []
         self.actors: dict[int, ActorState] = {}
         self.moved: dict[int, ActorState] = {}
+        # Those of the moved that were put somewhere while they had a course.
+        self.teleported: set[int] = set()
         self.placed: dict[int, SenderState] = {}
         # Hits too, for clients that are sent those.
         self.cues: list[tuple[int, RaisedCue | Event]] = []
@@ -66,6 +69,7 @@ class Feed:
         taken = Feed()
         taken.actors, self.actors = self.actors, taken.actors
         taken.moved, self.moved = self.moved, taken.moved
+        taken.teleported, self.teleported = self.teleported, taken.teleported
         taken.placed, self.placed = self.placed, taken.placed
         taken.cues, self.cues = self.cues, taken.cues
         taken.notices, self.notices = self.notices, taken.notices

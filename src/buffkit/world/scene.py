@@ -22,7 +22,7 @@ Drawn = Actor | Buff | Projectile | Area
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Hit:
+class HitReport:
     """Damage or healing that has landed, as `on_hit` is given it."""
 
     kind: Literal["damage", "heal"]
@@ -47,9 +47,9 @@ class Hit:
     """The world's time when it landed."""
 
 
-def hit_of(bridge: Bridge, landed: HitLanded) -> Hit:
+def hit_of(bridge: Bridge, landed: HitLanded) -> HitReport:
     event = landed._event
-    return Hit(
+    return HitReport(
         kind="heal" if event.type.family == "heal" else "damage",
         source=landed.source,
         target=landed.target,

@@ -14,7 +14,7 @@ from buffkit.handles.results import Cue, Tooltip
 from buffkit.handles.senders import Area, Projectile
 from buffkit.world.content import Content, Section
 from buffkit.world.hosting import Hosting
-from buffkit.world.scene import Drawn, Hit, Scene, hit_of
+from buffkit.world.scene import Drawn, HitReport, Scene, hit_of
 
 
 @runtime_checkable
@@ -59,7 +59,7 @@ class WorldView(Protocol):
     def on_cue(self, callback: Callable[[Cue], object]) -> Callable[[], None]:
         """Call `callback(cue)` for every cue. Returns a function that unsubscribes."""
 
-    def on_hit(self, callback: Callable[[Hit], object]) -> Callable[[], None]:
+    def on_hit(self, callback: Callable[[HitReport], object]) -> Callable[[], None]:
         """Call `callback(hit)` for each damage and healing that lands. Returns a function that unsubscribes."""
 
     def on_added(self, callback: Callable[[Drawn], object]) -> Callable[[], None]:
@@ -107,7 +107,7 @@ class Describer:
         scene = self._scene()
         return self._bridge.listen(partial(scene.listen, scene.removed), callback, "on_removed")
 
-    def on_hit(self, callback: Callable[[Hit], object]) -> Callable[[], None]:
+    def on_hit(self, callback: Callable[[HitReport], object]) -> Callable[[], None]:
         """Call `callback(hit)` for each damage and healing that lands. Returns a function that unsubscribes."""
         bridge = self._bridge
 
