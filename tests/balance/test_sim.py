@@ -182,3 +182,17 @@ def test_any_result_can_be_reported(write, tmp_path, text):
     result = balance.simulate(buffkit.load(write(text)), runs=1, vary={"stats.max_health": [1]})
     result.write_report(tmp_path / "report.html")
     assert "1 run from seed 0" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_in_a_chart_long_names_keep_what_tells_them_apart_and_no_two_actors_share_a_colour(write, tmp_path):
+    def name(team, number):
+        return f"the_long_named_champion_of_the_{team}_realm_and_its_number_{number}_of_five_in_all_the_land"
+
+    cast = {name(team, number): {"is": "gunner", "team": team} for team in ("north", "south") for number in range(5)}
+    text = DUEL.partition("scenarios:")[0] + f"scenarios: {{war: {{actors: {json.dumps(cast)}, steps: [fight: 9]}}}}"
+    balance.simulate(buffkit.load(write(text)), runs=25).write_report(tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert len(set(re.findall(r'background: (#\w+)"></i>the_long', page))) == 10
+    labels = set(re.findall(r'"the_long\\u2026the_(north|south)\w*\\u2026ber_(\d)', page))
+    # An actor that dealt no damage has no row.
+    assert len(labels) >= 8

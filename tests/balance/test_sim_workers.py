@@ -160,12 +160,22 @@ def test_a_terminal_shows_a_progress_bar_apart_from_the_result(write, start):
 
 @pytest.fixture
 def dask(start, tmp_path):
-    def dask(workers):
+    def dask(workers, **schedulers_environment):
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
         card = tmp_path / "scheduler.json"
         program = (sys.executable, "-m", "dask")
-        scheduler = start(*program, "scheduler", *local, "--port", 0, "--scheduler-file", card, **quiet)
+        scheduler = start(
+            *program,
+            "scheduler",
+            *local,
+            "--port",
+            0,
+            "--scheduler-file",
+            card,
+            **quiet,
+            env=os.environ | schedulers_environment,
+        )
         address = json.loads(eventually(lambda: card.exists() and card.read_text().endswith("}") and card.read_text()))
         alone = ("--no-nanny", "--nthreads", 1, "--local-directory", tmp_path / "scratch")
         crew = [start(*program, "worker", address["address"], *local, *alone, **quiet) for _ in range(workers)]
@@ -184,12 +194,23 @@ def test_a_killed_dask_worker_loses_no_run_and_counts_none_twice(dask, hosted, t
     assert (result.code, result.out) == (0, local.out)
     assert (tmp_path / "dask.csv").read_bytes() == (tmp_path / "pool.csv").read_bytes()
 
+    searches = [("--cluster", cluster.address), ("--workers", 1)]
+    far, near = (ended(hosted("pass", *TUNING, "--runs", 30, *where, command="tune")) for where in searches)
+    assert (far.code, far.out) == (0, near.out)
+
     (tmp_path / "pid").unlink()
     process = hosted("time.sleep(600)", "--cluster", cluster.address)
     worker_in(tmp_path)
     cluster.scheduler.kill()
     result = ended(process)
     assert result.code == 1 and "lost the connection to the Dask scheduler" in result.errors
+
+
+def test_a_scheduler_that_lacks_buffkit_is_named_as_the_cause(dask, write):
+    hiding = write("raise ModuleNotFoundError('buffkit')", "hiding/buffkit.py").parent
+    cluster = dask(1, PYTHONPATH=str(hiding))
+    with pytest.raises(balance.SimulationError, match="the scheduler, like its workers, needs"):
+        balance.simulate(buffkit.load(write(DUEL)), runs=25, cluster=cluster.address)
 
 
 def test_a_cluster_with_no_worker_is_a_clear_error(dask, write, monkeypatch):

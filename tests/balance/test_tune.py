@@ -109,11 +109,29 @@ def test_a_limit_is_met_with_room_for_other_seeds(tuned, write):
     assert tuning.found and 0.38 < tuning.values[AIM] < 0.55
 
 
+def test_an_inherited_field_starts_from_its_parents_value(tuned):
+    text = BLOW.replace("[{", "[{apply: blaze, to: dummy}, {wait: 99}, {").replace("{dummy: }", "{dummy: {is: ox}}")
+    text += """
+effects:
+  burn: {duration: 4, period: 1, vars: {heat: 5}, on: {period: {damage: heat}}}
+  blaze: {is: burn}
+actors: {beast: {stats: {power: 20}}, ox: {is: beast}}
+"""
+    now = {"effects.blaze.duration": 4, "effects.blaze.vars.heat": 5}
+    now |= {"scenarios.blow.actors.dummy.stats.power": 20, "actors.ox.stats.speed": 5}
+    assert tuned(text, dict.fromkeys(now, (1, 50)), {"hurt": 50}).values == now
+    assert tuned(text, {"effects.blaze.vars.heat": (1, 50)}, {"hurt": 70}).values == {"effects.blaze.vars.heat": 10}
+    with pytest.raises(buffkit.UsageError, match=r"vary effects\.burn\.on\.period\.damage, or"):
+        tuned(text, {"effects.blaze.on.period.damage": (1, 50)}, {"hurt": 70})
+
+
 def test_a_count_stays_whole_and_a_step_is_kept(tuned):
     text = hurting("10 * stacks_of(dummy, 'rage')").replace("[{", "[{apply: rage, to: dummy, stacks: 99}, {")
     text += "effects: {rage: {merge: {max_stacks: 2}}}"
     field = "effects.rage.merge.max_stacks"
     assert tuned(text, {field: (1, 20)}, {"hurt": (65, None)}).values == {field: 7}
+    whole = BLOW.replace("power: 10", "power: {base: 10, integer: true, round: nearest}")
+    assert tuned(whole, POWER, {"hurt": (41.2, None)}).values == {"stats.power": 32}
     assert tuned(BLOW, {"stats.power": (0, 100, 5)}, {"hurt": (42, None)}).values == {"stats.power": 35}
 
 

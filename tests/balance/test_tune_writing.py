@@ -48,6 +48,12 @@ def test_an_alias_keeps_its_value(tune, write):
     assert file.read_text() == "effects:\n  burn: &hot {duration: 6.5}\n  scald:\n    duration: 4\n"
 
 
+def test_an_inherited_number_is_written_in_the_child(tune, write):
+    file = write("effects:\n  fire: {duration: 4}\n  burn: {is: fire}\n", "game/a.yaml")
+    assert tune().code == 0
+    assert file.read_text() == "effects:\n  fire: {duration: 4}\n  burn: {is: fire, duration: 6.5}\n"
+
+
 def test_nothing_is_written_if_nothing_is_found(tune, write):
     file = write("effects: {burn: {duration: 4}}", "game/a.yaml")
     result = tune(target="time=20")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -36,7 +37,9 @@ def with_value(content: Content, path: str, value: object) -> tuple[Content, obj
     documents = list(documents_of(content))
     at = _home(content, documents, steps, path)
     document = documents[at] = copy.copy(documents[at])
-    document.data = with_value_in(document.data, path, plain, extensions_of(content).verbs)
+    document.data = _Change(path, plain, extensions_of(content).verbs, _inherited(content, document, steps)).made_in(
+        document.data
+    )
     return relinked(content, documents, document, f"with {path} = {brief(plain)}"), plain
 
 
@@ -52,9 +55,9 @@ def relinked(content: Content, documents: list[Document], changed: Document, not
         raise ContentError(replace(each, message=f"{each.message} ({note})") for each in error.problems) from None
 
 
-def with_value_in(data: object, path: str, value: object, verbs: Verbs) -> object:
-    """The same for a document's plain data."""
-    return _Change(path, value, verbs).put(data, CONTENT, _steps(path))
+def with_value_in(data: object, field: Found, value: object, verbs: Verbs) -> object:
+    """The plain data of a field's document, with another value in that field."""
+    return _Change(field.path, value, verbs, field).made_in(data)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,15 +79,18 @@ class Found:
 def find_field(content: Content, path: str) -> Found:
     steps, documents = _steps(path), list(documents_of(content))
     document = documents[_home(content, documents, steps, path)]
-    change = _Change(path, object(), extensions_of(content).verbs)
-    address = _address_of_change(document.data, change.put(document.data, CONTENT, steps))
+    inherited = _inherited(content, document, steps)
+    change = _Change(path, object(), extensions_of(content).verbs, inherited)
+    address = _address_of_change(document.data, change.made_in(document.data))
     kind, value = change.found
+    if inherited is not None and not change.was_written:
+        value = inherited.value
     if isinstance(kind, Record) and kind.short:
         if isinstance(value, dict):
             return find_field(content, f"{path}.{kind.short}")
         kind = inner(kind, kind.short)
     if value is None:
-        value = _inherited_stat(content, steps)
+        value = _usual_stat(content, steps)
     number = spelt_number(value) if isinstance(value, str) else None
     if isinstance(value, (int, float)) and not isinstance(value, bool):
         number = float(value)
@@ -100,20 +106,28 @@ def _address_of_change(old: Any, new: Any) -> Path:
     return ()
 
 
-def _inherited_stat(content: Content, steps: list[str]) -> object:
-    """For a path such as `actors.orc.stats.power`, where the actor does not set that stat itself."""
-    library = library_of(content)
-    match steps:
-        case ["actors", name, "stats", stat]:
-            actors = [library.actors[name]] if name in library.actors else []
-        case ["scenarios", scenario, "actors", name, "stats", stat] if scenario in library.scenarios:
-            actors = [actor for actor in library.scenarios[scenario].actors if actor.name == name]
-        case _:
-            return None
-    if not actors or stat not in library.stats:
+def _inherited(content: Content, document: Document, steps: list[str]) -> Found | None:
+    """The same field of the definition that this one names with `is`, if there is one."""
+    section, rest = steps[0], steps[1:]
+    holder = Written(document, (), document.data).field(section)
+    while isinstance(holder.value, dict) and (count := _key(holder.value, rest)):
+        holder, rest = holder.field(".".join(rest[:count])), rest[count:]
+        if section == "scenarios" and rest[:1] == ["actors"]:
+            section, holder, rest = "actors", holder.field("actors"), rest[1:]
+            continue
+        if rest and (parent := holder.field("is").value) is not None:
+            with suppress(UsageError):
+                return find_field(content, ".".join([section, str(parent), *rest]))
+        break
+    return None
+
+
+def _usual_stat(content: Content, steps: list[str]) -> object:
+    """For a path such as `actors.orc.stats.power`, where no actor of its line sets that stat."""
+    stat = library_of(content).stats.get(steps[-1]) if steps[-2:-1] == ["stats"] else None
+    if stat is None:
         return None
-    formula = actors[0].stats.get(library.stats[stat], library.stats[stat].base)
-    return formula.amount if formula.written is None else formula.written
+    return stat.base.amount if stat.base.written is None else stat.base.written
 
 
 def _steps(path: str) -> list[str]:
@@ -148,14 +162,24 @@ def _home(content: Content, documents: list[Document], steps: list[str], path: s
 
 
 class _Change:
-    def __init__(self, path: str, value: object, verbs: Verbs) -> None:
+    """`elsewhere` is the same field where it is known to exist, such as in the definition's parent."""
+
+    def __init__(self, path: str, value: object, verbs: Verbs, elsewhere: Found | None) -> None:
         self.path = path
         self.value = value
         self.verbs = verbs
+        self.elsewhere = elsewhere
+        self.was_written = True
+        self.is_in_handler = False
         # The kind of the field that the path led to, and the value that it had.
         self.found: tuple[Kind, object] = (kinds.Anything(), None)
 
+    def made_in(self, data: object) -> object:
+        return self.put(data, CONTENT, _steps(self.path))
+
     def refuse(self, reason: str) -> UnknownNameError:
+        if self.elsewhere is not None:
+            reason = f"it is inherited as part of a handler or a list; vary {self.elsewhere.path}, or copy that part"
         return UnknownNameError(f"vary: {self.path}: {reason}")
 
     def put(self, old: object, kind: Kind, steps: list[str]) -> object:
@@ -169,18 +193,21 @@ class _Change:
             return self.put_item(old, item_of(kind), steps)
         kind = shape_of(kind, old if isinstance(old, dict) else {}, self.verbs)
         whole = in_full(kind, old)
-        if isinstance(kind, (Record, kinds.MapOf)) and whole in (None, False):
+        is_overriding = self.elsewhere is not None and not self.is_in_handler and not is_index
+        if (is_overriding or isinstance(kind, (Record, kinds.MapOf))) and whole in (None, False):
             whole = {}
         if not isinstance(whole, dict):
             raise self.refuse(f"there is no {brief(steps[0])} within {'nothing' if old is None else brief(old)}")
         # A key is added only where loading will check it, so that a misspelt one cannot quietly change nothing.
         is_checked = bool(kind.keys) if isinstance(kind, kinds.MapOf) else isinstance(kind, kinds.Leveled)
         known = {**kind.by_name, **whole} if isinstance(kind, Record) else whole
-        count = _key(known, steps) or int(is_checked)
+        count = _key(known, steps) or int(is_checked or is_overriding)
         if not count:
             raise self.refuse(unknown("field", steps[0], known))
         key = ".".join(steps[:count])
         held = whole.get(key)
+        self.was_written = self.was_written and held is not None
+        self.is_in_handler = self.is_in_handler or key in ("on", "do")
         if held is None and isinstance(kind, Record) and key in kind.by_name:
             held = kind.by_name[key].default
         new = self.put(held, inner(kind, key), steps[count:])

@@ -67,7 +67,7 @@ def _cards(result: Estimates, tables: Tables, charts: Charts) -> list[dict[str, 
     cards = []
     for label, figure, colour in [*rates, ("draws", ("draw_rate",), GREY)]:
         rate = result.estimate(figure)
-        if not rate.mean and tables.headline() and not result.is_contest():
+        if (not rate.mean or colour == GREY) and tables.headline() and not result.is_contest():
             continue
         ends = f"{rate.low:.1%} to {rate.high:.1%}"
         cards.append({"label": label, "value": f"{rate.mean:.1%}", "range": ends, "colour": colour, "share": rate.mean})

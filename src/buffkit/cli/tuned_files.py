@@ -98,7 +98,7 @@ class TunedFiles:
         written = read_documents(document.file, text, [])[index : index + 1]
         if not written or written[0].marks.get(knob.field.address[:2]) is None:
             return on_disk.encode(in_json_records(text, _place_of(knob), _number_in_table(knob), value))
-        new = with_value_in(written[0].data, knob.field.path, knob.as_written(value), extensions_of(self.content).verbs)
+        new = with_value_in(written[0].data, knob.field, knob.as_written(value), extensions_of(self.content).verbs)
         # The whole document is given, so that an alias of the changed part keeps its old value, as in the search.
         return on_disk.encode(rewrite(document.file, text, index, lambda _: new))
 

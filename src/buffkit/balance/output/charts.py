@@ -15,7 +15,7 @@ from rich.cells import cell_len
 from buffkit.balance.field_paths import find_field
 from buffkit.balance.intervals import Estimate, is_clear
 from buffkit.balance.output.cells import name_of
-from buffkit.balance.output.styles import COLOURS, GREY, colours_of_actors, colours_of_teams, pair_labels, short_names
+from buffkit.balance.output.styles import COLOURS, GREY, colours_of_actors, colours_of_teams, short_names
 from buffkit.balance.output.tables import Tables
 from buffkit.balance.output.timeline import Timeline
 from buffkit.balance.totals import quantile
@@ -49,6 +49,10 @@ def _plot(height: int, across: str, up: str = "", **ranges: Any) -> Any:
     for text in ("axis_label", "major_label"):
         for name, value in (("color", _INK), ("font", _FONT), ("font_size", "12px")):
             setattr(plot.axis, f"{text}_text_{name}", value)
+    for axis in plot.axis:
+        if isinstance(axis, models.LinearAxis):
+            # Bokeh would write 200,000 as 2.000e+5.
+            axis.update(formatter=models.NumeralTickFormatter(format="0,0.[000000]"))
     return plot
 
 
@@ -114,6 +118,13 @@ class Charts:
         cast = {actor.name: actor for actor in [*tables.library.actors.values(), *tables.job.scenario.actors]}
         teams = {name: (name in cast and cast[name].team) or name for name in tables.actors}
         self.actor_colours = colours_of_actors(teams, self.team_colours)
+        # Made once, so that an actor has the same label in every chart.
+        self.actor_labels = short_names(tables.actors)
+
+    def pair_labels(self, pairs: Sequence[tuple[str, str]]) -> list[str]:
+        """Such as `orc: burn`."""
+        short = short_names(name for _, name in pairs)
+        return _distinct([f"{self.actor_labels.get(actor, actor)}: {short[name]}" for actor, name in pairs])
 
     def lengths(self) -> Chart | None:
         is_fixed = len(self.totals.lengths) == 1 and all(len(counts) == 1 for counts in self.totals.lengths.values())
@@ -159,7 +170,7 @@ class Charts:
             f"{actor}: median {marks['p50'][at]:g}; nine fights in ten from {marks['p5'][at]:g} to {marks['p95'][at]:g}"
             for at, actor in enumerate(actors)
         ]
-        labels = _labels(actors)
+        labels = _distinct([self.actor_labels[actor] for actor in actors])
         source = _source(label=labels, colour=[self.actor_colours[actor] for actor in actors], tip=tips, **marks)
         plot = _rows_plot(labels, "damage in a fight", x_range=_from_zero())
         plot.height = max(plot.height, 280)
@@ -196,7 +207,7 @@ class Charts:
         figures.sort(key=lambda figure: (-self.result.estimate((family, "by_actor", figure[2])).mean, figure[2]))
         if not figures:
             return None
-        labels = _distinct(pair_labels([(actor, name) for _, _, actor, name in figures]))
+        labels = self.pair_labels([(actor, name) for _, _, actor, name in figures])
         source = _with_intervals(
             [self.result.estimate(figure) for figure in figures],
             label=labels,
@@ -299,7 +310,9 @@ class Charts:
             )
             health.step("at", "value", source=source, mode="after", color=colour, line_width=2)
             _telling(health, health.scatter("at", "value", source=source, size=9, alpha=0))
-        charts = [Chart("Health", health, legend=legend)]
+        # A training dummy's line would be flat.
+        lives = [[value for _, value in changes] for changes in fight.health.values() if changes]
+        charts = [Chart("Health", health, legend=legend)] * any(min(each) < 0.99 * max(each) for each in lives)
         order = {actor: rank for rank, actor in enumerate(self.tables.actors)}
         worn = {
             wearing
@@ -308,7 +321,7 @@ class Charts:
         }
         shown = sorted(worn, key=lambda wearing: (order.get(wearing[0], len(order)), wearing))[:_MOST_ROWS]
         if shown:
-            labels = dict(zip(shown, _distinct(pair_labels(shown)), strict=True))
+            labels = dict(zip(shown, self.pair_labels(shown), strict=True))
             spans = [span for span in fight.tally.spans if span[0] in labels]
             source = _source(
                 label=[labels[wearing] for wearing, _, _ in spans],

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import colorsys
-from collections import Counter
+import itertools
 from collections.abc import Iterable, Mapping, Sequence
 
 # The first few can be told apart with the common kinds of colour blindness.
@@ -45,23 +45,25 @@ def heat(lead: float) -> str:
 
 
 def short_names(names: Iterable[str]) -> dict[str, str]:
-    """A different label for each name. Long names that would be cut to the same label keep the part that differs."""
+    """A different label for each name. Long names that would be cut to the same label keep the parts that differ."""
     half = _LONGEST_NAME // 2
     alike: dict[str, list[str]] = {}
     for name in dict.fromkeys(names):
         alike.setdefault(name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}", []).append(name)
-    labels, seen = {}, Counter[str]()
+    labels: dict[str, str] = {}
     for cut, group in alike.items():
-        shared = next((at for at, letters in enumerate(zip(*group, strict=False)) if len(set(letters)) > 1), half)
-        start = max(half // 2, shared - 4)
-        for name in group:
-            label = cut if len(group) == 1 else f"{name[: half // 2]}…{name[start : start + half + 4]}…"
-            seen[label] += 1
-            labels[name] = label if seen[label] == 1 else f"{label} ({seen[label]})"
+        labels |= {group[0]: cut} if len(group) == 1 else _told_apart(group, cut[: half // 2], half // 2)
     return labels
 
 
-def pair_labels(pairs: Sequence[tuple[str, str]]) -> list[str]:
-    """Such as `orc: burn`."""
-    firsts, seconds = short_names(pair[0] for pair in pairs), short_names(pair[1] for pair in pairs)
-    return [f"{firsts[first]}: {seconds[second]}" for first, second in pairs]
+def _told_apart(names: list[str], label: str, shown: int) -> dict[str, str]:
+    """The `label` stands for the first `shown` letters, which the names share."""
+    if len(names) == 1:
+        return {names[0]: label + "…" * (len(names[0]) > shown)}
+    shared = next(at for at, letters in enumerate(itertools.zip_longest(*names)) if len(set(letters)) > 1)
+    start = max(shown, shared - 4)
+    end = start + 12
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        groups.setdefault(label + "…" * (start > shown) + name[start:end], []).append(name)
+    return {name: own for longer, group in groups.items() for name, own in _told_apart(group, longer, end).items()}

@@ -15,6 +15,7 @@ from buffkit.schema import kinds
 from buffkit.schema.common import COUNT
 from buffkit.schema.figures import Figure, is_share
 from buffkit.world.content import Content
+from buffkit.world.internals import library_of
 
 # A value for each field.
 Point = tuple[float, ...]
@@ -110,7 +111,7 @@ def _knob(content: Content, name: str, span: Sequence[float]) -> Knob:
     _require_number(name, field)
     if not -math.inf < low < high < math.inf or (len(span) == 3 and not 0 < step <= high - low):
         raise UsageError(f"vary: {name}: a range goes from a lower number to a higher one, with any step fitting in it")
-    if _is_whole(field) and not step:
+    if _is_whole(content, field) and not step:
         low, high, step = float(math.ceil(low)), float(math.floor(high)), 1.0
         if low >= high:
             raise UsageError(f"vary: {name} is a whole number, and its range must hold at least two")
@@ -121,8 +122,10 @@ def _knob(content: Content, name: str, span: Sequence[float]) -> Knob:
     return knob
 
 
-def _is_whole(field: Found) -> bool:
-    *holders, key = field.path.split(".")
+def _is_whole(content: Content, field: Found) -> bool:
+    *holders, key = field.path.removesuffix(".base").split(".")
+    if holders[-1] == "stats" and key in (stats := library_of(content).stats):
+        return stats[key].is_integer
     is_count = key in _COUNTS and holders[-1] not in ("stats", "vars", "pools", "cost")
     return is_count or field.kind is COUNT or getattr(field.kind, "whole", False)
 

@@ -19,7 +19,7 @@ from buffkit.world.internals import library_of
 _RUNS = 2_000
 _LEAST_RUNS = 10
 # Unless the user sets the runs, a trial ends once its figures are known to this share of their targets.
-_ENOUGH = 0.0025
+_ENOUGH = 0.005
 
 
 def tune(
