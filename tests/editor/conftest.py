@@ -63,8 +63,10 @@ def visit(browser, serve):
     Whatever a test does, no request may leave the editor, and the console must stay empty.
     """
     complaints = []
-    permissions = [] if IN_FIREFOX else ["clipboard-read", "clipboard-write"]
-    with closing(browser.new_context(viewport={"width": 1366, "height": 768}, permissions=permissions)) as context:
+    # An ordinary Firefox cannot be told to emulate media features.
+    no_emulation = dict.fromkeys(("color_scheme", "contrast", "forced_colors", "reduced_motion"), "null")
+    options = no_emulation if IN_FIREFOX else {"permissions": ["clipboard-read", "clipboard-write"]}
+    with closing(browser.new_context(viewport={"width": 1366, "height": 768}, **options)) as context:
         context.set_default_timeout(PATIENCE * 1000)
 
         def visit(path, address=""):

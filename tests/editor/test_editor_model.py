@@ -1,4 +1,5 @@
 import random
+import re
 import shutil
 from pathlib import Path
 from typing import Annotated, Literal
@@ -141,8 +142,11 @@ def test_a_ruling_holds_with_everything_renamed(ruling, tmp_path, command):
     editor = Editor(Path(shutil.copy(ruling, tmp_path)))
     for section, name in editor.definitions():
         editor.open(section, name)
-        refusal = editor.attempt("rename", to=f"{section[:2]}_{name}").get("refused", "")
-        assert not refusal or any(word in refusal for word in ("engine knows", "no name", "family")), (name, refusal)
+        answer = editor.attempt("rename", to=f"{section[:2]}_{name}")
+        refusal = answer.get("refused", "")
+        assert not refusal or re.search("engine knows|no name|family|Actors walk", refusal), (name, refusal)
+        if "Check " in answer.get("note", ""):
+            editor.do("undo")
     assert editor.saved() != ruling.read_text(encoding="utf-8")
     result = command("test", editor.path)
     assert result.code == 0, result.text

@@ -13,7 +13,19 @@ from buffkit.editor.edits import fields
 from buffkit.editor.edits.definitions import edit_node, edited
 from buffkit.editor.edits.graph import Graph
 from buffkit.editor.edits.text_changes import DefinitionChange, change_texts
-from buffkit.editor.model.language import FLOWS, KINDS, MAPS, Language, as_list, entry_kind, has_graph, long_form
+from buffkit.editor.model.ancestry import ancestors, completed
+from buffkit.editor.model.language import (
+    FLOWS,
+    KINDS,
+    MAPS,
+    PARENT,
+    Language,
+    as_list,
+    entry_kind,
+    has_graph,
+    kind_for,
+    long_form,
+)
 from buffkit.editor.model.survey import Definition, Survey
 from buffkit.editor.model.workspace import Workspace
 from buffkit.editor.text.refusal import RefusedError
@@ -39,25 +51,39 @@ class Cell(NamedTuple):
     kind: Kind
     text: str = ""
     value: Any = None
+    is_inherited: bool = False
 
 
-def cells_of(language: Language, definition: Definition) -> dict[str, Cell]:
+def cells_of(survey: Survey, definition: Definition) -> dict[str, Cell]:
     """By column: `cost.mana` is a field, and `action damage 2` the amount of the second `damage` action."""
     memo = definition.entry.memo
     if cells_of not in memo:
-        kind = KINDS[definition.section]
-        cells = {spell_path(cell.path) or "value": cell for cell in _leaves("", (), kind, definition.value)}
-        seen: Counter[str] = Counter()
-        graph = _graph(language, definition.section, definition.value)
-        for address, node in graph.nodes().items() if graph else ():
-            if node.record is not None and not node.home:
-                seen[node.name] += 1
-                action = f"action {node.name}" + (f" {seen[node.name]}" if seen[node.name] > 1 else "")
-                for cell in _leaves(address, (), node.record, node.fields):
-                    cells[action if cell.path == (node.name,) else f"{action}: {spell_path(cell.path)}"] = cell
-        memo[cells_of] = cells
-    found: dict[str, Cell] = memo[cells_of]
-    return found
+        memo[cells_of] = _cells_in(survey.language, definition.section, definition.value)
+    own: dict[str, Cell] = memo[cells_of]
+    if PARENT not in own:
+        return own
+    # Actions are numbered by their verb, so the numbers of inherited ones would not agree with those of its own.
+    verbs = {_verb_in(column) for column, cell in own.items() if cell.node}
+    whole = _cells_in(survey.language, definition.section, completed(survey, definition))
+    kept = {column: cell for column, cell in whole.items() if not (cell.node and _verb_in(column) in verbs)}
+    return {column: cell._replace(is_inherited=True) for column, cell in kept.items()} | own
+
+
+def _verb_in(column: str) -> str:
+    return column.split()[1].removesuffix(":")
+
+
+def _cells_in(language: Language, section: str, value: Any) -> dict[str, Cell]:
+    cells = {spell_path(cell.path) or "value": cell for cell in _leaves("", (), KINDS[section], value)}
+    seen: Counter[str] = Counter()
+    graph = _graph(language, section, value)
+    for address, node in graph.nodes().items() if graph else ():
+        if node.record is not None and not node.home:
+            seen[node.name] += 1
+            action = f"action {node.name}" + (f" {seen[node.name]}" if seen[node.name] > 1 else "")
+            for cell in _leaves(address, (), node.record, node.fields):
+                cells[action if cell.path == (node.name,) else f"{action}: {spell_path(cell.path)}"] = cell
+    return cells
 
 
 def _graph(language: Language, section: str, value: Any) -> Graph | None:
@@ -69,6 +95,7 @@ def _graph(language: Language, section: str, value: Any) -> Graph | None:
 def _leaves(node: str, path: Path, kind: Kind, value: Any) -> Iterator[Cell]:
     if value is None or isinstance(kind, FLOWS):
         return
+    kind = kind_for(kind, value)
     parts = long_form(kind, value) if isinstance(kind, (Record, *MAPS)) and not isinstance(kind, _LISTS) else None
     if parts is None or (not parts and path):
         is_words = isinstance(kind, _LISTS) and not isinstance(value, dict)
@@ -99,7 +126,7 @@ def columns_of(survey: Survey, section: str) -> dict[str, Cell]:
     """Every column, with a cell that shows where it is."""
     columns = {spell_path(cell.path): cell for cell in _declared(survey, (), KINDS[section])}
     for definition in survey.sections[section].values():
-        columns |= cells_of(survey.language, definition)
+        columns |= cells_of(survey, definition)
     return columns
 
 
@@ -117,15 +144,24 @@ def edit_cells(workspace: Workspace, section: str, edits: list[CellEdit]) -> int
     survey = workspace.survey
     values: dict[Definition, Any] = {}
     columns = columns_of(survey, section) if section in KINDS else {}
-    changed = []
+    changed, made = [], {(each.name, each.column, each.edit) for each in edits}
     for name, column, was, edit in edits:
         definition = survey.find(section, name)
-        own = cells_of(survey.language, definition).get(column)
+        own = cells_of(survey, definition).get(column)
         if (own.text if own else "") != was:
             raise RefusedError(f"The {column} of {name} was changed from elsewhere, so nothing was done.")
         cell = own or _missing_cell(survey, definition, column, columns.get(column))
         before = values.get(definition, definition.value)
         try:
+            if own and own.is_inherited:
+                given = edit(own.kind, own.value)
+                line = _line_to_owner(survey, definition, column)
+                # A sum that is also made in an ancestor reaches this cell from there.
+                if same(given, own.value) or any((each.name, column, edit) in made for each in line):
+                    continue
+                if own.node:
+                    raise RefusedError(f"it inherits that action from {line[-1].name}, so change it there.")
+                edit = fields.replaced(given)
             value = _edited(survey.language, section, before, cell, edit)
         except RefusedError as refusal:
             raise RefusedError(f"The {column} of {name}: {refusal}") from None
@@ -138,14 +174,24 @@ def edit_cells(workspace: Workspace, section: str, edits: list[CellEdit]) -> int
     return len(changed)
 
 
+def _line_to_owner(survey: Survey, definition: Definition, column: str) -> list[Definition]:
+    """Its ancestors, up to the one that writes the cell."""
+    line = []
+    for parent in ancestors(survey, definition):
+        line.append(parent)
+        if (cell := cells_of(survey, parent).get(column)) and not cell.is_inherited:
+            break
+    return line
+
+
 def _missing_cell(survey: Survey, definition: Definition, column: str, example: Cell | None) -> Cell:
     if example is None:
         raise RefusedError(f"The {definition.section} have no column {brief(column)}.")
     if not example.node:
         return example
     action = column.partition(":")[0]
-    for name, cell in cells_of(survey.language, definition).items():
-        if name.partition(":")[0] == action:
+    for name, cell in cells_of(survey, definition).items():
+        if name.partition(":")[0] == action and not cell.is_inherited:
             return example._replace(node=cell.node)
     raise RefusedError(f"{definition.name} has no {action}. Add it on its Events tab.")
 

@@ -9,7 +9,7 @@ from itertools import chain, count
 from typing import Any
 
 from buffkit.authoring.tree import Unreadable
-from buffkit.editor.model.language import MAPS, as_list, entry_kind, long_form, short_form
+from buffkit.editor.model.language import MAPS, PARENT, as_list, entry_kind, kind_for, long_form, short_form
 from buffkit.editor.text.refusal import RefusedError
 from buffkit.editor.text.yaml_values import read_value, spell_inline
 from buffkit.errors import brief
@@ -19,7 +19,8 @@ from buffkit.schema.kinds import Kind, Record
 # Gives the new value at a place, or `GONE`.
 Edit = Callable[[Kind, Any], Any]
 GONE = object()
-PARENT = "is"
+# The tag that an amount gets when it becomes the first part of a hit.
+FIRST_PART = "physical"
 
 BY_LEVEL = ("number", "condition", "value")
 _BLANKS = {"number": 1, "condition": True, "value": 0}
@@ -30,7 +31,7 @@ _COMPOUNDS = (*MAPS, Record, kinds.Many)
 def edit_at(kind: Kind, value: Any, path: Sequence[str | int], edit: Edit) -> Any:
     if not path:
         return edit(kind, value)
-    step, rest = path[0], path[1:]
+    kind, step, rest = kind_for(kind, value), path[0], path[1:]
     if isinstance(step, int):
         items = as_list(value)
         if not 0 <= step < len(items):
@@ -105,7 +106,7 @@ def value_of(kind: Kind, text: str) -> Any:
     if isinstance(kind, kinds.Text):
         return text
     text = text.strip()
-    if isinstance(kind, (kinds.Anything, *_COMPOUNDS)):
+    if isinstance(kind, (kinds.Anything, *_COMPOUNDS)) or (kind.as_map is not None and text.startswith("{")):
         try:
             return read_value(text)
         except Unreadable as error:
@@ -140,12 +141,28 @@ def typed(text: str, is_yaml: bool = False) -> Edit:
     return lambda kind, _: value_of(kinds.Anything() if is_yaml else kind, text) if text.strip() else GONE
 
 
+def replaced(value: Any) -> Edit:
+    return lambda kind, old: value
+
+
 def remove(kind: Kind, value: Any) -> Any:
     return GONE
 
 
-def start(kind: Kind, value: Any) -> Any:
-    return blank(kind)
+def reshaped(kind: Kind, value: Any) -> Any:
+    """From an amount to a hit in parts, or from a name to a formula that gives it, and back."""
+    if kind.as_map is None:
+        raise RefusedError("That field has only one form.")
+    is_name = isinstance(kind.as_map, Record)
+    if not isinstance(value, dict):
+        return {"name": repr(str(value)) if value else ""} if is_name else {FIRST_PART: value}
+    if len(value) > 1:
+        raise RefusedError("Remove all of its parts but one first.")
+    held = next(iter(value.values()), GONE)
+    if not is_name:
+        return held
+    name = re.fullmatch(r"""\s*(['"])([^'"\\]*)\1\s*""", str(held))
+    return name[2] if name else GONE
 
 
 def parent_section(kind: Kind) -> str:
@@ -159,6 +176,7 @@ def added(text: str, defined: Mapping[str, Container[str]]) -> Edit:
     """One more item in a list, key in a map, or level in a formula. `defined` has the names in each section."""
 
     def edit(kind: Kind, value: Any) -> Any:
+        kind = kind_for(kind, value)
         if isinstance(kind, kinds.Many):
             return [*as_list(value), value_of(kind.item, text) if text.strip() else blank(kind.item)]
         if not isinstance(kind, MAPS):
@@ -179,7 +197,7 @@ def added(text: str, defined: Mapping[str, Container[str]]) -> Edit:
 
 def rekeyed(old: str, new: str) -> Edit:
     def edit(kind: Kind, value: Any) -> Any:
-        fields = _free_for(kind, value, new.strip())
+        fields = _free_for(kind_for(kind, value), value, new.strip())
         return short_form(kind, {new.strip() if key == old else key: item for key, item in fields.items()}, value)
 
     return edit
@@ -189,6 +207,7 @@ def raised(step: str | int) -> Edit:
     """An item or an entry changes places with the one above it."""
 
     def edit(kind: Kind, value: Any) -> Any:
+        kind = kind_for(kind, value)
         fields = long_form(kind, value) or {} if isinstance(kind, MAPS) else dict(enumerate(as_list(value)))
         pairs: list[tuple[Any, Any]] = list(fields.items())
         index = next((index for index, pair in enumerate(pairs) if pair[0] == step), 0)

@@ -9,7 +9,7 @@ from buffkit.editor.edits.lookup_keys import LookupKeys
 from buffkit.editor.edits.text_changes import DefinitionChange
 from buffkit.editor.model.language import KINDS, ROSTERS, SENDERS, as_list
 from buffkit.editor.model.layouts import packed
-from buffkit.editor.model.mentions import ANY_NAME, EFFECT_ID, TESTED, Mention, Mentions, could_match
+from buffkit.editor.model.mentions import ANY_NAME, EFFECT_ID, QUOTED, TESTED, WALKS, Mention, Mentions, could_match
 from buffkit.editor.model.survey import Definition, Survey
 from buffkit.editor.text.refusal import RefusedError
 from buffkit.errors import brief
@@ -45,7 +45,8 @@ class Renaming:
         if self.keeps_tag:
             self.note = f"It keeps the tag {brief(definition.name)}, which is tested and means other things too."
         left = self.mentions.keys() - self.followers
-        unsure = sorted({user.name for each in left if each.section == ANY_NAME for user in self.mentions[each]})
+        users = [user for each in left if each.section == ANY_NAME for user in self.mentions[each]]
+        unsure = sorted({user.name for user in (*users, *_holders_of_text(survey, definition))})
         if unsure:
             self.note += f" Check {', '.join(unsure)}: there {brief(definition.name)} may mean it, or something else."
         self.keys = LookupKeys(survey, definition, name, not _alone_has_its_name(survey, definition))
@@ -78,6 +79,20 @@ class Renaming:
         return packed(layout.get("positions", {}), loose, layout.get("uncut", ""))
 
 
+def _holders_of_text(survey: Survey, definition: Definition) -> list[Definition]:
+    """Those that have its name as a mere text, in a formula or as a lookup's value. `{name: formula}` can read that."""
+    if definition.section not in (*SENDERS, "actors", "teams"):
+        return []
+    quoting = [each for each in survey.definitions if Mention(QUOTED, definition.name) in each.entry.mentions]
+    lookups = survey.sections["lookups"].values()
+    return quoting + [each for each in lookups if definition.name in _texts(each.field("rows"))]
+
+
+def _texts(value: object) -> list[str]:
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return [value] if isinstance(value, str) else [text for item in items for text in _texts(item)]
+
+
 def _check_free_to_rename(survey: Survey, definition: Definition, name: str) -> None:
     section, old = definition.section, definition.name
     if section in ROSTERS:
@@ -97,6 +112,8 @@ def _check_free_to_rename(survey: Survey, definition: Definition, name: str) -> 
 def _follows(survey: Survey, definition: Definition, mention: Mention, name: str) -> bool:
     """Whether a mention means this definition alone, and so takes the new name."""
     old = fold(definition.name)
+    if mention.section == WALKS:
+        raise RefusedError(f"Actors walk at the stat {brief(old)}, so it cannot have another name.")
     if mention.section == EFFECT_ID:
         return definition.field("id") is None
     if mention.section == "events":

@@ -10,6 +10,7 @@ import re
 from dataclasses import replace
 
 from buffkit.content.linker import link
+from buffkit.editor.model.ancestry import ancestors
 from buffkit.editor.model.survey import Definition, Survey
 from buffkit.errors import Problem
 from buffkit.world.content import in_reading_order
@@ -60,16 +61,27 @@ def _few_changed(survey: Survey, before: Survey) -> list[Definition] | None:
     return changed if len(changed) <= _FEW < len(survey.definitions) else None
 
 
+def _with_their_parts(survey: Survey, changed: list[Definition]) -> list[Definition]:
+    """A definition's ancestors, and the macros that it runs, are linked as a part of it."""
+    parts, macros = list(changed), survey.sections["macros"]
+    for part in parts:
+        run = [macros[name] for name in sorted(part.entry.mentioned_names) if name in macros]
+        parts += [each for each in (*ancestors(survey, part), *run) if each not in parts]
+    return parts
+
+
 def _errors_in(survey: Survey, changed: list[Definition]) -> list[Problem]:
-    words = {word for each in changed for word in re.findall(r"\w+", repr(each.value))}
-    names = words.union(*(each.entry.mentioned_names for each in changed))
-    needed = dict.fromkeys(changed)
+    parts = _with_their_parts(survey, changed)
+    words = {word for each in parts for word in re.findall(r"\w+", repr(each.value))}
+    names = words.union(*(each.entry.mentioned_names for each in parts))
+    needed = dict.fromkeys(parts)
     for section, definitions in survey.sections.items():
         wanted = definitions if section in _ALWAYS_LINKED else sorted(definitions.keys() & names)
         needed |= dict.fromkeys(definitions[name] for name in wanted)
     # A formula can read the var of any sender, so one sender that has each such var is needed.
     owners = {name: each for each in survey.definitions for name in each.entry.var_names if name in words}
     needed |= dict.fromkeys(owners.values())
+    needed |= dict.fromkeys(parent for each in needed for parent in ancestors(survey, each))
     _, problems = link([definition.alone() for definition in needed], survey.language.extensions)
     return [
         replace(problem, message=_ADVICE.sub("", problem.message))

@@ -17,6 +17,7 @@ SECTIONS = {field.name: field.kind.value for field in CONTENT.fields if isinstan
 ROSTERS = {field.name: field.kind for field in CONTENT.fields if isinstance(field.kind, kinds.Leveled)}
 KINDS: dict[str, Kind] = {**SECTIONS, **ROSTERS}
 SENDERS = {section: kind for kind, section in SECTION_OF.items()}
+PARENT = "is"
 
 SEQUENCES = (kinds.Actions, kinds.Steps)
 FLOWS = (*SEQUENCES, kinds.Handlers)
@@ -44,6 +45,11 @@ def has_graph(kind: Kind) -> bool:
 
 def as_list(value: object) -> list[Any]:
     return list(value) if isinstance(value, list) else [] if value is None else [value]
+
+
+def kind_for(kind: Kind, value: object) -> Kind:
+    """A map may mean something else than the field's usual value, as the parts of a hit or `{name: formula}` do."""
+    return kind.as_map if kind.as_map is not None and isinstance(value, dict) else kind
 
 
 def entry_kind(kind: Kind) -> Kind:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Container
 from typing import Any, NamedTuple
 
 from buffkit.content.tooltips import DESCRIBED_SECTIONS
-from buffkit.editor.model.language import KINDS, MAPS, SENDERS, SEQUENCES, Language, entry_kind
+from buffkit.editor.model.language import KINDS, MAPS, SENDERS, SEQUENCES, Language, entry_kind, kind_for
 from buffkit.formula.syntax import TOKEN, is_name
 from buffkit.schema import kinds
-from buffkit.schema.common import HANDLER, is_long_handler
+from buffkit.schema.common import BY_FORMULA, HANDLER, is_long_handler
 from buffkit.schema.figures import FAMILIES, FIGURES
 from buffkit.schema.kinds import Kind, Record
 from buffkit.schema.sections import BOUNDS, OWN_FIGURE
@@ -22,6 +22,10 @@ TESTED, GIVEN, EFFECT_ID, ANY_NAME = "tested tag", "given tag", "effect id", "na
 
 # A text in quotes that is a key of a lookup, and a `.name` or `.team` that is one. Both say which lookup, and how deep.
 LOOKUP_KEY, KEYED_BY = "lookup key", "keyed by"
+# Any other text in quotes. It may be a name, but nothing shows that it is.
+QUOTED = "quoted"
+# The action `walk`, which reads the stat `speed` without naming it.
+WALKS = "walks"
 
 _LITERALS = {"stat": NUMBERS, "ability": "abilities", "curve": "curves", "lookup": "lookups"}
 _SECTIONS = {"pools": NUMBERS, "emitted": "events"}
@@ -33,7 +37,8 @@ _TEAM_FIELDS = ("team", "allies", "neutral")
 # The senders that a field's or a function's tag can match, where it is not all of them.
 _MATCHES = {
     **dict.fromkeys(("remove", "immune", "blocked_by", "buff", "buffs", "stacks_of"), "effects"),
-    "recharge": "abilities",
+    **dict.fromkeys(("remaining", "suppress"), "effects"),
+    **dict.fromkeys(("recharge", "abilities", "cancels"), "abilities"),
     "projectiles": "projectiles",
     "areas": "areas",
 }
@@ -71,9 +76,14 @@ class Mentions:
         self.senders = {"this", "new", "event", "sender", "buff", "merge", "channel", "lockout"}
         # A scenario's own actors, whose names hide those of definitions.
         self.cast: Container[str] = ()
+        # Inside `{name: formula}`: what a text in quotes is the name of.
+        self.naming = ""
 
     def walk(self, kind: Kind, value: Any, field: str = "") -> Any:
         """The value with the new names in it. The old one is left as it is."""
+        if kind_for(kind, value) is BY_FORMULA:
+            return self.by_formula(kind.section if isinstance(kind, kinds.Ref) else GIVEN, value)
+        kind = kind_for(kind, value)
         if isinstance(kind, Record):
             return self.record(kind, value)
         if isinstance(kind, SEQUENCES):
@@ -86,6 +96,12 @@ class Mentions:
             return [self.walk(kind, item, field) for item in value]
         return self.scalar(kind, value, field) if type(value) in (str, int) else value
 
+    def by_formula(self, section: str, value: dict[str, Any]) -> Any:
+        self.naming = section
+        walked = self.record(BY_FORMULA, value)
+        self.naming = ""
+        return walked
+
     def scalar(self, kind: Kind, value: str | int, field: str) -> str | int:
         name = str(value)
         match kind:
@@ -95,6 +111,8 @@ class Mentions:
                 return self.named(kind.section, name, "") or value
             case kinds.Tag():
                 return self.named(GIVEN if kind.given else TESTED, name, _MATCHES.get(field, "")) or value
+            case kinds.Anything() if field == "answers":
+                self.named(QUOTED, name, "")
             case kinds.Word() if field in _TEAM_FIELDS:
                 return self.named("teams", name, "") or value
             case kinds.Expr() if kind is OWN_FIGURE and isinstance(value, str):
@@ -131,6 +149,8 @@ class Mentions:
 
     def action(self, value: Any) -> Any:
         verb = self.language.verb_of(value)
+        if verb == "walk":
+            self.named(WALKS, "speed", "")
         return self.record(self.language.records[verb], value) if verb else value
 
     def note(self, local: str, formula: object) -> None:
@@ -154,6 +174,13 @@ class Mentions:
                 key = self.formula(key)
             elif entry_kind(kind) is BOUNDS:
                 key = self.figure(key)
+            elif keys == "tags":
+                key = self.named(GIVEN, key, "") or key
+            elif keys == "ability tags":
+                key = self.named(TESTED, key, "abilities") or key
+            elif keys == "ability numbers" and key.startswith("cost."):
+                pool = key.removeprefix("cost.")
+                key = f"cost.{self.named(NUMBERS, pool, '') or pool}"
             elif keys in KINDS:
                 key = self.named(keys, key, "") or key
             walked[key] = new
@@ -198,7 +225,7 @@ class Mentions:
                 if level and before[-1] == ",":
                     new = self.named(LOOKUP_KEY, fold(word[1:-1]), level)
                 else:
-                    new = self.literal(word[1:-1], calls[-1] if calls else ("", 0), before)
+                    new = self.literal(word[1:-1], calls[-1] if calls else ("", 0), before, after)
                 new = new and word[0] + new.replace("\\", "\\\\").replace(word[0], "\\" + word[0]) + word[0]
             elif before[-1] == "." and before[-2] in SENDERS and before[-3] != "." and after == ".":
                 # As a description has it: `effects.burn.heat`.
@@ -213,7 +240,7 @@ class Mentions:
                 end = token.end()
         return "".join(fragments) + text[end:]
 
-    def literal(self, text: str, call: tuple[str, int], before: list[str]) -> str | None:
+    def literal(self, text: str, call: tuple[str, int], before: list[str], after: str) -> str | None:
         text = re.sub(r"\\(.)", r"\1", text)
         function = self.language.extensions.functions.get(call[0])
         what = function.literals.get(call[1]) if function else None
@@ -224,7 +251,8 @@ class Mentions:
             return self.named(_LITERALS.get(what, what), text, "")
         if before[-1] in ("==", "!=") and before[-3] == "." and before[-2] in ("name", "team"):
             return self.named("teams" if before[-2] == "team" else ANY_NAME, text, "")
-        return None
+        is_outcome = call[0] in ("", "pick", "first") and {before[-1], after}.isdisjoint(("==", "!=", "in"))
+        return self.named(self.naming if self.naming and is_outcome else QUOTED, text, "")
 
 
 def could_match(mention: Mention, section: str) -> bool:

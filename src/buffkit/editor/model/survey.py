@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from buffkit.content.source import Document, Path
 from buffkit.editor.model.fragments import Entry, Fragment
 from buffkit.editor.model.language import KINDS, ROSTERS, SENDERS, Language, as_list
-from buffkit.editor.model.mentions import ANY_NAME, EFFECT_ID, NUMBERS, TESTED, Mention, could_match
+from buffkit.editor.model.mentions import ANY_NAME, EFFECT_ID, NUMBERS, TESTED, WALKS, Mention, could_match
 from buffkit.editor.text.refusal import RefusedError
 from buffkit.errors import ContentError, Place, Problem, brief
 from buffkit.events import EventCatalogue
@@ -218,6 +218,8 @@ class Survey:
         if mention.section == "events":
             heard = self.events.find(mention.name, SENDERS.get(mention.within, ""))
             return section == "events" and any(fold(name) in lineage(event.name) for event in heard)
+        if mention.section == WALKS:
+            return (section, name) == ("stats", mention.name)
         if mention.section == ANY_NAME:
             return mention.name == name and (section in SENDERS or section == "actors")
         return mention.name == name and mention.section == (NUMBERS if section == "pools" else section)

@@ -94,6 +94,9 @@ class EditCommands:
     def do_add(self, request: Request) -> None:
         self._edit(request, fields.added(request.text("text"), self.workspace.survey.sections))
 
+    def do_reshape(self, request: Request) -> None:
+        self._edit(request, fields.reshaped)
+
     def do_rekey(self, request: Request) -> None:
         self._edit(request, fields.rekeyed(request.text("key"), request.text("text")))
 

@@ -9,8 +9,8 @@ from __future__ import annotations
 from typing import Any
 
 from buffkit.content.source import Path
-from buffkit.editor.edits.fields import BY_LEVEL, parent_section, text_of
-from buffkit.editor.model.language import FLOWS, MAPS, as_list, entry_kind, long_form
+from buffkit.editor.edits.fields import BY_LEVEL, FIRST_PART, parent_section, text_of
+from buffkit.editor.model.language import FLOWS, MAPS, as_list, entry_kind, kind_for, long_form
 from buffkit.schema import kinds
 from buffkit.schema.kinds import Field, Kind, Record, as_flag
 
@@ -20,22 +20,28 @@ Widget = dict[str, Any]
 _COMMON = {
     "effect": "title tags duration period merge modify",
     "ability": "title tags target range cost cooldown cast_time",
-    "projectile": "title tags radius range pierce homing",
+    "projectile": "title tags speed radius range pierce homing",
     "area": "title tags radius affects duration period",
     "actor": "title is team stats abilities effects plan",
 }
 _GROUPS = {
-    "Timing": "tick_at_start partial clock rate charges lockout channel linger",
-    "Conditions": "requires while until strongest blocked_by limit hits",
-    "Protection": "immune shield undying survives_death",
-    "Place and shape": "position radius arc length width touch follows",
-    "What it gives": "grants aura pools tags",
+    "Timing": "duration tick_at_start partial clock rate charges lockout channel recovery linger reoffer rehit offline",
+    "Input": "hold concurrent cancels queue recast toggle",
+    "Conditions": "requires while until strongest blocked_by limit hits uses",
+    "Protection": "immune shield undying survives_death untargetable",
+    "Control": "suppress team bound",
+    "Movement": "motion accelerate max_speed orbit walk_speed follows",
+    "Place and shape": "position facing radius arc length width touch grow catches",
+    "What it gives": "grants aura area modify_abilities pools tags",
+    "Reuse": "is vars",
     "For the game": "description meta visible id script",
 }
+GROUPS = [*_GROUPS, "Other"]
 
 
 def widget(kind: Kind, value: Any, path: Path, has_levels: bool, default: object = None) -> Widget:
     """`has_levels` is whether there is a level where the value stands."""
+    kind = kind_for(kind, value)
     made = _compound(kind, value, path, has_levels) if isinstance(kind, (*MAPS, Record, kinds.Many)) else None
     if made is None:
         made = _simple(kind, value, path, has_levels)
@@ -47,6 +53,7 @@ def _compound(kind: Kind, value: Any, path: Path, has_levels: bool) -> Widget | 
         items = [widget(kind.item, item, (*path, index), has_levels) for index, item in enumerate(as_list(value))]
         if isinstance(kind.item, (Record, kinds.Expr)):
             return {"is": "list", "items": items}
+        items = [item | {"text": text_of(kind.item, each)} for item, each in zip(items, as_list(value), strict=True)]
         return {"is": "chips", "items": items, **_offers(kind.item)}
     fields = long_form(kind, value)
     if fields is None:
@@ -93,7 +100,20 @@ def _row(record: Record, field: Field, value: Any, path: Path, has_levels: bool)
         row["starts"] = "false" if field.default else "true"
     elif isinstance(kind, Record) and kind.switch:
         row["starts"] = "true"
+    if kind.as_map is not None:
+        row["otherForm"] = _other_form(field, isinstance(value, dict))
     return row | {"widget": made}
+
+
+def _other_form(field: Field, is_map: bool) -> Widget:
+    """How the menu offers it, and the step from the field to the box that then gets the focus."""
+    if isinstance(field.kind.as_map, Record):
+        forms = [("by formula", "A formula gives the name.", ["name"]), ("by name", "One name, with no formula.", [])]
+    else:
+        parts = "One hit with several amounts, each under a tag of its own."
+        forms = [("in parts", parts, [f"={FIRST_PART}"]), ("as one amount", "A hit with no parts.", [])]
+    name, description, focus = forms[is_map]
+    return {"name": f"{field.name} {name}", "help": description, "focus": focus}
 
 
 def _group(record: Record, name: str) -> str:

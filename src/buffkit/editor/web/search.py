@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from buffkit.content.references import singular
 from buffkit.content.source import Path, spell_path
+from buffkit.editor.model.language import SENDERS
 from buffkit.editor.model.survey import Definition, Survey, remembered
 from buffkit.editor.text.yaml_values import spell_inline
 
@@ -20,7 +22,23 @@ def search(survey: Survey, query: str) -> dict[str, dict[str, Any]]:
             if all(word in everything for word in words):
                 wanted = [word for word in words if word not in name.casefold()]
                 found.setdefault(section, {})[name] = _first_match(definition, wanted)
+    _add_users(survey, words, found)
     return found
+
+
+def _add_users(survey: Survey, words: list[str], found: dict[str, dict[str, Any]]) -> None:
+    """A tag also finds what sets off the definitions that give it, so "fire" finds the ability behind a fiery area."""
+    doers = [each for section in (*SENDERS, "macros") for each in survey.sections[section].values()]
+    givers = [each for each in doers if all(word in " ".join(each.entry.given_tags) for word in words)]
+    users: dict[tuple[str, str], list[Definition]] = {}
+    for user in doers if givers else ():
+        for mention in user.entry.mentions:
+            users.setdefault((mention.section, mention.name), []).append(user)
+    for giver in givers:
+        for user in users.pop((giver.section, giver.name), ()):
+            way = {"text": f"through the {singular(giver.section)} {giver.name}"}
+            found.setdefault(user.section, {}).setdefault(user.name, way)
+            givers.append(user)
 
 
 @remembered

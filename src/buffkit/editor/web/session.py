@@ -23,6 +23,7 @@ from buffkit.editor.web import search, table, trials, views
 from buffkit.editor.web.balancing import Balancing
 from buffkit.editor.web.edit_commands import EditCommands
 from buffkit.editor.web.request import Json, Request
+from buffkit.editor.web.staging import TrialSetup
 from buffkit.editor.web.staleness import OwnEdits, Subject, fingerprint
 from buffkit.errors import brief
 
@@ -196,9 +197,9 @@ def _or_refusal(answer: Callable[[], Json | None]) -> Json:
         return {"refused": str(refusal)}
 
 
-def _setup(request: Request) -> trials.TrialSetup:
+def _setup(request: Request) -> TrialSetup:
     distance = request.number("distance", -1, 0, 1e6)
-    return trials.TrialSetup(
+    return TrialSetup(
         request.text("kind"),
         request.text("subject"),
         caster=request.text("caster"),

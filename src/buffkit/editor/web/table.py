@@ -9,6 +9,7 @@ from buffkit.editor.model.language import SENDERS
 from buffkit.editor.model.survey import Survey
 from buffkit.editor.web import trials
 from buffkit.editor.web.request import Json
+from buffkit.editor.web.staging import TrialSetup
 from buffkit.schema import kinds
 
 _SHOWN_AT_FIRST = 5
@@ -16,7 +17,7 @@ _DAMAGE, _HEALING = "damage on a dummy", "healing on a dummy"
 
 
 def table_of(survey: Survey, section: str) -> Json:
-    rows = {name: cells_of(survey.language, each) for name, each in survey.sections[section].items()}
+    rows = {name: cells_of(survey, each) for name, each in survey.sections[section].items()}
     used = Counter(column for cells in rows.values() for column in cells)
     columns = columns_of(survey, section)
     numbers = [name for name, _ in used.most_common() if getattr(columns[name].kind, "wants", "") == "number"]
@@ -38,7 +39,11 @@ def table_of(survey: Survey, section: str) -> Json:
         "section": section,
         "columns": listed + computed,
         "rows": [
-            {"name": name, "cells": {column: cell.text for column, cell in cells.items()}}
+            {
+                "name": name,
+                "cells": {column: cell.text for column, cell in cells.items()},
+                "inherited": [column for column, cell in cells.items() if cell.is_inherited],
+            }
             for name, cells in rows.items()
         ],
     }
@@ -51,7 +56,7 @@ def _computed_columns(survey: Survey, section: str) -> list[str]:
     return [_DAMAGE, _HEALING] if section in SENDERS else []
 
 
-def measure(survey: Survey, setup: trials.TrialSetup) -> dict[str, Json]:
+def measure(survey: Survey, setup: TrialSetup) -> dict[str, Json]:
     """For each definition of the section, its computed cells, or why it has none."""
     rows = {}
     for name, outcome in trials.try_each(survey, setup).items():

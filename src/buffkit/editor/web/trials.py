@@ -12,46 +12,31 @@ from typing import Any
 
 from buffkit import events
 from buffkit.clock import SECOND
-from buffkit.content.source import Document
-from buffkit.editor.model.language import SENDERS, as_list
-from buffkit.editor.model.survey import Definition, Survey
-from buffkit.editor.text.refusal import RefusedError
+from buffkit.editor.model.survey import Survey
 from buffkit.editor.web.request import Json
+from buffkit.editor.web.staging import DUMMY, TrialSetup, stage
 from buffkit.editor.web.views import link_to
-from buffkit.errors import ContentError, HandlerError
+from buffkit.errors import HandlerError
 from buffkit.handles.actor import Actor
 from buffkit.handles.senders import Area
 from buffkit.scenario.log import LogEntry, details_of
 from buffkit.scenario.runner import ScenarioRun
 from buffkit.state.trace import ACTION, HANDLER, Why
 from buffkit.state.work import Event
-from buffkit.world.content import Content, make_content
-from buffkit.world.internals import bridge_of, documents_of, record_of
+from buffkit.world.content import Content
+from buffkit.world.internals import bridge_of
+from buffkit.world.space import Walls
 
-_SCENARIO_NAME = "try it"
-_DUMMY = "dummy"
 _FRAMES = 400
 _SHORTEST_FRAME = SECOND // 30
-_DUMMY_HEALTH = 1000
-_USUAL_DISTANCE = 5
 # A run is cut here, so that one that would never end does not hold the editor.
 _MOST_STEPS = 100_000
 _MOST_LINES = 3000
 _MOST_ACTORS = 60
 _MOST_CAUSES = 12
-
-
-@dataclass(frozen=True, slots=True)
-class TrialSetup:
-    """What to try. But for a scenario, `caster` uses it on `target`; each is an actor definition, or empty."""
-
-    section: str
-    name: str
-    caster: str = ""
-    target: str = ""
-    level: int = 1
-    distance: float | None = None
-    seconds: float = 10
+# For the computed columns. They follow each edit, so a long table gets fewer seeds for each row.
+_MOST_SEEDS = 25
+_RUNS_FOR_A_TABLE = 500
 
 
 class _Cut(BaseException):
@@ -125,7 +110,7 @@ class _RecordedRun(ScenarioRun):
 class Trial:
     def __init__(self, survey: Survey, setup: TrialSetup, seed: int | None) -> None:
         self.survey = survey
-        self.content, [name] = _stage(survey, [setup])
+        self.content, [name] = stage(survey, [setup])
         self.start = partial(_RecordedRun, self.content, name, seed)
         # First as `buffkit test` would play it, for the verdict and the length.
         self.whole = self.start(0, lambda run: None).record()
@@ -144,6 +129,7 @@ class Trial:
         return {
             "seed": run.world.seed,
             "actors": list(actors.values()),
+            "walls": space.segments if isinstance(space := run.world.space, Walls) else [],
             "frames": frames,
             "lines": [self._line(entry) for entry in run.lines],
             "ran": dict(run.ran),
@@ -204,8 +190,10 @@ def _frame(run: _RecordedRun, actors: list[Actor]) -> Json:
                 "id": actor.id,
                 "at": list(map(_finite, actor.position)),
                 "radius": _finite(actor.radius),
+                "facing": _finite(actor.facing),
+                "velocity": list(map(_finite, actor.velocity)),
                 "health": _finite(actor["health"]),
-                "most": _finite(record_of(actor).health.high),
+                "most": _finite(actor.maximum("health")),
                 "dead": actor.dead,
                 "buffs": [[buff.title, buff.stacks, buff.active] for buff in actor.buffs],
             }
@@ -225,69 +213,9 @@ def _area(area: Area) -> Json:
     return {"title": area.title, "at": list(map(_finite, area.position)), "shape": area.shape, **sizes}
 
 
-def _within_reach(subject: Definition) -> float:
-    """Where the dummy stands unless a distance is given. A reach that is a formula is taken to be short."""
-    fields = ("range", "length", "radius") if subject.field("arc") else ("range", "length")
-    reaches = [each for field in fields for each in as_list(subject.field(field))]
-    return min([_USUAL_DISTANCE, *(each if isinstance(each, (int, float)) else 1 for each in reaches)])
-
-
-def _wants_an_ally(subject: Definition) -> bool:
-    return subject.field("target") == "ally" or "allies" in (subject.field("affects"), subject.field("hits"))
-
-
-def _scenario(survey: Survey, setup: TrialSetup) -> Json:
-    """A caster uses the definition on a dummy. An actor is only spawned."""
-    subject = survey.find(setup.section, setup.name)
-    if setup.section == "actors":
-        return {"actors": {_DUMMY: {"is": setup.name}}}
-    if setup.section not in SENDERS:
-        raise RefusedError(f"The {setup.section} cannot be tried by themselves.")
-    is_ally = _wants_an_ally(subject)
-    caster: Json = {"title": "Caster", "team": "caster's side", "position": [0, 0]}
-    distance = _within_reach(subject) if setup.distance is None else setup.distance
-    dummy: Json = {"title": "Dummy", "team": caster["team"] if is_ally else "dummy's side", "position": [distance, 0]}
-    if survey.content and "max_health" in survey.content.names("stats") and not setup.target:
-        dummy["stats"] = {"max_health": _DUMMY_HEALTH}
-        # An ally is hurt, so that healing shows.
-        dummy |= {"pools": {"health": _DUMMY_HEALTH // 2}} if is_ally else {}
-    for actor, parent in ((caster, setup.caster), (dummy, setup.target)):
-        if parent:
-            del actor["title"]
-            actor["is"] = survey.find("actors", parent).name
-    step: Json = {"from": "user", "to": _DUMMY}
-    if setup.section == "abilities":
-        caster["abilities"] = {setup.name: setup.level}
-        step |= {"use": setup.name} | ({"to": "user"} if subject.field("target") == "self" else {})
-    elif setup.section == "areas":
-        step = {"area": setup.name, "from": "user", "at": _DUMMY, "level": setup.level}
-        if subject.field("arc") or subject.field("length"):
-            step |= {"at": "user", "toward": _DUMMY}
-    else:
-        step |= {"apply" if setup.section == "effects" else "launch": setup.name, "level": setup.level}
-    return {"actors": {"user": caster, _DUMMY: dummy}, "steps": [step, {"wait": setup.seconds}]}
-
-
-def _stage(survey: Survey, setups: list[TrialSetup]) -> tuple[Content, list[str]]:
-    """The content with a scenario for each setup, and the names of those scenarios."""
-    if survey.content is None:
-        raise RefusedError(f"Fix the errors first, such as {survey.errors[0]}")
-    if all(setup.section == "scenarios" for setup in setups):
-        return survey.content, [survey.find(setup.section, setup.name).name for setup in setups]
-    prefix = _SCENARIO_NAME
-    while any(name.startswith(prefix) for name in survey.sections["scenarios"]):
-        prefix += "!"
-    scenarios = {f"{prefix} {number}": _scenario(survey, setup) for number, setup in enumerate(setups)}
-    try:
-        documents = [*documents_of(survey.content), Document("", {"scenarios": scenarios})]
-        return make_content(documents, survey.language.extensions), list(scenarios)
-    except ContentError as error:
-        raise RefusedError(error.problems[0].message) from None
-
-
 @dataclass(frozen=True, slots=True)
 class Totals:
-    """What one run did to the dummy, with any excess, and the dummy's pools and stats at its end."""
+    """What a run did to the dummy, with any excess, and the dummy's pools and stats at its end."""
 
     damage: float | None
     healing: float | None
@@ -298,18 +226,30 @@ class Totals:
 def try_each(survey: Survey, setup: TrialSetup) -> dict[str, Totals]:
     """Try every definition of the setup's section in the same way."""
     names = list(survey.sections.get(setup.section, ()))
-    content, scenarios = _stage(survey, [replace(setup, name=name) for name in names])
-    return {name: _totals(content, scenario, setup) for name, scenario in zip(names, scenarios, strict=True)}
+    content, scenarios = stage(survey, [replace(setup, name=name) for name in names])
+    seeds = max(1, min(_MOST_SEEDS, _RUNS_FOR_A_TABLE // max(1, len(names))))
+    return {name: _totals(content, each, setup, seeds) for name, each in zip(names, scenarios, strict=True)}
 
 
-def _totals(content: Content, scenario: str, setup: TrialSetup) -> Totals:
-    run = _RecordedRun(content, scenario, None, 0, lambda run: None).record()
+def _totals(content: Content, scenario: str, setup: TrialSetup, seeds: int) -> Totals:
+    """If chance plays a part, the damage and healing are means, so that one lucky roll does not decide the order."""
 
-    def total(event: str) -> float | None:
-        hits = [line.hit for line in run.lines if line.event == event and line.fields.get("target") == _DUMMY]
-        return _finite(sum(hit.amount + hit.excess for hit in hits if hit is not None))
+    def play(seed: int) -> _RecordedRun:
+        return _RecordedRun(content, scenario, seed, 0, lambda run: None).record()
 
-    names = [*content.names("pools"), *content.names("stats")] if setup.section == "actors" else []
-    numbers = {name: _explained(actor, name)["value"] for actor in run.world.actors[:1] for name in names}
-    failure = run.failures[0].message if run.failures else "The run was too long, and was cut short." * run.was_cut
-    return Totals(total("damage.taken"), total("heal.taken"), numbers, failure)
+    def mean(event: str) -> float | None:
+        lines = (line for run in runs for line in run.lines if line.event == event)
+        hits = (line.hit for line in lines if line.fields.get("target") == DUMMY)
+        return _finite(sum(hit.amount + hit.excess for hit in hits if hit is not None) / len(runs))
+
+    runs = [first := play(0)]
+    if setup.section == "actors":
+        names = [*content.names("pools"), *content.names("stats")]
+        numbers = {name: _explained(actor, name)["value"] for actor in first.world.actors[:1] for name in names}
+    else:
+        numbers = {}
+        if any(actor.streams for actor in first.state.actors.values()) and not first.was_cut:
+            runs += map(play, range(1, seeds))
+    failures = [failure.message for run in runs for failure in run.failures]
+    failure = failures[0] if failures else "The run was too long, and was cut short." * first.was_cut
+    return Totals(mean("damage.taken"), mean("heal.taken"), numbers, failure)

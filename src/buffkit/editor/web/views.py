@@ -6,19 +6,23 @@ from collections.abc import Iterator
 
 from buffkit.actions.fields import OF_ACTORS
 from buffkit.actions.names import NAMES
+from buffkit.content.forms import DESCRIBED
 from buffkit.content.references import singular
 from buffkit.content.source import spell_path
 from buffkit.editor.edits.clipboard import copied
 from buffkit.editor.edits.corrections import correction
 from buffkit.editor.edits.definitions import graph_of
 from buffkit.editor.edits.graph import Graph, Node
-from buffkit.editor.model.language import FLOWS, KINDS, ROSTERS, SENDERS
+from buffkit.editor.model.ancestry import completed, inherited
+from buffkit.editor.model.language import FLOWS, KINDS, PARENT, ROSTERS, SENDERS
 from buffkit.editor.model.layouts import key_of
 from buffkit.editor.model.survey import Definition, Survey, remembered
 from buffkit.editor.model.workspace import Workspace
+from buffkit.editor.text.yaml_values import spell_inline
 from buffkit.editor.web import plots
-from buffkit.editor.web.forms import widget
+from buffkit.editor.web.forms import GROUPS, widget
 from buffkit.editor.web.request import Json
+from buffkit.editor.web.timeline import Timeline
 from buffkit.errors import Place, Problem
 from buffkit.formula.syntax import FormulaError, parse
 from buffkit.schema import kinds
@@ -26,12 +30,14 @@ from buffkit.schema.sections import CONTENT
 
 _MOST_LISTED = 200
 _MOST_LINES = 400
+# By the module that a verb is written in. The other verbs are those of combat.
+_FAMILIES = {"space_verbs": "space", "flow_verbs": "flow", "signal_verbs": "signal"}
 
 
 def language_of(workspace: Workspace) -> Json:
     language = workspace.language
     extensions = language.extensions
-    order = [*SENDERS, "actors", "scenarios", *KINDS]
+    order = [*SENDERS, "macros", "actors", "scenarios", *KINDS]
     return {
         "sections": [
             {
@@ -53,6 +59,7 @@ def language_of(workspace: Workspace) -> Json:
             for name, each in extensions.functions.items()
         ],
         "fields": list(OF_ACTORS),
+        "groups": GROUPS,
         "scripts": list(extensions.scripts),
         "calls": list(extensions.calls),
     }
@@ -63,7 +70,7 @@ def _family(workspace: Workspace, verb: str) -> str:
     extensions = workspace.language.extensions
     if verb in extensions.given["verbs"] or verb not in extensions.verbs:
         return "host" if verb in extensions.verbs else "step"
-    return extensions.verbs[verb].build.__module__.rpartition(".")[2].removesuffix("_verbs")
+    return _FAMILIES.get(extensions.verbs[verb].build.__module__.rpartition(".")[2], "combat")
 
 
 def index_of(workspace: Workspace) -> Json:
@@ -132,14 +139,13 @@ def link_to(survey: Survey, place: Place) -> Json:
 def definition_view(workspace: Workspace, definition: Definition, tab: str, level: int) -> Json:
     """`tab` is the one that the page shows, and `level` that of its timeline."""
     section, kind = definition.section, KINDS[definition.section]
-    has_levels = section in SENDERS or section == "scenarios"
+    has_levels = section in (*SENDERS, "macros", "scenarios")
     graph = graph_of(workspace, definition)
     homes = [field for field in graph.record.fields if isinstance(field.kind, FLOWS)] if graph else []
     nodes = graph.nodes() if graph else {}
     survey = workspace.survey
     users = survey.used_by(definition)
     has_timeline = tab == "timeline" and section == "abilities"
-    vars_given = definition.field("vars")
     return {
         "section": section,
         "name": definition.name,
@@ -150,7 +156,9 @@ def definition_view(workspace: Workspace, definition: Definition, tab: str, leve
         "table": definition.is_from_table,
         "users": [{"section": user.section, "name": user.name} for user in users[:_MOST_LISTED]],
         "userCount": len(users),
-        "vars": list(vars_given) if isinstance(vars_given, dict) else [],
+        "vars": _own_names(survey, definition),
+        "inherited": {path: spell_inline(value) for path, value in inherited(survey, definition).items()},
+        "parent": str(definition.field(PARENT)),
         "form": widget(kind, definition.value, (), has_levels),
         "homes": [
             {"name": field.name, "help": field.description, "events": isinstance(field.kind, kinds.Handlers)}
@@ -162,9 +170,28 @@ def definition_view(workspace: Workspace, definition: Definition, tab: str, leve
             *(each for address, node in nodes.items() if not node.path for each in _syntax_problems(address, node)),
         ],
         "curve": plots.curve_points(survey, definition) if section == "curves" else None,
-        "plots": plots.by_level(survey, definition) if tab in ("levels", "timeline") and section in SENDERS else None,
-        "timeline": plots.Timeline(survey, definition, graph, level).bars if has_timeline and graph else None,
+        "plots": plots.by_level(survey, definition) if tab in ("levels", "timeline") and has_levels else None,
+        "timeline": Timeline(survey, definition, level).bars if has_timeline else None,
     }
+
+
+def _own_names(survey: Survey, definition: Definition) -> list[str]:
+    """Those that a `with` can give: a sender's vars, a macro's locals, or an event's fields."""
+    fields = completed(survey, definition)
+    if definition.section == "events":
+        return [name for name in fields if name not in DESCRIBED.by_name]
+    named = fields.get("with" if definition.section == "macros" else "vars")
+    return list(named) if isinstance(named, dict) else []
+
+
+def _offer_arguments(survey: Survey, node: Node, form: Json) -> None:
+    """The `with` of an action suggests the names of the definition that the action names."""
+    main = node.record and node.record.by_name.get(node.name)
+    section = main.kind.section if main and isinstance(main.kind, kinds.Ref) else ""
+    named = survey.sections.get("events" if section == "emitted" else section, {}).get(str(node.fields.get(node.name)))
+    for row in form["rows"]:
+        if named and row["name"] == "with":
+            row["widget"]["options"] = _own_names(survey, named)
 
 
 def _graph(workspace: Workspace, definition: Definition, graph: Graph, nodes: dict[str, Node]) -> Json:
@@ -179,6 +206,8 @@ def _graph(workspace: Workspace, definition: Definition, graph: Graph, nodes: di
             and node.fields[node.name] is True
         ):
             form["rows"] = [row for row in form["rows"] if row["name"] != node.name]
+        if form is not None and not node.home:
+            _offer_arguments(workspace.survey, node, form)
         return {
             "name": node.name or "?",
             "home": node.home,

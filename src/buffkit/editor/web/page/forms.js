@@ -247,8 +247,12 @@ function reveal(row, node) {
 
 /** The button of an action or event that offers the fields which it does not have yet. */
 export function fieldAdder(form, node, name) {
-  const items = (form?.rows ?? []).filter((row) => !isShown(row, node));
-  const open = (event) => menu(event.currentTarget, "Add a field", items, (row) => reveal(row, node));
+  const rows = form?.rows ?? [];
+  const otherForms = rows.filter((row) => row.otherForm).map((row) => ({ ...row.otherForm, path: row.widget.path }));
+  const items = [...rows.filter((row) => !isShown(row, node)), ...otherForms];
+  const reshape = ({ path, focus }) => (focusNext(node, [...path, ...focus]), send("reshape", { node, path }));
+  const choose = (item) => (item.widget ? reveal(item, node) : reshape(item));
+  const open = (event) => menu(event.currentTarget, "Add a field", items, choose);
   return items.length > 0 && tool("plus", `Add a field to ${name}`, open);
 }
 
@@ -280,7 +284,7 @@ function record(widget, node) {
     );
   const rows = widget.rows.filter((row) => isShown(row, node)).sort((a, b) => Number(isBrief) * (b.main - a.main));
   const rest = isBrief && !widget.path.length ? [] : widget.rows.filter((row) => !isShown(row, node));
-  const byGroup = rest.toSorted((a, b) => a.group.localeCompare(b.group));
+  const byGroup = ["", ...store.language.groups].flatMap((group) => rest.filter((row) => row.group === group));
   const choose = (event) => menu(event.currentTarget, "Add a field", byGroup, (row) => reveal(row, node));
   const chooser = h(
     "button.more",
@@ -294,7 +298,7 @@ function record(widget, node) {
     const title = items.map((row) => row.name).join(", ");
     return h("button.more.group", { type: "button", title, onclick: open }, group, icon("down"));
   };
-  const groups = [...new Set(rest.map((row) => row.group))].filter(Boolean).sort();
+  const groups = [...new Set(byGroup.map((row) => row.group))].filter(Boolean);
   const common = rest.filter((row) => !row.group);
   const isLong = widget.path.length > 0 && rest.length > MOST_OFFERED;
   const offered = isLong ? [chooser] : [common.map(spare), groups.map(groupMenu)].filter((buttons) => buttons.length);

@@ -127,7 +127,7 @@ class GraphView {
       Object.assign(this.cards[address].style, { left: `${x}px`, top: `${y}px` });
     const wire = ({ source, port, target }) => {
       const [from, to] = [this.end(source, port), this.end(target, "in")];
-      const d = curve(from, to);
+      const d = curve(from, to, port);
       const cutter = svg(
         "g.cutter",
         {

@@ -87,11 +87,14 @@ export const middleOf = (from, to) => [
   runsBack(from, to) ? to[1] - ABOVE_ROW : (from[1] + to[1]) / 2,
 ];
 
-/** @type {(from: number[], to: number[]) => string} */
-export function curve([x1, y1], [x2, y2]) {
+// How far right of its outlet a wire turns back. It differs by outlet, so that one node's wires do not share a line.
+const TURNS = { next: 22, do: 16, else: 10 };
+
+/** @type {(from: number[], to: number[], port?: string) => string} */
+export function curve([x1, y1], [x2, y2], port = "next") {
   if (runsBack([x1, y1], [x2, y2])) {
     const lane = y2 - ABOVE_ROW;
-    return `M${x1} ${y1}q12 0 12 10V${lane - 10}q0 10-10 10H${x2 - 6}q-10 0-10 10V${y2 - 10}q0 10 16 10`;
+    return `M${x1} ${y1}h${(TURNS[port] ?? TURNS.do) - 10}q10 0 10 10V${lane - 10}q0 10-10 10H${x2 - 6}q-10 0-10 10V${y2 - 10}q0 10 16 10`;
   }
   const reach = Math.max(28, Math.min(140, Math.abs(x2 - x1) / 2 + (x2 < x1 ? 60 : 0)));
   return `M${x1} ${y1}C${x1 + reach} ${y1} ${x2 - reach} ${y2} ${x2} ${y2}`;

@@ -159,7 +159,7 @@ function definitionView() {
     events: view.graph,
     graph: view.graph,
     timeline: view.graph && view.section === "abilities",
-    levels: sectionOf(view.section).sender,
+    levels: sectionOf(view.section).sender || view.section === "macros",
   };
   const names = Object.keys(TABS).filter((name) => !(name in has) || has[name]);
   const current = names.includes(store.route.tab) ? store.route.tab : "form";
@@ -186,9 +186,18 @@ function definitionView() {
         "Read-only: it comes from a spreadsheet. Change it at ",
         h("b", null, view.position),
       ),
+    current !== "text" && inheritance(),
     h(".elsewhere"),
     TABS[current](),
   ];
+}
+
+/** What the definition has from its parent, which no box shows. */
+function inheritance() {
+  const { section, parent, inherited } = store.view;
+  const parts = Object.entries(inherited).map(([path, text]) => h("code", { title: text }, `${path}: ${text}`));
+  const link = h("a", { href: address({ section, name: parent, tab: store.route.tab }) }, parent);
+  return h(".inherited", null, parts.length > 0 && [h("span", null, "From ", link), parts]);
 }
 
 function welcome() {
@@ -291,4 +300,5 @@ function release() {
 for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => setTimeout(release), true);
 on("view", showSheet);
 on("typed", showProblems);
+on("typed", () => store.view && sheet.querySelector(".inherited")?.replaceWith(inheritance()));
 on("ran", showRuns);

@@ -11,7 +11,7 @@ const limits = {};
 const chosenTags = new Set();
 const search = h("input", {
   type: "search",
-  placeholder: "Search everything",
+  placeholder: "Search all",
   "aria-label": "Search",
   oninput: () => find(),
 });

@@ -3,7 +3,7 @@
 import { toast } from "./popups.js";
 
 // These give nodes and items other addresses, so until they are answered a click could reach the wrong one.
-const SHIFTING = /_action$|connect$|^(delete_node|remove|raise|undo|redo)$/;
+const SHIFTING = /_action$|connect$|^(delete_node|remove|raise|reshape|undo|redo)$/;
 const OUT_OF_REACH = { refused: "The editor's server is out of reach.", undelivered: true };
 const PAGE = Math.random().toString(36).slice(2);
 

@@ -2,6 +2,8 @@
 
 import { store } from "./store.js";
 
+const ABILITY_NUMBERS = ["cooldown", "cast_time", "range", "charges", "rate", "level"];
+
 const defined = (section) =>
   (store.index.definitions[section] ?? []).map((each) => ({ name: each.name, help: each.title || each.description }));
 
@@ -24,6 +26,12 @@ export function names(from) {
       return named(tags);
     case "tested":
       return [...named(tags, "A tag"), ...defined("effects"), ...defined("abilities")];
+    case "ability tags":
+      return [...defined("abilities"), ...named(tags, "A tag")];
+    case "ability numbers":
+      return named([...names("pools").map((pool) => `cost.${pool.name}`), ...ABILITY_NUMBERS]);
+    case "event":
+      return named([...new Set(events.flatMap((event) => event.fields))].map((field) => `event.${field}`));
     case "scripts":
     case "calls":
       return named(store.language[from]);
@@ -50,7 +58,7 @@ export function completions(before, words = []) {
   if (!word) return { items: [] };
   const own = ["stats", "pools", "actors"].includes(store.view.section)
     ? numbers()
-    : named(store.view.vars, "Its own var.");
+    : named(store.view.vars, store.view.section === "macros" ? "Its own local." : "Its own var.");
   const items = [...named(words), ...own, ...store.language.names];
   return { word, items: items.filter(({ name }) => name.startsWith(word)) };
 }
@@ -65,9 +73,10 @@ const FAMILIES = {
 };
 
 export function verbs() {
-  const all = store.language.verbs.map((verb) => ({ ...verb, group: FAMILIES[verb.family] ?? verb.family }));
+  const all = store.language.verbs.map((verb) => ({ ...verb, group: FAMILIES[verb.family] }));
   const steps = store.view.section === "scenarios" ? all.filter((verb) => verb.family === "step") : [];
-  return [...steps, ...all.filter((verb) => verb.family !== "step")];
+  const families = Object.keys(FAMILIES).filter((family) => family !== "step");
+  return [...steps, ...families.flatMap((family) => all.filter((verb) => verb.family === family))];
 }
 
 /** The events and action fields that the open definition may have, but for those that it has. */

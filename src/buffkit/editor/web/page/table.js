@@ -160,7 +160,11 @@ class Table {
       h(
         "button.sort",
         { type: "button", title: `Sort by ${name}`, onclick: sortBy },
-        name,
+        h(
+          "span",
+          null,
+          name.split(/(?<=[._])/).flatMap((part) => [part, h("wbr")]),
+        ),
         sort === name && icon(direction > 0 ? "up" : "down"),
       ),
       index > 0 && tool("cross", `Hide ${name}`, hide),
@@ -177,10 +181,12 @@ class Table {
     }
     const { computed } = this.columns[column];
     const failure = computed && this.measured.get(name)?.failure;
-    const style = `${computed ? "computed" : ""}.${Number.isNaN(numberIn(text)) ? "" : "numeric"}`;
+    const isInherited = this.rows[row].inherited.includes(this.columns[column].name);
+    const source = computed ? "computed" : isInherited ? "from-parent" : "";
+    const style = `${source}.${Number.isNaN(numberIn(text)) ? "" : "numeric"}`;
     return h(
       `.cell.${style}`,
-      { role: "gridcell", title: failure || text },
+      { role: "gridcell", title: failure || (isInherited ? `${text} (inherited)` : text) },
       h("span", null, failure ? "failed" : text),
     );
   }

@@ -57,7 +57,7 @@ function row(bar, span) {
   }
   show(length);
   const isFixed = bar.fixed || store.view.table;
-  const note = bar.fixed && length !== null && h("small", { title: bar.text }, bar.text);
+  const note = bar.fixed && length !== null && Number(bar.text) !== length && h("small", { title: bar.text }, bar.text);
   return slot(
     ".timed",
     node,

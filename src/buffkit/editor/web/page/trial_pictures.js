@@ -4,6 +4,9 @@ import { h, put, svg } from "./dom.js";
 
 const TEAM_COLOURS = ["#62a8ff", "#ff7b72", "#63d297", "#d2a0ff", "#f2c55c", "#5fd4d6"];
 const BURST_FRAMES = 8;
+const TRAIL_SECONDS = 1.5;
+// A moving actor's arrow shows where it will be this much later, within these lengths in pixels.
+const ARROW = { seconds: 0.4, least: 12, most: 50 };
 
 export const figure = (number) => (number == null ? "∞" : String(Math.round(number * 100) / 100));
 
@@ -42,6 +45,28 @@ function areaShape(area, [x, y], scale, style) {
   );
 }
 
+/** Of each wall, the point nearest to the middle of the action. A long wall then shows without shrinking the rest. */
+function nearestPoints(walls, points) {
+  const [x, y] = [0, 1].map((axis) => extent(points.map((point) => point[axis] ?? 0)).reduce((a, b) => (a + b) / 2));
+  return walls.map(([[x1, y1], [x2, y2]]) => {
+    const [dx, dy] = [x2 - x1, y2 - y1];
+    const share = Math.max(0, Math.min(1, ((x - x1) * dx + (y - y1) * dy) / (dx * dx + dy * dy || 1)));
+    return [x1 + share * dx, y1 + share * dy];
+  });
+}
+
+/** A wedge on the edge of the circle. */
+const nose = (actor, r) =>
+  svg("path.nose", { transform: `rotate(${-actor.facing})`, d: `M${r + 6} 0L${r - 0.5} -4.5V4.5Z` });
+
+function arrow(actor, r, scale) {
+  const [vx, vy] = actor.velocity;
+  if (!vx && !vy) return null;
+  const tip = r + 6 + Math.max(ARROW.least, Math.min(ARROW.most, Math.hypot(vx, vy) * ARROW.seconds * scale));
+  const transform = `rotate(${(-Math.atan2(vy, vx) * 180) / Math.PI})`;
+  return svg("path.velocity", { transform, d: `M${r + 8} 0H${tip}m-4 -4l4 4l-4 4` });
+}
+
 /** Gives the function that draws a frame into `element`. */
 export function field(element, film, choose) {
   const paint = colours(film);
@@ -49,6 +74,7 @@ export function field(element, film, choose) {
   const points = film.frames.flatMap((frame) =>
     [...frame.actors, ...frame.areas, ...frame.bursts].map((each) => each.at),
   );
+  points.push(...nearestPoints(film.walls, points));
   const [[left, right], [bottom, top]] = [0, 1].map((axis) => extent(points.map((point) => point[axis] ?? 0)));
   return (index, chosen) => {
     const frame = film.frames[index];
@@ -76,10 +102,17 @@ export function field(element, film, choose) {
           ].join("\n"),
         ),
         svg("circle", { r }),
-        svg("rect.track", { x: -15, y: -r - 8, width: 30, height: 3.5, rx: 1.5 }),
-        svg("rect.health", { x: -15, y: -r - 8, width: 30 * share, height: 3.5, rx: 1.5 }),
-        svg("text", { y: r + 13 }, titles[actor.id]),
+        !actor.dead && [nose(actor, r), arrow(actor, r, scale)],
+        svg("rect.track", { x: -15, y: -r - 11, width: 30, height: 3.5, rx: 1.5 }),
+        svg("rect.health", { x: -15, y: -r - 11, width: 30 * share, height: 3.5, rx: 1.5 }),
+        svg("text", { y: r + 16 }, titles[actor.id]),
       );
+    };
+    const recent = film.frames.slice(0, index + 1).filter((each) => frame.time - each.time <= TRAIL_SECONDS);
+    const trail = ({ id }) => {
+      const places = recent.flatMap((each) => each.actors.filter((actor) => actor.id === id).map((actor) => actor.at));
+      const stops = places.map((place) => String(at(place))).filter((stop, step, all) => stop !== all[step - 1]);
+      return stops.length > 1 && svg("path.trail", { color: paint[id], d: `M${stops.join("L")}` });
     };
     const bursts = film.frames
       .slice(Math.max(0, index - BURST_FRAMES), index + 1)
@@ -89,6 +122,8 @@ export function field(element, film, choose) {
       element,
       frame.areas.map((area) => areaShape(area, at(area.at), scale, "area")),
       bursts.flatMap((each) => each.bursts).map((area) => areaShape(area, at(area.at), scale, "burst")),
+      film.walls.map(([from, to]) => svg("path.wall", { d: `M${at(from)}L${at(to)}` })),
+      frame.actors.map(trail),
       frame.actors.map(body),
       frame.shots.map((shot) =>
         svg("circle.shot", {
