@@ -61,6 +61,7 @@ def test_a_figure_of_a_rotation_can_be_the_target(tuned):
     ("formula", "target", "value"),
     [
         ("dummy.power + 10", 47, 37),
+        ("dummy.power + 10", 110, 100),
         ("1000 / (1 + dummy.power)", 40, 24),
         # Of the two answers, 20 and 80, the nearer to the present value.
         ("dummy.power * (100 - dummy.power)", 1600, 20),
@@ -69,7 +70,9 @@ def test_a_figure_of_a_rotation_can_be_the_target(tuned):
     ],
 )
 def test_with_no_dice_the_answer_is_exact(tuned, formula, target, value):
-    assert tuned(hurting(formula), POWER, {"hurt": target}).values == {"stats.power": pytest.approx(value, rel=1e-3)}
+    tuning = tuned(hurting(formula), POWER, {"hurt": target})
+    assert tuning.values == {"stats.power": pytest.approx(value, rel=1e-3)}
+    assert covers(tuning.intervals["stats.power"], value)
 
 
 def test_a_range_as_the_target_takes_the_least_change(tuned):
@@ -84,6 +87,12 @@ def test_several_fields_take_the_smallest_change(tuned):
     tuning = tuned(BLOW, POWER | {"stats.speed": (0, 100), "stats.luck": (0, 9)}, {"hurt": 70})
     assert tuning.found and tuning.values["stats.luck"] == 1
     assert [tuning.values["stats.power"], tuning.values["stats.speed"]] == pytest.approx([20, 25], abs=1.5)
+
+
+def test_fields_with_steps_change_by_no_step_more_than_they_must(tuned):
+    vary = {"stats.power": (1, 100, 1), "stats.speed": (1, 100, 1)}
+    values = tuned(hurting("floor(dummy.power / 7) + floor(dummy.speed / 9)"), vary, {"hurt": (6, 7)}).values
+    assert values["stats.power"] % 7 == 0 and values["stats.speed"] in (5, 9, 18)
 
 
 def test_two_targets_settle_two_fields(tuned):

@@ -103,6 +103,8 @@ class Line:
 
     def edge(self, value: float, end: float) -> float:
         """From `value` towards `end`, where the one target's figure comes to be a margin away from that target."""
+        if value == end:
+            return end
         side = 1.0 if end > value else -1.0
         beyond = sorted(side * (place - value) for place in {*self.known, *self.places} if side * (place - value) > 0)
 

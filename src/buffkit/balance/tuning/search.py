@@ -234,6 +234,11 @@ class Search:
 
         for at, now in enumerate(self.origin if len(self.knobs) > 1 else ()):
             take((*self.chosen.point[:at], now, *self.chosen.point[at + 1 :]))
+        for at, knob in enumerate(self.knobs if len(self.knobs) > 1 else ()):
+            while knob.step and abs(change := self.chosen.point[at] - self.origin[at]) > knob.step:
+                back = knob.allowed(self.chosen.point[at] - math.copysign(knob.step, change))
+                if not take((*self.chosen.point[:at], back, *self.chosen.point[at + 1 :])):
+                    break
         # Rounding away from the present value keeps a limit that is only just met, but may overshoot, so it comes late.
         for digits, is_away in [(2, False), *itertools.product(range(3, 8), (False, True))]:
             if take(self.rounded(self.chosen.point, digits, is_away)):
