@@ -146,3 +146,16 @@ def test_the_contents_and_the_hosts_own_names_come_before_the_new_ones(arena):
     )
     world.buffs.commit(orc, "go")
     assert steps == [12]
+
+
+def test_the_log_can_tell_the_causes_of_all_that_movement_does(arena):
+    world, orc = arena(CONTENT)
+    log = buffkit.CombatLog(world)
+    foe = world.spawn(team="blue", position=(0, 50))
+    world.launch("arrow", (9, 0), orc)
+    world.place_area("field", (0, 0), foe)
+    world.place_area("field", (8, 0), foe)
+    orc.buffs.add("dash")
+    world.tick(2)
+    told = " ".join(cause.text for entry in log for cause in entry.causes)
+    assert all(words in told for words in ("orc crosses a border", "arrow crosses", "meets an area", "no further"))

@@ -22,6 +22,13 @@ def enliven(content, author):
         }
         effect |= some(0.4, motion=motion)
         effect["on"] |= some(0.15, destroyed={"walk": pick(["[1, -1]", "none"])})
+    for ability in content["abilities"].values():
+        kinds = [{"hold": {"min": 0.2, "max": pick([0.6, "inf"])}}, {"toggle": pick(list(content["effects"])[:3])}]
+        ability |= pick([*kinds, {"recast": {"times": 2, "within": 1.5, "gap": 0.2}}, {}])
+        ability |= pick([{"concurrent": True}, {"recovery": 0.4}, {}])
+        ability |= some(0.6, queue=pick([0.5, 3])) | some(0.3, cancels=["recovery", "a0"])
+        ability |= some(0.3, channel={"range": 4, "period": 0.4})
+        ability["do"].append({"damage": "held + casts"})
     for projectile in content["projectiles"].values():
         projectile |= {"duration": 3, **some(0.4, accelerate=pick([-4, 9]), max_speed=20, rehit=0.4)}
         if author.random.random() < 0.3:
@@ -43,5 +50,7 @@ def space_for(seed):
 def steer(world, chance: random.Random, actor, other):
     """One more move of the host's."""
     direction, degrees = chance.choice(DIRECTIONS), chance.uniform(-180, 180)
-    moves = [lambda: actor.walk(direction), lambda: actor.walk(direction), lambda: setattr(other, "facing", degrees)]
-    chance.choice(moves)()
+    ability = chance.choice(world.content.names("abilities"))
+    chance.choice([lambda: actor.walk(direction)] * 3 + [lambda: setattr(other, "facing", degrees)])()
+    for _ in range(2):
+        chance.choice([actor.use, actor.use, actor.release])(ability, other)

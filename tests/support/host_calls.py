@@ -37,6 +37,7 @@ def questions(world, actor, other):
         "Actor.preview": lambda: actor.preview(abilities[0], other, samples=1),
         "Actor.cooldown": lambda: list(map(actor.cooldown, abilities)),
         "Actor.full_cooldown": lambda: list(map(actor.full_cooldown, abilities)),
+        "Actor.recast_window": lambda: list(map(actor.recast_window, abilities)),
         "Actor.lockout": lambda: list(map(actor.lockout, abilities)),
         "Actor.charges": lambda: list(map(actor.charges, abilities)),
         "sender.has": lambda: [sender.has("fire") for sender in senders],

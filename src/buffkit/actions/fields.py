@@ -9,9 +9,22 @@ from buffkit.actions.value_types import ACTOR
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import ANY, LIST, NUMBER, TEXT, TRUTH, Node, NumberNode
 from buffkit.formula.values import as_number, defined, mismatch, plus, show
-from buffkit.rules import actors, buffs, membership, paths, pools, projectiles, senders, space, stats, timing
+from buffkit.rules import (
+    actors,
+    buffs,
+    holding,
+    membership,
+    paths,
+    pools,
+    projectiles,
+    recasts,
+    senders,
+    space,
+    stats,
+    timing,
+)
 from buffkit.state.live import alter, follow, touch
-from buffkit.state.records import ActorState, AreaState, BuffState, PoolState, ProjectileState, SenderState
+from buffkit.state.records import ActorState, BuffState, PoolState, ProjectileState, SenderState
 from buffkit.state.work import Event
 from buffkit.state.world import Frame, WorldState
 
@@ -94,6 +107,11 @@ OF_BUFFS: Final = {
     "remaining": Property(NUMBER, timing.remaining, _write_remaining, TIMERS),
     "duration": Property(NUMBER, lambda _, buff: buffs.duration_of(buff)),
 }
+OF_CASTS: Final = {
+    **OF_SENDERS,
+    "held": Property(NUMBER, holding.held, unstable=TIMERS),
+    "casts": Property(NUMBER, lambda _, cast: float(recasts.number_of(cast))),
+}
 OF_AREAS: Final = {
     **OF_SENDERS,
     **PLACED,
@@ -107,24 +125,19 @@ OF_PROJECTILES: Final = {
     "speed": Property(NUMBER, paths.speed_of, _write_speed, POSITIONS),
     "velocity": _VELOCITY,
 }
-OF_ANY_SENDER: Final = {**OF_BUFFS, **OF_PROJECTILES}
+OF_ANY_SENDER: Final = {**OF_BUFFS, **OF_CASTS, **OF_PROJECTILES}
+_OF_KINDS: Final = {"effect": OF_BUFFS, "ability": OF_CASTS, "projectile": OF_PROJECTILES, "area": OF_AREAS}
 
 
 def properties_of(kind: str) -> dict[str, Property]:
-    if kind == "effect":
-        return OF_BUFFS
-    return OF_PROJECTILES if kind == "projectile" else OF_AREAS if kind == "area" else OF_SENDERS
+    return _OF_KINDS.get(kind, OF_SENDERS)
 
 
 def _property(subject: object, name: str) -> Property | None:
     if isinstance(subject, ActorState):
         return OF_ACTORS.get(name)
-    if isinstance(subject, BuffState):
-        return OF_BUFFS.get(name)
-    if isinstance(subject, (ProjectileState, AreaState)):
-        return (OF_AREAS if isinstance(subject, AreaState) else OF_PROJECTILES).get(name)
     if isinstance(subject, SenderState):
-        return OF_SENDERS.get(name)
+        return _OF_KINDS.get(subject.definition.kind, OF_SENDERS).get(name)
     return PLACED.get(name) if space.is_point(subject) else None
 
 

@@ -11,7 +11,7 @@ from buffkit.actions.value_types import ACTOR, EVENT, NEWCOMER, THIS
 from buffkit.clock import SECOND
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import ANY, LIST, NUMBER, Node, NumberNode
-from buffkit.rules import buffs, space, timing
+from buffkit.rules import buffs, holding, recasts, space, timing
 from buffkit.state.live import follow
 from buffkit.state.records import AreaState, BuffState, CastState, ProjectileState
 from buffkit.state.world import UNSET, Frame
@@ -162,6 +162,17 @@ NAMES: Final = {
         ("ability", "projectile", "area"),
         "In an ability: the actor or point that it is cast at, or the caster if there is none. In a projectile: "
         "the actor being hit in `hit`, and otherwise its aim. In an area: the actor in `enter` and `exit`.",
+    ),
+    "held": Name(
+        Computed(NUMBER, lambda frame: holding.held(frame.state, cast(CastState, frame.sender))),
+        ("ability",),
+        "The seconds for which the cast has waited for its release; 0 without a `hold`.",
+        TIMERS,
+    ),
+    "casts": Name(
+        Computed(NUMBER, lambda frame: float(recasts.number_of(cast(CastState, frame.sender)))),
+        ("ability",),
+        "1 in a first use, and 2, 3 and so on in each `recast` after it.",
     ),
     "inside": Name(
         Computed(LIST, _inside, ACTOR), ("area",), "The actors in the area that it affects, nearest first.", POSITIONS

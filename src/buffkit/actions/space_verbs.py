@@ -13,11 +13,11 @@ from buffkit.clock import INF
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.base import Action, Values
 from buffkit.definitions.numbers import StatDef
-from buffkit.definitions.senders import AreaDef, ProjectileDef
+from buffkit.definitions.senders import AbilityDef, AreaDef, ProjectileDef
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Constant, Formula, Node
 from buffkit.formula.values import finite, mismatch
-from buffkit.rules import actors, areas, movement, projectiles, space
+from buffkit.rules import actors, areas, movement, projectiles, releasing, space
 from buffkit.rules.checks import run_checks
 from buffkit.schema.common import BY_FORMULA, FLAG, NUMBER, PLACE
 from buffkit.schema.kinds import Expr, Field, Local, MapOf, Recipients, Ref
@@ -168,6 +168,18 @@ def _direction(value: object) -> tuple[float, float]:
     raise mismatch("a direction such as [1, 0], or none", value)
 
 
+class Release(Action):
+    def __init__(self, values: Values) -> None:
+        super().__init__()
+        self.caster = doer_in(values, "release")
+        self.ability: AbilityDef = values["release"]
+        self.target: Formula | None = values["to"]
+
+    def run(self, frame: Frame) -> None:
+        target = None if self.target is None else self.target.value(frame)
+        releasing.release(frame.state, source_of(self.caster, frame), self.ability, target)
+
+
 class Destination(Node):
     """A motion's `to`: an actor, which is chased, or else where something is at that moment."""
 
@@ -269,6 +281,17 @@ VERBS: Final[tuple[Verb, ...]] = (
         Expr("list"),
         "a direction such as `[1, 0]`, or `none` to stop",
         fields=(Field("from", Expr("actor"), "Who walks; by default `caster`, or the owner in an effect."),),
+    ),
+    Verb(
+        "release",
+        "Releases a held cast of an ability, or finishes its channel. With nothing to release it does nothing.",
+        Release,
+        Ref("abilities"),
+        "the ability",
+        fields=(
+            Field("from", Expr("actor"), "Who releases it; by default `caster`, or the owner in an effect."),
+            Field("to", PLACE, "A new target for a held cast."),
+        ),
     ),
     Verb(
         "revive",

@@ -55,6 +55,7 @@ LEAVE: Final = _declare("actor.leave")
 SET_POOL: Final = _declare("actor.__setitem__")
 SET_POSITION: Final = _declare("actor.position=")
 SET_FACING: Final = _declare("actor.facing=")
+RELEASE: Final = _declare("actor.release")
 WALK: Final = _declare("actor.walk")
 SET_TEAM: Final = _declare("actor.team=")
 

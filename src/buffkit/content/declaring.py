@@ -25,8 +25,8 @@ from buffkit.schema.kinds import Expr, MapOf, as_flag
 from buffkit.schema.sections import CONTENT
 from buffkit.tags import fold, is_well_formed, lineage
 
-# Only a plan has `fight_remaining`, and a plan has no vars.
-_RESERVED = {*NAMES, *LITERALS, "it", "name"} - {"fight_remaining"}
+# Those that were added after the format was released give way to a var.
+_RESERVED = {*NAMES, *LITERALS, "it", "name"} - {"fight_remaining", "held", "casts"}
 # Added after the format was released, so a stat or pool may have such a name.
 _YIELDING_FIELDS = ("facing", "radius", "velocity")
 _BARE_WORDS = re.compile(r"|[^\W\d][\w. ]*")

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from buffkit import events
 from buffkit.content.linking import Linking
 from buffkit.definitions.numbers import WIDE, Impact, StatDef
-from buffkit.definitions.senders import AbilityDef, EffectDef, SenderDef
+from buffkit.definitions.senders import AbilityDef, EffectDef
 from buffkit.formula.nodes import Formula
 from buffkit.schema.common import ABOUT
 
@@ -42,6 +42,9 @@ class _Reach:
                 continue
             for read in formula.reads:
                 self.followers[read] |= {f"stat:{feeding[formula].name}", f"base:{feeding[formula].name}"}
+        for ability in library.abilities.values():
+            if ability.input.queue is not None:
+                self.wide |= _awaited_by(ability)
         self.known: dict[frozenset[str], Impact] = {}
 
     def of(self, changed: Iterable[str]) -> Impact:
@@ -55,6 +58,12 @@ class _Reach:
             slots = sorted(self.stats[key[5:]].slot for key in reached if key.startswith("stat:"))
             self.known[keys] = Impact(slots, False) if self.wide.isdisjoint(reached) else WIDE
         return self.known[keys]
+
+
+def _awaited_by(ability: AbilityDef) -> set[str]:
+    """What may end the wait of a queued use."""
+    keys = {"casting", f"charges:{ability.name}", *(f"pool:{pool.name}" for pool in ability.cost)}
+    return keys.union(*(formula.reads for formula in ability.cost.values()))
 
 
 def mark_impacts(linking: Linking) -> None:
@@ -86,7 +95,8 @@ def _given_by(effect: EffectDef) -> list[str]:
     return keys + [f"{kind}:{ability.name}" for ability in effect.grants for kind in ("charges", "known", "level")]
 
 
-def _is_steady(ability: SenderDef) -> bool:
+def _is_steady(ability: AbilityDef) -> bool:
     """Whether nothing that is evaluated as it starts can make its checks answer differently a moment later."""
     outside_handlers = [reading.formula for reading in ability.readings if not reading.events]
-    return all(formula.reads.isdisjoint(("unrepeatable", "casting")) for formula in outside_handlers)
+    is_steady = all(formula.reads.isdisjoint(("unrepeatable", "casting")) for formula in outside_handlers)
+    return is_steady and not ability.has_input

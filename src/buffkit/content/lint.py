@@ -9,6 +9,7 @@ from buffkit.content.echoes import check_echoes
 from buffkit.content.linking import Linking, PlacedAction, Scope
 from buffkit.content.source import Sections, Written
 from buffkit.definitions.base import HEAR_SELF, Values
+from buffkit.definitions.inputs import RECOVERY
 from buffkit.definitions.senders import AbilityDef, SenderDef
 from buffkit.errors import Place, brief, nearest
 from buffkit.events import BUILT_IN
@@ -19,7 +20,7 @@ _SUGGESTIONS = 50
 
 
 def lint(linking: Linking, sections: Sections) -> None:
-    untold = [(tag, place) for tag, place in linking.tags_tested.items() if tag not in linking.tags_given]
+    untold = [(tag, place) for tag, place in linking.tags_tested.items() if not _is_told(linking, tag, place)]
     for index, (tag, place) in enumerate(untold):
         match = nearest(tag, linking.tags_given) if index < _SUGGESTIONS else None
         if match is None and linking.has_tags_by_formula:
@@ -39,6 +40,10 @@ def lint(linking: Linking, sections: Sections) -> None:
         _check_aim(linking, action)
     check_echoes(linking)
     _check_scenario_actors(linking, sections)
+
+
+def _is_told(linking: Linking, tag: str, place: Place) -> bool:
+    return tag in linking.tags_given or (tag == RECOVERY and ".cancels" in place.path)
 
 
 def _check_plans(linking: Linking) -> None:

@@ -114,6 +114,8 @@ class Resolver(Compiler):
             return "it exists only in: " + ", ".join(NAMES[name].inside)
         if name in _TIMER_NAMES and "timers" in self.kind.hides:
             return "the buff's time has not been set yet"
+        if name == "held" and self.scope.sender and self.scope.vars < len(self.scope.sender.var_names):
+            return "the vars are evaluated as the cast starts, before it is held"
         if name == "event" and not self.events:
             return "it exists only in a handler"
         if name == "recipient" and not self.scope.recipient:

@@ -81,6 +81,10 @@ def _numbers_of(definition: Definition) -> dict[str, Formula]:
     if isinstance(definition, AbilityDef):
         found |= {f"cost.{pool.name}": formula for pool, formula in definition.cost.items()}
         found |= {f"lockout.{group}": formula for group, formula in definition.lockout.items()}
+        rules = definition.input
+        found |= {"hold.min": rules.least_hold, "hold.max": rules.most_hold, "channel.range": rules.channel_range}
+        found |= {"recast.times": rules.recasts, "recast.within": rules.recast_within, "recast.gap": rules.recast_gap}
+        found |= {"recovery": rules.recovery, "queue": rules.queue}
         found |= {"channel.duration": definition.channel_duration, "channel.period": found.pop("period")}
     if isinstance(definition, ProjectileDef):
         found |= {"orbit.radius": definition.orbit_radius, "orbit.period": definition.orbit_period}

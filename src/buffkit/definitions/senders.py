@@ -18,6 +18,7 @@ from buffkit.definitions.base import (
     Values,
     refuse_endless,
 )
+from buffkit.definitions.inputs import InputRules
 from buffkit.definitions.numbers import WIDE, PoolDef, StatDef
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import round_down
@@ -36,7 +37,7 @@ class SenderDef(Definition):
         # Without those that the engine keeps for itself, such as `motion.to`.
         self.shown_vars = [var for var in var_names if "." not in var]
         self.instant = instant
-        # Toward the world's `population_limit`. An actor has only one cast at a time.
+        # Toward the world's `population_limit`. An actor has only one cast of each ability at a time.
         self.is_counted = kind in ("effect", "projectile", "area")
         self.stream = f"{kind}:{name}"
         self.own_tags: list[str] = []
@@ -113,6 +114,11 @@ class AbilityDef(SenderDef):
         self.channel_duration: Formula | None = None if channel is None else channel["duration"]
         self.period = None if channel is None else channel["period"]
         self.costs = [Cost(pool, formula) for pool, formula in self.cost.items()]
+        self.input = InputRules(values)
+        self.has_input: bool = self.input.is_used
+        self.toggle: EffectDef | None = values["toggle"]
+        if self.toggle is not None and self.toggle.instant:
+            values.complain("toggle", f"'{self.toggle.name}' is instant, so there would be no buff to switch off")
         self.at_point: bool = self.target == "point"
         self.needs_target = self.target not in ("any", "self")
         # What the target must be among, if it must be an enemy or an ally.

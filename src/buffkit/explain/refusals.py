@@ -29,7 +29,7 @@ def of_use(bridge: Bridge, attempt: Attempt) -> Refusal:
     elif reason == "dead":
         text = f"{who} is dead"
     elif reason == "busy":
-        text = f"{who} is still casting {name_of(attempt.hindrance)}"
+        text = f"{who} is still {attempt.word or 'casting'} {name_of(attempt.hindrance)}"
     elif reason == "blocked":
         tag, buff = attempt.word, attempt.hindrance
         has = f"{credit(buff)}, and {tag}" if isinstance(buff, BuffState) else f"the tag {tag}, which"

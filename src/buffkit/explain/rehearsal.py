@@ -55,7 +55,7 @@ class Rehearsal:
         if seconds is not None:
             self.bridge.advance(int(to_units(seconds)), seconds)
             return
-        casting = self.caster.cast
+        casting = None if self.attempt is None else self.attempt.made
         cast_time = 0.0 if casting is None or casting.channelling or casting.expires == INF else casting.expires
         last = start + int(cast_time + to_units(limits.PREVIEW_SECONDS))
         while self.is_waiting() and state.schedule.is_due(last, True):

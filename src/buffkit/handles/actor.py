@@ -13,6 +13,7 @@ from buffkit.bridge.frequent_calls import use_ability
 from buffkit.bridge.moves import move_quietly
 from buffkit.bridge.observers import Observers
 from buffkit.bridge.validation import TagLike
+from buffkit.clock import SECOND
 from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, unknown
 from buffkit.handles.buff_component import BuffComponent
@@ -21,7 +22,20 @@ from buffkit.handles.explanation import Explanation
 from buffkit.handles.preview import Preview
 from buffkit.handles.results import UseResult, use_result
 from buffkit.handles.senders import Area, Cast, Point, Projectile, own_copy
-from buffkit.rules import abilities, actors, charges, drafts, movement, paths, pools, space, stats
+from buffkit.rules import (
+    abilities,
+    actors,
+    busy,
+    charges,
+    drafts,
+    movement,
+    paths,
+    pools,
+    recasts,
+    releasing,
+    space,
+    stats,
+)
 from buffkit.state.records import ActorState
 
 
@@ -249,9 +263,36 @@ class Actor(Handle):
 
     @property
     def casting(self) -> Cast | None:
-        """The actor's cast or channel in progress, or `None`."""
+        """The cast or channel that keeps the actor busy, or `None`."""
         cast = self._record.cast
         return None if cast is None else Cast(self._bridge, cast)
+
+    @property
+    def casts(self) -> list[Cast]:
+        """All of the actor's casts and channels in progress, concurrent ones too, oldest first."""
+        return [Cast(self._bridge, cast) for cast in busy.running(self._record)]
+
+    @property
+    def recovery(self) -> float:
+        """Seconds for which the `recovery` of its last cast still keeps the actor busy."""
+        return busy.recovery_left(self._bridge.state, self._record) / SECOND
+
+    @property
+    def queued(self) -> str | None:
+        """The name of the ability whose use is waiting in the actor's queue, or `None`."""
+        hands = self._record.hands
+        return None if hands is None or hands.queued is None else hands.queued.definition.name
+
+    def recast_window(self, ability: str) -> float:
+        """Seconds for which the ability may still be recast; 0 if its next use would be a first one."""
+        return recasts.window_left(self._bridge.state, self._record, self._ability(ability)) / SECOND
+
+    def release(self, ability: str, target: Place | None = None) -> None:
+        """Release a held cast, at a new target if you give one, or finish a channel. Otherwise this does nothing."""
+        definition, aim = self._ability(ability), self._target(target)
+        self._bridge.noting(calls.RELEASE, self, definition.name, aim).run(
+            releasing.release, self._record, definition, aim
+        )
 
     def use(self, ability: str, target: Place | None = None) -> UseResult:
         """Use an ability. The result is false, with a `reason`, if it is refused."""
@@ -327,7 +368,7 @@ class Actor(Handle):
         self._bridge.noting(calls.REVOKE, self, definition.name).run(charges.grant, self._record, definition, 0)
 
     def interrupt(self, reason: str = "interrupted") -> None:
-        """Interrupt the actor's cast or channel, if it has one. Handlers read `reason` as `event.reason`."""
+        """Interrupt all of the actor's casts and channels. Handlers read `reason` as `event.reason`."""
         reason = validation.word(reason, "reason")
         self._bridge.noting(calls.INTERRUPT, self, reason).run(abilities.interrupt, self._record, reason)
 

@@ -108,12 +108,17 @@ class UseResult(Verdict):
 
     @property
     def cast(self) -> Cast | None:
-        """The cast that `use` started. `None` after a refusal, and from `can_use`."""
+        """The cast that `use` started. `None` if it was refused, queued or only switched a toggle off."""
         attempt = self._attempt
         if isinstance(attempt, _Told):
             return attempt.cast
         started: Cast | None = self._bridge.wrap(attempt.made) if attempt.made and attempt.made.id else None
         return started
+
+    @property
+    def queued(self) -> bool:
+        """Whether the use was, or would be, accepted to wait in the ability's `queue`."""
+        return not isinstance(self._attempt, _Told) and self._attempt.is_queued
 
     @property
     def _tell(self) -> Callable[[], Refusal] | None:
@@ -163,7 +168,7 @@ def use_result(bridge: Bridge, attempt: Attempt | None, is_made: bool = False) -
     """There is no attempt if one of its formulas failed and `on_error` took the error."""
     if attempt is None:
         return UseResult(reason="error")
-    if not is_made and not attempt.refusal:
+    if not (is_made or attempt.refusal or attempt.is_queued):
         return UseResult()
     result = _new(UseResult)
     result._attempt = attempt

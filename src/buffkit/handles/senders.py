@@ -15,7 +15,7 @@ from buffkit.content.translations import Translation
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import UnknownNameError, UsageError, unknown
 from buffkit.handles.results import Tooltip
-from buffkit.rules import buffs, paths, projectiles, senders, space, timing
+from buffkit.rules import buffs, holding, paths, projectiles, senders, space, timing
 from buffkit.rules.ending import end
 from buffkit.state import records
 from buffkit.state.sender_kinds import KINDS
@@ -297,13 +297,23 @@ class Cast(SenderHandle):
         return self._record.channelling
 
     @property
+    def holding(self) -> bool:
+        """Whether the cast time is over and the cast waits to be released."""
+        return self._record.press is not None and self._record.press.is_holding
+
+    @property
+    def held(self) -> float:
+        """The seconds for which it has waited to be released."""
+        return holding.held(self._bridge.state, self._record)
+
+    @property
     def duration(self) -> float:
-        """The whole length of the cast time or, once `channelling`, of the channel."""
+        """The whole length of the cast time. While `holding` it is the hold's `max`, and then that of the channel."""
         return timing.full_length(self._record)
 
     @property
     def remaining(self) -> float:
-        """Seconds left of the cast time or, once `channelling`, of the channel."""
+        """Seconds left of `duration`."""
         return timing.remaining(self._bridge.state, self._record)
 
     def end(self, reason: str = "interrupted") -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit import events
-from buffkit.clock import INF, to_units
+from buffkit.clock import INF, SECOND, to_units
 from buffkit.definitions.numbers import PoolDef
 from buffkit.definitions.senders import AbilityDef
 from buffkit.dispatch import tracing
@@ -15,11 +15,24 @@ from buffkit.errors import HandlerError
 from buffkit.events import EventType
 from buffkit.formula.values import FORGIVEN
 from buffkit.geometry import EPSILON
-from buffkit.rules import buffs, charges, pools, senders, space, timing
+from buffkit.rules import (
+    buffs,
+    busy,
+    charges,
+    holding,
+    leashes,
+    pools,
+    queueing,
+    recasts,
+    senders,
+    space,
+    timing,
+    toggles,
+)
 from buffkit.rules.ending import FINISHED, end
 from buffkit.rules.stats import has_any_tag, has_tag
 from buffkit.state.live import alter, note
-from buffkit.state.records import ActorState, CastState, SenderState
+from buffkit.state.records import ActorState, CastState, Press, SenderState
 from buffkit.state.schedule import COMPLETION
 from buffkit.state.streams import Bookmark
 from buffkit.state.ties import retie, tie_cast
@@ -27,6 +40,7 @@ from buffkit.state.work import NO_FIELDS, Event
 from buffkit.state.world import Frame, WorldState, frame_of
 
 _NO_BILL: Final[list[float]] = []
+_QUEUED: Final = "queued"
 _STARTED: Final = events.ABILITY_STARTED.bit
 _CAST_OUT: Final = events.CAST_OUT.bit
 _CAST_IN: Final = events.CAST_IN.bit
@@ -70,6 +84,10 @@ class Attempt:
         self.bill = _NO_BILL
 
     @property
+    def is_queued(self) -> bool:
+        return not self.refusal and self.word == _QUEUED
+
+    @property
     def cast(self) -> CastState:
         """Most refusals come before a cast is needed, so theirs is made only for the log."""
         if self.made is None:
@@ -81,7 +99,10 @@ def ask(state: WorldState, actor: ActorState, ability: AbilityDef, target: objec
     """Judge a use without making it, or spending a roll on it."""
     bookmark = Bookmark(state, actor)
     try:
-        return _judge(state, actor, ability, target)
+        attempt = _judge(state, actor, ability, target)
+        if attempt.refusal and ability.has_input:
+            _offer_to_queue(state, attempt)
+        return attempt
     finally:
         bookmark.rewind()
 
@@ -90,32 +111,70 @@ def use(state: WorldState, actor: ActorState, ability: AbilityDef, target: objec
     attempt = _judge(state, actor, ability, target)
     if not attempt.refusal:
         _start(state, attempt)
-    elif state.trace is not None:
+        return attempt
+    if ability.has_input and _offer_to_queue(state, attempt):
+        queueing.hold(state, attempt.cast, target is None)
+    if state.trace is not None:
         tracing.note(state, "use", attempt)
     return attempt
 
 
+def _offer_to_queue(state: WorldState, attempt: Attempt) -> bool:
+    if attempt.ability.input.queue is None or not queueing.would_wait(state, attempt.cast, attempt.refusal):
+        return False
+    attempt.refusal = ""
+    attempt.word = _QUEUED
+    return True
+
+
+def use_queued(state: WorldState, actor: ActorState) -> None:
+    """Its wait is over. If it is refused now, it is dropped."""
+    queued = queueing.take_due(state, actor)
+    if queued is None or queued.press is None:
+        return
+    try:
+        attempt = _judge(state, actor, queued.ability, None if queued.press.is_aimless else queued.target)
+        if not attempt.refusal:
+            if attempt.made is not None and attempt.made.press is not None:
+                attempt.made.press.is_released = queued.press.is_released
+            _start(state, attempt)
+        elif state.trace is not None:
+            tracing.note(state, "use", attempt)
+    except HandlerError as error:
+        error.locate(queued.ability.place)
+        state.report(error)
+
+
 def try_use(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
-    """For a caller to whom a refusal is routine, and no news for the log."""
+    """For a caller to whom a refusal is routine, and no news for the log. It neither queues nor will ever release."""
     attempt = _judge(state, actor, ability, target)
     if not attempt.refusal:
+        if ability.has_input and attempt.made is not None and attempt.made.press is not None:
+            attempt.made.press.is_unattended = True
         _start(state, attempt)
     return attempt
 
 
 def _start(state: WorldState, attempt: Attempt) -> None:
     cast = attempt.made
-    assert cast is not None
     ability = attempt.ability
     actor = attempt.caster
+    if cast is None:
+        toggles.switch_off(state, actor, ability)
+        return
+    if ability.has_input and not _make_way(state, attempt):
+        return
     if ability.vars:
         senders.evaluate_vars(state, cast, NO_FIELDS)
     if ability.lockout:
         charges.lock(state, cast)
     senders.admit(state, cast, None)
     cast.expires = 0.0
-    actor.cast = cast
-    state.casts[cast.id] = cast
+    if cast.press is None:
+        actor.cast = cast
+        state.casts[cast.id] = cast
+    else:
+        busy.take_up(state, cast)
     tie_cast(cast)
     if cast.target is not actor:
         space.look_at(state, actor, cast.target)
@@ -133,6 +192,22 @@ def _start(state: WorldState, attempt: Attempt) -> None:
         _pay_and_cast(state, cast, attempt.bill)
     else:
         complete(state, cast)
+
+
+def _make_way(state: WorldState, attempt: Attempt) -> bool:
+    """End what the ability `cancels`. Say whether the handlers of that have left the way free."""
+    actor, ability = attempt.caster, attempt.ability
+    if not ability.input.cancels:
+        return True
+    for other in busy.running(actor):
+        if busy.replaces(ability, other):
+            end(state, other, "replaced")
+    finished = busy.recovering(state, actor)
+    if finished is not None and busy.skips_recovery(ability, finished):
+        busy.end_recovery(state, actor)
+    attempt.hindrance = busy.hindrance(state, actor, ability) if ability.input.is_concurrent else actor.cast
+    attempt.refusal = "dead" if actor.dead else "" if attempt.hindrance is None else "busy"
+    return not attempt.refusal
 
 
 def _begin_cast_time(state: WorldState, cast: CastState) -> bool:
@@ -154,19 +229,31 @@ def _judge(state: WorldState, actor: ActorState, ability: AbilityDef, target: ob
     if target is None:
         aim: object = actor
     else:
-        aim = target if isinstance(target, ActorState) and not ability.at_point else _aim(state, ability, target)
+        aim = target if isinstance(target, ActorState) and not ability.at_point else aim_at(state, ability, target)
     attempt = Attempt(ability, actor, level, aim)
+    hindrance = actor.cast
+    number = 1
+    if ability.has_input or actor.hands is not None:
+        if toggles.switched_on(state, actor, ability):
+            return attempt
+        hindrance = busy.hindrance(state, actor, ability)
+        number = recasts.next_number(state, actor, ability)
     if level == 0:
         attempt.refusal = "unknown"
     elif actor.dead:
         attempt.refusal = "dead"
-    elif actor.cast is not None:
+    elif hindrance is not None:
         attempt.refusal = "busy"
-        attempt.hindrance = actor.cast
+        attempt.hindrance = hindrance
+        if hindrance.ended:
+            attempt.word = "recovering from"
     elif ability.blocked_by and has_any_tag(state, actor, ability.blocked_by):
         attempt.refusal = "blocked"
         _find_block(state, attempt)
-    elif not charges.has_one(state, actor, ability):
+    elif number > 1 and recasts.gap_left(state, actor, ability):
+        attempt.refusal = "cooldown"
+        attempt.needed = recasts.gap_left(state, actor, ability) / SECOND
+    elif number == 1 and not charges.has_one(state, actor, ability):
         attempt.refusal = "cooldown"
         attempt.needed = charges.cooldown_left(state, actor, ability)
     elif ability.lockout and _is_locked(state, attempt):
@@ -175,6 +262,10 @@ def _judge(state: WorldState, actor: ActorState, ability: AbilityDef, target: ob
         attempt.refusal = "target"
     else:
         cast = attempt.made = CastState(ability, actor, level, aim)
+        if ability.has_input:
+            press = cast.press = Press()
+            press.number = number
+            press.is_aside = ability.input.is_concurrent
         attempt.refusal = _last_checks(state, attempt, cast)
     return attempt
 
@@ -199,7 +290,7 @@ def _is_locked(state: WorldState, attempt: Attempt) -> bool:
     return attempt.needed > 0.0
 
 
-def _aim(state: WorldState, ability: AbilityDef, target: object) -> object:
+def aim_at(state: WorldState, ability: AbilityDef, target: object) -> object:
     return space.position(state, target) if ability.at_point else space.actor_or_point(state, target)
 
 
@@ -227,6 +318,8 @@ def _last_checks(state: WorldState, attempt: Attempt, cast: CastState) -> str:
 def can_pay(state: WorldState, attempt: Attempt, cast: CastState) -> bool:
     caster = cast.caster
     attempt.bill = []
+    if cast.press is not None and cast.press.number > 1:
+        return True
     for cost in cast.ability.costs:
         pool = cost.pool
         held = caster.pools[pool.slot]
@@ -255,7 +348,9 @@ def _is_fit_target(state: WorldState, cast: CastState) -> bool:
 
 
 def complete(state: WorldState, cast: CastState) -> None:
-    """The cast time is over."""
+    """The cast time is over, or the hold that follows it."""
+    if cast.press is not None and _is_held_back(state, cast, cast.press):
+        return
     attempt = Attempt(cast.ability, cast.caster, cast.level, cast.target)
     try:
         refusal = _last_checks(state, attempt, cast)
@@ -268,6 +363,18 @@ def complete(state: WorldState, cast: CastState) -> None:
         _pay_and_cast(state, cast, attempt.bill)
 
 
+def _is_held_back(state: WorldState, cast: CastState, press: Press) -> bool:
+    if press.is_holding:
+        holding.finish(state, cast, press)
+        return False
+    if not cast.ability.input.holds:
+        return False
+    if press.is_released and holding.is_too_soon(state, cast):
+        end(state, cast, "released")
+        return True
+    return holding.begin(state, cast, press)
+
+
 def _pay_and_cast(state: WorldState, cast: CastState, bill: list[float]) -> None:
     ability = cast.ability
     caster = cast.caster
@@ -277,8 +384,11 @@ def _pay_and_cast(state: WorldState, cast: CastState, bill: list[float]) -> None
             pools.set_pool(state, caster, held, pools.pool_value(state, caster, held) - bill[index], caster)
             if state.payment is not None:
                 state.payment(cast, held.pool.name, bill[index])
-    if ability.cooldown is not None:
+    press = cast.press
+    if ability.cooldown is not None and (press is None or press.number == 1):
         charges.spend(state, cast)
+    if press is not None:
+        recasts.count(state, cast, press.number)
     _take_effect(state, cast)
     if cast.ended:
         return
@@ -292,7 +402,9 @@ def cast_free(
     state: WorldState, caster: ActorState, ability: AbilityDef, level: int, target: object, given: dict[str, object]
 ) -> None:
     """The `cast` action: no checks, cost, cooldown, cast time or channel."""
-    cast = CastState(ability, caster, level, _aim(state, ability, target))
+    if ability.toggle is not None and toggles.switch_off(state, caster, ability):
+        return
+    cast = CastState(ability, caster, level, aim_at(state, ability, target))
     senders.evaluate_vars(state, cast, given)
     try:
         senders.admit(state, cast, None)
@@ -311,6 +423,8 @@ def _take_effect(state: WorldState, cast: CastState) -> None:
     target = cast.target
     if isinstance(target, ActorState) and (state.audible | target.hearing) & _CAST_IN:
         _announce(state, cast, events.CAST_IN, target)
+    if cast.ability.toggle is not None and not cast.ended:
+        toggles.switch_on(state, cast)
     if not cast.ended:
         raise_own(state, cast, events.ABILITY_CAST, cast.target)
 
@@ -323,7 +437,7 @@ def _announce(state: WorldState, cast: CastState, type: EventType, about: ActorS
     raise_now(state, event)
     if event.target is not target:
         former = cast.target
-        cast.target = cast.caster if event.target is None else _aim(state, cast.ability, event.target)
+        cast.target = cast.caster if event.target is None else aim_at(state, cast.ability, event.target)
         retie(cast, former)
         retie(cast, cast.target)
     if event.cancelled:
@@ -343,6 +457,10 @@ def _begin_channel(state: WorldState, cast: CastState) -> None:
     cast.expires = to_units(max(0.0, seconds))
     timing.read_period(state, cast)
     timing.retime(state, cast)
+    if cast.press is not None and cast.press.is_released:
+        end(state, cast, FINISHED)
+    elif cast.press is not None:
+        leashes.attach(state, cast, cast.press)
 
 
 def _raise(state: WorldState, cast: CastState, type: EventType) -> None:
@@ -356,5 +474,5 @@ def _abandon(state: WorldState, cast: CastState, error: HandlerError) -> None:
 
 
 def interrupt(state: WorldState, actor: ActorState, reason: str) -> None:
-    if actor.cast is not None:
-        end(state, actor.cast, reason)
+    for cast in busy.running(actor):
+        end(state, cast, reason)

@@ -14,7 +14,7 @@ from buffkit import events, geometry
 from buffkit.dispatch.causes import spend_loop_turns
 from buffkit.dispatch.delivery import raise_own
 from buffkit.dispatch.dormancy import is_active
-from buffkit.rules import crossings, pools, space
+from buffkit.rules import crossings, leashes, pools, space
 from buffkit.rules.areas import enter_area
 from buffkit.rules.ending import end, exit_area
 from buffkit.rules.membership import is_shield_spent
@@ -68,8 +68,11 @@ def _claim(state: WorldState, agenda: list[Finding], stage: int, sender: SenderS
 
 def _gather(state: WorldState, agenda: list[Finding]) -> None:
     if state.displaced or state.shifted:
-        for area, actor in crossings.find(state):
-            _claim(state, agenda, _EXIT if actor.id in area.members else _ENTER, area, actor)
+        for sender, actor in crossings.find(state):
+            if isinstance(sender, AreaState):
+                _claim(state, agenda, _EXIT if actor.id in sender.members else _ENTER, sender, actor)
+            else:
+                _claim(state, agenda, _BLOCKED, sender, actor)
     state.alarm = False
     if not state.alerted:
         return
@@ -82,6 +85,9 @@ def _gather(state: WorldState, agenda: list[Finding]) -> None:
 def _gather_actor(state: WorldState, agenda: list[Finding], actor: ActorState) -> None:
     if actor.cast is not None and _is_blocked(state, actor.cast):
         _claim(state, agenda, _BLOCKED, actor.cast, actor)
+    for cast in actor.side_casts:
+        if _is_blocked(state, cast):
+            _claim(state, agenda, _BLOCKED, cast, actor)
     if len(actor.guarded) > _CROWDED and state.cause is not None:
         # A runaway that piles up such buffs would take weeks to reach the limit on handlers.
         spend_loop_turns(state, len(actor.guarded), actor.guarded[-1].effect.place)
@@ -110,6 +116,8 @@ def _act(state: WorldState, stage: int, sender: SenderState, actor: ActorState) 
     elif isinstance(sender, CastState):
         if _is_blocked(state, sender):
             end(state, sender, "blocked")
+        elif leashes.is_broken(state, sender):
+            end(state, sender, "range")
     elif isinstance(sender, BuffState) and stage == _STIRRED:
         if _has_stirred(state, sender):
             sender.was_active = not sender.was_active

@@ -8,15 +8,15 @@ from __future__ import annotations
 
 from typing import Final
 
-from buffkit.rules import areas, catching, nearby, paths, projectiles, space, timing
+from buffkit.rules import areas, busy, catching, leashes, nearby, paths, projectiles, space, timing
 from buffkit.rules.meetings import NEVER, Meeting
 from buffkit.state.live import displace
-from buffkit.state.records import ActorState, AreaState, ProjectileState
+from buffkit.state.records import ActorState, AreaState, CastState, ProjectileState, SenderState
 from buffkit.state.schedule import CROSSING
 from buffkit.state.world import WorldState
 
-# An area, and an actor that is inside it and no member, or the reverse.
-Crossing = tuple[AreaState, ActorState]
+# An area and an actor inside it that is no member, or the reverse. Or a channel that is out of range, and its caster.
+Crossing = tuple[SenderState, ActorState]
 # After this many timers in rapid succession, an actor that turns on a border is taken to be trembling on it.
 _TREMBLING: Final = 8
 
@@ -28,6 +28,8 @@ def find(state: WorldState) -> list[Crossing]:
     found: list[Crossing] = []
     if displaced:
         _follow_ties(state, found)
+        if state.leashed:
+            _follow_leashes(state, found)
         for actor in displaced.values():
             if actor.dead:
                 continue
@@ -72,6 +74,17 @@ def _follow_ties(state: WorldState, found: list[Crossing]) -> None:
     if shots is not None:
         for id in sorted(shots):
             projectiles.notice(state, shots[id], state.displaced)
+
+
+def _follow_leashes(state: WorldState, found: list[Crossing]) -> None:
+    for actor in state.displaced.values():
+        aimed = [] if actor.ties is None else [cast for cast in actor.ties.values() if isinstance(cast, CastState)]
+        for cast in busy.running(actor) + aimed:
+            leash = leashes.leash_of(state, cast)
+            if leash is not None and not leash.holds(0.0):
+                found.append((cast, cast.caster))
+            elif leash is not None and state.has_movement:
+                expect(state, cast.caster, leash.next_change(True))
 
 
 def _judge(state: WorldState, area: AreaState, actor: ActorState, found: list[Crossing]) -> None:
@@ -137,8 +150,11 @@ def move_between_calls(state: WorldState, actor: ActorState, x: float, y: float)
     space.move(state, actor, x, y)
     if state.alarm:
         state.alarm = False
-        for area, _ in find(state):
-            areas.shift(state, area)
+        for sender, crosser in find(state):
+            if isinstance(sender, AreaState):
+                areas.shift(state, sender)
+            else:
+                displace(state, crosser)
 
 
 def move_all(state: WorldState, actors: list[ActorState], xs: list[float], ys: list[float]) -> None:
@@ -156,5 +172,7 @@ def judge_afresh(state: WorldState) -> None:
         areas.shift(state, area)
     for shot in state.projectiles.values():
         projectiles.reconsider(state, shot)
+    for cast in state.leashed.values():
+        displace(state, cast.caster)
     for actor in state.actors.values() if state.has_movement else ():
         space.unsettle_course(state, actor)

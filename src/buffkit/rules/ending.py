@@ -7,7 +7,7 @@ from typing import Final
 from buffkit import events
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_later, raise_own
-from buffkit.rules import catching, flights, membership, paths, senders, space, timing
+from buffkit.rules import busy, catching, flights, membership, paths, senders, space, timing
 from buffkit.state import population
 from buffkit.state.live import alter, note, number_or
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState
@@ -131,6 +131,8 @@ def _leave_cast(state: WorldState, cast: CastState, reason: str) -> None:
         del state.casts[cast.id]
         untie_cast(cast)
         alter(state, caster, state.library.casting_impact)
+    if cast.press is not None:
+        busy.put_down(state, cast, reason == FINISHED)
     if not (cast.ability.heard | state.audible | caster.hearing) & _OF_A_CAST:
         return
     if reason == FINISHED:

@@ -91,7 +91,7 @@ def apply_modifiers_only(
 ) -> BuffState | None:
     if (state.audible | owner.hearing | caster.hearing) & _OF_APPLYING or owner.immunities or owner.observed:
         return None
-    if owner.dead or owner.cast is not None or owner.readers or owner.course is not None:
+    if owner.dead or owner.cast is not None or owner.side_casts or owner.readers or owner.course is not None:
         return None
     buff = BuffState(effect, owner, caster, level, 1.0)
     age = state.serial + 1

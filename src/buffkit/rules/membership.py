@@ -94,7 +94,11 @@ def changed(state: WorldState, buff: BuffState) -> None:
         state.feed.note_restack(buff)
     effect = buff.effect
     cast = owner.cast
-    if (cast is not None and cast.ability.blocked_by) or (effect.shield_slot >= 0 and is_shield_spent(buff)):
+    if (
+        owner.side_casts
+        or (cast is not None and cast.ability.blocked_by)
+        or (effect.shield_slot >= 0 and is_shield_spent(buff))
+    ):
         # The checks have something to look at.
         touch(state, owner)
     else:

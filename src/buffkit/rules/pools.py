@@ -96,6 +96,11 @@ def set_pool(state: WorldState, actor: ActorState, held: PoolState, value: float
         fall(state, actor, Blow(source, None, NO_TAGS), before > 0.0)
 
 
+def time_to_afford(state: WorldState, actor: ActorState, held: PoolState, amount: float) -> float:
+    """In units."""
+    return 0.0 if pool_value(state, actor, held) - amount >= held.low - FORGIVEN else INF
+
+
 def follow_maxima(state: WorldState, actor: ActorState) -> None:
     had_health = actor.health.stored > 0.0
     for held in actor.pools:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from buffkit.dispatch import causes
-from buffkit.rules import catching, crossings, movement, projectiles
+from buffkit.rules import busy, catching, crossings, movement, projectiles
 from buffkit.rules.checks import run_checks
 from buffkit.rules.ending import end
 from buffkit.state.records import ActorState, BuffState, ProjectileState
-from buffkit.state.schedule import CATCH, CROSSING, Timer
+from buffkit.state.schedule import CATCH, CROSSING, QUEUE, Timer
 from buffkit.state.world import WorldState
+
+_DEEDS: Final = {CROSSING: "crosses a border", QUEUE: "has waited to use an ability"}
 
 
 def fire(state: WorldState, timer: Timer, subject: object) -> None:
@@ -46,10 +50,11 @@ def cut(state: WorldState, what: str, subject: object) -> None:
     if isinstance(subject, ActorState):
         causes.cut(state, what, None, (subject.motions[-1].effect if subject.motions else subject.definition).place)
         movement.halt(state, subject)
+        busy.let_go(state, subject)
     elif isinstance(subject, (BuffState, ProjectileState)):
         causes.cut(state, what, None, subject.definition.place)
         end(state, subject, "removed")
 
 
 def describe(timer: Timer, actor: ActorState) -> str:
-    return f"{actor.title()} " + ("crosses a border" if timer.kind() == CROSSING else "moves on")
+    return f"{actor.title()} {_DEEDS.get(timer.kind(), 'moves on')}"

@@ -21,6 +21,7 @@ from buffkit.rules import (
     overgrowth,
     pools,
     projectiles,
+    queueing,
     rates,
     real_time,
 )
@@ -30,7 +31,7 @@ from buffkit.rules.emitting import deliver_emitted
 from buffkit.rules.ending import end
 from buffkit.state import delays
 from buffkit.state.records import NONE_YET, ActorState, BuffState, CastState, ProjectileState, Recharge, SenderState
-from buffkit.state.schedule import ARRIVAL, COMPLETION, CROSSING, EXPIRY, HIT, KIND_MASK, KIND_NAMES, TICK, Timer
+from buffkit.state.schedule import ARRIVAL, COMPLETION, CROSSING, EXPIRY, HIT, KIND_MASK, KIND_NAMES, QUEUE, TICK, Timer
 from buffkit.state.trace import TIMER, Trace, Why
 from buffkit.state.work import Application, Delay, Event
 from buffkit.state.world import Frame, Host, WorldState
@@ -132,6 +133,8 @@ def _follow_changes(state: WorldState) -> None:
             rates.follow_rate(state, thing)
         if actor.course is not None:
             movement.follow(state, actor, actor.course)
+        if actor.hands is not None:
+            queueing.follow(state, actor)
         if actor.observed:
             state.noticed[actor.id] = actor
         if state.feed is not None:
@@ -216,6 +219,8 @@ def _fire(state: WorldState, timer: Timer, subject: object) -> None:
             frame = Frame(state, subject.sender, subject.sender.owner, subject.event)
             frame.locals = subject.locals
             run_actions(state, subject.later.body, frame, subject.cause)
+    elif isinstance(subject, ActorState) and kind == QUEUE:
+        abilities.use_queued(state, subject)
     elif isinstance(subject, ActorState):
         actors.run_out(state, subject)
 
@@ -224,7 +229,7 @@ def _cut(state: WorldState, timer: Timer, subject: object) -> None:
     """End what a runaway timer belongs to, with no handlers, which could only start it again."""
     causes.mute(state)
     what = "a series of timers too close together ever to end"
-    if CROSSING <= timer.kind() <= ARRIVAL:
+    if CROSSING <= timer.kind() <= ARRIVAL or timer.kind() == QUEUE:
         real_time.cut(state, what, subject)
     elif isinstance(subject, Delay):
         causes.cut(state, what, subject.cause, subject.sender.definition.place)

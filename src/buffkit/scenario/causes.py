@@ -22,6 +22,10 @@ _TIMERS = {
     "landing": "{} ends its flight",
     "linger": "{} has lingered",
     "recharge": "{} recharges",
+    "crossing": "{} crosses a border",
+    "catch": "{} meets an area",
+    "leg": "{} flies on",
+    "arrival": "{} carries its owner no further",
 }
 
 

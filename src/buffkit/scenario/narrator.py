@@ -72,6 +72,9 @@ class Narrator:
             self.hear_cue(subject)
         elif isinstance(subject, Application):
             self.tell_dropped(subject)
+        elif isinstance(subject, Attempt) and subject.is_queued:
+            fields = _parties(subject.caster, subject.target, subject.cast)
+            self.add("queued", f"{name_of(subject.caster)} queues {name_of(subject.cast)}", fields)
         elif isinstance(subject, Attempt):
             self.tell_refused(subject)
 
@@ -162,8 +165,8 @@ class Narrator:
 
     def tell_ability_started(self, event: Event) -> str | None:
         assert event.sender is not None
-        cast_time = self.state.library.abilities[event.sender.definition.name].cast_time
-        if cast_time.fixed and cast_time.amount == 0:
+        ability = self.state.library.abilities[event.sender.definition.name]
+        if ability.cast_time.fixed and ability.cast_time.amount == 0 and not ability.input.holds:
             return None
         return f"{name_of(event.source)} begins {name_of(event.sender)}{self.aim(event, 'on')}"
 

@@ -182,10 +182,31 @@ EFFECT = Record(
 CHANNEL = Record(
     "channel",
     (
-        Field("duration", POSITIVE, "How long it lasts. Without this it lasts until it is interrupted."),
+        Field("duration", POSITIVE, "How long it lasts. Without this it lasts until it is released or interrupted."),
+        Field("range", NOT_NEGATIVE, "It is interrupted as `range` at the instant that its target is further away."),
         Field("period", POSITIVE, "The time between `period` events."),
     ),
     "The time for which the caster stays busy after `cast`.",
+)
+
+HOLD = Record(
+    "hold",
+    (
+        Field("min", NOT_NEGATIVE, "A release before this many seconds interrupts it as `released`.", 0),
+        Field("max", NOT_NEGATIVE, "After this many seconds it releases itself. By default it never does."),
+    ),
+    "The wait for a `release`, between the cast time and `cast`. `hold: true` has no limits.",
+    switch=True,
+)
+
+RECAST = Record(
+    "recast",
+    (
+        Field("times", NOT_NEGATIVE, "How many more uses may follow the first.", required=True),
+        Field("within", POSITIVE, "The most seconds from one cast to the next use.", required=True),
+        Field("gap", NOT_NEGATIVE, "The least seconds from one cast to the next use.", 0),
+    ),
+    "Further uses that have no cost and spend no charge. The cooldown runs from the first.",
 )
 
 ABILITY = Record(
@@ -227,7 +248,28 @@ ABILITY = Record(
             "`cooldown` while any of its groups is locked.",
         ),
         Field("cast_time", NOT_NEGATIVE, "Seconds between `started` and `cast`.", 0),
+        Field("hold", HOLD, "After its cast time it waits to be released, and only then is paid for and cast."),
         Field("channel", CHANNEL, "Keeps the caster busy after `cast`."),
+        Field("recovery", NOT_NEGATIVE, "Seconds for which the caster stays busy after `finished`."),
+        Field(
+            "concurrent",
+            FLAG,
+            "It neither needs its caster free nor keeps it busy. It is `busy` only while its own cast runs.",
+            False,
+        ),
+        Field(
+            "cancels",
+            TESTED_TAGS,
+            "It may be used during a cast that has one of these tags, which is interrupted as `replaced`, and during "
+            "the recovery from one. The word `recovery` matches any recovery.",
+        ),
+        Field(
+            "queue",
+            Expr(bound="at least 0", hides=_VARS),
+            "A use that comes no more than this many seconds too early is accepted, and waits.",
+        ),
+        Field("recast", RECAST, "Lets it be used again, for free, for a while."),
+        Field("toggle", Ref("effects"), "A use applies this effect to the caster or, if that has it, only removes it."),
         Field(
             "blocked_by",
             TESTED_TAGS,

@@ -13,7 +13,7 @@ from buffkit.rules import areas, catching, charges, movement, pools, projectiles
 from buffkit.rules.ending import end
 from buffkit.snapshots.generated import reset
 from buffkit.snapshots.restoring import Restorer
-from buffkit.state.live import touch
+from buffkit.state.live import displace, touch
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, Dose, ProjectileState, SenderState, Timed
 from buffkit.state.sender_kinds import unknown_kind
 from buffkit.state.world import WorldState, frame_of
@@ -90,6 +90,8 @@ def adapt_sender(state: WorldState, sender: SenderState) -> None:
     if isinstance(sender, CastState):
         if not sender.channelling:
             return
+        if sender.id in state.leashed:
+            displace(state, sender.caster)
     else:
         follow_pace(state, sender, sender)
     if isinstance(sender, AreaState):

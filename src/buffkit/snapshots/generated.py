@@ -21,8 +21,10 @@ from buffkit.state.records import (
     BuffState,
     CastState,
     Dose,
+    Hands,
     Innate,
     PoolState,
+    Press,
     ProjectileState,
     Recharge,
     SenderState,
@@ -95,6 +97,25 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("stacks", "stacks", "number", 1.0),
         ("expires", "expires", "number", INF),
     ),
+    Hands: (
+        ("finished", "finished", "sender", None),
+        ("recovers", "recovers", "moment", 0),
+        ("queued", "queued", "sender", None),
+        ("gives_up", "gives_up", "moment", 0),
+        ("series_counts", "series_counts", "streams", UNLESS_EMPTY),
+        ("series_gaps", "series_gaps", "deadlines", UNLESS_EMPTY),
+        ("series_ends", "series_ends", "deadlines", UNLESS_EMPTY),
+    ),
+    Press: (
+        ("number", "number", "whole", 1),
+        ("is_aside", "is_aside", "flag", False),
+        ("is_holding", "is_holding", "flag", False),
+        ("held", "held", "number", 0.0),
+        ("is_released", "is_released", "flag", False),
+        ("is_unattended", "is_unattended", "flag", False),
+        ("is_aimless", "is_aimless", "flag", False),
+        ("reach", "reach", "number", INF),
+    ),
     ActorState: (
         ("dead", "dead", "flag", False),
         ("stats", "stats", "stats", UNLESS_EMPTY),
@@ -118,6 +139,7 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("abilities", "abilities", "abilities", UNLESS_EMPTY),
         ("recharges", "recharges", "recharges", UNLESS_EMPTY),
         ("locks", "locks", "deadlines", UNLESS_EMPTY),
+        ("hands", "hands", "Hands", UNLESS_EMPTY),
         ("blow", "blow", "blow", UNLESS_EMPTY),
         ("summoner", "summoner", "actor", None),
         ("streams", "streams", "streams", UNLESS_EMPTY),
@@ -193,6 +215,7 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("cooldowns", "cooldowns", "deadlines", UNLESS_EMPTY),
         ("target", "target", "value", None),
         ("channelling", "channelling", "flag", False),
+        ("press", "press", "Press", UNLESS_EMPTY),
     ),
     ProjectileState: (
         ("id", "id", "age", 0),
@@ -284,6 +307,8 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
 PARTS: Final[tuple[type, ...]] = (
     Course,
     Flight,
+    Hands,
+    Press,
 )
 
 
@@ -325,6 +350,16 @@ class Copier:
     def part_flight(self, old: Flight) -> Flight:
         new = Flight()
         self.copy_flight(old, new)
+        return new
+
+    def part_hands(self, old: Hands) -> Hands:
+        new = Hands()
+        self.copy_hands(old, new)
+        return new
+
+    def part_press(self, old: Press) -> Press:
+        new = Press()
+        self.copy_press(old, new)
         return new
 
     def copy(self, old: object, new: object) -> None:
@@ -406,6 +441,30 @@ class Copier:
         new.stacks = old.stacks
         new.expires = old.expires
 
+    def copy_hands(self, old: Hands, new: Hands) -> None:
+        if old.finished is not None:
+            new.finished = self.sender(old.finished)
+        new.recovers = old.recovers
+        if old.queued is not None:
+            new.queued = self.sender(old.queued)
+        new.gives_up = old.gives_up
+        if old.series_counts:
+            new.series_counts = old.series_counts.copy()
+        if old.series_gaps:
+            new.series_gaps = old.series_gaps.copy()
+        if old.series_ends:
+            new.series_ends = old.series_ends.copy()
+
+    def copy_press(self, old: Press, new: Press) -> None:
+        new.number = old.number
+        new.is_aside = old.is_aside
+        new.is_holding = old.is_holding
+        new.held = old.held
+        new.is_released = old.is_released
+        new.is_unattended = old.is_unattended
+        new.is_aimless = old.is_aimless
+        new.reach = old.reach
+
     def copy_actor_state(self, old: ActorState, new: ActorState) -> None:
         new.dead = old.dead
         self.stats(old.stats, new.stats)
@@ -434,6 +493,8 @@ class Copier:
             new.recharges = self.recharges(old.recharges)
         if old.locks:
             new.locks = old.locks.copy()
+        if old.hands is not None:
+            new.hands = self.part_hands(old.hands)
         if old.blow is not None:
             new.blow = self.blow(old.blow)
         if old.summoner is not None:
@@ -519,6 +580,8 @@ class Copier:
             new.cooldowns = old.cooldowns.copy()
         new.target = self.value(old.target)
         new.channelling = old.channelling
+        if old.press is not None:
+            new.press = self.part_press(old.press)
 
     def copy_projectile_state(self, old: ProjectileState, new: ProjectileState) -> None:
         new.id = old.id
@@ -683,6 +746,8 @@ def reset(record: object) -> None:
         record.leg = None
         record.crossing = None
         record.lifetime = None
+        record.waiting = None
+        record.side_casts = NONE_YET
         record.listeners = {}
         record.guarded = NONE_YET
         record.undying = NONE_YET
@@ -700,6 +765,7 @@ def reset(record: object) -> None:
         record.population = {}
         record.set_rolls = None
         record.casts = {}
+        record.leashed = {}
         record.projectiles = {}
         record.areas = {}
         record.catchers = {}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit.definitions.base import Handler
-from buffkit.rules import areas, checks, membership, movement, pools, rates, senders, timing
+from buffkit.rules import areas, busy, checks, leashes, membership, movement, pools, rates, senders, timing
 from buffkit.state import delays, population
 from buffkit.state.records import (
     ActorState,
@@ -18,7 +18,7 @@ from buffkit.state.records import (
     Timed,
     appended,
 )
-from buffkit.state.schedule import ARRIVAL, CROSSING, EXPIRY, LEG, LINGER, Timer
+from buffkit.state.schedule import ARRIVAL, CROSSING, EXPIRY, LEG, LINGER, QUEUE, Timer
 from buffkit.state.sender_kinds import unknown_kind
 from buffkit.state.ties import retie_all
 from buffkit.state.work import Delay
@@ -40,8 +40,8 @@ def index_sender(state: WorldState, sender: SenderState, is_aura: bool) -> None:
             parent.auras[sender.owner.id] = sender
     elif isinstance(sender, CastState):
         # An ability's clock is that of its cooldown.
-        sender.caster.cast = sender
-        state.casts[sender.id] = sender
+        busy.take_up(state, sender)
+        leashes.index(state, sender)
         retie_all(sender)
         return
     elif isinstance(sender, ProjectileState):
@@ -82,6 +82,8 @@ def index_timer(state: WorldState, timer: Timer) -> None:
             subject.leg = timer
         elif isinstance(subject, (ActorState, ProjectileState)):
             subject.crossing = timer
+    elif isinstance(subject, ActorState) and kind == QUEUE:
+        subject.waiting = timer
     elif isinstance(subject, ActorState):
         subject.lifetime = timer
     elif isinstance(subject, BuffState) and kind == LINGER:

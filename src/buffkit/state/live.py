@@ -45,7 +45,7 @@ def _void(state: WorldState, actor: ActorState) -> None:
     if not actor.unsettled:
         actor.unsettled = True
         state.unsettled.append(actor)
-    if actor.guarded or actor.cast is not None or actor.blow is not None:
+    if actor.guarded or actor.cast is not None or actor.side_casts or actor.blow is not None:
         state.alerted[actor.id] = actor
         state.alarm = True
 
@@ -60,7 +60,7 @@ def displace(state: WorldState, actor: ActorState) -> None:
     """Note that areas and projectiles may now find an actor where they did not, or the reverse."""
     if state.feed is not None:
         state.feed.moved[actor.id] = actor
-    if state.areas or state.projectiles:
+    if state.areas or state.projectiles or state.leashed:
         state.displaced[actor.id] = actor
         state.alarm = True
 

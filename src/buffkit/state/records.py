@@ -97,6 +97,45 @@ class Blow:
         self.tags: Saved[frozenset[str]] = tags
 
 
+class Hands:
+    """What an actor's past input leaves pending. One that has never recovered, queued or recast has none."""
+
+    __slots__ = ("finished", "gives_up", "queued", "recovers", "series_counts", "series_ends", "series_gaps")
+
+    def __init__(self) -> None:
+        # The cast that keeps it busy until it `recovers`.
+        self.finished: Saved[SenderState | None] = None
+        self.recovers: Saved[Moment] = 0
+        # A cast that has not begun stands for the use that waits.
+        self.queued: Saved[SenderState | None] = None
+        self.gives_up: Saved[Moment] = 0
+        # By an ability's `stream`: the casts of its series so far, and from and until when the next may come.
+        self.series_counts: Saved[Streams] = {}
+        self.series_gaps: Saved[Deadlines] = {}
+        self.series_ends: Saved[Deadlines] = {}
+
+
+class Press:
+    """The input behind one cast, if its ability has rules for that. `number` is its place in a series of recasts."""
+
+    __slots__ = ("held", "is_aimless", "is_aside", "is_holding", "is_released", "is_unattended", "number", "reach")
+
+    def __init__(self) -> None:
+        self.number: Saved[int] = 1
+        # It is one of its caster's `side_casts`.
+        self.is_aside: Saved[bool] = False
+        self.is_holding: Saved[bool] = False
+        self.held: Saved[float] = 0.0
+        # The release came before there was a hold or a channel to end.
+        self.is_released: Saved[bool] = False
+        # A plan or a preview made it, so no release will come.
+        self.is_unattended: Saved[bool] = False
+        # It is queued, and was given no target.
+        self.is_aimless: Saved[bool] = False
+        # The range of its channel.
+        self.reach: Saved[float] = INF
+
+
 class Listener:
     __slots__ = ("buff", "handler")
 
@@ -142,6 +181,7 @@ class ActorState:
         "gone",
         "guarded",
         "handle",
+        "hands",
         "health",
         "hearing",
         "home",
@@ -162,6 +202,7 @@ class ActorState:
         "readers",
         "recharges",
         "seems_alive",
+        "side_casts",
         "stats",
         "streams",
         "summoner",
@@ -170,6 +211,7 @@ class ActorState:
         "ties",
         "undying",
         "unsettled",
+        "waiting",
         "walks_as",
         "x",
         "y",
@@ -229,6 +271,11 @@ class ActorState:
         self.abilities: Saved[dict[AbilityDef, int]] = {}
         self.recharges: Saved[dict[AbilityDef, Recharge]] = {}
         self.locks: Saved[Deadlines] = {}
+        self.hands: Saved[Hands | None] = None
+        # The timer of its queued use.
+        self.waiting: Derived[Timer | None] = None
+        # The casts that run without keeping it busy, oldest first.
+        self.side_casts: Derived[list[CastState]] = NONE_YET
         # What took its health to 0, while a buff keeps it alive there.
         self.blow: Saved[Blow | None] = None
         self.summoner: Saved[ActorState | None] = None
@@ -395,13 +442,14 @@ class BuffState(SenderState):
 class CastState(SenderState):
     """One use of an ability. `target` is an actor or a point; `tick_timer` also times the cast time."""
 
-    __slots__ = ("ability", "channelling", "target")
+    __slots__ = ("ability", "channelling", "press", "target")
 
     def __init__(self, ability: AbilityDef, caster: ActorState, level: int = 1, target: object = None) -> None:
         super().__init__(ability, caster, level)
         self.ability: Given[AbilityDef] = ability
         self.target: Saved[object] = target
         self.channelling: Saved[bool] = False
+        self.press: Saved[Press | None] = None
 
     def redefine(self, definition: SenderDef) -> None:
         super().redefine(definition)

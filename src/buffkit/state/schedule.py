@@ -25,15 +25,18 @@ ARRIVAL: Final = 7
 EXPIRY: Final = 8
 LINGER: Final = 9
 RECHARGE: Final = 10
+QUEUE: Final = 11
 KIND_NAMES: Final = (
     *("tick", "hit", "delay", "completion"),
     *("crossing", "catch", "leg", "arrival"),
-    *("expiry", "linger", "recharge"),
+    *("expiry", "linger", "recharge", "queue"),
 )
 
 KIND_BITS: Final = 5
 KIND_MASK: Final = 31
 LATE: Final = 1 << 56
+# The age of a timer that comes after all others of its instant.
+LAST_AGE: Final = 1 << 50
 _SWEEP_FLOOR: Final = 64
 _NEVER: Final = 1 << 61
 # The last timer for each delay is kept at that delay modulo this prime. Delays that collide only make shorter runs.

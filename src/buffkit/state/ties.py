@@ -27,7 +27,7 @@ def _is_tied(sender: SenderState, actor: ActorState) -> bool:
     if isinstance(sender, AreaState):
         return sender.anchor is actor or actor.id in sender.members
     if isinstance(sender, CastState):
-        return sender.target is actor and sender.caster.cast is sender
+        return sender.target is actor and (sender.caster.cast is sender or sender in sender.caster.side_casts)
     return is_followed_by(actor, sender)
 
 

@@ -132,6 +132,8 @@ class WorldState:
         self.present: Given[dict[int, ActorState]] = {}
         self.is_in_spawn_order: Transient[bool] = True
         self.casts: Derived[dict[int, CastState]] = {}
+        # The channels that have a range.
+        self.leashed: Derived[dict[int, CastState]] = {}
         self.projectiles: Derived[dict[int, ProjectileState]] = {}
         self.areas: Derived[dict[int, AreaState]] = {}
         # The areas that catch projectiles, oldest first.

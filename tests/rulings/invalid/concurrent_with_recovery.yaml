@@ -1,0 +1,4 @@
+abilities:
+  sip:
+    concurrent: true
+    recovery: 1  # error: concurrent

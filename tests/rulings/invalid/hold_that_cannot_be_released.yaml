@@ -1,0 +1,3 @@
+abilities:
+  bow:
+    hold: {min: 2, max: 1}  # error: never

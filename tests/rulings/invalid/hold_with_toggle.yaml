@@ -1,0 +1,5 @@
+effects: {stance: {}}
+abilities:
+  guard:
+    hold: true
+    toggle: stance  # error: hold

@@ -1,0 +1,4 @@
+abilities:
+  bow:
+    hold: true
+    vars: {power: 2 * held}  # error: starts
