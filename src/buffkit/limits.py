@@ -60,7 +60,9 @@ RAPID_AT_ONE_INSTANT: Final = 200_000
 
 # Seconds in one straight step of a chase, or of a homing projectile whose target is moving.
 CHASE_STEP: Final = 1 / 30
-# The speed of an actor, and the acceleration of a projectile.
+# Seconds between two looks at a condition, speed or rate that rests on `regen` or `progress`.
+PULSE: Final = 0.1
+# The speed of an actor, the acceleration of a projectile, and `regen`.
 FASTEST: Final = 1e15
 
 # Seconds in one `world.tick`, `wait` or `fight`.

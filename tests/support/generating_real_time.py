@@ -11,9 +11,13 @@ DIRECTIONS = [(1, 0), (-1, 0), (0, 1), (1, 1), (-2, -1), (0.3, -1), None]
 def enliven(content, author):
     some, pick = author.some, author.pick
     content["stats"]["speed"] = "2 * tempo"
+    content["pools"]["mana"] |= {"regen": pick([7, "5 * tempo", "(50 - mana) / 2"]), **some(0.3, round="down")}
+    content["pools"]["health"] |= some(0.6, regen=pick([2, "armour - 4", "mana / 10 - 9"]))
     for effect in content["effects"].values():
         if "do" in effect:
             continue
+        effect |= some(0.25, modify={pick(["tempo", "power", "max_health"]): {"increase": "40% * (1 - progress)"}})
+        effect |= some(0.1, until="progress > 0.55")
         goal = pick(["caster", "first(enemies(owner))", "toward(owner, caster, -3)", "polar(owner, 4, owner.facing)"])
         motion = {
             "to": goal,

@@ -31,6 +31,7 @@ def questions(world, actor, other):
         "Actor.is_enemy": lambda: actor.is_enemy(other),
         "Actor.has": lambda: actor.has("debuff"),
         "Actor.maximum": lambda: actor.maximum("health"),
+        "Actor.regen": lambda: actor.regen("health"),
         "Actor.base": lambda: actor.base("max_health"),
         "Actor.explain": lambda: [str(actor.explain(name)) for name in world.content.names("stats")],
         "Actor.can_use": lambda: [str(actor.can_use(name, other)) for name in abilities],

@@ -12,6 +12,7 @@ from buffkit.formula.values import as_number, defined, mismatch, plus, show
 from buffkit.rules import (
     actors,
     buffs,
+    drifting,
     holding,
     membership,
     paths,
@@ -106,6 +107,7 @@ OF_BUFFS: Final = {
     "stacks": Property(NUMBER, lambda _, buff: buff.stacks, _write_stacks),
     "remaining": Property(NUMBER, timing.remaining, _write_remaining, TIMERS),
     "duration": Property(NUMBER, lambda _, buff: buffs.duration_of(buff)),
+    "progress": Property(NUMBER, drifting.progress),
 }
 OF_CASTS: Final = {
     **OF_SENDERS,

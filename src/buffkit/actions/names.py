@@ -11,7 +11,7 @@ from buffkit.actions.value_types import ACTOR, EVENT, NEWCOMER, THIS
 from buffkit.clock import SECOND
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import ANY, LIST, NUMBER, Node, NumberNode
-from buffkit.rules import buffs, holding, recasts, space, timing
+from buffkit.rules import buffs, drifting, holding, recasts, space, timing
 from buffkit.state.live import follow
 from buffkit.state.records import AreaState, BuffState, CastState, ProjectileState
 from buffkit.state.world import UNSET, Frame
@@ -149,6 +149,12 @@ NAMES: Final = {
         Computed(NUMBER, lambda frame: buffs.duration_of(_buff(frame))),
         _EFFECTS,
         "The duration of the latest application; `inf` if the buff is permanent.",
+    ),
+    "progress": Name(
+        Computed(NUMBER, lambda frame: drifting.progress(frame.state, _buff(frame))),
+        _EFFECTS,
+        "The share of the buff's `duration` that has passed, from 0 to 1; 0 if it is permanent. A live formula may "
+        "read it.",
     ),
     "ticks_left": Name(
         Computed(NUMBER, lambda frame: timing.ticks_left(_buff(frame))),

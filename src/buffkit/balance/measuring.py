@@ -17,7 +17,7 @@ from buffkit.definitions.library import ScenarioDef
 from buffkit.dispatch.audience import set_tap
 from buffkit.errors import HandlerError
 from buffkit.events import EventType
-from buffkit.rules import buffs, membership
+from buffkit.rules import buffs, flows, membership
 from buffkit.scenario.fights import Fight, FightResult, Sides, side_of
 from buffkit.scenario.plans import PlanFunction, frame_for
 from buffkit.schema.figures import Figure
@@ -235,6 +235,10 @@ class Meter(BoostedRun):
             self.play()
         except (Exception, SystemExit) as error:
             self.fail(f"{type(error).__name__}: {error}")
+        for actor in self.state.actors.values() if self.state.library.has_drift else ():
+            for held in actor.pools:
+                if held.flow is not None and (wasted := flows.overflow(held, held.flow, self.state.time)):
+                    self.hear_spill(actor, held.pool.name, wasted)
         if not self.has_fights:
             winners = () if self.failures else (self.sides or Sides(self.state)).winners()
             self.outcomes.append(FightResult(winners, self.state.time / SECOND, 0))

@@ -26,7 +26,7 @@ from buffkit.schema.sections import CONTENT
 from buffkit.tags import fold, is_well_formed, lineage
 
 # Those that were added after the format was released give way to a var.
-_RESERVED = {*NAMES, *LITERALS, "it", "name"} - {"fight_remaining", "held", "casts"}
+_RESERVED = {*NAMES, *LITERALS, "it", "name"} - {"fight_remaining", "held", "casts", "progress"}
 # Added after the format was released, so a stat or pool may have such a name.
 _YIELDING_FIELDS = ("facing", "radius", "velocity")
 _BARE_WORDS = re.compile(r"|[^\W\d][\w. ]*")

@@ -8,6 +8,7 @@ from buffkit.actions.value_types import ACTOR
 from buffkit.content.charts import fill_curve, fill_lookup, relate_teams
 from buffkit.content.circles import check_circles, live_graph, pools_in_order
 from buffkit.content.declaring import declare, gather
+from buffkit.content.drift import mark_drift
 from buffkit.content.extensions import Extensions
 from buffkit.content.fast_paths import mark_fast_paths
 from buffkit.content.figures import link_figures
@@ -76,6 +77,7 @@ def link(documents: list[Document], extensions: Extensions) -> tuple[Library, li
     library.counted_events = [event for event in library.events.types if event in counted]
     library.heard_events = [event for event in library.events.types if event in heard]
     if not linking.errors:
+        mark_drift(linking)
         mark_impacts(linking)
         mark_fast_paths(linking)
         lint(linking, sections)

@@ -21,7 +21,7 @@ from buffkit.schema.kinds import Expr
 from buffkit.tags import fold, is_well_formed
 
 _PLAIN = (NUMBER, TEXT, TRUTH)
-_TIMER_NAMES = ("duration", "remaining", "ticks_left")
+_TIMER_NAMES = ("duration", "remaining", "ticks_left", "progress")
 _DRIFTING = ("time", "randomness", fields.TIMERS)
 _WORDS = ("buffs", "casting")
 _EVENT_FIELDS = {"source": ACTOR, "sender": SENDER}
@@ -43,6 +43,7 @@ class Resolver(Compiler):
         #   "passing"              what only holds at one moment of a handler, or must not be evaluated twice
         #   "drifting"             what can change although nothing has happened
         #   "unrepeatable"         a roll, or a function of the host's: a second evaluation may give another answer
+        #   "progress"             that of any buff
         #   "vars"                 a var of its sender
         #   "target"               the target of its cast
         #   "casting"              whether an actor is casting
@@ -145,13 +146,15 @@ class Resolver(Compiler):
         return message if "did you mean" in message else f"unknown name {brief(name)} (text needs quotes: \"'{name}'\")"
 
     def check_stable(self, what: str, unstable: str) -> None:
+        if what == "progress":
+            self.reads.update(("progress", "passing", "drifting"))
         if unstable or what in ("event", "recipient"):
             self.reads.add("passing")
         if unstable == "randomness":
             self.reads.add("unrepeatable")
         if unstable in _DRIFTING or what == "projectiles()":
             self.reads.add("drifting")
-        if unstable == fields.TIMERS and self.kind.live and self.place.path.endswith(".rate"):
+        if (unstable == fields.TIMERS or what == "progress") and self.kind.live and self.place.path.endswith(".rate"):
             raise FormulaError(f"'{what}' cannot be read here: a rate drives timers, so reading one makes a circle")
         if unstable and self.kind.live:
             raise FormulaError(

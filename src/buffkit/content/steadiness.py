@@ -61,7 +61,7 @@ class Steadiness:
         self.linking.var_names = {name for sender in library.senders() for name in sender.var_names}
         self.functions = extensions.functions
         self.is_random = is_random
-        self.moving = moving | {name for name, built_in in NAMES.items() if built_in.unstable in _CLOCKS}
+        self.moving = moving | {"progress"} | {name for name, built_in in NAMES.items() if built_in.unstable in _CLOCKS}
         self.moving |= {name for name, function in self.functions.items() if function.unstable in _CLOCKS}
         if "stacks" in moving:
             self.moving.add("stacks_of")

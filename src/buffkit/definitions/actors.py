@@ -40,8 +40,9 @@ class Tactic:
         formulas = [self.aim, self.speed, self.within, self.condition, self.where, self.sort]
         if self.ability is not None:
             formulas += [self.ability.range, self.ability.requires, *self.ability.cost.values()]
+        self.reads = {read for formula in formulas if formula is not None for read in formula.reads}
         # Whether it may come to be carried out although nothing has happened, as with `if: time > 5`.
-        self.drifts = any(formula is not None and "drifting" in formula.reads for formula in formulas)
+        self.drifts = "drifting" in self.reads
         # Whether an actor that cannot pay may pass it over, as nothing else would show, not even in the rolls.
         self.is_priced_first = (
             self.ability is not None

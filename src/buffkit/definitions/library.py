@@ -116,6 +116,10 @@ class Library:
         self.heard_events: list[EventType] = []
         # Whether any live formula reads something of an actor that it does not belong to.
         self.reads_others = False
+        # See `content.drift`: some value drifts; some rule has to follow one; a live formula reads `progress`.
+        self.has_drift = False
+        self.has_pulses = False
+        self.follows_progress = False
         # What the start or end of a cast can reach.
         self.casting_impact = WIDE
         # The events, as bits, that a handler or a script may keep after their delivery.

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from typing import Final
 
 from buffkit.clock import INF
-from buffkit.definitions.base import Definition, Values, fixed
+from buffkit.definitions.base import Definition, Values, fixed, refuse_endless
 from buffkit.formula.nodes import Constant, Formula, Node, NumberNode, Scope
 from buffkit.formula.values import round_down, round_nearest, round_up
 
@@ -96,6 +96,8 @@ class StatDef(Definition):
         super().__init__("stat", name)
         self.slot = slot
         self.base = fixed(0.0)
+        # It may change as time passes: see `rules.drifting`.
+        self.drifts = False
         self.low: Formula | None = None
         self.high: Formula | None = None
         self.rounding = 0
@@ -121,6 +123,7 @@ class PoolDef(Definition):
         self.low = fixed(0.0)
         self.high = fixed(0.0)
         self.start: Formula | None = None
+        self.regen: Formula | None = None
         self.resize = "clamp"
         self.rounding = 0
         self.is_integer = False
@@ -131,6 +134,8 @@ class PoolDef(Definition):
         self.low = values["min"]
         self.high = values["max"]
         self.start = values["start"]
+        self.regen = values["regen"]
+        refuse_endless(values, "regen")
         self.resize = values["resize"]
         self.is_integer = values["integer"]
         self.rounding = _rounding(values)

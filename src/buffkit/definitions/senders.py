@@ -198,6 +198,8 @@ class EffectDef(SenderDef):
         self.strength: Formula | None = None if strongest is None else strongest["by"]
         self.may_sleep = self.condition is not None or strongest is not None
         self.until: Formula | None = values["until"]
+        # Its dormancy or its `until` rests on a value that drifts.
+        self.is_pulsed = False
         self.immune: frozenset[str] = frozenset(values["immune"])
         self.shield_slot = -1
         if values["shield"] is not None:

@@ -198,6 +198,11 @@ class Actor(Handle):
         held = self._record.pools[slot]
         return _as_int(held.high) if held.pool.is_integer else held.high
 
+    def regen(self, pool: str) -> float:
+        """What a pool now gains in a second by its `regen`, whether or not it is full."""
+        flow = self._record.pools[validation.named(self._bridge.state.library.pools, pool, "pool").slot].flow
+        return 0.0 if flow is None else flow.rate
+
     def explain(self, name: str) -> Explanation:
         """Why a stat, or a pool, has its value: its base, each buff that counted or did not, rounding and bounds."""
         return self._bridge.explain(self, name)

@@ -15,7 +15,7 @@ from buffkit.content.translations import Translation
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import UnknownNameError, UsageError, unknown
 from buffkit.handles.results import Tooltip
-from buffkit.rules import buffs, holding, paths, projectiles, senders, space, timing
+from buffkit.rules import buffs, drifting, holding, paths, projectiles, senders, space, timing
 from buffkit.rules.ending import end
 from buffkit.state import records
 from buffkit.state.sender_kinds import KINDS
@@ -272,6 +272,11 @@ class Buff(SenderHandle):
     def remaining(self, remaining: float) -> None:
         left = validation.number(remaining, "remaining", endless=True)
         self._bridge.noting(calls.SET_REMAINING, self, left).run(buffs.set_remaining, self._record, left)
+
+    @property
+    def progress(self) -> float:
+        """The share of its `duration` that has passed, from 0 to 1; 0 if it is permanent."""
+        return drifting.progress(self._bridge.state, self._record)
 
     @property
     def active(self) -> bool:

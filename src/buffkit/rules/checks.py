@@ -145,7 +145,9 @@ def _has_stirred(state: WorldState, buff: BuffState) -> bool:
 
 def _has_fallen(state: WorldState, actor: ActorState) -> bool:
     """Whether an actor that was kept alive at 0 health is still there, and is kept no longer."""
-    if actor.health.stored > 0.0:
+    if actor.health.stored > 0.0 or (
+        actor.health.flow is not None and pools.pool_value(state, actor, actor.health) > 0
+    ):
         actor.blow = None
         return False
     return pools.pool_value(state, actor, actor.health) <= 0.0 and not pools.is_undying(state, actor)

@@ -10,7 +10,7 @@ from buffkit.dispatch.delivery import can_hear, raise_own
 from buffkit.rules import buffs, charges, projectiles, timing
 from buffkit.rules.checks import run_checks
 from buffkit.rules.ending import FINISHED, end
-from buffkit.state.live import note
+from buffkit.state.live import note, touch
 from buffkit.state.records import AreaState, BuffState, CastState, ProjectileState, Recharge, SenderState, Timed, age
 from buffkit.state.sender_kinds import unknown_kind
 from buffkit.state.work import Event
@@ -55,6 +55,8 @@ class Clocks(Referee):
             else:
                 thing.elapsed += SECOND
                 note(state, thing)
+                if state.library.follows_progress and isinstance(thing, BuffState):
+                    touch(state, thing.owner)
                 counting.append(thing)
         for thing in counting:
             _pay_ticks(state, thing)

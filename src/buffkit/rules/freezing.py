@@ -60,5 +60,6 @@ def freeze(state: WorldState, actor: ActorState, copy: ActorState) -> None:
         held.kept = kept.kept
     for slot, pool in enumerate(actor.pools):
         pool.stored = copy.pools[slot].stored
+        pool.flow = None
         pool.stored_high = copy.pools[slot].stored_high
     touch(state, actor)

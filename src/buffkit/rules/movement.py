@@ -14,7 +14,7 @@ from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import finite, show
-from buffkit.rules import paths, sliding, space, stats, timing
+from buffkit.rules import drifting, paths, sliding, space, stats, timing
 from buffkit.rules.ending import end
 from buffkit.state.live import displace
 from buffkit.state.paths import Course
@@ -73,6 +73,7 @@ def speed_wanted(state: WorldState, actor: ActorState, course: Course) -> float:
         return 0.0
     formula = _walk_speed(state, actor) if buff is None else buff.effect.motion_speed
     stat = state.library.stats.get("speed")
+    former = drifting.look_through(state, drifting.AVERAGED)
     try:
         if formula is not None:
             speed = formula.number(actor_frame(state, actor) if buff is None else frame_of(state, buff))
@@ -84,6 +85,8 @@ def speed_wanted(state: WorldState, actor: ActorState, course: Course) -> float:
     except HandlerError as error:
         state.report(error)
         return 0.0
+    finally:
+        drifting.look_through(state, former)
     return max(0.0, speed)
 
 

@@ -8,8 +8,9 @@ from buffkit.dispatch import tracing
 from buffkit.dispatch.dormancy import is_active
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import FORGIVEN, defined, round_up
+from buffkit.rules import drifting, flows
 from buffkit.state.live import alter, displace, number_or, touch
-from buffkit.state.records import ActorState, Blow, PoolState
+from buffkit.state.records import ActorState, Blow, Flow, PoolState
 from buffkit.state.work import Death
 from buffkit.state.world import WorldState, actor_frame
 from buffkit.tags import NO_TAGS
@@ -31,20 +32,33 @@ def pool_value(state: WorldState, actor: ActorState, held: PoolState) -> float:
             held.high = max(0.0, held.high)
         elif held.high < 0.0:
             held.high = max(held.low, held.high)
-        held.value = 0.0 if held.pool.is_health and actor.dead else _followed(held)
+        if held.pool.is_health and actor.dead:
+            held.value = 0.0
+        elif held.flow is None:
+            held.value = _followed(held, held.stored)
+        else:
+            return _flowed(state, held, held.flow)
     return held.value
+
+
+def _flowed(state: WorldState, held: PoolState, flow: Flow) -> float:
+    held.stamp = -1
+    held.value = _followed(held, flows.shown(held, flow, state.time))
+    if state.lens == drifting.EXACT or flow.rate == 0.0 or (flow.ends is not None and flow.ends <= state.time):
+        return held.value
+    return _followed(held, flows.shown(held, flow, max(flow.since, drifting.last_pulse(state, flow.ends))))
 
 
 def _bound(state: WorldState, actor: ActorState, formula: Formula, previous: float) -> float:
     return formula.amount if formula.fixed else number_or(formula, actor_frame(state, actor), previous)
 
 
-def _followed(held: PoolState) -> float:
+def _followed(held: PoolState, stored: float) -> float:
     old = held.stored_high
     new = held.high
     if new == old:
-        return _clamped(held, held.stored)
-    value = held.stored
+        return _clamped(held, stored)
+    value = stored
     if abs(old) < INF and abs(new) < INF:
         if held.pool.resize == "ratio" and old != 0.0 and old * new >= 0.0:
             value = value * new / old
@@ -53,7 +67,7 @@ def _followed(held: PoolState) -> float:
         elif held.pool.resize == "shift":
             value = max(value + new - old, min(value, 1.0) if held.pool.is_health else -INF)
     fitted = fit(held, value)
-    if held.pool.is_health and fitted <= 0.0 < held.stored and new > 0.0:
+    if held.pool.is_health and fitted <= 0.0 < stored and new > 0.0:
         return min(new, max(1.0, round_up(value)) if held.pool.rounding else value)
     return fitted
 
@@ -74,14 +88,43 @@ def fit(held: PoolState, value: float) -> float:
 def store(state: WorldState, actor: ActorState, held: PoolState, value: float) -> None:
     """Put a fitted value in a pool whose bounds are up to date. The caller sees to a death."""
     changed = value != held.value
-    held.stored = value
-    held.stored_high = held.high
-    held.value = value
+    if held.flow is None:
+        held.stored = value
+        held.stored_high = held.high
+        held.value = value
+    elif changed or held.stored_high != held.high or held.stamp == actor.epoch:
+        set_flow(state, actor, held, value, held.flow.rate)
+        # The instant at which it runs out or fills up has moved.
+        touch(state, actor)
     impact = held.pool.impact
     if changed and (impact.is_wide or impact.stats or actor.observed):
         alter(state, actor, impact)
     elif state.feed is not None and changed:
         state.feed.actors[actor.id] = actor
+
+
+def set_flow(state: WorldState, actor: ActorState, held: PoolState, value: float, rate: float) -> None:
+    """From now on a pool, whose bounds are up to date, moves from a fitted value at this rate."""
+    flow = Flow()
+    old = held.flow
+    if old is not None:
+        part = flows.level(held, old, state.time) - flows.shown(held, old, state.time)
+        if held.pool.rounding and (value < held.high if part > 0.0 else value > held.low) and not actor.dead:
+            flow.part = part
+        if state.spill is not None and (wasted := flows.overflow(held, old, state.time)):
+            state.spill(actor, held.pool.name, wasted)
+    held.stored = held.value = value
+    held.stored_high = held.high
+    held.stamp = -1
+    flow.rate = rate
+    flow.since = state.time
+    flow.limit = _limit(held, rate)
+    flow.ends = flows.time_of(held, flow, flow.limit)
+    held.flow = flow if rate != 0.0 or flow.part != 0.0 else None
+
+
+def _limit(held: PoolState, rate: float) -> float:
+    return held.high if rate >= 0.0 else min(held.low, held.high)
 
 
 def set_pool(state: WorldState, actor: ActorState, held: PoolState, value: float, source: ActorState) -> None:
@@ -97,18 +140,35 @@ def set_pool(state: WorldState, actor: ActorState, held: PoolState, value: float
 
 
 def time_to_afford(state: WorldState, actor: ActorState, held: PoolState, amount: float) -> float:
-    """In units."""
-    return 0.0 if pool_value(state, actor, held) - amount >= held.low - FORGIVEN else INF
+    """In units, if nothing but its `regen` changes the pool. A cost in health may not be the last of it."""
+    value = pool_value(state, actor, held)
+    goal = held.low + amount + (3 * FORGIVEN if held.pool.is_health and amount > 0.0 and held.low == 0.0 else 0.0)
+    if value >= goal - FORGIVEN:
+        return 0.0
+    time = None if held.flow is None or held.flow.rate <= 0.0 else flows.time_of(held, held.flow, goal)
+    return INF if time is None else float(max(1, time - state.time))
 
 
 def follow_maxima(state: WorldState, actor: ActorState) -> None:
     had_health = actor.health.stored > 0.0
     for held in actor.pools:
         value = pool_value(state, actor, held)
-        held.stored = value
-        held.stored_high = held.high
-    if actor.health.stored <= 0.0 and not actor.dead and actor is not state.environment:
+        flow = held.flow
+        if flow is None:
+            held.stored = value
+            held.stored_high = held.high
+        elif _is_off_course(state, held, flow):
+            set_flow(state, actor, held, value, flow.rate)
+            touch(state, actor)
+    if actor.health.value <= 0.0 and not actor.dead and actor is not state.environment:
         fall(state, actor, Blow(state.environment, None, NO_TAGS), had_health)
+
+
+def _is_off_course(state: WorldState, held: PoolState, flow: Flow) -> bool:
+    """Whether its bounds have changed under it. Otherwise its line must stay as it is, to the last bit."""
+    is_held_up = held.value > flows.shown(held, flow, state.time) + 2 * FORGIVEN
+    is_drained = held.pool.is_health and held.value <= 0.0 < held.stored
+    return held.high != held.stored_high or flow.limit != _limit(held, flow.rate) or is_held_up or is_drained
 
 
 def fill_pools(state: WorldState, actor: ActorState) -> None:

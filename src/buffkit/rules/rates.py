@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from buffkit.clock import INF
 from buffkit.errors import HandlerError
-from buffkit.rules import charges, timing
-from buffkit.state.live import number_or
+from buffkit.rules import charges, drifting, timing
+from buffkit.state.live import touch
 from buffkit.state.records import BuffState, Recharge, SenderState, Timed
 from buffkit.state.schedule import Timer
 from buffkit.state.world import WorldState, frame_of
@@ -24,7 +24,9 @@ def follow_rate(state: WorldState, thing: Timed) -> None:
         frame = frame_of(state, thing)
     formula = frame.sender.definition.rate
     assert formula is not None
-    rate = max(0.0, number_or(formula, frame, thing.rate))
+    # The average of a buff's `progress` depends on that buff's rate.
+    lens = drifting.AVERAGED if isinstance(thing, Recharge) else drifting.STEPPED
+    rate = max(0.0, drifting.followed(formula, frame, lens, thing.rate))
     if rate == INF:
         state.report(HandlerError("a rate must be finite", formula.place))
     elif rate != thing.rate:
@@ -38,6 +40,8 @@ def follow_rate(state: WorldState, thing: Timed) -> None:
         thing.origin = state.time
         thing.rate = rate
         timing.retime(state, thing)
+        if state.library.follows_progress and isinstance(thing, BuffState):
+            touch(state, thing.owner)
 
 
 def _is_due(state: WorldState, timer: Timer | None) -> bool:

@@ -1,24 +1,26 @@
-"""The timers of whatever changes by the mere passing of time: borders crossed, legs ended and motions arrived."""
+"""The timers of what changes by the mere passing of time: pulses, borders crossed, legs ended and motions arrived."""
 
 from __future__ import annotations
 
 from typing import Final
 
 from buffkit.dispatch import causes
-from buffkit.rules import busy, catching, crossings, movement, projectiles
+from buffkit.rules import busy, catching, crossings, movement, projectiles, pulses
 from buffkit.rules.checks import run_checks
 from buffkit.rules.ending import end
 from buffkit.state.records import ActorState, BuffState, ProjectileState
-from buffkit.state.schedule import CATCH, CROSSING, QUEUE, Timer
+from buffkit.state.schedule import CATCH, CROSSING, PULSE, QUEUE, Timer
 from buffkit.state.world import WorldState
 
-_DEEDS: Final = {CROSSING: "crosses a border", QUEUE: "has waited to use an ability"}
+_DEEDS: Final = {PULSE: "changes with time", CROSSING: "crosses a border", QUEUE: "has waited to use an ability"}
 
 
 def fire(state: WorldState, timer: Timer, subject: object) -> None:
     kind = timer.kind()
-    if kind == CROSSING:
-        _cross(state, timer, subject)
+    if kind == PULSE:
+        pulses.fire(state, [actor for actor in _together(state, timer, subject) if isinstance(actor, ActorState)])
+    elif kind == CROSSING:
+        _cross(state, _together(state, timer, subject))
     elif isinstance(subject, BuffState):
         movement.arrive(state, subject)
     elif isinstance(subject, ActorState):
@@ -30,14 +32,19 @@ def fire(state: WorldState, timer: Timer, subject: object) -> None:
             projectiles.finish_leg(state, subject)
 
 
-def _cross(state: WorldState, first: Timer, subject: object) -> None:
-    """All that cross a border at one instant are taken together, so that the checks can put them in order."""
+def _together(state: WorldState, first: Timer, subject: object) -> list[object]:
+    """Take the other timers of this kind and instant too."""
     schedule = state.schedule
     subjects = [subject]
     while schedule.is_due(state.time, False) and schedule.heads[0].order == first.order:
         timer = schedule.take()
         subjects.append(timer.subject)
         timer.subject = None
+    return subjects
+
+
+def _cross(state: WorldState, subjects: list[object]) -> None:
+    """All that cross a border at one instant are taken together, so that the checks can put them in order."""
     # A graze is judged from the paths that led here, before any handler has changed them.
     shots = [(shot, catching.grazed_by(state, shot)) for shot in subjects if isinstance(shot, ProjectileState)]
     crossings.cross(state, [actor for actor in subjects if isinstance(actor, ActorState)])

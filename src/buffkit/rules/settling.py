@@ -21,6 +21,7 @@ from buffkit.rules import (
     overgrowth,
     pools,
     projectiles,
+    pulses,
     queueing,
     rates,
     real_time,
@@ -31,7 +32,7 @@ from buffkit.rules.emitting import deliver_emitted
 from buffkit.rules.ending import end
 from buffkit.state import delays
 from buffkit.state.records import NONE_YET, ActorState, BuffState, CastState, ProjectileState, Recharge, SenderState
-from buffkit.state.schedule import ARRIVAL, COMPLETION, CROSSING, EXPIRY, HIT, KIND_MASK, KIND_NAMES, QUEUE, TICK, Timer
+from buffkit.state.schedule import ARRIVAL, COMPLETION, EXPIRY, HIT, KIND_MASK, KIND_NAMES, PULSE, QUEUE, TICK, Timer
 from buffkit.state.trace import TIMER, Trace, Why
 from buffkit.state.work import Application, Delay, Event
 from buffkit.state.world import Frame, Host, WorldState
@@ -127,12 +128,17 @@ def _follow_changes(state: WorldState) -> None:
         touched.sort(key=_spawn_order)
     for actor in touched:
         actor.unsettled = False
+    has_drift = state.library.has_drift
     for actor in touched:
+        if has_drift:
+            pulses.begin(state, actor)
         pools.follow_maxima(state, actor)
         for thing in actor.rated:
             rates.follow_rate(state, thing)
         if actor.course is not None:
             movement.follow(state, actor, actor.course)
+        if has_drift:
+            pulses.finish(state, actor)
         if actor.hands is not None:
             queueing.follow(state, actor)
         if actor.observed:
@@ -201,7 +207,7 @@ def _fire(state: WorldState, timer: Timer, subject: object) -> None:
     kind = timer.order & KIND_MASK
     if isinstance(subject, Recharge):
         charges.restore(state, subject)
-    elif CROSSING <= kind <= ARRIVAL:
+    elif PULSE <= kind <= ARRIVAL:
         real_time.fire(state, timer, subject)
     elif isinstance(subject, SenderState):
         if kind == TICK:
@@ -229,7 +235,7 @@ def _cut(state: WorldState, timer: Timer, subject: object) -> None:
     """End what a runaway timer belongs to, with no handlers, which could only start it again."""
     causes.mute(state)
     what = "a series of timers too close together ever to end"
-    if CROSSING <= timer.kind() <= ARRIVAL or timer.kind() == QUEUE:
+    if PULSE <= timer.kind() <= ARRIVAL or timer.kind() == QUEUE:
         real_time.cut(state, what, subject)
     elif isinstance(subject, Delay):
         causes.cut(state, what, subject.cause, subject.sender.definition.place)

@@ -8,6 +8,7 @@ from buffkit.definitions.numbers import StatDef, combine, rounded
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
+from buffkit.rules import drifting
 from buffkit.state.buff_index import candidates
 from buffkit.state.live import touch
 from buffkit.state.records import ActorState, BuffState
@@ -23,6 +24,8 @@ def stat_value(state: WorldState, actor: ActorState, slot: int) -> float:
     if held.stamp == actor.epoch:
         return held.value
     stat = held.stat
+    if stat.drifts and held.stamp == drifting.stamp(state, actor.epoch):
+        return held.value
     if held.stamp == _COMPUTING:
         raise HandlerError("the stat depends on itself", stat.place)
     held.stamp = _COMPUTING
@@ -38,7 +41,7 @@ def stat_value(state: WorldState, actor: ActorState, slot: int) -> float:
     finally:
         held.stamp = -1
     held.value = value
-    held.stamp = actor.epoch
+    held.stamp = drifting.stamp(state, actor.epoch) if stat.drifts else actor.epoch
     return value
 
 

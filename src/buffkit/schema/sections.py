@@ -59,6 +59,7 @@ POOL = Record(
         Field("min", LIVE, "Its least value.", 0),
         Field("max", LIVE, "Its greatest value. For `health` the default is `max_health`.", "inf"),
         Field("start", NUMBER, "Its starting value. By default the maximum, or the minimum if there is no maximum."),
+        Field("regen", LIVE, "What it gains in a second, or loses if that is below 0, while its actor lives."),
         Field(
             "resize",
             Choice(("clamp", "ratio", "gain", "shift")),

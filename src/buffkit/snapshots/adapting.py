@@ -9,7 +9,7 @@ from __future__ import annotations
 from buffkit.clock import INF
 from buffkit.errors import HandlerError
 from buffkit.formula.values import round_down
-from buffkit.rules import areas, catching, charges, movement, pools, projectiles, timing
+from buffkit.rules import areas, catching, charges, movement, pools, projectiles, pulses, timing
 from buffkit.rules.ending import end
 from buffkit.snapshots.generated import reset
 from buffkit.snapshots.restoring import Restorer
@@ -52,6 +52,9 @@ def resume(restorer: Restorer) -> None:
             timing.retime(state, recharge)
     for actor in restorer.actors.values():
         movement.resume(state, actor)
+        if not state.library.has_drift:
+            # The content may have had `regen` before.
+            pulses.follow_regen(state, actor)
         if actor.id or restorer.is_whole_world:
             touch(state, actor)
 

@@ -21,6 +21,7 @@ from buffkit.state.records import (
     BuffState,
     CastState,
     Dose,
+    Flow,
     Hands,
     Innate,
     PoolState,
@@ -84,9 +85,17 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("bonus", "bonus", "number", 0.0),
         ("kept", "kept", "number", None),
     ),
+    Flow: (
+        ("rate", "rate", "number", 0.0),
+        ("since", "since", "moment", 0),
+        ("part", "part", "number", 0.0),
+        ("limit", "limit", "number", 0.0),
+        ("ends", "ends", "moment", None),
+    ),
     PoolState: (
         ("stored", "stored", "number", 0.0),
         ("stored_high", "stored_high", "number", INF),
+        ("flow", "flow", "Flow", UNLESS_EMPTY),
     ),
     Blow: (
         ("source", "source", "actor", ALWAYS),
@@ -307,6 +316,7 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
 PARTS: Final[tuple[type, ...]] = (
     Course,
     Flight,
+    Flow,
     Hands,
     Press,
 )
@@ -350,6 +360,11 @@ class Copier:
     def part_flight(self, old: Flight) -> Flight:
         new = Flight()
         self.copy_flight(old, new)
+        return new
+
+    def part_flow(self, old: Flow) -> Flow:
+        new = Flow()
+        self.copy_flow(old, new)
         return new
 
     def part_hands(self, old: Hands) -> Hands:
@@ -427,9 +442,18 @@ class Copier:
         new.bonus = old.bonus
         new.kept = old.kept
 
+    def copy_flow(self, old: Flow, new: Flow) -> None:
+        new.rate = old.rate
+        new.since = old.since
+        new.part = old.part
+        new.limit = old.limit
+        new.ends = old.ends
+
     def copy_pool_state(self, old: PoolState, new: PoolState) -> None:
         new.stored = old.stored
         new.stored_high = old.stored_high
+        if old.flow is not None:
+            new.flow = self.part_flow(old.flow)
 
     def copy_blow(self, old: Blow, new: Blow) -> None:
         new.source = self.actor(old.source)
@@ -745,6 +769,7 @@ def reset(record: object) -> None:
         record.buffs = []
         record.leg = None
         record.crossing = None
+        record.pulse = None
         record.lifetime = None
         record.waiting = None
         record.side_casts = NONE_YET
@@ -770,6 +795,7 @@ def reset(record: object) -> None:
         record.areas = {}
         record.catchers = {}
         record.has_movement = False
+        record.lens = 0
         record.grid = None
         record.summons = None
         record.bound = {}

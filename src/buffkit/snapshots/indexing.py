@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit.definitions.base import Handler
-from buffkit.rules import areas, busy, checks, leashes, membership, movement, pools, rates, senders, timing
+from buffkit.rules import areas, busy, checks, leashes, membership, movement, pools, pulses, rates, senders, timing
 from buffkit.state import delays, population
 from buffkit.state.records import (
     ActorState,
@@ -18,7 +18,7 @@ from buffkit.state.records import (
     Timed,
     appended,
 )
-from buffkit.state.schedule import ARRIVAL, CROSSING, EXPIRY, LEG, LINGER, QUEUE, Timer
+from buffkit.state.schedule import ARRIVAL, CROSSING, EXPIRY, LEG, LINGER, PULSE, QUEUE, Timer
 from buffkit.state.sender_kinds import unknown_kind
 from buffkit.state.ties import retie_all
 from buffkit.state.work import Delay
@@ -77,7 +77,9 @@ def _index_recharge(state: WorldState, recharge: Recharge) -> None:
 def index_timer(state: WorldState, timer: Timer) -> None:
     subject = timer.subject
     kind = timer.kind()
-    if CROSSING <= kind <= ARRIVAL:
+    if kind == PULSE and isinstance(subject, ActorState):
+        subject.pulse = timer
+    elif CROSSING <= kind <= ARRIVAL:
         if isinstance(subject, (ActorState, ProjectileState)) and kind == LEG:
             subject.leg = timer
         elif isinstance(subject, (ActorState, ProjectileState)):
@@ -121,6 +123,8 @@ def wake(state: WorldState) -> None:
             rates.follow_rate(state, thing)
         if actor.course is not None:
             movement.speed_wanted(state, actor, actor.course)
+        if state.library.has_drift:
+            pulses.glance(state, actor)
         checks.glance(state, actor)
     # Whatever fails here failed, and was reported, in the world that this is a copy of.
     state.errors.clear()

@@ -60,15 +60,32 @@ class StatState:
         self.kept: Saved[float | None] = None
 
 
+class Flow:
+    """A pool had its `stored` and this `part` at `since`, and has moved at `rate` a second toward `limit`."""
+
+    __slots__ = ("ends", "limit", "part", "rate", "since")
+
+    def __init__(self) -> None:
+        self.rate: Saved[float] = 0.0
+        self.since: Saved[Moment] = 0
+        # What the pool's rounding does not show.
+        self.part: Saved[float] = 0.0
+        self.limit: Saved[float] = 0.0
+        # When it gets there, if ever.
+        self.ends: Saved[Moment | None] = None
+
+
 class PoolState:
     """`stored` was written when the maximum was `stored_high`; the rest hold while `stamp` equals the epoch."""
 
-    __slots__ = ("high", "low", "pool", "stamp", "stored", "stored_high", "value")
+    __slots__ = ("flow", "high", "low", "pool", "stamp", "stored", "stored_high", "value")
 
     def __init__(self, pool: PoolDef) -> None:
         self.pool: Given[PoolDef] = pool
         self.stored: Saved[float] = 0.0
         self.stored_high: Saved[float] = INF
+        # While it has one, its `stamp` never holds.
+        self.flow: Saved[Flow | None] = None
         self.value: Transient[float] = 0.0
         self.low: Transient[float] = 0.0
         self.high: Transient[float] = INF
@@ -197,6 +214,7 @@ class ActorState:
         "name",
         "observed",
         "pools",
+        "pulse",
         "radius",
         "rated",
         "readers",
@@ -252,6 +270,7 @@ class ActorState:
         self.course: Saved[Course | None] = None
         self.leg: Derived[Timer | None] = None
         self.crossing: Derived[Timer | None] = None
+        self.pulse: Derived[Timer | None] = None
         # It faces along its gaze, which a cast or a walk sets. If that is 0, it faces as it was last told in degrees.
         self.facing: Saved[float] = 0.0
         self.gaze_x: Saved[float] = 0.0

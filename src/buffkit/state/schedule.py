@@ -18,17 +18,18 @@ HIT: Final = 1
 DELAY: Final = 2
 COMPLETION: Final = 3
 # From here to ARRIVAL, `rules.real_time` fires them. The early ones have the age 0, and so come first at their instant.
-CROSSING: Final = 4
-CATCH: Final = 5
-LEG: Final = 6
-ARRIVAL: Final = 7
-EXPIRY: Final = 8
-LINGER: Final = 9
-RECHARGE: Final = 10
-QUEUE: Final = 11
+PULSE: Final = 4
+CROSSING: Final = 5
+CATCH: Final = 6
+LEG: Final = 7
+ARRIVAL: Final = 8
+EXPIRY: Final = 9
+LINGER: Final = 10
+RECHARGE: Final = 11
+QUEUE: Final = 12
 KIND_NAMES: Final = (
     *("tick", "hit", "delay", "completion"),
-    *("crossing", "catch", "leg", "arrival"),
+    *("pulse", "crossing", "catch", "leg", "arrival"),
     *("expiry", "linger", "recharge", "queue"),
 )
 

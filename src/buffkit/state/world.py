@@ -140,6 +140,10 @@ class WorldState:
         self.catchers: Derived[dict[int, AreaState]] = {}
         # Set once an actor or an area changes by itself as time passes. Until then no border needs to be foreseen.
         self.has_movement: Derived[bool] = False
+        # See `rules.drifting`: the lens in use, a count of its changes, and when what it has shown changes, or -1.
+        self.lens: Derived[int] = 0
+        self.looks: Transient[int] = 0
+        self.next_look: Transient[int] = -1
         # Built when it is first wanted: see `rules.nearby`.
         self.grid: Derived[Grid | None] = None
         # By summoner, from the first time that a limit on summons is judged. It may hold some that have left.

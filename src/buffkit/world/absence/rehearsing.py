@@ -14,7 +14,7 @@ from buffkit.events import EventType
 from buffkit.rules import pools, stats
 from buffkit.scripting.runner import Scripting
 from buffkit.snapshots.stored import Json
-from buffkit.state.records import BuffState, SenderState
+from buffkit.state.records import BuffState, PoolState, SenderState
 from buffkit.state.set_rolls import SetRolls
 from buffkit.state.trace import CALL, Why
 from buffkit.state.work import Application, Event
@@ -70,6 +70,10 @@ class Rehearsal:
         still = waiting.intersection((timer, timer.time) for timer in state.schedule.pending())
         self.calm = min((time - began for _, time in still), default=None)
         self.moving = {name for (_, name), _ in numbers.items() ^ _numbers(state).items()}
+        # With rounding, one cycle may be too short to show that a pool is filling.
+        self.moving |= {
+            held.pool.name for actor in state.present.values() for held in actor.pools if _is_flowing(held, began)
+        }
         self.moving |= {str(path[-1]) for path in self.drift if is_var(path) or path[-1] == "stacks"}
 
     def _definitions(self) -> set[SenderDef]:
@@ -104,6 +108,10 @@ class Rehearsal:
                 frames = [frame_of(state, buff) for buff in buffs]
             readings.append([gauge.read(frame) for frame in frames])
         return readings
+
+
+def _is_flowing(held: PoolState, time: int) -> bool:
+    return held.flow is not None and (held.flow.ends is None or held.flow.ends > time)
 
 
 def _numbers(state: WorldState) -> dict[tuple[int, str], Any]:

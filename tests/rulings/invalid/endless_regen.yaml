@@ -1,0 +1,2 @@
+pools:
+  mana: {max: 10, regen: inf}  # error: finite

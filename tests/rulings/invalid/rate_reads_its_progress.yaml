@@ -1,0 +1,2 @@
+effects:
+  spiral: {duration: 3, rate: 1 + progress}  # error: circle
