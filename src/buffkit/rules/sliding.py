@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from buffkit import geometry
 from buffkit.clock import INF
 from buffkit.geometry import EPSILON
 from buffkit.rules import space
@@ -28,6 +29,22 @@ def room(state: WorldState, x: float, y: float, dx: float, dy: float, length: fl
     if free >= length - tolerance(x, y):
         return length
     return free if free > tolerance(x, y) else 0.0
+
+
+def step(state: WorldState, x: float, y: float, far_x: float, far_y: float, radius: float) -> tuple[float, float]:
+    """Where one step of a plan's approach ends: short of a wall, or further along the wall that it has reached."""
+    if state.terrain is None or state.terrain.walls is None:
+        return far_x, far_y
+    dx, dy = geometry.heading(x, y, far_x, far_y)
+    length = geometry.distance(x, y, far_x, far_y)
+    free = room(state, x, y, dx, dy, length, radius)
+    if free == length:
+        return far_x, far_y
+    if free > 0.0:
+        return x + dx * free, y + dy * free
+    along_x, along_y, free = slide(state, x, y, dx, dy, length, radius)
+    free = min(free, length * (along_x * dx + along_y * dy))
+    return x + along_x * free, y + along_y * free
 
 
 def slide(

@@ -16,7 +16,7 @@ from buffkit.clock import SECOND, to_units
 from buffkit.errors import HandlerError, Problem, RunawayError
 from buffkit.events import EventType
 from buffkit.formula.nodes import Formula
-from buffkit.rules import space
+from buffkit.rules import busy, paths, space
 from buffkit.rules.emitting import emit
 from buffkit.scenario.plans import Mind, Stride, frame_for
 from buffkit.state.records import ActorState
@@ -48,6 +48,10 @@ def _one_of_each_side(state: WorldState) -> list[ActorState]:
 
 def _has_enemy(state: WorldState, actor: ActorState, others: list[ActorState]) -> bool:
     return any(space.is_on_side(state, "enemies", actor, other) for other in others)
+
+
+def _is_anyone_moving(state: WorldState) -> bool:
+    return any(paths.is_moving(actor) for actor in state.present.values())
 
 
 def _walk(state: WorldState, strides: list[Stride], seconds: float) -> None:
@@ -169,7 +173,7 @@ class Fight:
                 self.uses.clear()
             if not self.let_all_act():
                 return
-            until = min(beat, end) if self.scripts.ticking else end
+            until = min(beat, end) if self.scripts.ticking or (state.has_movement and _is_anyone_moving(state)) else end
             strides: list[Stride] = []
             for mind in self.living:
                 until = mind.next_chance(beat, until)
@@ -257,10 +261,11 @@ class Fight:
         state = self.state
 
         def is_pending() -> bool:
-            is_casting = actor.cast is not None and actor.cast.expires < math.inf
+            is_casting = any(cast.expires < math.inf for cast in busy.running(actor))
             return is_casting or any(shot > serial for shot in state.projectiles)
 
         self.wait(state.time + int(to_units(limits.TURN_SECONDS)), is_pending)
+        self.wait(state.time + busy.recovery_left(state, actor), lambda: True)
 
     def wait(self, latest: int, is_pending: Callable[[], bool]) -> None:
         while self.state.time < latest and is_pending() and not self.is_over():

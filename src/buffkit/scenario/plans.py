@@ -17,7 +17,7 @@ from buffkit.formula.values import show
 from buffkit.geometry import EPSILON
 from buffkit.handles.actor import Actor
 from buffkit.portable_math import total
-from buffkit.rules import abilities, charges, pools, space
+from buffkit.rules import abilities, busy, charges, pools, recasts, sliding, space, toggles
 from buffkit.state.records import ActorState, SenderState
 from buffkit.state.world import UNSET, Frame, WorldState
 from buffkit.world.facade import World
@@ -60,7 +60,8 @@ class Stride:
             return
         share = min(gap, self.speed * seconds) / (gap + self.within)
         (x, y), (far_x, far_y) = space.locate(state, self.actor), space.locate(state, self.goal)
-        space.move(state, self.actor, x + (far_x - x) * share, y + (far_y - y) * share)
+        x, y = sliding.step(state, x, y, x + (far_x - x) * share, y + (far_y - y) * share, self.actor.radius)
+        space.move(state, self.actor, x, y)
 
 
 class Mind:
@@ -84,6 +85,10 @@ class Mind:
         # The fight's count of `stirs` when it last found nothing to do.
         self.idle_at = -1
         self.is_restless = False
+        # When `regen` will have paid for the first of the entries that it could not afford, or else 0.
+        self.affords_at = 0
+        usable = [tactic.ability for tactic in plan if tactic.ability is not None] or list(actor.abilities)
+        self.acts_while_busy = any(ability.input.is_concurrent or ability.input.cancels for ability in usable)
         self.place: Place = actor.definition.place
         # The world's time at which `fight_remaining` is 0.
         self.deadline = math.inf
@@ -96,7 +101,10 @@ class Mind:
         """Use the first entry that is not refused, and say whether there was one."""
         self.stride = None
         self.is_restless = False
-        return not self.actor.dead and self.actor.cast is None and self.choose()
+        self.affords_at = 0
+        actor = self.actor
+        is_free = actor.cast is None and (actor.hands is None or not busy.is_busy(self.state, actor))
+        return not actor.dead and (is_free or self.acts_while_busy) and self.choose()
 
     def choose(self) -> bool:
         for tactic in self.plan:
@@ -108,7 +116,14 @@ class Mind:
                 continue
             if tactic.drifts:
                 self.is_restless = True
-            if ability is not None and tactic.is_priced_first and not self.can_afford(ability):
+            if ability is None:
+                if self.acts_while_busy and busy.is_busy(self.state, self.actor):
+                    continue
+            elif ability.has_input:
+                # Without a condition, it would switch a toggle on and off for ever.
+                if tactic.condition is None and toggles.switched_on(self.state, self.actor, ability):
+                    continue
+            elif tactic.is_priced_first and not self.can_afford(ability):
                 continue
             self.place = tactic.place
             frame = self.frame
@@ -135,18 +150,32 @@ class Mind:
         cast = trial.made or trial.cast
         cast.level = self.level
         try:
-            return abilities.can_pay(self.state, trial, cast)
+            if abilities.can_pay(self.state, trial, cast):
+                return True
         except HandlerError:
             return True
+        if self.state.library.has_drift:
+            self.save_up_for(trial)
+        return False
+
+    def save_up_for(self, refused: abilities.Attempt) -> None:
+        assert refused.pool is not None
+        wait = pools.time_to_afford(self.state, self.actor, self.actor.pools[refused.pool.slot], refused.needed)
+        if 0.0 < wait < math.inf and (self.affords_at == 0 or self.state.time + wait < self.affords_at):
+            self.affords_at = self.state.time + int(wait)
 
     def use(self, ability: AbilityDef, target: object) -> bool:
         """One host call. One in which a formula fails counts as made, and the scenario then stops."""
         before = self.means(ability)
         attempt = self.world._bridge.run(abilities.try_use, self.actor, ability, target)
         if attempt is not None and attempt.refusal:
+            if attempt.refusal == "cost":
+                self.save_up_for(attempt)
             return False
         has_spent = any(now < then for now, then in zip(self.means(ability), before, strict=True))
-        if self.actor.cast is None and not has_spent and not charges.lock_left(self.state, self.actor, ability):
+        if has_spent or charges.lock_left(self.state, self.actor, ability):
+            return True
+        if busy.hindrance(self.state, self.actor, ability) is None:
             self.resting[ability] = self.state.time + self.rest
         return True
 
@@ -160,6 +189,12 @@ class Mind:
     def is_ready(self, ability: AbilityDef) -> bool:
         state = self.state
         actor = self.actor
+        if self.acts_while_busy and busy.hindrance(state, actor, ability) is not None:
+            return False
+        if ability.has_input and (
+            recasts.next_number(state, actor, ability) > 1 or toggles.switched_on(state, actor, ability)
+        ):
+            return self.resting.get(ability, 0) <= state.time
         if ability.has_one_charge and ability in actor.recharges:
             return False
         if ability.lockout and charges.is_locked(state, actor, ability):
@@ -188,7 +223,8 @@ class Mind:
     def usual_targets(self, ability: AbilityDef) -> list[object]:
         actor = self.actor
         if ability.target in ("enemy", "point"):
-            return [*space.select(self.state, "enemies", actor, actor.x, actor.y, math.inf)]
+            x, y = space.locate(self.state, actor)
+            return [*space.select(self.state, "enemies", actor, x, y, math.inf)]
         return [actor if ability.target == "ally" else None]
 
     def stride_to(self, goal: object, tactic: Tactic, frame: Frame) -> Stride | None:
@@ -198,7 +234,8 @@ class Mind:
         if within < 0.0:
             raise HandlerError(f"'within' must be at least 0, but is {show(within)}")
         stride = Stride(self.actor, goal, speed, within)
-        return stride if speed > 0.0 and stride.gap(self.state) > EPSILON else None
+        is_carried = self.actor.course is not None and self.actor.course.motion != 0
+        return stride if speed > 0.0 and not is_carried and stride.gap(self.state) > EPSILON else None
 
     def reach(self, goal: object) -> float:
         if not isinstance(goal, ActorState):
@@ -213,8 +250,13 @@ class Mind:
     def next_chance(self, beat: int, latest: int) -> int:
         """When, by `latest`, it may come to act differently although no timer has fired. `beat` is the next look."""
         now = self.state.time
-        if self.actor.dead or self.actor.cast is not None:
+        if self.actor.dead or (self.actor.cast is not None and not self.acts_while_busy):
             return latest
+        if now < self.affords_at < latest:
+            latest = self.affords_at
+        hands = self.actor.hands
+        if hands is not None:
+            latest = min([latest, *(time for time in (hands.recovers, *hands.series_gaps.values()) if time > now)])
         for time in self.actor.locks.values():
             if now < time < latest:
                 latest = time
@@ -225,10 +267,12 @@ class Mind:
         return beat if self.is_restless and beat < latest else latest
 
     def wait_until(self, until: int) -> None:
-        """Count the idle time from now until then. Casting, walking and the global cooldown are not idle."""
+        """Count the idle time from now until then. Being busy, walking and the global cooldown are not idle."""
         actor = self.actor
         if actor.cast is None and self.stride is None and not actor.dead:
             free = actor.locks.get(self.global_lock, 0)
+            if actor.hands is not None:
+                free = max(free, actor.hands.recovers)
             if free < until:
                 self.idle_time += until - (free if free > self.state.time else self.state.time)
 
