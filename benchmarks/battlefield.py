@@ -18,7 +18,7 @@ SPEED, RANGE, REACH, AURA = 20, 30, 0.75, 6
 
 CONTENT = buffkit.load(
     {
-        "stats": {"armour": 0, "max_health": 1e6},
+        "stats": {"armour": 0, "max_health": 1e6, "speed": 3},
         "effects": {"rallied": {"modify": {"armour": {"add": 1}}}},
         "projectiles": {"arrow": {"speed": SPEED, "range": RANGE, "radius": REACH - 0.5, "on": {"hit": {"damage": 1}}}},
         "areas": {"banner": {"radius": AURA, "affects": "allies", "follows": True, "aura": "rallied"}},
@@ -61,6 +61,9 @@ class Library:
     def frame(self, spots):
         for actor, spot in zip(self.actors, spots, strict=True):
             actor.position = spot
+        self.shoot_and_tick(spots)
+
+    def shoot_and_tick(self, spots):
         count, self.missing = self.missing, 0
         for index, dx, dy in volley(self.chance, len(spots), count):
             x, y = spots[index]

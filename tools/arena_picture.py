@@ -9,7 +9,7 @@ import pygame
 ROOT = Path(__file__).parents[1]
 SECONDS = 3.55
 # The frame at which each is pressed, and where the pointer then is.
-SCRIPT = {20: (pygame.BUTTON_LEFT, (760, 270)), 100: (pygame.K_e, None), 105: (pygame.BUTTON_RIGHT, (680, 270))}
+SCRIPT = {20: (pygame.BUTTON_LEFT, (760, 270)), 100: (pygame.K_e, None), 105: (pygame.K_f, (680, 270))}
 SCRIPT[170] = (pygame.K_q, None)
 
 

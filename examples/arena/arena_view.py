@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 import pygame
 from pygame import Color, Rect, Vector2
@@ -12,6 +13,8 @@ import buffkit
 
 SCALE = 32
 FIELD = (30, 16)
+BORDER = pairwise([(0, 0), (30, 0), (30, 16), (0, 16), (0, 0)])
+WALLS = buffkit.Walls([*BORDER, ((8, 3), (8, 7)), ((22, 9), (22, 13))])
 BAR_TOP = FIELD[1] * SCALE
 WINDOW = (FIELD[0] * SCALE, BAR_TOP + 88)
 GROUND, LINES, PANEL, INK, DIM = "#1d2130", "#252a3d", "#12141d", "#f0f2f8", "#98a0b8"
@@ -60,6 +63,8 @@ class View:
             pygame.draw.line(self.screen, LINES, (0, line), (WINDOW[0], line))
         for area in self.world.areas:
             self.glow(Vector2(area.position) * SCALE, area.radius * SCALE, colour_of(area, 36))
+        for start, end in WALLS.segments:
+            pygame.draw.line(self.screen, DIM, Vector2(start) * SCALE, Vector2(end) * SCALE, 7)
         for actor in self.world.actors:
             if not actor.dead:
                 self.draw_actor(actor)
@@ -91,8 +96,10 @@ class View:
         centre, radius = Vector2(actor.position) * SCALE, actor.radius * SCALE
         pygame.draw.aacircle(self.screen, colour_of(actor), centre, radius)
         self.write(actor.title[:1], 26, PANEL, center=centre + Vector2(0, 1))
-        if actor.casting:
-            pygame.draw.aacircle(self.screen, INK, centre, radius + 3 + 20 * actor.casting.remaining, 1)
+        pygame.draw.aacircle(self.screen, INK, centre + Vector2(radius, 0).rotate(actor.facing), 3)
+        if cast := actor.casting:
+            left = max(0, 1 - cast.held) if cast.holding else cast.remaining
+            pygame.draw.aacircle(self.screen, INK, centre, radius + 3 + 20 * left, 1)
         box = Rect(centre.x - 20, centre.y - radius - 10, 40, 5)
         self.gauge(box, actor["health"] / actor.maximum("health"), GREEN if actor == self.hero else RED)
         if centre.distance_to(self.pointer) < radius:
@@ -142,13 +149,13 @@ class View:
             self.gauge(box, hero[pool] / most, colour)
             self.write(f"{hero[pool]:.0f} / {most:.0f}", center=box.center)
         for index, (button, name) in enumerate(zip(self.buttons, hero.abilities, strict=False)):
-            box, info = Rect(280 + 84 * index, BAR_TOP + 10, 52, 52), world.content.info("abilities", name)
+            box, info = Rect(280 + 76 * index, BAR_TOP + 10, 52, 52), world.content.info("abilities", name)
             left = hero.cooldown(name)
             spent = left / hero.full_cooldown(name) if left else hero.can_use(name).reason in ("blocked", "cost")
             self.icon(box, info, spent, partial(world.tooltip, "abilities", name, hero))
             self.write(f"{left:.1f}" if left else button, 26, PANEL if spent < 0.5 else INK, center=box.center)
             self.write(info.title, 20, DIM, midtop=box.move(0, 5).midbottom)
-        self.draw_buffs(hero, (650, BAR_TOP + 14), 44)
+        self.draw_buffs(hero, (745, BAR_TOP + 14), 44)
 
     def draw_tip(self, title: str, text: str) -> None:
         body = self.fonts[20].render(text, True, INK, None, 300)

@@ -1,13 +1,14 @@
 """A hero against waves, in real time. This file has the input and the loop; all of the combat is in `content`.
 
-WASD moves, the mouse aims, and its buttons, Q and E use abilities. Point at an icon or an actor to read about it.
+WASD moves, the mouse aims, and the keys on the icons use abilities. Point at an icon or an actor to read about it.
 """
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import pygame
-from arena_view import FIELD, SCALE, WINDOW, View
+from arena_view import FIELD, SCALE, WALLS, WINDOW, View
 from pygame import Vector2
 
 import buffkit
@@ -15,12 +16,13 @@ import buffkit
 CONTENT = Path(__file__).with_name("content")
 STEPS = {pygame.K_w: (0, -1), pygame.K_a: (-1, 0), pygame.K_s: (0, 1), pygame.K_d: (1, 0)}
 # For the hero's abilities, in order.
-BUTTONS = {pygame.BUTTON_LEFT: "LMB", pygame.BUTTON_RIGHT: "RMB", pygame.K_q: "Q", pygame.K_e: "E"}
+BUTTONS = {pygame.BUTTON_LEFT: "LMB", pygame.BUTTON_RIGHT: "RMB", pygame.K_SPACE: "SPC"}
+BUTTONS |= {pygame.K_q: "Q", pygame.K_e: "E", pygame.K_f: "F"}
 
 
 class Arena:
     def __init__(self, screen: pygame.Surface, content: Path = CONTENT, seed: int | None = None) -> None:
-        self.world = buffkit.World(buffkit.load(content), seed, on_error=self.take_error)
+        self.world = buffkit.World(buffkit.load(content), seed, space=WALLS, on_error=self.take_error)
         self.reloader = buffkit.Reloader(self.world, content)
         self.hero = self.world.spawn("hero", position=Vector2(FIELD) / 2)
         self.view = View(screen, self.world, self.hero, list(BUTTONS.values()))
@@ -51,31 +53,28 @@ class Arena:
         button = getattr(event, "key", 0) or getattr(event, "button", 0)
         if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             self.held.add(button)
-            result = self.use(button)
+            result = self.press(button, self.hero.use)
             if result is not None and result.refusal and result.reason != "cooldown":
                 self.view.say(result.refusal.text)
         elif event.type in (pygame.KEYUP, pygame.MOUSEBUTTONUP):
             self.held.discard(button)
+            self.press(button, self.hero.release)
         elif event.type == pygame.MOUSEMOTION:
             self.view.pointer = Vector2(event.pos)
 
-    def use(self, button: int) -> buffkit.UseResult | None:
+    def press(self, button: int, act: Callable[..., buffkit.UseResult | None]) -> buffkit.UseResult | None:
         ability = dict(zip(BUTTONS, self.hero.abilities, strict=False)).get(button)
         if ability is None or self.outcome:
             return None
         is_aimed = self.world.content.info("abilities", ability).target == "point"
-        return self.hero.use(ability, self.view.pointer / SCALE if is_aimed else None)
+        return act(ability, self.view.pointer / SCALE if is_aimed else None)
 
     def advance(self, dt: float) -> None:
         hero = self.hero
         monsters = [actor for actor in self.world.actors if hero.is_enemy(actor) and not actor.dead]
-        heading = sum((Vector2(step) for key, step in STEPS.items() if key in self.held), Vector2())
-        moves = {hero: walk(hero, heading, dt)}
-        moves |= {monster: walk(monster, chase(monster, hero, monsters), dt) for monster in monsters}
-        self.world.move(moves)
-
+        hero.walk(sum((Vector2(step) for key, step in STEPS.items() if key in self.held), Vector2()))
         for button in sorted(self.held):
-            self.use(button)
+            self.press(button, hero.use)
         for monster in monsters:
             for ability in monster.abilities:
                 monster.use(ability, hero)
@@ -88,23 +87,6 @@ class Arena:
         elif not monsters:
             self.wave += 1
             self.world.environment.buffs.add("wave", level=self.wave)
-
-
-def walk(actor: buffkit.Actor, heading: Vector2, dt: float) -> tuple[float, float]:
-    x, y = actor.position + (heading.normalize() * actor["speed"] * dt if heading else Vector2())
-    return pygame.math.clamp(x, 0.5, FIELD[0] - 0.5), pygame.math.clamp(y, 0.5, FIELD[1] - 0.5)
-
-
-def chase(monster: buffkit.Actor, hero: buffkit.Actor, crowd: list[buffkit.Actor]) -> Vector2:
-    """Toward the hero until it is in reach, and away from anyone that it overlaps."""
-    here = Vector2(monster.position)
-    gap = hero.position - here
-    heading = gap.normalize() if gap.length() > monster["reach"] and not monster.casting else Vector2()
-    for other in (hero, *crowd):
-        apart = here - other.position
-        if 0 < apart.length() < monster.radius + other.radius:
-            heading += 2 * apart.normalize()
-    return heading
 
 
 def main() -> None:

@@ -42,17 +42,18 @@ def point_at(pygame, x, y):
 
 
 def fighting(pygame, game):
-    """Hold every button, walk in a square, and keep the pointer on the nearest monster."""
+    """Hold the buttons, walk in a square, loose a lance at each corner, and aim at the nearest monster."""
     event = pygame.event.Event
     yield [event(pygame.MOUSEBUTTONDOWN, button=button) for button in (1, 3)]
-    yield [event(pygame.KEYDOWN, key=key) for key in (pygame.K_q, pygame.K_e)]
+    yield [event(pygame.KEYDOWN, key=key) for key in (pygame.K_q, pygame.K_e, pygame.K_f)]
     for key in [pygame.K_d, pygame.K_s, pygame.K_a, pygame.K_w] * 50:
         yield [event(pygame.KEYDOWN, key=key)]
         for _ in range(30):
             spots = [pygame.Vector2(actor.position) for actor in game.world.actors if actor != game.hero]
             nearest = min(spots, key=lambda spot: spot.distance_to(game.hero.position), default=pygame.Vector2())
             yield [point_at(pygame, *(nearest * 32))]
-        yield [event(pygame.KEYUP, key=key)]
+        yield [event(pygame.KEYUP, key=key), event(pygame.MOUSEBUTTONUP, button=3)]
+        yield [event(pygame.MOUSEBUTTONDOWN, button=3)]
 
 
 def play_out(game, script):
@@ -67,6 +68,12 @@ def play_out(game, script):
 def test_the_arena_is_won_by_fighting(pygame, game):
     assert play_out(game, fighting(pygame, game)) == "You have won"
     assert game.wave == 3
+
+
+def test_a_dash_in_the_arena_ends_at_a_wall(pygame, game):
+    game.hero.position = (11, 5)
+    play_out(game, [[point_at(pygame, 0, 160), pygame.event.Event(pygame.KEYDOWN, key=pygame.K_SPACE)], *[[]] * 8])
+    assert game.hero.position == pytest.approx((8 + game.hero.radius, 5))
 
 
 def test_the_arena_is_lost_by_standing_still(game):

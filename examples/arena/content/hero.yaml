@@ -6,8 +6,7 @@ actors:
     team: heroes
     radius: 0.55
     stats: {max_health: 160, speed: 5.5, power: 12}
-    abilities: [firebolt, frost_field, ward, halo]
-    effects: [focus]
+    abilities: [firebolt, lance, dash, ward, halo, frost_field]
     meta: {colour: "#f4e3b2"}
 
 abilities:
@@ -18,9 +17,34 @@ abilities:
       up to {effects.burn.merge.max_stacks} times over.
     meta: {colour: "#ff8a3d"}
     target: point
+    sight: false
     cooldown: 0.45
     blocked_by: control
     do: {launch: firebolt}
+  lance:
+    title: Lance
+    description: >-
+      Hold for up to a second, and let go. Pierces for {caster.power} to {4 * caster.power} damage, and knocks back.
+      Costs {cost.mana} mana.
+    meta: {colour: "#ff6bd6"}
+    target: point
+    sight: false
+    hold: true
+    cost: {mana: 15}
+    cooldown: 2
+    blocked_by: control
+    do: {launch: lance, with: {charge: "min(1, held)"}}
+  dash:
+    title: Dash
+    description: Leaps toward the pointer, and takes no damage on the way.
+    meta: {colour: "#f4e3b2"}
+    target: point
+    sight: false
+    concurrent: true
+    cooldown: 2.5
+    queue: 0.2
+    blocked_by: control
+    do: {apply: dashing, to: caster, with: {goal: "toward(caster, target, 5)"}}
   frost_field:
     title: Frost Field
     description: >-
@@ -44,8 +68,8 @@ abilities:
   halo:
     title: Halo
     description: >-
-      For {effects.halo.duration} s, enemies within {areas.halo.radius} take {effects.exposed.extra * 100}% more damage.
-      Costs {cost.mana} mana.
+      For {effects.halo.duration} s, enemies within {areas.halo.radius} take {effects.exposed.extra * 100}% more damage,
+      and two blades circle you. Costs {cost.mana} mana.
     meta: {colour: "#c792ff"}
     target: self
     cost: {mana: 35}
@@ -60,6 +84,25 @@ projectiles:
     radius: 0.25
     range: 16
     on: {hit: {area: blast}}
+  lance:
+    meta: {colour: "#ff6bd6"}
+    vars: {charge: 0}
+    speed: 14 + 16 * charge
+    radius: 0.15 + 0.25 * charge
+    range: 30
+    pierce: inf
+    on:
+      hit:
+        - damage: caster.power * (1 + 3 * charge)
+        - {apply: knocked, with: {far: 1 + 3 * charge}}
+  blade:
+    meta: {colour: "#c792ff"}
+    orbit: {radius: 2, period: 1.2}
+    duration: 6
+    radius: 0.3
+    pierce: inf
+    rehit: 0.5
+    on: {hit: {damage: caster.power / 2}}
 
 areas:
   blast:
@@ -79,7 +122,10 @@ areas:
   halo: {meta: {colour: "#c792ff"}, radius: 4, follows: true, aura: exposed}
 
 effects:
-  focus: {period: 0.25, on: {period: {add: {owner.mana: 2}}}}
+  dashing:
+    vars: {goal: "[0, 0]"}
+    motion: {to: goal, speed: 25}
+    on: {damage.in: cancel}
   burn:
     title: Burn
     description: Burns for {heat * stacks} a second for {duration} s.
@@ -107,7 +153,7 @@ effects:
     description: Enemies within {areas.halo.radius} are exposed.
     meta: {colour: "#c792ff"}
     duration: 6
-    on: {created: {area: halo, link: true}}
+    on: {created: [{area: halo, link: true}, {launch: blade}, {launch: blade, angle: 180}]}
   exposed:
     title: Exposed
     description: Takes {extra * 100}% more damage.

@@ -1,7 +1,7 @@
-# A monster walks until it is within its `reach` of the hero, and uses whatever it can.
+# A monster hunts the hero, and uses whatever it can.
 
 actors:
-  monster: {team: monsters}
+  monster: {team: monsters, effects: [hunting]}
   grunt:
     is: monster
     title: Grunt
@@ -27,7 +27,7 @@ actors:
 abilities:
   claw: {target: enemy, range: 1.5, cooldown: 1, do: {damage: caster.power}}
   spit: {target: enemy, range: 9, cast_time: 0.5, cooldown: 2.2, do: {launch: spit}}
-  slam: {target: enemy, range: 2.4, cast_time: 0.8, cooldown: 3, do: [{damage: caster.power}, {apply: stun}]}
+  slam: {target: enemy, range: 2.4, cast_time: 0.8, cooldown: 3, do: [{damage: caster.power}, {apply: stun}, {apply: knocked}]}
 
 projectiles:
   spit:
@@ -41,6 +41,20 @@ areas:
   drums: {meta: {colour: "#d9594c"}, radius: 4, follows: true, affects: allies, aura: frenzy}
 
 effects:
+  # Toward the hero until it is in `reach`, at a slant if a wall is in the way, and away from whoever it overlaps.
+  hunting:
+    period: 0.1
+    on:
+      period:
+        - let:
+            hero: first(actors())
+            is_seen: hero in enemies(owner)
+            has_arrived: casting(owner) or is_seen and distance(owner, hero) <= owner.reach
+            step: "polar(owner, 0 if has_arrived else 1, angle(owner, hero) + (0 if is_seen else 50))"
+        - for: "actors(owner, 1.6)"
+          where: it != owner and distance(owner, it) < owner.radius + it.radius
+          do: {set: {step: "polar(step, 2, angle(it, owner))"}}
+        - walk: "[step.x - owner.x, step.y - owner.y]"
   drummer: {on: {created: {area: drums, link: true}}}
   frenzy:
     title: Frenzy

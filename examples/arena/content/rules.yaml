@@ -6,7 +6,7 @@ stats:
 
 pools:
   health: {max: max_health, round: nearest}
-  mana: {max: 100}
+  mana: {max: 100, regen: 8}
 
 rules: [numbers]
 
@@ -17,6 +17,12 @@ effects:
         - {cue: number, to: owner, if: event.amount > 0, with: {amount: -event.amount}}
         - {cue: absorbed, to: owner, if: event.absorbed > 0, with: {amount: event.absorbed}}
       heal.taken: {cue: number, to: owner, if: event.amount > 0, with: {amount: event.amount}}
+
+  knocked:
+    tags: control
+    vars: {far: 3}
+    motion: {to: "toward(owner, caster, -far)", speed: 18}
+    on: {destroyed: {if: event.reason == 'blocked', damage: caster.power}}
 
   # The game commits this at level 1, 2, and so on, each time that the field is clear.
   wave:

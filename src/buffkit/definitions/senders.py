@@ -103,6 +103,7 @@ class AbilityDef(SenderDef):
         self.target: str = values["target"]
         self.range: Formula | None = values["range"]
         self.requires: Formula | None = values["requires"]
+        self.needs_sight: bool = values["sight"]
         self.cost: dict[PoolDef, Formula] = values["cost"]
         self.cooldown: Formula | None = values["cooldown"]
         self.charges: Formula = values["charges"]

@@ -306,7 +306,7 @@ def _last_checks(state: WorldState, attempt: Attempt, cast: CastState) -> str:
         attempt.needed = space.distance_between(state, caster, cast.target)
         if attempt.needed > attempt.available + EPSILON:
             return "range"
-    if state.terrain is not None:
+    if state.terrain is not None and ability.needs_sight:
         x, y = space.locate(state, caster)
         if cast.target is not state.environment and not space.sees(state, x, y, cast.target):
             return "sight"

@@ -222,6 +222,7 @@ ABILITY = Record(
             "any",
         ),
         Field("range", Expr(bound="at least 0", hides=_VARS), "The greatest distance between centres, inclusive."),
+        Field("sight", FLAG, "Its target must be in sight. A dash or a skillshot may be aimed past a wall.", True),
         Field("requires", Expr("condition", hides=_VARS), "A condition for using it."),
         Field(
             "cost",

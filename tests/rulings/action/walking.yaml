@@ -7,6 +7,7 @@ abilities:
   bolt: {target: enemy, cast_time: 1}
   aim: {target: point}
   shout: {}
+  skillshot: {target: point, sight: false}
 projectiles:
   arrow: {speed: 10, on: {hit: {damage: 15}, destroyed: {if: event.reason == 'blocked', cue: blocked}}}
   bullet: {speed: 1e6, on: {hit: {damage: 15}}}
@@ -74,9 +75,11 @@ scenarios:
       - expect: {hero.velocity: [-5, 0]}
   walls_stop_sight_and_projectiles:
     walls: [[[5, -5], [5, 5]]]
-    actors: {hero: {team: blue, abilities: bolt}, orc: {team: red, position: [10, 0]}}
+    actors: {hero: {team: blue, abilities: [bolt, aim, skillshot]}, orc: {team: red, position: [10, 0]}}
     steps:
       - {use: bolt, from: hero, to: orc, refused: sight}
+      - {use: aim, from: hero, to: [9, 0], refused: sight}
+      - {use: skillshot, from: hero, to: [9, 0]}
       - {launch: arrow, from: hero, to: orc}
       - wait: 2
       - expect_cues: [blocked]
