@@ -44,6 +44,8 @@ SETTLING_HANDLERS: Final = 1_000_000
 SETTLING_CALLBACKS: Final = 2_000_000
 # Loop iterations in one settling: `for` items, ticks on a clock, and buffs checked on an actor that has over 1,000.
 SETTLING_LOOP_TURNS: Final = 2_000_000
+# Times that one buff's `team` or `area` may come into force in one settling.
+SETTLING_SWITCHES: Final = 1_000
 # Living buffs, projectiles or areas of one definition, summons of one kind, or waiting runs of one `after`.
 POPULATION: Final = 250_000
 # Generations of summoners that have left the world and can still be reached through `summoner`.

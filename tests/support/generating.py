@@ -5,6 +5,7 @@ import random
 import sys
 import zlib
 
+import generating_combat
 import generating_real_time
 
 import buffkit
@@ -21,18 +22,21 @@ TIMES = [0.25, 0.3, 0.5, 0.7, 1, 1 / 3, 1.5, 2, 3]
 FRAME = 1 / 60
 # From this seed on, actors move, hold their casts and regenerate.
 REAL_TIME = 100_000
+# Added to a seed of either kind, this brings in the combat rules.
+COMBAT = 50_000
 
 
 def seeds(count):
-    """A quarter of them are in real time."""
+    """A quarter of them are in real time, and a third have the combat rules."""
     count = int(os.environ.get("BUFFKIT_TEST_SEEDS", count))
-    return [REAL_TIME + seed // 4 if seed % 4 == 3 else seed for seed in range(count)]
+    return [(REAL_TIME + seed // 4 if seed % 4 == 3 else seed) + COMBAT * (seed % 3 == 1) for seed in range(count)]
 
 
 class Author:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.pick = self.random.choice
+        self.has_combat = seed % REAL_TIME >= COMBAT
         self.is_real_time = seed >= REAL_TIME
 
     def some(self, share, **fields):
@@ -146,7 +150,8 @@ class Author:
 
     def content(self):
         content = self.plain_content()
-        return generating_real_time.enliven(content, self) if self.is_real_time else content
+        content = generating_real_time.enliven(content, self) if self.is_real_time else content
+        return generating_combat.sharpen(content, self) if self.has_combat else content
 
     def plain_content(self):
         return {

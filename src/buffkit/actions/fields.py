@@ -10,7 +10,6 @@ from buffkit.errors import HandlerError
 from buffkit.formula.nodes import ANY, LIST, NUMBER, TEXT, TRUTH, Node, NumberNode
 from buffkit.formula.values import as_number, defined, mismatch, plus, show
 from buffkit.rules import (
-    actors,
     buffs,
     drifting,
     holding,
@@ -22,6 +21,7 @@ from buffkit.rules import (
     senders,
     space,
     stats,
+    teams,
     timing,
 )
 from buffkit.state.live import alter, follow, touch
@@ -64,7 +64,7 @@ def _write_level(frame: Frame, sender: SenderState, value: object, source: Actor
 def _write_team(frame: Frame, actor: ActorState, value: object, source: ActorState) -> None:
     if value is not None and not isinstance(value, str):
         raise mismatch("a team's name in quotes, or none", value)
-    actors.set_team(frame.state, actor, value)
+    teams.set_team(frame.state, actor, value)
 
 
 def _write_facing(frame: Frame, actor: ActorState, value: object, source: ActorState) -> None:

@@ -10,8 +10,8 @@ from buffkit.actions.fields import POSITIONS, TIMERS, event_of
 from buffkit.actions.value_types import ACTOR, EVENT, NEWCOMER, THIS
 from buffkit.clock import SECOND
 from buffkit.errors import HandlerError
-from buffkit.formula.nodes import ANY, LIST, NUMBER, Node, NumberNode
-from buffkit.rules import buffs, drifting, holding, recasts, space, timing
+from buffkit.formula.nodes import ANY, LIST, NUMBER, Formula, Node, NumberNode
+from buffkit.rules import ability_modifiers, buffs, drifting, holding, recasts, space, timing
 from buffkit.state.live import follow
 from buffkit.state.records import AreaState, BuffState, CastState, ProjectileState
 from buffkit.state.world import UNSET, Frame
@@ -76,6 +76,21 @@ class LocalRead(Node):
         if self.hides is None:
             raise HandlerError(f"'{self.name}' has no value yet: the action that names it has not run")
         return self.hides.value(frame)
+
+
+class ModifiedNumber(Node):
+    """A number of an ability that some effect modifies. A var that holds no number is left as it is."""
+
+    def __init__(self, path: str, base: Formula) -> None:
+        super().__init__(ANY)
+        self.path = path
+        self.base = base
+
+    def value(self, frame: Frame) -> object:
+        base = self.base.value(frame)
+        if not isinstance(base, float):
+            return base
+        return ability_modifiers.modified(frame.state, cast(CastState, frame.sender), self.path, base)
 
 
 class ByLevel(Node):

@@ -9,7 +9,7 @@ from buffkit.actions.fields import event_of, read_event
 from buffkit.actions.naming import TAGS, fixed_tags, tag_formulas, with_tags
 from buffkit.actions.verb import OnActors, Verb, evaluate
 from buffkit.definitions.base import Action, Values
-from buffkit.definitions.senders import OPERATIONS
+from buffkit.definitions.senders import ModifierDef
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import as_number
 from buffkit.rules import damage, parts
@@ -131,10 +131,9 @@ class Modify(Action):
         super().__init__()
         modifiers: dict[str, Values] = values["modify"]
         self.entries: list[tuple[str, str, Formula]] = [
-            (name, operation, given[operation])
+            (name, operation, formula)
             for name, given in modifiers.items()
-            for operation in OPERATIONS
-            if given[operation] is not None
+            for operation, formula in ModifierDef(given).operations
         ]
 
     def run(self, frame: Frame) -> None:

@@ -30,6 +30,10 @@ RESERVED_VERBS: Final = frozenset(
     "damage heal apply remove end cast interrupt recharge launch redirect area spawn despawn move revive set add let "  # noqa: SIM905
     "cancel if for after emit cue call".split()
 )
+RESERVED_KEYS: Final = frozenset(
+    "to from do else tags with skip level stacks duration queued link take reason by at angle toward stats as where "  # noqa: SIM905
+    "sort".split()
+)
 RESERVED_FUNCTIONS: Final = frozenset(
     "min max abs sqrt mod clamp floor ceil round curve lookup len first range random chance roll pick has tags_of "  # noqa: SIM905
     "buffs buff stacks_of enemies allies actors is_ally is_enemy projectiles areas distance point toward base cooldown "

@@ -199,7 +199,7 @@ class Bridge:
     def actor(self, record: ActorState) -> Any:
         raise NotImplementedError
 
-    def explain(self, actor: Handle, name: str) -> Any:
+    def explain(self, actor: Handle, name: str, field: str | None) -> Any:
         raise NotImplementedError
 
     def explain_refusal(self, refused: object) -> Any:

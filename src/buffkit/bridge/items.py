@@ -12,8 +12,8 @@ from buffkit.bridge.plain_data import decode, encode_meta, no_handle
 from buffkit.content.circles import circle_through
 from buffkit.definitions.items import with_item
 from buffkit.definitions.library import Library
-from buffkit.definitions.numbers import StatDef
-from buffkit.definitions.senders import OPERATIONS, EffectDef, Item, SenderDef
+from buffkit.definitions.numbers import OPERATIONS, StatDef
+from buffkit.definitions.senders import EffectDef, Item, SenderDef
 from buffkit.errors import UsageError, brief
 from buffkit.snapshots.stored import Stored
 from buffkit.state.records import ActorState
@@ -32,7 +32,7 @@ def item_effect(
     if item.modify and effect.instant:
         raise UsageError(f"{effect.name} is instant, so it makes no buff that could modify a stat")
     made = with_item(effect, item)
-    if effect.may_sleep and (item.tags or item.modify):
+    if made.may_sleep and (item.tags or item.modify):
         others = [buff.effect for buff in owner.buffs if buff.effect.item is not None]
         if circle := circle_through(library, [*others, made]):
             raise UsageError(f"with these tags and modifiers, live formulas would depend on each other: {circle}")

@@ -49,22 +49,39 @@ def live_graph(library: Library, items: Iterable[EffectDef] = ()) -> Graph:
     for ability in library.abilities.values():
         _depend(graph, f"charges:{ability.name}", [ability.charges])
         graph[f"level:{ability.name}"] = {f"known:{ability.name}": ability.place}
-        if "level" in ability.charges.reads:
+        if "level" in ability.charges.reads or (ability.modified and not ability.charges.fixed):
             graph[f"charges:{ability.name}"][f"level:{ability.name}"] = ability.charges.place
-    for effect in [*library.effects.values(), *items]:
+    effects = [*library.effects.values(), *items]
+    suppressors = [effect for effect in effects if effect.suppress and effect.may_sleep]
+    for effect in effects:
         for stat in effect.modified:
             _depend(graph, f"stat:{stat.name}", effect.modifiers[stat.slot].formulas)
+        of_abilities = []
+        for ability, modifiers in effect.ability_modifiers.items():
+            for path, modifier in modifiers:
+                # No formula can read an ability's other numbers.
+                if path in ("charges", "level"):
+                    of_abilities.append(f"{path}:{ability.name}")
+                    _depend(graph, of_abilities[-1], modifier.formulas)
         if not effect.may_sleep:
             continue
-        # A group is judged as a whole.
-        awake = f"awake:{effect.name}" if effect.group is None else f"group:{effect.group}"
+        awake = _awake(effect)
         _depend(graph, awake, [effect.condition, effect.strength])
+        for other in suppressors:
+            # Among the buffs of one effect the older suppresses the newer, which is no circle.
+            if other.original is not effect.original and not other.suppress.isdisjoint(effect.tags):
+                graph[awake].setdefault(_awake(other), other.suppress_place)
         given = [f"stat:{stat.name}" for stat in effect.modified] + [f"tag:{tag}" for tag in sorted(effect.tags)]
         given += [f"below:{parent}" for tag in written(effect.tags) for parent in lineage(tag)[:-1]]
-        given += [f"known:{ability.name}" for ability in effect.grants]
+        given += [f"known:{ability.name}" for ability in effect.grants] + of_abilities
         for key in given:
             graph.setdefault(key, {}).setdefault(awake, effect.place)
     return graph
+
+
+def _awake(effect: EffectDef) -> str:
+    """A group is judged as a whole."""
+    return f"awake:{effect.name}" if effect.group is None else f"group:{effect.group}"
 
 
 def _walk(graph: Graph) -> Iterator[tuple[list[str], bool]]:
@@ -116,7 +133,10 @@ def check_circles(linking: Linking, graph: Graph) -> None:
             # Only a formula can be mended, and being given by an effect is not one.
             steps = zip(keys, [*keys[1:], keys[0]], strict=True)
             places = [graph[key][read] for key, read in steps if not read.startswith(("awake:", "group:"))]
-            linking.error_at(places[-1], message)
+            if places:
+                linking.error_at(places[-1], message)
+            else:
+                linking.error_at(graph[keys[-1]][keys[0]], f"effects suppress each other in a circle: {_spelt(keys)}")
 
 
 def pools_in_order(library: Library, graph: Graph) -> list[PoolDef]:

@@ -108,16 +108,17 @@ def _check_number_name(linking: Linking, entry: Written, what: str) -> None:
 
 
 def _vars(linking: Linking, entry: Written, kind: str) -> list[str]:
-    shielded = kind == "effect" and entry.field("shield").value is not None
+    # These fields of an effect are kept in vars of the same names, after its own.
+    counters = [name for name in ("uses", "shield") if kind == "effect" and entry.field(name).value is not None]
     names: list[str] = []
     for var in entry.field("vars").entries():
         name = var.key
-        if name in _RESERVED or (name == "position" and name in properties_of(kind)) or (name == "shield" and shielded):
+        if name in _RESERVED or (name == "position" and name in properties_of(kind)) or name in counters:
             linking.error(var, f"{brief(name)} is a built-in name, so no var can take it")
         elif not is_name(name):
             linking.error(var, f"{brief(name)} cannot be written as a name in a formula")
         names.append(name)
-    names += ["shield"] if shielded else []
+    names += counters
     linking.var_names.update(names)
     motion = entry.field("motion")
     is_moving = kind == "effect" and motion.value is not None and not motion.broken

@@ -10,7 +10,7 @@ from functools import partial
 from buffkit.actions.calls import Function
 from buffkit.actions.signal_verbs import CallHost
 from buffkit.actions.verb import Verb
-from buffkit.actions.vocabulary import FUNCTIONS, RESERVED_FUNCTIONS, RESERVED_VERBS, VERBS
+from buffkit.actions.vocabulary import FUNCTIONS, RESERVED_FUNCTIONS, RESERVED_KEYS, RESERVED_VERBS, VERBS
 from buffkit.content.signatures import bare_hint, parameters_of
 from buffkit.definitions.base import Action, Values
 from buffkit.errors import UsageError, brief
@@ -57,8 +57,7 @@ class Extensions:
             self.functions[name] = _function(name, function)
         hosted = {name: _verb(name, function) for name, function in self.given["verbs"].items()}
         steps = {name: step for name, step in STEPS.items() if name not in YIELDING_STEPS}
-        records = [*steps.values(), *(VERBS[name].record for name in RESERVED_VERBS)]
-        taken = {key for record in records for key in record.by_name}
+        taken = {*RESERVED_VERBS, *RESERVED_KEYS, *(key for step in steps.values() for key in step.by_name)}
         taken.update(field.name for verb in hosted.values() for field in verb.fields)
         for name, verb in hosted.items():
             clashes = [field.name for field in verb.fields if field.name in (*RESERVED_VERBS, *steps, *_COMMON_KEYS)]
@@ -66,9 +65,10 @@ class Extensions:
                 word = name if name in taken else clashes[0]
                 raise UsageError(f"verbs: in {brief(name)}, {brief(word)} is already a verb or a key of another action")
         keys = {key for verb in hosted.values() for key in verb.record.by_name}
-        kept = {name: verb for name, verb in VERBS.items() if name not in keys or name in RESERVED_VERBS}
         self.verbs = {
-            name: verb for name, verb in kept.items() if hosted.keys().isdisjoint(verb.record.by_name)
+            name: verb
+            for name, verb in VERBS.items()
+            if name in RESERVED_VERBS or (name not in keys and hosted.keys().isdisjoint(verb.record.by_name))
         } | hosted
         self.steps = steps_beside([verb.record for verb in hosted.values()])
 

@@ -81,12 +81,14 @@ def mark_impacts(linking: Linking) -> None:
         granted.update(effect.grants)
         is_narrow = effect.written <= _NARROW_FIELDS and not effect.may_sleep
         effect.impact = reach.of(_given_by(effect)) if is_narrow else WIDE
-        if any(reading.is_live and "vars" in reading.formula.reads for reading in effect.readings):
+        if effect.uses_slot >= 0 or any(
+            reading.is_live and "vars" in reading.formula.reads for reading in effect.readings
+        ):
             effect.vars_impact = effect.impact
     for ability in library.abilities.values():
-        ability.is_granted = ability in granted
+        ability.has_live_level = ability in granted or "level" in ability.modified
         ability.charges_impact = reach.of([f"charges:{ability.name}"]) if ability.rate is None else WIDE
-        ability.has_steady_checks = _is_steady(ability) and "casting" not in linking.live_reads
+        ability.has_steady_checks = _is_steady(ability) and not ability.modified and "casting" not in linking.live_reads
 
 
 def _given_by(effect: EffectDef) -> list[str]:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from buffkit.actions.shields import shield_handler
 from buffkit.actions.space_verbs import Destination
 from buffkit.actions.value_types import ACTOR
+from buffkit.content.ability_modifiers import link_ability_modifiers
 from buffkit.content.charts import fill_curve, fill_lookup, relate_teams
 from buffkit.content.circles import check_circles, live_graph, pools_in_order
+from buffkit.content.control import link_control
 from buffkit.content.declaring import declare, gather
 from buffkit.content.drift import mark_drift
 from buffkit.content.extensions import Extensions
@@ -58,6 +60,8 @@ def link(documents: list[Document], extensions: Extensions) -> tuple[Library, li
         _fill(linking, pool, Scope("actor"), schema.POOL, sections["pools"][name])
     for sender in library.senders():
         _fill_sender(linking, sender, sections[SECTION_OF[sender.kind]][sender.name])
+    link_ability_modifiers(linking, sections)
+    link_control(linking, sections)
     _fill_actors(linking, sections)
     for document in documents:
         rules = link_roster(linking, "effects", Written(document, (), document.data).field("rules"))

@@ -106,7 +106,8 @@ def _emitted(linking: Linking, written: Written, name: str) -> EventType | None:
 def link_key(linking: Linking, scope: Scope, keys: str, entry: Written, values: Values, verb: str) -> object:
     """What a map's key stands for, or `None`, with a problem recorded."""
     name = entry.key
-    if not keys:
+    if keys in ("", "ability tags", "ability numbers"):
+        # Those two are looked up once every ability is linked: see `content.ability_modifiers`.
         return name
     if keys == "tags":
         return _part_tag(linking, entry)

@@ -12,7 +12,8 @@ from buffkit.content.references import singular
 from buffkit.content.resolving import Resolver
 from buffkit.content.source import Written
 from buffkit.definitions.base import Definition, Template
-from buffkit.definitions.senders import OPERATIONS, AbilityDef, EffectDef, ProjectileDef, SenderDef
+from buffkit.definitions.numbers import OPERATIONS
+from buffkit.definitions.senders import AbilityDef, EffectDef, ProjectileDef, SenderDef
 from buffkit.errors import Place, brief, unknown
 from buffkit.formula.nodes import ANY, NUMBER, Constant, Formula, Node
 from buffkit.formula.syntax import FormulaError, Syntax
@@ -98,6 +99,9 @@ def _numbers_of(definition: Definition) -> dict[str, Formula]:
         for stat in definition.modified:
             modifier = definition.modifiers[stat.slot]
             found |= {f"modify.{stat.name}.{operation}": getattr(modifier, operation) for operation in OPERATIONS}
+        for key, modifiers in definition.written_ability_modifiers.items():
+            for path, values in modifiers.items():
+                found |= {f"modify_abilities.{key}.{path}.{operation}": values[operation] for operation in OPERATIONS}
     return {path: formula for path, formula in found.items() if formula is not None}
 
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 from typing import Any, cast
 
 from buffkit.definitions.base import NOWHERE, Values, fixed
-from buffkit.definitions.numbers import WIDE, StatDef
-from buffkit.definitions.senders import OPERATIONS, EffectDef, Item, ModifierDef
+from buffkit.definitions.numbers import OPERATIONS, WIDE, StatDef
+from buffkit.definitions.senders import EffectDef, Item, ModifierDef
 from buffkit.formula.nodes import Add, Constant, Formula, Multiply
 from buffkit.formula.values import show
 from buffkit.tags import expand, fold
@@ -29,6 +29,7 @@ def with_item(effect: EffectDef, item: Item) -> EffectDef:
     inherited = {fold(tag) for tag in effect.own_tags}
     copy.own_tags = effect.own_tags + [tag for tag in item.tags if fold(tag) not in inherited]
     copy.tags = effect.tags | expand(item.tags)
+    copy.note_suppressed(effect.suppressed_tags)
     copy.modifiers = dict(effect.modifiers)
     for stat, amounts in item.modify.items():
         copy.modifiers[stat.slot] = _joined(effect.modifiers.get(stat.slot), amounts)

@@ -120,6 +120,7 @@ class Library:
         self.has_drift = False
         self.has_pulses = False
         self.follows_progress = False
+        self.has_untargetable = False
         # What the start or end of a cast can reach.
         self.casting_impact = WIDE
         # The events, as bits, that a handler or a script may keep after their delivery.

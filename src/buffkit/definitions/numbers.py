@@ -11,6 +11,8 @@ from buffkit.formula.nodes import Constant, Formula, Node, NumberNode, Scope
 from buffkit.formula.values import round_down, round_nearest, round_up
 
 ROUNDINGS: Final = (None, "down", "up", "nearest")
+# A modifier's fields, in the order in which a number takes them.
+OPERATIONS: Final = ("add", "increase", "multiply", "add_last", "override")
 _DOWN: Final = 1
 _UP: Final = 2
 
@@ -70,6 +72,15 @@ class Terms:
             self.added_last += amount
         else:
             self.override = amount
+
+    def as_list(self) -> list[object]:
+        return [self.added, self.increase, self.factor, self.added_last, self.override]
+
+    def take_list(self, items: list[object]) -> None:
+        """Take what `as_list` gave."""
+        for index, item in enumerate(items[: len(OPERATIONS)]):
+            if isinstance(item, float):
+                self.take(OPERATIONS[index], item)
 
     def applied_to(self, base: float) -> float:
         if self.override is not None:

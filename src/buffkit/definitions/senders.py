@@ -19,10 +19,10 @@ from buffkit.definitions.base import (
     refuse_endless,
 )
 from buffkit.definitions.inputs import InputRules
-from buffkit.definitions.numbers import WIDE, PoolDef, StatDef
+from buffkit.definitions.numbers import OPERATIONS, WIDE, PoolDef, StatDef
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import round_down
-from buffkit.tags import expand
+from buffkit.tags import NO_TAGS, expand
 
 
 class SenderDef(Definition):
@@ -94,7 +94,7 @@ class Cost:
         self.formula = formula
 
 
-_SIDES: Final = {"enemy": "enemies", "ally": "allies"}
+_SIDES: Final = {"enemy": "enemies", "ally": "allies", "dead_enemy": "enemies", "dead_ally": "allies"}
 
 
 class AbilityDef(SenderDef):
@@ -124,16 +124,15 @@ class AbilityDef(SenderDef):
         self.needs_target = self.target not in ("any", "self")
         # What the target must be among, if it must be an enemy or an ally.
         self.side: str = _SIDES.get(self.target, "")
+        self.takes_the_dead = self.target.startswith("dead")
+        # By path, such as `cost.mana`, the numbers that some effect modifies, each with its formula as written.
+        self.modified: dict[str, Formula | None] = {}
         self.is_instant = self.cast_time.fixed and self.cast_time.amount <= 0.0
         self.has_one_charge = self.charges.fixed and self.charges.amount == 1.0
         # These need the whole content: see `content.impacts`.
-        self.is_granted = True
+        self.has_live_level = True
         self.has_steady_checks = False
         self.charges_impact = WIDE
-
-
-# A modifier's fields, in the order in which a stat takes them.
-OPERATIONS: Final = ("add", "increase", "multiply", "add_last", "override")
 
 
 class ModifierDef:
@@ -144,6 +143,9 @@ class ModifierDef:
         self.add_last: Formula | None = values["add_last"]
         self.override: Formula | None = values["override"]
         self.formulas: list[Formula] = [formula for formula in values.linked.values() if formula is not None]
+        self.operations: list[tuple[str, Formula]] = [
+            (operation, values[operation]) for operation in OPERATIONS if values[operation] is not None
+        ]
 
 
 class Merge:
@@ -198,10 +200,32 @@ class EffectDef(SenderDef):
         self.group: str | None = None if strongest is None else strongest["group"]
         self.strength: Formula | None = None if strongest is None else strongest["by"]
         self.may_sleep = self.condition is not None or strongest is not None
+        self.suppress: frozenset[str] = frozenset(values["suppress"])
+        # These need the whole content: see `content.control`. The tags are those that any effect suppresses.
+        self.suppressed_tags = NO_TAGS
+        self.suppress_place = self.place
+        self.is_suppressible = False
+        self.is_capped_aura = False
+        self.untargetable: bool = values["untargetable"]
+        self.team: Formula | None = values["team"]
+        self.area: AreaDef | None = values["area"]
+        # Whether `rules.control` looks after its buffs.
+        self.controls = self.untargetable or self.team is not None or self.area is not None
+        if self.area is not None and self.area.instant:
+            values.complain("area", f"{self.area.name} has 'do', so it is instant and cannot follow anyone")
         self.until: Formula | None = values["until"]
         # Its dormancy or its `until` rests on a value that drifts.
         self.is_pulsed = False
         self.immune: frozenset[str] = frozenset(values["immune"])
+        # By ability and then by path. It needs the abilities' tags: see `content.ability_modifiers`.
+        self.ability_modifiers: dict[AbilityDef, list[tuple[str, ModifierDef]]] = {}
+        self.written_ability_modifiers: dict[str, dict[str, Values]] = values["modify_abilities"]
+        self.uses_slot = -1
+        if values["uses"] is not None:
+            self.uses_slot = len(self.vars)
+            self.vars = [*self.vars, values["uses"]]
+            if not self.written_ability_modifiers:
+                values.complain("uses", "'uses' counts the uses of what is in 'modify_abilities', and that is missing")
         self.shield_slot = -1
         if values["shield"] is not None:
             self.shield_slot = len(self.vars)
@@ -231,6 +255,11 @@ class EffectDef(SenderDef):
         self.fixed_units = INF
         self.fixed_delay = 0
         self.visible: str = values["visible"]
+
+    def note_suppressed(self, tags: frozenset[str]) -> None:
+        self.suppressed_tags = tags
+        self.is_suppressible = not self.instant and not tags.isdisjoint(self.tags)
+        self.may_sleep = self.may_sleep or self.is_suppressible
 
 
 class ProjectileDef(SenderDef):
@@ -276,6 +305,9 @@ class AreaDef(SenderDef):
         refuse_endless(values, "grow")
         self.aura: EffectDef | None = values["aura"]
         self.linger: Formula = values["linger"]
+        self.reoffer: Formula | None = values["reoffer"]
+        if self.reoffer is not None and "aura" not in values.written:
+            values.complain("reoffer", "'reoffer' needs an 'aura' to offer")
         shape = [field for field in ("radius", "arc", "length", "width") if field in values.written]
         if shape not in (["radius"], ["radius", "arc"], ["length", "width"]):
             advice = "an area needs a 'radius' (with 'arc' for a cone), or else a 'length' and a 'width'"

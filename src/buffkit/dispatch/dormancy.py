@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from buffkit.clock import INF
+from buffkit.state.buff_index import CONTROLLING, candidates
 from buffkit.state.live import holds, number_or
 from buffkit.state.records import BuffState
+from buffkit.state.ties import aura_source
 from buffkit.state.world import WorldState, frame_of
 
 
@@ -22,8 +24,45 @@ def is_active(state: WorldState, buff: BuffState) -> bool:
 
 
 def is_willing(state: WorldState, buff: BuffState) -> bool:
-    condition = buff.effect.condition
-    return condition is None or holds(condition, frame_of(state, buff))
+    """Whether it is active, but for the others of its group."""
+    effect = buff.effect
+    if effect.is_capped_aura and is_surplus_aura(buff):
+        return False
+    if effect.is_suppressible and suppressor_of(state, buff) is not None:
+        return False
+    return effect.condition is None or holds(effect.condition, frame_of(state, buff))
+
+
+def suppressor_of(state: WorldState, buff: BuffState) -> BuffState | None:
+    """Of the buffs of one effect, only an older one suppresses a newer."""
+    effect = buff.effect
+    for other in candidates(buff.owner, CONTROLLING):
+        is_kin = other.effect.original is effect.original
+        may_suppress = not other.effect.suppress.isdisjoint(effect.tags) and not (is_kin and other.id >= buff.id)
+        if may_suppress and _is_in_force(state, other, buff):
+            return other
+    return None
+
+
+def _is_in_force(state: WorldState, suppressor: BuffState, buff: BuffState) -> bool:
+    group = suppressor.effect.group
+    # A group is judged as a whole, so within one it is enough to be willing.
+    return is_willing(state, suppressor) if group and group == buff.effect.group else is_active(state, suppressor)
+
+
+def is_surplus_aura(buff: BuffState) -> bool:
+    """Whether older areas already give its owner as many of this aura as `merge` allows."""
+    merge = buff.effect.merge
+    if merge is None or aura_source(buff) is None:
+        return False
+    older = 0.0
+    for other in candidates(buff.owner, buff.effect):
+        if other is buff or older >= buff.max_stacks:
+            break
+        is_rival = other.effect is buff.effect and (other.caster is buff.caster or not merge.per_caster)
+        if is_rival and aura_source(other) is not None:
+            older += 1.0
+    return older >= buff.max_stacks
 
 
 def _judge_group(state: WorldState, member: BuffState) -> None:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from buffkit.definitions.numbers import Terms
-from buffkit.definitions.senders import OPERATIONS
+from buffkit.definitions.numbers import OPERATIONS, Terms
 from buffkit.errors import HandlerError
 from buffkit.formula.values import as_number, defined
 from buffkit.state.records import BuffState

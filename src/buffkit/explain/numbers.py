@@ -9,15 +9,14 @@ from typing import Any
 from buffkit.bridge.bridge import Bridge
 from buffkit.bridge.wording import credit, known, spelt
 from buffkit.definitions.items import changes_nothing
-from buffkit.definitions.numbers import ROUNDINGS, PoolDef, StatDef, combine, rounded
-from buffkit.definitions.senders import OPERATIONS
-from buffkit.dispatch.dormancy import is_active, is_willing
+from buffkit.definitions.numbers import OPERATIONS, ROUNDINGS, PoolDef, StatDef, Terms, rounded
+from buffkit.definitions.senders import ModifierDef
+from buffkit.dispatch.dormancy import is_active, is_surplus_aura, is_willing, suppressor_of
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import as_number
 from buffkit.handles.actor import Actor
 from buffkit.handles.explanation import Explanation, IgnoredReason, Modifier, mentions
-from buffkit.portable_math import total
 from buffkit.rules import drafts, pools
 from buffkit.state.records import ActorState, BuffState
 from buffkit.state.world import Frame, WorldState, actor_frame, frame_of
@@ -57,23 +56,20 @@ def _of_stat(bridge: Bridge, actor: ActorState, stat: StatDef) -> _Parts:
     state = bridge.state
     held = actor.stats[stat.slot]
     frame = actor_frame(state, actor)
-    base = (held.base if held.has_base else _number(stat.base, frame)) + held.bonus
-    found = _modifiers(bridge, [buff for buff in actor.buffs if stat.slot in buff.effect.modifiers], stat)
-    counted = sorted((part for part in found if part.reason is None), key=lambda p: OPERATIONS.index(p.operation))
+    base = (held.base if held.has_base else number_or_nan(stat.base, frame)) + held.bonus
+    sources = [(buff, buff.effect.modifiers[stat.slot]) for buff in actor.buffs if stat.slot in buff.effect.modifiers]
     parts = {
         "base": base,
         "bonus": held.bonus,
-        "modifiers": tuple(counted),
-        "ignored": tuple(part for part in found if part.reason is not None),
-        "modified": _combined(base, counted),
+        **modifier_parts(bridge, base, sources),
         "rounding": ROUNDINGS[stat.rounding],
-        "min": -math.inf if stat.low is None else _number(stat.low, frame),
-        "max": math.inf if stat.high is None else _number(stat.high, frame),
+        "min": -math.inf if stat.low is None else number_or_nan(stat.low, frame),
+        "max": math.inf if stat.high is None else number_or_nan(stat.high, frame),
     }
     return parts, {"base": None if held.has_base else stat.base, "min": stat.low, "max": stat.high}
 
 
-def _number(formula: Formula, frame: Frame) -> float:
+def number_or_nan(formula: Formula, frame: Frame) -> float:
     """A failure is no news: reading the stat has reported it, or a dormant buff's `while` was guarding against it."""
     try:
         return as_number(drafts.reveal(formula, frame))
@@ -81,29 +77,29 @@ def _number(formula: Formula, frame: Frame) -> float:
         return math.nan
 
 
-def _combined(base: float, counted: list[Modifier]) -> float:
-    added, increase, factors, last, override = (
-        [part.amount for part in counted if part.operation == operation] for operation in OPERATIONS
-    )
-    if override:
-        return override[0]
-    return combine(base, total(added), total(increase), math.prod(factors), total(last))
+def modifier_parts(bridge: Bridge, base: float, sources: list[tuple[BuffState, ModifierDef]]) -> dict[str, Any]:
+    """The parts of an `Explanation` that come of modifiers."""
+    found = _modifiers(bridge, sources)
+    counted = sorted((part for part in found if part.reason is None), key=lambda p: OPERATIONS.index(p.operation))
+    terms = Terms()
+    for part in counted:
+        terms.take(part.operation, part.amount)
+    ignored = tuple(part for part in found if part.reason is not None)
+    return {"modifiers": tuple(counted), "ignored": ignored, "modified": terms.applied_to(base)}
 
 
-def _modifiers(bridge: Bridge, buffs: list[BuffState], stat: StatDef) -> list[Modifier]:
+def _modifiers(bridge: Bridge, sources: list[tuple[BuffState, ModifierDef]]) -> list[Modifier]:
     state = bridge.state
-    overriding = [buff for buff in buffs if buff.effect.modifiers[stat.slot].override and is_active(state, buff)]
-    winner = overriding[-1] if overriding else None
+    overriding = [(buff, modifier) for buff, modifier in sources if modifier.override and is_active(state, buff)]
+    winner = overriding[-1][0] if overriding else None
     found = []
-    for buff in buffs:
-        for operation in OPERATIONS:
-            formula: Formula | None = getattr(buff.effect.modifiers[stat.slot], operation)
-            if formula is None:
-                continue
-            amount = _number(formula, frame_of(state, buff))
+    for buff, modifier in sources:
+        for operation, formula in modifier.operations:
+            amount = number_or_nan(formula, frame_of(state, buff))
             if buff.effect.item is not None and changes_nothing(operation, amount):
                 continue
-            reason, by, excuse = _standing(state, buff, None if buff is winner and operation == "override" else winner)
+            has_won = operation == "override" and overriding[-1:] == [(buff, modifier)]
+            reason, by, excuse = _standing(state, buff, None if has_won else winner)
             how = "" if formula.fixed or not isinstance(formula.written, str) else f": {formula.written}"
             late = ", added last" if operation == "add_last" else ""
             found.append(
@@ -127,6 +123,11 @@ def _standing(
     if is_active(state, buff):
         return (None, None, "") if winner is None else ("overridden", winner, f"{credit(winner)} overrides it")
     effect = buff.effect
+    suppressor = suppressor_of(state, buff) if effect.is_suppressible else None
+    if suppressor is not None:
+        return "suppressed", suppressor, f"{credit(suppressor)} suppresses it"
+    if effect.is_capped_aura and is_surplus_aura(buff):
+        return "dormant", None, f"older areas already give {effect.title} as often as it stacks"
     if effect.group is not None and is_willing(state, buff):
         for rival in buff.owner.buffs:
             if rival.effect.group == effect.group and is_active(state, rival):

@@ -14,7 +14,16 @@ from buffkit.state.records import ActorState, BuffState
 from buffkit.state.trace import Ledger
 from buffkit.state.work import Application
 
-_TARGETS = {"enemy": "an enemy", "ally": "an ally", "point": "a point", "self": "its caster", "any": "an actor"}
+_TARGETS = {
+    "enemy": "an enemy",
+    "ally": "an ally",
+    "point": "a point",
+    "self": "its caster",
+    "any": "an actor",
+    "dead": "a dead actor",
+    "dead_ally": "a dead ally",
+    "dead_enemy": "a dead enemy",
+}
 
 
 def of_use(bridge: Bridge, attempt: Attempt) -> Refusal:

@@ -35,6 +35,7 @@ from buffkit.rules import (
     releasing,
     space,
     stats,
+    teams,
 )
 from buffkit.state.records import ActorState
 
@@ -87,7 +88,7 @@ class Actor(Handle):
     @team.setter
     def team(self, team: str | None) -> None:
         name = None if team is None else validation.word(team, "team")
-        self._bridge.noting(calls.SET_TEAM, self, name).run(actors.set_team, self._record, name)
+        self._bridge.noting(calls.SET_TEAM, self, name).run(teams.set_team, self._record, name)
 
     def is_ally(self, other: Actor) -> bool:
         """Whether the other actor is on the same or an allied team. Every actor is its own ally."""
@@ -203,9 +204,12 @@ class Actor(Handle):
         flow = self._record.pools[validation.named(self._bridge.state.library.pools, pool, "pool").slot].flow
         return 0.0 if flow is None else flow.rate
 
-    def explain(self, name: str) -> Explanation:
-        """Why a stat, or a pool, has its value: its base, each buff that counted or did not, rounding and bounds."""
-        return self._bridge.explain(self, name)
+    def explain(self, name: str, field: str | None = None) -> Explanation:
+        """Why a stat, or a pool, has its value: its base, each buff that counted or did not, rounding and bounds.
+
+        With `field`, the same for one number of the ability `name`, as in `explain("fireball", "cost.mana")`.
+        """
+        return self._bridge.explain(self, name, field)
 
     def _is_hidden(self, name: str) -> bool:
         return False
@@ -338,6 +342,11 @@ class Actor(Handle):
         self._bridge.noting(calls.CAST, self, definition.name, aim, level=rank, vars=given).run(
             abilities.cast_free, self._record, definition, rank, aim, given
         )
+
+    def cost(self, ability: str, target: Place | None = None) -> dict[str, float]:
+        """What a use would now take from each pool, with the modifiers that are in force."""
+        bill = self._bridge.ask(abilities.bill_for, self._record, self._ability(ability), self._target(target))
+        return bill or {}
 
     def cooldown(self, ability: str) -> float:
         """The time until the ability's next charge returns; 0 if it has all its charges."""

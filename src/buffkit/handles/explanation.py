@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 
 _ROUNDED = {"down": "rounded down", "up": "rounded up", "nearest": "rounded to the nearest"}
 
-IgnoredReason = Literal["dormant", "weaker", "overridden"]
+IgnoredReason = Literal["dormant", "weaker", "overridden", "suppressed"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Modifier:
-    """One buff's change to a stat, as part of an `Explanation`."""
+    """One buff's change to a stat or an ability, as part of an `Explanation`."""
 
     buff: Buff
     """The buff that has the modifier."""
@@ -36,7 +36,7 @@ class Modifier:
     reason: IgnoredReason | None
     """Why the modifier did not count, or `None` if it did."""
     by: Buff | None
-    """The buff that won, if the reason is `weaker` or `overridden`."""
+    """The buff that won, if the reason is `weaker`, `overridden` or `suppressed`."""
     place: Place | None
     """Where the rule is written, or `None`."""
     text: str
@@ -48,13 +48,13 @@ class Modifier:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Explanation:
-    """Why a stat or pool has its value. `Actor.explain` returns it.
+    """Why a stat, a pool or a number of an ability has its value. `Actor.explain` returns it.
 
     `base` and the `modifiers` give `modified`, which is rounded and held between `min` and `max` to give `value`.
     """
 
     name: str
-    """The name of the stat or pool."""
+    """The name of the stat or pool, or an ability's name and field, as in `fireball.cost.mana`."""
     actor: Actor
     """The actor that has it."""
     value: float

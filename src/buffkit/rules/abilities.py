@@ -13,9 +13,10 @@ from buffkit.dispatch.delivery import raise_now, raise_own
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
 from buffkit.events import EventType
-from buffkit.formula.values import FORGIVEN
+from buffkit.formula.values import FORGIVEN, as_number
 from buffkit.geometry import EPSILON
 from buffkit.rules import (
+    ability_modifiers,
     buffs,
     busy,
     charges,
@@ -29,7 +30,10 @@ from buffkit.rules import (
     timing,
     toggles,
 )
+from buffkit.rules.ability_modifiers import is_excused
+from buffkit.rules.drafts import reveal
 from buffkit.rules.ending import FINISHED, end
+from buffkit.rules.hiding import is_hidden_from
 from buffkit.rules.stats import has_any_tag, has_tag
 from buffkit.state.live import alter, note
 from buffkit.state.records import ActorState, CastState, Press, SenderState
@@ -164,6 +168,7 @@ def _start(state: WorldState, attempt: Attempt) -> None:
         return
     if ability.has_input and not _make_way(state, attempt):
         return
+    counting = ability_modifiers.keep(state, cast, True) if ability.modified else None
     if ability.vars:
         senders.evaluate_vars(state, cast, NO_FIELDS)
     if ability.lockout:
@@ -183,8 +188,10 @@ def _start(state: WorldState, attempt: Attempt) -> None:
     if is_heard:
         senders.attach_script(state, cast)
         _raise(state, cast, events.ABILITY_STARTED)
-        if cast.ended:
-            return
+    if counting:
+        ability_modifiers.take_uses(state, cast, counting)
+    if cast.ended:
+        return
     if not ability.is_instant and _begin_cast_time(state, cast):
         return
     if ability.has_steady_checks and not is_heard:
@@ -225,7 +232,7 @@ def _begin_cast_time(state: WorldState, cast: CastState) -> bool:
 
 
 def _judge(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
-    level = charges.level_of(state, actor, ability) if ability.is_granted else actor.abilities.get(ability, 0)
+    level = charges.level_of(state, actor, ability) if ability.has_live_level else actor.abilities.get(ability, 0)
     if target is None:
         aim: object = actor
     else:
@@ -299,7 +306,7 @@ def _last_checks(state: WorldState, attempt: Attempt, cast: CastState) -> str:
     ability = cast.ability
     caster = cast.caster
     if not _is_fit_target(state, cast):
-        attempt.word = "dead" if isinstance(cast.target, ActorState) and cast.target.dead else ""
+        attempt.word = _unfitness(state, cast)
         return "target"
     if ability.range is not None:
         attempt.available = ability.range.number(Frame(state, cast, caster))
@@ -310,9 +317,23 @@ def _last_checks(state: WorldState, attempt: Attempt, cast: CastState) -> str:
         x, y = space.locate(state, caster)
         if cast.target is not state.environment and not space.sees(state, x, y, cast.target):
             return "sight"
-    if ability.requires is not None and not ability.requires.truth(Frame(state, cast, caster)):
+    if ability.requires is not None and not ability.requires.truth(Frame(state, cast, caster)) and not is_excused(cast):
         return "requires"
     return "cost" if ability.costs and not can_pay(state, attempt, cast) else ""
+
+
+def bill_for(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> dict[str, float]:
+    """What a use would cost now, by pool. No roll is spent on it."""
+    aim = actor if target is None else aim_at(state, ability, target)
+    frame = frame_of(state, CastState(ability, actor, max(1, charges.level_of(state, actor, ability)), aim))
+    bookmark = Bookmark(state, actor)
+    try:
+        bill = {cost.pool.name: as_number(reveal(cost.formula, frame)) for cost in ability.costs}
+    finally:
+        bookmark.rewind()
+    # A pool that only a modifier names is no part of the bill while that is not in force.
+    written = ability_modifiers.written_formula
+    return {name: amount for name, amount in bill.items() if amount or written(ability, f"cost.{name}") is not None}
 
 
 def can_pay(state: WorldState, attempt: Attempt, cast: CastState) -> bool:
@@ -340,11 +361,27 @@ def _is_fit_target(state: WorldState, cast: CastState) -> bool:
     target = cast.target
     if not isinstance(target, ActorState):
         return ability.at_point
+    if state.library.has_untargetable and is_hidden_from(state, target, cast.caster):
+        return False
+    if ability.takes_the_dead:
+        return space.is_corpse(target) and space.is_on_side(state, ability.side or "all", cast.caster, target)
     if ability.side:
         if target.dead or target is state.environment:
             return False
         return space.relation(state, cast.caster, target) == ability.side
     return target is cast.caster or (ability.target == "any" and not target.dead)
+
+
+def _unfitness(state: WorldState, cast: CastState) -> str:
+    """What an unfit target is, where that says more than that it is of the wrong kind."""
+    target = cast.target
+    if not isinstance(target, ActorState):
+        return ""
+    if is_hidden_from(state, target, cast.caster):
+        return "untargetable"
+    if cast.ability.takes_the_dead:
+        return "gone" if target.gone else "" if target.dead else "not dead"
+    return "dead" if target.dead else ""
 
 
 def complete(state: WorldState, cast: CastState) -> None:
@@ -405,6 +442,8 @@ def cast_free(
     if ability.toggle is not None and toggles.switch_off(state, caster, ability):
         return
     cast = CastState(ability, caster, level, aim_at(state, ability, target))
+    if ability.modified:
+        ability_modifiers.keep(state, cast, False)
     senders.evaluate_vars(state, cast, given)
     try:
         senders.admit(state, cast, None)
@@ -442,6 +481,8 @@ def _announce(state: WorldState, cast: CastState, type: EventType, about: ActorS
         retie(cast, cast.target)
     if event.cancelled:
         end(state, cast, "cancelled")
+    elif cast.target is not target and is_hidden_from(state, cast.target, cast.caster):
+        end(state, cast, "target")
 
 
 def _begin_channel(state: WorldState, cast: CastState) -> None:

@@ -11,16 +11,16 @@ from buffkit.definitions.senders import AbilityDef, EffectDef
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_now
 from buffkit.errors import HandlerError
-from buffkit.rules import areas, busy, catching, charges, pools, projectiles, senders, space, stats, timing
+from buffkit.rules import busy, charges, pools, senders, space, stats, teams, timing
 from buffkit.rules.abilities import interrupt
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end, release_aura
 from buffkit.state import binding, population
 from buffkit.state.live import displace, touch
-from buffkit.state.records import ActorState, AreaState, Blow, BuffState, CastState, Innate
+from buffkit.state.records import ActorState, Blow, CastState, Innate
 from buffkit.state.schedule import EXPIRY
 from buffkit.state.streams import Bookmark
-from buffkit.state.ties import is_followed_by, tied_to
+from buffkit.state.ties import aura_source, is_followed_by, tied_to
 from buffkit.state.work import Application, Death
 from buffkit.state.world import WorldState, actor_frame
 from buffkit.tags import NO_TAGS, expand
@@ -139,30 +139,6 @@ def _apply_innate(state: WorldState, actor: ActorState, innate: Innate) -> None:
         state.report(error)
 
 
-def set_team(state: WorldState, actor: ActorState, team: str | None) -> None:
-    """A bound summon is on its master's team, whatever is asked."""
-    master = binding.master_of(actor)
-    if actor is not state.environment and (master is None or master.gone):
-        for member in [actor, *binding.followers(state, actor)]:
-            _change_team(state, member, team)
-
-
-def _change_team(state: WorldState, actor: ActorState, team: str | None) -> None:
-    if team == actor.team:
-        return
-    state.upheavals += 1
-    actor.team = team
-    touch(state, actor)
-    displace(state, actor)
-    for area in state.areas.values():
-        if area.caster is actor:
-            areas.shift(state, area)
-    for shot in state.projectiles.values():
-        if shot.caster is actor:
-            projectiles.plan(state, shot)
-            catching.foresee(state, shot)
-
-
 def run_out(state: WorldState, actor: ActorState) -> None:
     """A summon's time is up."""
     if not actor.dead:
@@ -212,7 +188,8 @@ def _clear_up(state: WorldState, actor: ActorState, reason: str) -> None:
     busy.let_go(state, actor)
     interrupt(state, actor, reason)
     for cast in [cast for cast in tied_to(actor) if isinstance(cast, CastState)]:
-        end(state, cast, "target")
+        if actor.gone or not cast.ability.takes_the_dead:
+            end(state, cast, "target")
     for buff in actor.buffs[::-1]:
         if not actor.dead:
             return
@@ -224,11 +201,6 @@ def _clear_up(state: WorldState, actor: ActorState, reason: str) -> None:
     if actor.id in state.bound and actor.dead:
         for bound in reversed(binding.followers(state, actor)):
             despawn(state, bound)
-
-
-def aura_source(buff: BuffState) -> AreaState | None:
-    area = buff.parent
-    return area if isinstance(area, AreaState) and area.auras.get(buff.owner.id) is buff else None
 
 
 def _strike_off(state: WorldState, actor: ActorState) -> None:
@@ -284,9 +256,11 @@ def revive(state: WorldState, actor: ActorState, health: float) -> None:
         if state.grid is not None:
             state.grid.add(actor)
         if master is not None:
-            _change_team(state, actor, master.team)
+            teams.put_on(state, actor, master.team)
     touch(state, actor)
     for buff in actor.buffs[:]:
+        if buff.carried is not None and buff.carried.ended:
+            buff.carried = None
         area = aura_source(buff)
         if area is not None and actor.id not in area.members and (area.ended or not space.covers(state, area, actor)):
             release_aura(state, area, actor)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from buffkit import events, geometry
 from buffkit.clock import INF, to_units
-from buffkit.definitions.senders import AreaDef
+from buffkit.definitions.senders import AreaDef, EffectDef
 from buffkit.dispatch.delivery import raise_own
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
@@ -12,11 +14,15 @@ from buffkit.formula.values import finite
 from buffkit.rules import paths, senders, space, timing
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end, make_room, release_aura
-from buffkit.state.live import note
+from buffkit.state.live import note, number_or
 from buffkit.state.records import ActorState, AreaState, ProjectileState, SenderState
+from buffkit.state.schedule import REOFFER
 from buffkit.state.ties import retie
 from buffkit.state.work import Application
 from buffkit.state.world import Frame, WorldState, frame_of
+
+# An offer has an age beyond any sender's, so that it comes after every expiry of its instant and leaves no gap.
+_YOUNGEST: Final = 1 << 50
 
 
 def place(
@@ -28,8 +34,9 @@ def place(
     toward: object,
     given: dict[str, object],
     parent: SenderState | None,
+    is_carried: bool = False,
 ) -> AreaState | None:
-    """Make an area. Those inside enter it at the next checks."""
+    """Make an area. Those inside enter it at the next checks. One that `is_carried` follows in any case."""
     if parent is not None and parent.ended:
         return None
     x, y = space.locate(state, at)
@@ -56,7 +63,7 @@ def place(
         return None
     senders.admit(state, area, parent)
     if not definition.instant:
-        if definition.follows and isinstance(at, ActorState):
+        if (definition.follows or is_carried) and isinstance(at, ActorState):
             area.anchor = at
             retie(area, at)
         elif definition.follows and isinstance(at, ProjectileState):
@@ -67,6 +74,8 @@ def place(
         timing.judge_skip(area, definition.clock, frame)
         timing.read_period(state, area)
         timing.retime(state, area)
+        if definition.reoffer is not None:
+            plan_reoffer(state, area)
     senders.attach_script(state, area)
     if definition.instant or not area.ended:
         raise_own(state, area, events.AREA_CREATED, None)
@@ -108,15 +117,41 @@ def enter_area(state: WorldState, area: AreaState, actor: ActorState) -> None:
         state.schedule.cancel(kept.linger)
         kept.linger = None
     elif aura is not None:
-        application = Application(aura, actor, area.caster, area.level, 1.0)
-        application.sender = area
-        application.parent = area
-        try:
-            apply(state, application, as_aura=True)
-        except HandlerError as error:
-            state.report(error)
+        _offer_aura(state, area, aura, actor)
     if actor.id in area.members:
         raise_own(state, area, events.AREA_ENTER, actor)
     elif not actor.dead:
         # It was moved out, or the area ended, while the aura was on its way.
         release_aura(state, area, actor)
+
+
+def _offer_aura(state: WorldState, area: AreaState, aura: EffectDef, actor: ActorState) -> None:
+    application = Application(aura, actor, area.caster, area.level, 1.0)
+    application.sender = area
+    application.parent = area
+    try:
+        apply(state, application, as_aura=True)
+    except HandlerError as error:
+        state.report(error)
+
+
+def plan_reoffer(state: WorldState, area: AreaState) -> None:
+    formula = area.area.reoffer
+    if formula is not None and area.reoffer is None and not area.ended:
+        seconds = number_or(formula, frame_of(state, area), INF)
+        area.reoffer = timing.timer_after(state, REOFFER, _YOUNGEST + area.id, area, seconds)
+
+
+def reoffer(state: WorldState, area: AreaState) -> None:
+    area.reoffer = None
+    aura = area.area.aura
+    if aura is None or area.area.reoffer is None:
+        return
+    x, y = space.locate(state, area)
+    lacking = [actor for actor in area.members.values() if actor.id not in area.auras]
+    for actor in space.nearest_first(state, lacking, x, y):
+        if actor.id in area.members and actor.id not in area.auras:
+            _offer_aura(state, area, aura, actor)
+            if actor.id not in area.members and not actor.dead:
+                release_aura(state, area, actor)
+    plan_reoffer(state, area)

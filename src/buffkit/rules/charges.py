@@ -7,6 +7,7 @@ from buffkit.definitions.senders import AbilityDef
 from buffkit.dispatch.dormancy import is_active
 from buffkit.formula.values import round_down
 from buffkit.rules import timing
+from buffkit.rules.ability_modifiers import modified_level
 from buffkit.state.buff_index import candidates
 from buffkit.state.live import alter, note, number_or, touch
 from buffkit.state.records import ActorState, CastState, Recharge, appended
@@ -15,10 +16,15 @@ from buffkit.state.world import Frame, WorldState, frame_of
 
 
 def level_of(state: WorldState, actor: ActorState, ability: AbilityDef) -> int:
-    """The highest level at which the actor has the ability; 0 if it does not have it."""
+    """The highest level at which the actor has the ability, with its modifiers; 0 if it does not have it."""
+    if not ability.has_live_level:
+        return actor.abilities.get(ability, 0)
+    level = base_level(state, actor, ability)
+    return modified_level(state, actor, ability, level) if level and "level" in ability.modified else level
+
+
+def base_level(state: WorldState, actor: ActorState, ability: AbilityDef) -> int:
     level = actor.abilities.get(ability, 0)
-    if not ability.is_granted:
-        return level
     for buff in candidates(actor, ability):
         if buff.level > level and ability in buff.effect.grants and is_active(state, buff):
             level = buff.level

@@ -14,7 +14,8 @@ from buffkit import events, geometry
 from buffkit.dispatch.causes import spend_loop_turns
 from buffkit.dispatch.delivery import raise_own
 from buffkit.dispatch.dormancy import is_active
-from buffkit.rules import crossings, leashes, pools, space
+from buffkit.rules import control, crossings, leashes, pools, space
+from buffkit.rules.ability_modifiers import is_spent
 from buffkit.rules.areas import enter_area
 from buffkit.rules.ending import end, exit_area
 from buffkit.rules.membership import is_shield_spent
@@ -28,7 +29,8 @@ _ENTER: Final = 1
 _BLOCKED: Final = 2
 _SPENT: Final = 3
 _FALLEN: Final = 4
-_STIRRED: Final = 5
+_CONTROL: Final = 5
+_STIRRED: Final = 6
 _CROWDED: Final = 1000
 
 # Stage, the sender's age, distance, the actor's id; then the sender and the actor.
@@ -67,6 +69,8 @@ def _claim(state: WorldState, agenda: list[Finding], stage: int, sender: SenderS
 
 
 def _gather(state: WorldState, agenda: list[Finding]) -> None:
+    if state.turned:
+        control.follow_turned(state)
     if state.displaced or state.shifted:
         for sender, actor in crossings.find(state):
             if isinstance(sender, AreaState):
@@ -94,6 +98,8 @@ def _gather_actor(state: WorldState, agenda: list[Finding], actor: ActorState) -
     for buff in actor.guarded:
         if _why_spent(state, buff):
             _claim(state, agenda, _SPENT, buff, actor)
+        if buff.effect.controls and control.has_work(state, buff):
+            _claim(state, agenda, _CONTROL, buff, actor)
         if state.tracks_dormancy and _has_stirred(state, buff):
             _claim(state, agenda, _STIRRED, buff, actor)
     if actor.blow is not None and _has_fallen(state, actor):
@@ -118,6 +124,8 @@ def _act(state: WorldState, stage: int, sender: SenderState, actor: ActorState) 
             end(state, sender, "blocked")
         elif leashes.is_broken(state, sender):
             end(state, sender, "range")
+    elif isinstance(sender, BuffState) and stage == _CONTROL:
+        control.enforce(state, sender)
     elif isinstance(sender, BuffState) and stage == _STIRRED:
         if _has_stirred(state, sender):
             sender.was_active = not sender.was_active
@@ -136,6 +144,8 @@ def _why_spent(state: WorldState, buff: BuffState) -> str:
     effect = buff.effect
     if effect.shield_slot >= 0 and is_shield_spent(buff):
         return "depleted"
+    if effect.uses_slot >= 0 and is_spent(buff):
+        return "spent"
     return "until" if effect.until is not None and holds(effect.until, frame_of(state, buff)) else ""
 
 

@@ -106,7 +106,7 @@ def _meeting(state: WorldState, area: AreaState, actor: ActorState) -> Meeting |
     """`None` if time alone takes the actor neither into the area nor out of it."""
     if actor.dead or not (paths.is_moving(actor) or paths.is_changing(area)):
         return None
-    if not space.is_on_side(state, area.area.affects, area.caster, actor):
+    if not space.affects(state, area, actor):
         return None
     return Meeting(state, area, area.shape, actor, actor.radius if area.area.touch else 0.0)
 

@@ -171,6 +171,9 @@ def _leave_area(state: WorldState, area: AreaState, reason: str) -> None:
         carrier.riders = [rider for rider in carrier.riders if rider is not area]
     state.catchers.pop(area.id, None)
     del state.areas[area.id]
+    if area.reoffer is not None:
+        state.schedule.cancel(area.reoffer)
+        area.reoffer = None
     note(state, area)
     _detach(state, area)
     for actor in space.nearest_first(state, list(area.members.values()), x, y):

@@ -6,7 +6,7 @@ from buffkit.dispatch.audience import discharge, enlist
 from buffkit.dispatch.dormancy import is_active
 from buffkit.events import DORMANCY, EventType
 from buffkit.formula.values import FORGIVEN
-from buffkit.rules import senders, space, timing
+from buffkit.rules import senders, space, teams, timing
 from buffkit.state.live import alter, touch
 from buffkit.state.records import ActorState, AreaState, BuffState, appended
 from buffkit.state.ties import goal_of, retie
@@ -103,6 +103,8 @@ def changed(state: WorldState, buff: BuffState) -> None:
         touch(state, owner)
     else:
         alter(state, owner, effect.impact)
+    if buff.team is not None:
+        teams.follow_buffs(state, owner)
 
 
 def is_shield_spent(buff: BuffState) -> bool:
@@ -116,6 +118,8 @@ def _is_guarded(state: WorldState, buff: BuffState) -> bool:
     return (
         effect.until is not None
         or effect.shield_slot >= 0
+        or effect.uses_slot >= 0
+        or effect.controls
         or effect.undying
         or (state.tracks_dormancy and effect.may_sleep)
     )

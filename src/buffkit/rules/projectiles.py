@@ -14,6 +14,7 @@ from buffkit.dispatch.delivery import actor_event, raise_now, raise_own
 from buffkit.formula.values import finite, round_down
 from buffkit.rules import areas, catching, flights, nearby, paths, senders, space, timing
 from buffkit.rules.ending import end, make_room
+from buffkit.rules.hiding import is_hidden_from
 from buffkit.state.live import note, touch
 from buffkit.state.records import ActorState, ProjectileState
 from buffkit.state.schedule import EXPIRY, HIT, LEG
@@ -169,7 +170,7 @@ def _time_to_obstacle(state: WorldState, shot: ProjectileState, flown: int) -> f
 
 def _drop_if_lost(state: WorldState, shot: ProjectileState) -> None:
     followed = shot.caster if flights.is_orbiting(shot) else shot.quarry
-    if followed is not None and followed.departed:
+    if followed is not None and (followed.departed or is_hidden_from(state, followed, shot.caster)):
         end(state, shot, "lost")
 
 

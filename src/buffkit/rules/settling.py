@@ -13,6 +13,7 @@ from buffkit.errors import HandlerError
 from buffkit.rules import (
     abilities,
     actors,
+    areas,
     charges,
     deadlines,
     fast_paths,
@@ -31,8 +32,29 @@ from buffkit.rules.checks import run_checks
 from buffkit.rules.emitting import deliver_emitted
 from buffkit.rules.ending import end
 from buffkit.state import delays
-from buffkit.state.records import NONE_YET, ActorState, BuffState, CastState, ProjectileState, Recharge, SenderState
-from buffkit.state.schedule import ARRIVAL, COMPLETION, EXPIRY, HIT, KIND_MASK, KIND_NAMES, PULSE, QUEUE, TICK, Timer
+from buffkit.state.records import (
+    NONE_YET,
+    ActorState,
+    AreaState,
+    BuffState,
+    CastState,
+    ProjectileState,
+    Recharge,
+    SenderState,
+)
+from buffkit.state.schedule import (
+    ARRIVAL,
+    COMPLETION,
+    EXPIRY,
+    HIT,
+    KIND_MASK,
+    KIND_NAMES,
+    PULSE,
+    QUEUE,
+    REOFFER,
+    TICK,
+    Timer,
+)
 from buffkit.state.trace import TIMER, Trace, Why
 from buffkit.state.work import Application, Delay, Event
 from buffkit.state.world import Frame, Host, WorldState
@@ -84,6 +106,7 @@ def settle(state: WorldState) -> None:
     state.handler_budget = limits.SETTLING_HANDLERS
     state.subscriber_budget = limits.SETTLING_CALLBACKS
     state.cuts = 0
+    state.switches = None
     state.loop_budget = limits.SETTLING_LOOP_TURNS
 
 
@@ -218,6 +241,8 @@ def _fire(state: WorldState, timer: Timer, subject: object) -> None:
             projectiles.strike(state, subject)
         elif kind == COMPLETION and isinstance(subject, CastState):
             abilities.complete(state, subject)
+        elif kind == REOFFER and isinstance(subject, AreaState):
+            areas.reoffer(state, subject)
         else:
             end(state, subject, "link")
     elif isinstance(subject, Delay):

@@ -225,14 +225,21 @@ def corpses(state: WorldState, x: float, y: float, radius: float) -> list[ActorS
         other
         for other in nearby.around(state, x, y, radius)
         if is_corpse(other)
-        and gap(state, x, y, other.x, other.y) <= radius + geometry.EPSILON
-        and is_in_sight(state, x, y, other.x, other.y)
+        and _gap_to(state, x, y, other) <= radius + geometry.EPSILON
+        and (state.terrain is None or sees(state, x, y, other))
     ]
     return nearest_first(state, found, x, y)
 
 
+def affects(state: WorldState, area: AreaState, actor: ActorState) -> bool:
+    """An actor whose team the area's own aura sets stays affected, or it would be let go and caught again for ever."""
+    if area.area.affects == "all" or relation(state, area.caster, actor) == area.area.affects:
+        return True
+    return actor.own_team is not None and actor.id in area.auras and area.auras[actor.id].team is not None
+
+
 def covers(state: WorldState, area: AreaState, actor: ActorState) -> bool:
-    if actor.dead or not is_on_side(state, area.area.affects, area.caster, actor):
+    if actor.dead or not affects(state, area, actor):
         return False
     x, y = (actor.x, actor.y) if actor.course is None else paths.of_actor(state, actor, 0.0)
     return spans(state, area, x, y, actor.radius if area.area.touch else 0.0, 0.0)

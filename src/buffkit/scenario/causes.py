@@ -21,6 +21,7 @@ _TIMERS = {
     "expiry": "{} runs out",
     "landing": "{} ends its flight",
     "linger": "{} has lingered",
+    "reoffer": "{} offers its aura again",
     "recharge": "{} recharges",
     "crossing": "{} crosses a border",
     "catch": "{} meets an area",

@@ -18,6 +18,7 @@ from buffkit.events import EventType
 from buffkit.formula.nodes import Formula
 from buffkit.rules import busy, paths, space
 from buffkit.rules.emitting import emit
+from buffkit.rules.teams import own_team
 from buffkit.scenario.plans import Mind, Stride, frame_for
 from buffkit.state.records import ActorState
 from buffkit.state.work import NO_FIELDS
@@ -39,15 +40,18 @@ class FightResult:
 
 
 def side_of(actor: ActorState) -> str:
-    return actor.name if actor.team is None else actor.team
+    """A charm wins no fight, so sides go by actors' own teams."""
+    return own_team(actor) or actor.name
 
 
 def _one_of_each_side(state: WorldState) -> list[ActorState]:
-    return list({actor.team or actor.id: actor for actor in state.actors.values() if not actor.dead}.values())
+    return list({own_team(actor) or actor.id: actor for actor in state.actors.values() if not actor.dead}.values())
 
 
 def _has_enemy(state: WorldState, actor: ActorState, others: list[ActorState]) -> bool:
-    return any(space.is_on_side(state, "enemies", actor, other) for other in others)
+    """`others` are of different sides. Any two teams with no relation are enemies."""
+    relations = state.library.relations
+    return any(other is not actor and (own_team(actor), own_team(other)) not in relations for other in others)
 
 
 def _is_anyone_moving(state: WorldState) -> bool:

@@ -17,15 +17,15 @@ from buffkit.dispatch.dormancy import is_active
 from buffkit.explain import refusals
 from buffkit.explain.hits import result_of
 from buffkit.handles.results import CommitReason
-from buffkit.rules import membership, pools, timing
+from buffkit.rules import ability_modifiers, membership, pools, timing
 from buffkit.rules.abilities import Attempt
 from buffkit.rules.damage import Hit
 from buffkit.rules.parts import Part
 from buffkit.scenario.log import LogEntry, plain
-from buffkit.state.records import ActorState, BuffState, SenderState
+from buffkit.state.records import ActorState, BuffState, CastState, SenderState
 from buffkit.state.trace import Why
 from buffkit.state.work import Application, Event, RaisedCue
-from buffkit.state.world import WorldState
+from buffkit.state.world import WorldState, frame_of
 from buffkit.world.facade import World
 
 
@@ -37,7 +37,14 @@ def _unaffected(owner: object, effect: EffectDef, reason: object) -> str:
     return f"{name_of(owner)} is unaffected by {effect.title} ({reason})"
 
 
-_ENDINGS = {"expired": "wears off", "depleted": "is used up", "removed": "is removed", "link": "fades", "until": "ends"}
+_ENDINGS = {
+    "expired": "wears off",
+    "depleted": "is used up",
+    "spent": "is used up",
+    "removed": "is removed",
+    "link": "fades",
+    "until": "ends",
+}
 _ENDINGS |= {"arrived": "ends on arrival", "blocked": "ends at a wall"}
 
 
@@ -164,9 +171,12 @@ class Narrator:
         return event.type.name + ("" if event.target is self.state.environment else f": {name_of(event.target)}")
 
     def tell_ability_started(self, event: Event) -> str | None:
-        assert event.sender is not None
-        ability = self.state.library.abilities[event.sender.definition.name]
-        if ability.cast_time.fixed and ability.cast_time.amount == 0 and not ability.input.holds:
+        started = event.sender
+        assert isinstance(started, CastState)
+        written = ability_modifiers.written_formula(started.ability, "cast_time")
+        assert written is not None
+        is_instant = written.fixed and started.ability.cast_time.number(frame_of(self.state, started)) == 0
+        if is_instant and not started.ability.input.holds:
             return None
         return f"{name_of(event.source)} begins {name_of(event.sender)}{self.aim(event, 'on')}"
 

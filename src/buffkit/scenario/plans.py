@@ -225,6 +225,8 @@ class Mind:
         if ability.target in ("enemy", "point"):
             x, y = space.locate(self.state, actor)
             return [*space.select(self.state, "enemies", actor, x, y, math.inf)]
+        if ability.takes_the_dead:
+            return [*space.corpses(self.state, *space.locate(self.state, actor), math.inf)]
         return [actor if ability.target == "ally" else None]
 
     def stride_to(self, goal: object, tactic: Tactic, frame: Frame) -> Stride | None:
@@ -245,7 +247,8 @@ class Mind:
             for ability in (tactic.ability for tactic in self.plan)
             if ability is not None and ability.range is not None and charges.level_of(self.state, self.actor, ability)
         ]
-        return min(ranges, default=self.actor.radius + goal.radius)
+        # An ability whose range only a modifier gives has none without that.
+        return min([reach for reach in ranges if reach < math.inf], default=self.actor.radius + goal.radius)
 
     def next_chance(self, beat: int, latest: int) -> int:
         """When, by `latest`, it may come to act differently although no timer has fired. `beat` is the next look."""

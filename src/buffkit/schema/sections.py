@@ -83,7 +83,8 @@ TACTIC = Record(
             "to",
             PLACE,
             "The target. Given a list, the first that is not refused. By default: the nearest valid enemy for an "
-            "`enemy` or `point` ability, the actor itself for an `ally` ability, and otherwise nobody.",
+            "`enemy` or `point` ability, the actor itself for an `ally` ability, the nearest valid corpse for "
+            "one that takes the dead, and otherwise nobody.",
         ),
         Field("approach", PLACE, "Instead of `use`: the actor or point to move toward. Given a list, the first."),
         Field("speed", NOT_NEGATIVE, "How far the actor moves in a second, or in a turn."),

@@ -140,6 +140,18 @@ LASTING_EFFECT = (
     ),
     _LIMIT,
     Field("modify", MapOf(MODIFIER, keys="stats"), "Changes to the owner's stats."),
+    Field(
+        "modify_abilities",
+        MapOf(MapOf(MODIFIER, keys="ability numbers"), keys="ability tags"),
+        "For an ability's name or tag, changes to its `cost.<pool>`, `cooldown`, `cast_time`, `range`, `charges`, "
+        "`rate`, `level` or `vars.<name>`.",
+    ),
+    Field(
+        "uses",
+        Expr(bound="at least 1", hides=(*_TIMERS, "uses", "shield")),
+        "Each use of an ability that it modifies takes one, and at 0 it ends as `spent`. The var `uses` holds how "
+        "many are left.",
+    ),
     Field("while", LIVE_CONDITION, "The buff is dormant while this is false."),
     Field("strongest", STRONGEST, "The buff is dormant unless it is the strongest of its group."),
     Field("until", LIVE_CONDITION, "The buff ends once this is true."),
@@ -148,6 +160,21 @@ LASTING_EFFECT = (
         TESTED_TAGS,
         "Effects and damage with these tags are refused. Buffs that the owner already has are not removed.",
     ),
+    Field("suppress", TESTED_TAGS, "Its owner's other buffs that have one of these tags are dormant."),
+    Field(
+        "untargetable",
+        FLAG,
+        "Enemies cannot use an ability on its owner, their casts at it are interrupted, and their homing projectiles "
+        "are `lost`. Areas still reach it.",
+        False,
+    ),
+    Field(
+        "team",
+        Expr("value", hides=_TIMERS),
+        "The team that its owner is on, such as `caster.team`. It is evaluated when the effect is applied, and the "
+        "newest buff wins.",
+    ),
+    Field("area", Ref("areas"), "An area that follows its living owner, cast by the owner, at the buff's level."),
     Field("shield", SHIELD, "An amount of damage to absorb."),
     Field("grants", Many(Ref("abilities")), "Abilities that the owner may use, at the buff's level."),
     Field("motion", MOTION, "Carries the owner to a point or after an actor, as a dash or a knockback does."),
@@ -216,9 +243,9 @@ ABILITY = Record(
         inheritance("abilities"),
         Field(
             "target",
-            Choice(("any", "enemy", "ally", "self", "point")),
+            Choice(("any", "enemy", "ally", "self", "point", "dead", "dead_ally", "dead_enemy")),
             "What it can be used on. `any` is any living actor, or no target. With `point`, an actor stands for its "
-            "position.",
+            "position. The last three take only the dead.",
             "any",
         ),
         Field("range", Expr(bound="at least 0", hides=_VARS), "The greatest distance between centres, inclusive."),
@@ -338,6 +365,7 @@ LASTING_AREA = (
     Field("grow", NUMBER, "How much its radius, or a strip's length, grows in a second. Below 0 it shrinks."),
     Field("catches", FLAG, "It raises `caught` and `freed` for the projectiles of those whom it affects.", False),
     Field("aura", Ref("effects"), "An effect that each actor has while it is inside."),
+    Field("reoffer", POSITIVE, "Seconds between offers of the aura to those inside who lack it."),
     Field("linger", NOT_NEGATIVE, "Seconds for which an actor keeps the aura after leaving.", 0),
 )
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from buffkit.clock import INF
 from buffkit.errors import HandlerError
 from buffkit.formula.values import round_down
-from buffkit.rules import areas, catching, charges, movement, pools, projectiles, pulses, timing
+from buffkit.rules import areas, catching, charges, control, movement, pools, projectiles, pulses, teams, timing
 from buffkit.rules.ending import end
 from buffkit.snapshots.generated import reset
 from buffkit.snapshots.restoring import Restorer
@@ -57,6 +57,8 @@ def resume(restorer: Restorer) -> None:
             pulses.follow_regen(state, actor)
         if actor.id or restorer.is_whole_world:
             touch(state, actor)
+        # A buff that set its team may have been lost, or left behind.
+        teams.follow_buffs(state, actor)
 
 
 def refit(state: WorldState, actor: ActorState) -> None:
@@ -99,10 +101,14 @@ def adapt_sender(state: WorldState, sender: SenderState) -> None:
         follow_pace(state, sender, sender)
     if isinstance(sender, AreaState):
         areas.shift(state, sender)
+        areas.plan_reoffer(state, sender)
         if not sender.area.catches:
             sender.caught.clear()
     elif isinstance(sender, BuffState):
         _follow_merge(sender)
+        control.adapt(state, sender)
+        if sender.ended:
+            return
     elif not isinstance(sender, CastState):
         raise unknown_kind(sender)
     if sender.definition.period is None:

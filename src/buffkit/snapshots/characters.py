@@ -28,8 +28,10 @@ def _with_every_moment(layout: Layout) -> Layout:
 
 
 _LAYOUTS = {record: _with_every_moment(layout) for record, layout in LAYOUTS.items()}
+# The area that a buff carries stays behind, and the next world places another.
+_LAYOUTS[BuffState] = tuple(entry for entry in _LAYOUTS[BuffState] if entry[0] != "carried")
 # Of a sender that stays behind, only what a formula can read is kept, so that it does not bring its world along.
-_READABLE = ("vars", "caster", "owner", "level", "stacks", "duration", "expires", "target", "aim")
+_READABLE = ("vars", "caster", "owner", "level", "stacks", "duration", "expires", "target", "aim", "modifiers")
 _REMNANTS = {record: tuple(entry for entry in layout if entry[0] in _READABLE) for record, layout in LAYOUTS.items()}
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import cast
 
 from buffkit.definitions.senders import AbilityDef
-from buffkit.rules.actors import aura_source
 from buffkit.rules.settling import empty_world
 from buffkit.snapshots import indexing
 from buffkit.snapshots.generated import Copier
@@ -24,6 +23,7 @@ from buffkit.state.records import (
 )
 from buffkit.state.schedule import Timer
 from buffkit.state.sender_kinds import blank_sender
+from buffkit.state.ties import aura_source
 from buffkit.state.work import ChainLink, Delay, Event
 from buffkit.state.world import Host, WorldState
 

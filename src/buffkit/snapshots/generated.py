@@ -130,6 +130,7 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("stats", "stats", "stats", UNLESS_EMPTY),
         ("name", "name", "text", ""),
         ("team", "team", "text", None),
+        ("own_team", "own_team", "text", None),
         ("tags", "tags", "tags", NO_TAGS),
         ("x", "x", "number", 0.0),
         ("y", "y", "number", 0.0),
@@ -204,6 +205,8 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("max_stacks", "max_stacks", "number", INF),
         ("duration", "duration", "number", INF),
         ("doses", "doses", "doses", UNLESS_EMPTY),
+        ("team", "team", "text", None),
+        ("carried", "carried", "sender", None),
     ),
     CastState: (
         ("id", "id", "age", 0),
@@ -225,6 +228,7 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("target", "target", "value", None),
         ("channelling", "channelling", "flag", False),
         ("press", "press", "Press", UNLESS_EMPTY),
+        ("modifiers", "modifiers", "named_values", UNLESS_EMPTY),
     ),
     ProjectileState: (
         ("id", "id", "age", 0),
@@ -494,6 +498,7 @@ class Copier:
         self.stats(old.stats, new.stats)
         new.name = old.name
         new.team = old.team
+        new.own_team = old.own_team
         new.tags = old.tags
         new.x = old.x
         new.y = old.y
@@ -582,6 +587,9 @@ class Copier:
         new.duration = old.duration
         if old.doses is not None:
             new.doses = [self.dose(item) for item in old.doses]
+        new.team = old.team
+        if old.carried is not None:
+            new.carried = self.sender(old.carried)
 
     def copy_cast_state(self, old: CastState, new: CastState) -> None:
         new.id = old.id
@@ -606,6 +614,8 @@ class Copier:
         new.channelling = old.channelling
         if old.press is not None:
             new.press = self.part_press(old.press)
+        if old.modifiers is not None:
+            new.modifiers = {name: self.value(item) for name, item in old.modifiers.items()}
 
     def copy_projectile_state(self, old: ProjectileState, new: ProjectileState) -> None:
         new.id = old.id
@@ -747,6 +757,7 @@ def reset(record: object) -> None:
         record.counter = None
         record.links = None
         record.open = False
+        record.reoffer = None
         record.auras = {}
     elif isinstance(record, Recharge):
         record.tick_timer = None
@@ -809,6 +820,7 @@ def reset(record: object) -> None:
         record.alerted = {}
         record.displaced = {}
         record.shifted = {}
+        record.turned = {}
         record.claimed = set()
         record.cause = None
         record.why = None

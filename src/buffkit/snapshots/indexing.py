@@ -18,7 +18,7 @@ from buffkit.state.records import (
     Timed,
     appended,
 )
-from buffkit.state.schedule import ARRIVAL, CROSSING, EXPIRY, LEG, LINGER, PULSE, QUEUE, Timer
+from buffkit.state.schedule import ARRIVAL, CROSSING, EXPIRY, LEG, LINGER, PULSE, QUEUE, REOFFER, Timer
 from buffkit.state.sender_kinds import unknown_kind
 from buffkit.state.ties import retie_all
 from buffkit.state.work import Delay
@@ -90,6 +90,8 @@ def index_timer(state: WorldState, timer: Timer) -> None:
         subject.lifetime = timer
     elif isinstance(subject, BuffState) and kind == LINGER:
         subject.linger = timer
+    elif isinstance(subject, AreaState) and kind == REOFFER:
+        subject.reoffer = timer
     elif isinstance(subject, Timed):
         if kind >= EXPIRY:
             subject.expiry_timer = timer

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from buffkit.clock import INF
 from buffkit.dispatch import audience
-from buffkit.rules import actors, catching, charges, movement, projectiles, senders, timing
+from buffkit.rules import actors, catching, charges, movement, projectiles, senders, teams, timing
 from buffkit.rules.ending import end, release_aura
 from buffkit.rules.senders import living_senders
 from buffkit.snapshots import indexing
@@ -28,6 +28,7 @@ from buffkit.state.records import (
     SenderState,
 )
 from buffkit.state.schedule import Timer
+from buffkit.state.ties import aura_source
 from buffkit.state.work import Death, Delay
 from buffkit.state.world import WorldState
 
@@ -39,7 +40,7 @@ class Mender:
         self.state = state
         self.actors = [state.environment, *state.actors.values()]
         self.senders = list(dict.fromkeys(living_senders(state)))
-        self.auras = {buff for buff in self.senders if isinstance(buff, BuffState) and actors.aura_source(buff)}
+        self.auras = {buff for buff in self.senders if isinstance(buff, BuffState) and aura_source(buff)}
         self.lifetimes = {actor: actor.lifetime for actor in self.actors if actor.lifetime is not None}
         in_hand = [] if state.firing is None else [state.firing]
         self.timers = [timer for timer in dict.fromkeys(in_hand + state.schedule.pending()) if timer.subject]
@@ -90,6 +91,7 @@ class Mender:
                 _finish_recharge(state, recharge)
             movement.resume(state, actor)
             touch(state, actor)
+            teams.follow_buffs(state, actor)
         for sender in self.senders:
             if not sender.ended:
                 _finish_sender(state, sender)
@@ -132,7 +134,7 @@ def _finish_sender(state: WorldState, sender: SenderState) -> None:
         if isinstance(sender, BuffState) and sender.doses is not None and not _add_up(sender.doses, sender):
             sender.doses = [Dose(sender.stacks, sender.expires)]
         adapt_sender(state, sender)
-    if isinstance(sender, BuffState) and isinstance(parent, AreaState) and actors.aura_source(sender):
+    if isinstance(sender, BuffState) and isinstance(parent, AreaState) and aura_source(sender):
         if (parent.ended or sender.owner.id not in parent.members) and not sender.owner.dead:
             release_aura(state, parent, sender.owner)
     elif isinstance(sender, AreaState) and sender.carrier is not None and sender.carrier.ended:

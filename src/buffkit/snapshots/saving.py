@@ -8,7 +8,6 @@ from copy import deepcopy
 from typing import Any
 
 from buffkit.definitions.senders import EffectDef
-from buffkit.rules.actors import aura_source
 from buffkit.rules.senders import living_senders
 from buffkit.snapshots.generated import ALWAYS, LAYOUTS, PARTS, UNLESS_EMPTY
 from buffkit.snapshots.stored import Json, write_number, write_whole
@@ -20,6 +19,7 @@ from buffkit.state.records import (
     SenderState,
 )
 from buffkit.state.schedule import KIND_NAMES, Timer
+from buffkit.state.ties import aura_source
 from buffkit.state.work import Delay, Event
 from buffkit.state.world import UNSET, WorldState
 from buffkit.tags import written

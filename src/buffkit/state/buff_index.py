@@ -1,4 +1,4 @@
-"""Finding, among an actor's many buffs, those of one effect, one tag or one granted ability.
+"""Finding, among an actor's many buffs, those of one effect or one tag, or that grant or modify one ability.
 
 An actor gets an index only when it has many buffs and is asked. It catches up at each question, so nothing has to
 tell it when a buff comes or goes.
@@ -11,10 +11,12 @@ from typing import Final
 from buffkit.state.records import ActorState, BuffIndex, BuffState
 
 FEW: Final = 16
+# The key of the buffs that suppress others, or that set their owner's team or make it untargetable.
+CONTROLLING: Final = object()
 
 
 def candidates(actor: ActorState, key: object) -> list[BuffState]:
-    """Its buffs that have this effect, tag or grant, and perhaps others, oldest first. The list is only to be read."""
+    """Its buffs that are filed under this key, and perhaps others, oldest first. The list is only to be read."""
     buffs = actor.buffs
     if len(buffs) <= FEW:
         actor.buff_index = None
@@ -40,7 +42,9 @@ def _catch_up(index: BuffIndex, buffs: list[BuffState]) -> None:
         first -= 1
     for buff in buffs[first:]:
         effect = buff.effect
-        keys: set[object] = {effect.original, *effect.tags, *effect.grants}
+        keys: set[object] = {effect.original, *effect.tags, *effect.grants, *effect.ability_modifiers}
+        if effect.controls or effect.suppress:
+            keys.add(CONTROLLING)
         for key in keys:
             index.shelves.setdefault(key, []).append(buff)
     index.filed += len(buffs) - first

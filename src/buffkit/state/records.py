@@ -213,6 +213,7 @@ class ActorState:
         "motions",
         "name",
         "observed",
+        "own_team",
         "pools",
         "pulse",
         "radius",
@@ -262,6 +263,8 @@ class ActorState:
         self.name: Annotated[Saved[str], {"default": ""}] = name
         self.definition: Given[ActorDef] = definition
         self.team: Saved[str | None] = None
+        # While a buff sets its team: see `rules.teams`.
+        self.own_team: Saved[str | None] = None
         self.tags: Saved[frozenset[str]] = NO_TAGS
         self.x: Saved[float] = 0.0
         self.y: Saved[float] = 0.0
@@ -424,6 +427,7 @@ class BuffState(SenderState):
 
     __slots__ = (
         "active",
+        "carried",
         "doses",
         "duration",
         "effect",
@@ -431,6 +435,7 @@ class BuffState(SenderState):
         "max_stacks",
         "stacks",
         "stamp",
+        "team",
         "ticking",
         "user_data",
         "was_active",
@@ -446,6 +451,9 @@ class BuffState(SenderState):
         self.max_stacks: Saved[float] = INF
         self.duration: Saved[float] = INF
         self.doses: Saved[list[Dose] | None] = None
+        # What its effect's `team` gave, and the area that it has placed: see `rules.teams` and `rules.control`.
+        self.team: Saved[str | None] = None
+        self.carried: Saved[SenderState | None] = None
         self.linger: Derived[Timer | None] = None
         self.ticking: Derived[int] = BETWEEN_TICKS
         self.active: Derived[bool] = True
@@ -461,7 +469,7 @@ class BuffState(SenderState):
 class CastState(SenderState):
     """One use of an ability. `target` is an actor or a point; `tick_timer` also times the cast time."""
 
-    __slots__ = ("ability", "channelling", "press", "target")
+    __slots__ = ("ability", "channelling", "modifiers", "press", "target")
 
     def __init__(self, ability: AbilityDef, caster: ActorState, level: int = 1, target: object = None) -> None:
         super().__init__(ability, caster, level)
@@ -469,6 +477,8 @@ class CastState(SenderState):
         self.target: Saved[object] = target
         self.channelling: Saved[bool] = False
         self.press: Saved[Press | None] = None
+        # Those that were in force when it started: see `rules.ability_modifiers`.
+        self.modifiers: Saved[dict[str, object] | None] = None
 
     def redefine(self, definition: SenderDef) -> None:
         super().redefine(definition)
@@ -558,6 +568,7 @@ class AreaState(SenderState):
         "growth",
         "members",
         "open",
+        "reoffer",
         "shape",
         "x",
         "y",
@@ -579,6 +590,7 @@ class AreaState(SenderState):
         self.caught: Saved[set[int]] = set()
         self.open: Derived[bool] = False
         self.members: Saved[dict[int, ActorState]] = {}
+        self.reoffer: Derived[Timer | None] = None
         self.auras: Derived[dict[int, BuffState]] = {}
 
     def redefine(self, definition: SenderDef) -> None:

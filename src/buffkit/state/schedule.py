@@ -27,10 +27,11 @@ EXPIRY: Final = 9
 LINGER: Final = 10
 RECHARGE: Final = 11
 QUEUE: Final = 12
+REOFFER: Final = 13
 KIND_NAMES: Final = (
     *("tick", "hit", "delay", "completion"),
     *("pulse", "crossing", "catch", "leg", "arrival"),
-    *("expiry", "linger", "recharge", "queue"),
+    *("expiry", "linger", "recharge", "queue", "reoffer"),
 )
 
 KIND_BITS: Final = 5

@@ -83,3 +83,8 @@ def tied_to(actor: ActorState) -> list[SenderState]:
     """Oldest first."""
     ties = actor.ties
     return [] if ties is None else [ties[id] for id in sorted(ties)]
+
+
+def aura_source(buff: BuffState) -> AreaState | None:
+    area = buff.parent
+    return area if isinstance(area, AreaState) and area.auras.get(buff.owner.id) is buff else None

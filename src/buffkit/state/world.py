@@ -154,6 +154,8 @@ class WorldState:
         self.delays: Derived[dict[int, dict[Timer, None]] | None] = None
         # Set in a world where an actor's absence is played out, in which an effect may be paused.
         self.is_offline: Transient[bool] = False
+        # False in that world too: the area of an effect is placed only once the actor has arrived.
+        self.carries_areas: Transient[bool] = True
         self.clocked: Derived[dict[int, Timed]] = {}
         self.schedule: Derived[Schedule] = Schedule()
         self.channels: Transient[list[Channel]] = [UNUSED_CHANNEL] * len(library.events.types)
@@ -196,6 +198,7 @@ class WorldState:
         self.alerted: Derived[dict[int, ActorState]] = {}
         self.displaced: Derived[dict[int, ActorState]] = {}
         self.shifted: Derived[dict[int, AreaState]] = {}
+        self.turned: Derived[dict[int, ActorState]] = {}
         self.claimed: Derived[set[tuple[int, int, int]]] = set()
         self.cause: Derived[ChainLink | None] = None
         self.why: Derived[Why | None] = None
@@ -212,6 +215,8 @@ class WorldState:
         self.loop_budget: Transient[int] = limits.SETTLING_LOOP_TURNS
         self.subscriber_budget: Transient[int] = limits.SETTLING_CALLBACKS
         self.cuts: Transient[int] = 0
+        # By buff: see `rules.control`.
+        self.switches: Transient[dict[int, int] | None] = None
         self.errors: Transient[list[HandlerError]] = []
 
     @property

@@ -41,7 +41,7 @@ class Info:
     id: int | None
     """An effect's integer id. `None` for other definitions."""
     target: str | None
-    """What an ability can be used on: `any`, `enemy`, `ally`, `self` or `point`. `None` for other definitions."""
+    """What an ability can be used on: such as `any`, `enemy` or `point`. `None` for other definitions."""
 
 
 class Content:

@@ -17,6 +17,7 @@ from buffkit.dispatch import audience, tracing
 from buffkit.dispatch.running import host_failure
 from buffkit.errors import HandlerError, UsageError
 from buffkit.explain import numbers, previews, refusals, tooltips
+from buffkit.explain.abilities import explain as explain_ability
 from buffkit.formula.nodes import Formula
 from buffkit.handles.actor import Actor
 from buffkit.handles.buff_manager import BuffManager
@@ -91,8 +92,8 @@ class Hosting(Bridge):
             self.recorder.close()
         mending.mend(self.state)
 
-    def explain(self, actor: Any, name: str) -> Any:
-        return numbers.explain(actor, name)
+    def explain(self, actor: Any, name: str, field: str | None) -> Any:
+        return numbers.explain(actor, name) if field is None else explain_ability(self, actor._record, name, field)
 
     def explain_refusal(self, refused: object) -> Any:
         return refusals.explain_refusal(self, refused)

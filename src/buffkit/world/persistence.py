@@ -13,8 +13,9 @@ from buffkit.definitions.actors import ActorDef
 from buffkit.dispatch import audience
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import BuffkitError, MissingContentError, SaveError, UsageError
+from buffkit.events import DORMANCY
 from buffkit.garbage import without_collecting
-from buffkit.rules import senders
+from buffkit.rules import membership, senders
 from buffkit.rules.host_calls import do_nothing
 from buffkit.rules.senders import living_senders
 from buffkit.rules.settling import empty_world
@@ -197,6 +198,9 @@ def _start(bridge: Hosting, restorer: Restorer, were_active: dict[Any, bool], ha
 
 def _restore_dormancy(restorer: Restorer, were_active: dict[Any, bool]) -> None:
     state = restorer.state
+    if were_active:
+        # Whoever was listening may start again, as a combat log does, and must find things as they were left.
+        membership.track_dormancy_for(state, list(DORMANCY))
     for buff in restorer.senders.values() if state.tracks_dormancy else ():
         if isinstance(buff, BuffState) and buff.effect.may_sleep:
             buff.was_active = were_active.get(str(buff.id), is_active(state, buff))

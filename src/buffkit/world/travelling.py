@@ -10,7 +10,7 @@ from buffkit.bridge import calls, validation
 from buffkit.bridge.plain_data import Verbatim
 from buffkit.clock import to_units
 from buffkit.errors import HandlerError, UsageError
-from buffkit.rules import actors, space
+from buffkit.rules import space, teams
 from buffkit.snapshots.renames import Names, Renames
 from buffkit.snapshots.stored import Json
 from buffkit.state.records import ActorState
@@ -45,7 +45,7 @@ class Arrival:
         restorer = characters.read(self.bridge, self.data, Names(state.library, None))
         leader = restorer.leader
         if self.team is not None:
-            actors.set_team(state, leader, self.team)
+            teams.set_team(state, leader, self.team)
         if self.position is not None:
             x, y = self.position
             old_x, old_y = space.locate(state, leader)

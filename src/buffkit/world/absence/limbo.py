@@ -33,6 +33,7 @@ class Limbo:
         self.home = home
         self.bridge = bridge
         self.state = bridge.state
+        self.state.carries_areas = False
         self.restorer = restorer
         self.leader = restorer.leader
         # Whatever is summoned here rolls the same, whichever world the actor enters.

@@ -1,0 +1,4 @@
+effects:
+  plague: {area: miasma}  # error: circle
+areas:
+  miasma: {radius: 2, aura: plague}

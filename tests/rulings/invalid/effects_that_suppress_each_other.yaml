@@ -1,0 +1,3 @@
+effects:
+  fire: {suppress: [ice]}  # error: circle
+  ice: {suppress: [fire]}  # error: circle

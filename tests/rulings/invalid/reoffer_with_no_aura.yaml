@@ -1,0 +1,2 @@
+areas:
+  fog: {radius: 2, reoffer: 1}  # error: aura

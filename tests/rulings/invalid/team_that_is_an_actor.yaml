@@ -1,0 +1,2 @@
+effects:
+  charm: {team: caster}  # error: caster.team

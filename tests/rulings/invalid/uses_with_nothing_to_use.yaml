@@ -1,0 +1,2 @@
+effects:
+  proc: {uses: 1}  # error: modify_abilities
