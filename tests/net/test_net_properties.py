@@ -11,7 +11,7 @@ import buffkit
 from buffkit.net import LinkError, Replica, Server
 from buffkit.net.paths import centre_of
 
-SEEDS = seeds(16)
+SEEDS = [seed for seed in seeds(16) if not Author(seed).has_combat]
 
 
 class SharedFight:

@@ -26,8 +26,12 @@ def sharpen(content, author):
     content["macros"] = MACROS
     content["pools"]["health"] |= some(0.5, resize="shift")
     content["actors"]["imp"] |= some(0.5, bound=True)
-    content["effects"]["glow"] = {"merge": {"max_stacks": 2, "per": pick(["owner", "caster"])}, "tags": "debuff"}
-    content["effects"]["glow"]["modify"] = {"armour": {"add": 1}}
+    content["effects"]["glow"] = {
+        "description": "An aura that merges.",
+        "tags": "debuff",
+        "merge": {"max_stacks": 2, "per": pick(["owner", "caster"])},
+        "modify": {"armour": {"add": 1}},
+    }
     lasting = [name for name, effect in content["effects"].items() if "on" in effect]
     for name in lasting:
         _sharpen_effect(content["effects"][name], author, list(content["abilities"]))

@@ -7,12 +7,12 @@ import signal
 import sys
 
 import pytest
-from generating import FRAME, Fight, content_for
+from generating import COMBAT, FRAME, Fight, content_for
 
 import buffkit
 from buffkit import World
 
-SEEDS = range(int(os.environ.get("BUFFKIT_TEST_SEEDS", "25")) // 2)
+SEEDS = [seed + COMBAT * (seed % 3 == 1) for seed in range(int(os.environ.get("BUFFKIT_TEST_SEEDS", "25")) // 2)]
 CONTENT = """
 effects:
   dot: {duration: 10, period: 1, on: {period: {damage: 1}}}

@@ -119,7 +119,7 @@ areas:
     linger: 1
     vars: {bite: caster.power / 4}
     on: {period: {damage: bite, tags: frost}}
-  halo: {meta: {colour: "#c792ff"}, radius: 4, follows: true, aura: exposed}
+  halo: {meta: {colour: "#c792ff"}, radius: 4, aura: exposed}
 
 effects:
   dashing:
@@ -153,7 +153,8 @@ effects:
     description: Enemies within {areas.halo.radius} are exposed.
     meta: {colour: "#c792ff"}
     duration: 6
-    on: {created: [{area: halo, link: true}, {launch: blade}, {launch: blade, angle: 180}]}
+    area: halo
+    on: {created: [{launch: blade}, {launch: blade, angle: 180}]}
   exposed:
     title: Exposed
     description: Takes {extra * 100}% more damage.

@@ -38,7 +38,7 @@ projectiles:
     on: {hit: [{damage: caster.power}, {apply: venom}]}
 
 areas:
-  drums: {meta: {colour: "#d9594c"}, radius: 4, follows: true, affects: allies, aura: frenzy}
+  drums: {meta: {colour: "#d9594c"}, radius: 4, affects: allies, aura: frenzy}
 
 effects:
   # Toward the hero until it is in `reach`, at a slant if a wall is in the way, and away from whoever it overlaps.
@@ -55,7 +55,7 @@ effects:
           where: it != owner and distance(owner, it) < owner.radius + it.radius
           do: {set: {step: "polar(step, 2, angle(it, owner))"}}
         - walk: "[step.x - owner.x, step.y - owner.y]"
-  drummer: {on: {created: {area: drums, link: true}}}
+  drummer: {area: drums}
   frenzy:
     title: Frenzy
     description: Moves {modify.speed.increase * 100}% faster.

@@ -95,7 +95,7 @@ class FullStrike(OnActors):
         elif "" in amounts:
             damage.damage(frame.state, hit, self.skip)
         else:
-            parts.damage_in_parts(frame.state, hit, amounts, self.skip)
+            parts.damage_in_parts(frame.state, hit, self.skip, amounts)
         return hit
 
     def miss(self) -> Action | None:

@@ -103,6 +103,13 @@ def several(value: Any, what: str) -> list[Any]:
     return list(value)
 
 
+def parts(amounts: Mapping[str, float]) -> dict[str, float]:
+    """Of a hit."""
+    if not amounts:
+        raise UsageError("a hit in parts needs at least one part, as in {'fire': 6}")
+    return {tag(name): number(amount, f"the amount of {brief(name)}", 0) for name, amount in amounts.items()}
+
+
 def tags(values: TagLike | Iterable[TagLike]) -> frozenset[str]:
     if not hasattr(values, "dtype") and not values:
         return NO_TAGS

@@ -18,7 +18,7 @@ class Part(Hit):
         self.tag = tag
 
 
-def damage_in_parts(state: WorldState, hit: Hit, amounts: dict[str, float], skip: int) -> None:
+def damage_in_parts(state: WorldState, hit: Hit, skip: int, amounts: dict[str, float]) -> None:
     """`hit` has the tags and fields that all the parts share. It becomes their sum."""
     passed: list[Part] = []
     stopped: list[Part] = []

@@ -50,10 +50,7 @@ effects:
   rallied:
     title: Rallied
     modify: {armour: {add: 25}}
-  standard_bearer:
-    visible: server
-    on:
-      created: {area: banner, at: owner, link: true}
+  standard_bearer: {visible: server, area: banner}
   thorns:
     title: Spiked Hide
     on:
@@ -74,11 +71,8 @@ abilities:
     do: {damage: caster.power + roll(6), tags: [blow, weapon, melee]}
   shield_bash:
     title: Shield Bash
-    target: enemy
-    range: 2
+    is: slash
     cooldown: 8
-    lockout: {action: 2}
-    blocked_by: stun
     do: [{damage: caster.power, tags: [blow, weapon, melee]}, {apply: stun}]
   fireball:
     title: Fireball
@@ -99,10 +93,8 @@ abilities:
   ward: {title: Ward, target: ally, cost: {mana: 15}, lockout: {action: 3}, blocked_by: stun, do: {apply: ward}}
   smash:
     title: Smash
-    target: enemy
-    range: 2
+    is: slash
     lockout: {action: 2.75}
-    blocked_by: stun
     do: {damage: "caster.power + roll(2, 6)", tags: [blow, weapon, melee]}
   shoot: {title: Shoot, target: enemy, cooldown: 2.25, blocked_by: stun, do: {launch: arrow}}
 
@@ -120,7 +112,7 @@ projectiles:
       hit: {damage: caster.power + roll(4), tags: [blow, weapon]}
 
 areas:
-  banner: {title: Banner, radius: 4, affects: allies, follows: true, aura: rallied}
+  banner: {title: Banner, radius: 4, affects: allies, aura: rallied}
   meteor:
     title: Meteor
     radius: 6

@@ -27,6 +27,7 @@ from buffkit.handles.senders import Area, Projectile, Sender
 from buffkit.rules import actors, areas, crossings, projectiles
 from buffkit.rules.damage import STAGES, Hit, damage, heal, skip_bits
 from buffkit.rules.emitting import emit
+from buffkit.rules.parts import damage_in_parts
 from buffkit.rules.settling import empty_world, new_world
 from buffkit.rules.space import actor_or_point, position
 from buffkit.snapshots.comparing import first_difference
@@ -289,14 +290,14 @@ class World(Describer):
     def damage(
         self,
         target: Actor,
-        amount: float,
+        amount: float | Mapping[str, float],
         source: Actor | None = None,
         tags: Tags = (),
         *,
         fields: Mapping[str, Any] | None = None,
         skip: str | Iterable[str] = (),
     ) -> HitResult:
-        """Deal damage, as the `damage` action does.
+        """Deal damage, as the `damage` action does. A dict from tag to amount is one hit in parts.
 
         `fields` gives values for the event fields that content declares, and `skip` names stages to leave out.
         """
@@ -320,7 +321,7 @@ class World(Describer):
         call: calls.HostCall,
         rule: Callable[[WorldState, Hit, int], None],
         target: Actor,
-        amount: float,
+        amount: float | Mapping[str, float],
         source: Actor | None,
         tags: Tags,
         fields: Mapping[str, Any] | None,
@@ -329,13 +330,18 @@ class World(Describer):
         bridge = self._bridge
         family = call.member
         victim = bridge.actor_record(target, "target")
-        raw = validation.number(amount, "amount", 0)
+        parts = validation.parts(amount) if rule is damage and isinstance(amount, Mapping) else {}
+        raw = 0.0 if parts else validation.number(amount, "amount", 0)
+        if parts:
+            rule = partial(damage_in_parts, amounts=parts)
         given = self._fields(family, fields)
         hit = Hit(bridge.source_record(source, "source"), victim, raw, None, validation.tags(tags), given)
         stages = validation.entries(dict.fromkeys(validation.several(skip, "skip")), "stage", STAGES)
         hit.ledger = Ledger(raw)
         if bridge.state.reports_calls:
-            bridge.noting(call, None, victim, raw, hit.source, written(hit.tags), fields=given, skip=list(stages))
+            bridge.noting(
+                call, None, victim, parts or raw, hit.source, written(hit.tags), fields=given, skip=list(stages)
+            )
         killed = bridge.run(_strike, rule, hit, skip_bits(list(stages)))
         return result_of(bridge, family, hit, bool(killed))
 
