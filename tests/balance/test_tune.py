@@ -52,6 +52,14 @@ def test_the_intervals_cover_the_true_value_about_95_times_in_100(write):
     assert sum(interval.margin for interval in intervals) / len(intervals) == pytest.approx(8.5, rel=0.25)
 
 
+def test_a_step_does_not_narrow_the_interval(tuned):
+    text = hurting("100 * chance(dummy.power / 100)")
+    interval = tuned(text, {"stats.power": (0, 100, 1)}, {"hurt": 40}, runs=100).intervals["stats.power"]
+    assert interval.margin == pytest.approx(9.6, rel=0.3) and interval.low.is_integer() and covers(interval, 40)
+    exact = tuned(BLOW, {"stats.power": (0, 100, 1)}, {"hurt": 40}).intervals["stats.power"]
+    assert (exact.low, exact.high) == (30, 30)
+
+
 def test_a_figure_of_a_rotation_can_be_the_target(tuned):
     tuning = tuned(DPS, {"stats.power": (1, 100)}, {"dps": 30}, runs=50)
     assert tuning.found and covers(tuning.intervals["stats.power"], 25)

@@ -114,8 +114,8 @@ class Tuning:
             ]
             for index, reading in enumerate(self._searched)
         ]
-        note = "Close: on the fresh seeds a mean is outside its limit, though by no more than chance explains."
-        is_close = self.found and any(not each.is_met and not each.target.is_exact for each in self._checked)
+        note = "Close: the fresh seeds miss a target, though by no more than chance explains. More --runs would tell."
+        is_close = self.found and any(not each.is_met for each in self._checked)
         heads = ["", "wanted", "in the search", "on fresh seeds"]
         return Table("Targets", heads, rows, note=note * is_close).without_zero_columns()
 

@@ -128,11 +128,14 @@ class Search:
         """The interval holds the values at which the figure's own interval holds the target."""
         [knob] = self.knobs
         low, high = (line.edge(value, end) for end in (knob.low, knob.high))
-        if knob.step:
-            held = [trial.point[0] for trial in line.known.values() if trial.is_met]
-            held = [each for each in [value, *held] if low - knob.step <= each <= high + knob.step]
-            low, high = min(held), max(held)
-        self.interval = low, high
+
+        def on_a_step(edge: float) -> float:
+            nearest = knob.allowed(edge)
+            trial = self.trials.tried.get((nearest,))
+            is_outside = nearest != value and trial is not None and not trial.is_met
+            return knob.allowed(nearest + math.copysign(knob.step, value - nearest)) if is_outside else nearest
+
+        self.interval = (on_a_step(low), on_a_step(high)) if knob.step else (low, high)
 
     def find_jump(self, line: Line) -> tuple[Trial, Trial] | None:
         pairs = itertools.pairwise(line.known[place] for place in sorted(line.known))
