@@ -65,7 +65,7 @@ def kind_in_words(kind):
         case kinds.MapOf():
             return f"map: {kind_in_words(kind.value)}"
         case kinds.Record():
-            return f"[{kind.name}](#{kind.name})"
+            return f"[{kind.name}](#{kind.name.replace(' ', '-')})"
     return PLAIN[type(kind)]
 
 

@@ -5,9 +5,11 @@ import json
 import math
 
 import pytest
+from replicating import Client
 
 import buffkit
 from buffkit import MissingContentError, UnknownNameError, UsageError, World
+from buffkit.net import Server
 
 GEAR = """
     stats: {strength: {title: Strength, base: 10}, crit: 0.5, might: strength * 2, max_health: 100}
@@ -150,6 +152,28 @@ def test_a_recording_holds_items(arena, tmp_path):
     with buffkit.record(world, tmp_path / "game.jsonl"):
         orc.buffs.add("item", **SWORD)
     assert picture(buffkit.replay(world.content, tmp_path / "game.jsonl").actors[0]) == picture(orc)
+
+
+def test_a_replica_has_the_item_for_as_long_as_the_server_does(armed):
+    world, orc, sword = armed
+    client = Client(Server(world)).sync()
+    (seen,) = client[orc].buffs
+    orc.buffs.add("relic", title="Orb")
+    client.sync()
+    assert (seen.title, seen.meta["icon"], seen.description) == (sword.title, "sword.png", sword.description)
+    assert (picture(client[orc])[:3], seen.ended) == (picture(orc)[:3], False)
+    assert client[orc].explain("strength").text == orc.explain("strength").text
+    sword.end()
+    assert ([buff.title for buff in client.sync()[orc].buffs], seen.ended) == (["Orb"], True)
+
+
+def test_an_item_gives_away_no_hidden_stat(arena):
+    world, orc = arena("stats: {a: 0, luck: {visible: owner}, curse: {visible: server}}\neffects: {item: {}}")
+    server = Server(world)
+    owner, other = Client(server, controls=[orc]).sync(), Client(server).sync()
+    orc.buffs.add("item", modify={stat: {"add": 1} for stat in ("a", "luck", "curse")})
+    seen = [[list(buff.modify) for buff in client.sync()[orc].buffs] for client in (owner, other)]
+    assert (seen, b"curse" in owner.bytes(), b"luck" in other.bytes()) == ([[["a", "luck"]], [["a"]]], False, False)
 
 
 def test_an_items_stats_follow_a_change_of_content(armed):

@@ -27,7 +27,7 @@ abilities:
     do: {damage: "max(1, caster.strength + roll(4) - target.armour)", tags: weapon}
   eat:
     title: Eat
-    requires: "not has(caster, 'well_fed')"
+    requires: {if: "not has(caster, 'well_fed')", message: you are still full}
     cost: {rations: 1}
     do: [{heal: 10}, {apply: well_fed}]
   drink: {title: Drink, cooldown: 3600, do: {apply: stoneskin}}

@@ -62,10 +62,10 @@ def keywords_of(effect: EffectDef) -> dict[str, Any]:
     item = effect.item
     if item is None:
         return {}
-    return {"title": item.title or None, "meta": _own_meta(item), "tags": item.tags, "modify": item.modify_by_name()}
+    return {"title": item.title or None, "meta": own_meta(item), "tags": item.tags, "modify": item.modify_by_name()}
 
 
-def _own_meta(item: Item) -> Any:
+def own_meta(item: Item) -> Any:
     return decode(Stored(item.meta, "meta"), no_handle)
 
 
@@ -73,6 +73,6 @@ def meta_of(definition: SenderDef) -> Any:
     """A copy. As with an actor's, two maps are merged, and anything else replaces what is inherited."""
     meta = definition.meta
     if isinstance(definition, EffectDef) and definition.item is not None and definition.item.meta is not None:
-        own = _own_meta(definition.item)
+        own = own_meta(definition.item)
         meta = {**meta, **own} if isinstance(meta, dict) and isinstance(own, dict) else own
     return {} if meta is None else copy.deepcopy(meta)

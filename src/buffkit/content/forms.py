@@ -108,7 +108,12 @@ def _normal_item(kind: Kind, value: Any, verbs: Verbs) -> Any:
     if isinstance(value, list):
         return [normal_form(item_of(kind), item, verbs) for item in value]
     if isinstance(value, dict):
-        return _normal_map(shape_of(kind, value, verbs), value, verbs)
+        normal = _normal_map(shape_of(kind, value, verbs), value, verbs)
+        return (
+            normal[kind.short]
+            if isinstance(kind, Record) and kind.annotates and list(normal) == [kind.short]
+            else normal
+        )
     if isinstance(kind, kinds.Flag):
         return as_flag(value)
     return str(value) if isinstance(kind, (kinds.Text, kinds.Word, kinds.Tag)) and value is not None else value

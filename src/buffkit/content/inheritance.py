@@ -48,6 +48,8 @@ class _Patchwork(Document):
         old, new = parent.instead(in_full(kind, parent.value)), child.instead(in_full(kind, child.value))
         if not (isinstance(old.value, dict) and isinstance(new.value, dict)) or isinstance(kind, kinds.Actions):
             return child.value
+        if isinstance(kind, Record) and kind.annotates and kind.short in new.value:
+            return child.value
         keys = {**old.value, **new.value}
         if isinstance(kind, (Record, kinds.MapOf)) and not _holds_formulas(kind):
             return {key: self.merge(inner(kind, key), (*path, key), old.field(key), new.field(key)) for key in keys}

@@ -52,6 +52,10 @@ def link_descriptions(linking: Linking, sections: dict[str, dict[str, Written]])
             if "{" in definition.description or "}" in definition.description:
                 place = sections[section][name].field("description").place
                 definition.template = link_template(linking, definition, definition.description, place)
+            if isinstance(definition, SenderDef) and "requires" in definition.written:
+                message = sections[section][name].field("requires").field("message")
+                if message.value is not None and not message.broken:
+                    definition.message = link_template(linking, definition, str(message.value), message.place)
 
 
 def link_template(linking: Linking, definition: Definition, text: str, place: Place) -> Template:

@@ -12,16 +12,16 @@ from buffkit.definitions.base import Definition, Template
 from buffkit.definitions.library import Library
 from buffkit.errors import ContentError, Place, brief, unknown
 
-_FIELDS = ("title", "description")
+_FIELDS = ("title", "description", "message")
 
 
 class Translation:
-    """Translated titles and descriptions, from `Content.translate`. Pass it to a tooltip method as `texts`.
+    """Translated texts, from `Content.translate`. Pass it to a tooltip method as `texts`, or to `Refusal.translated`.
 
     The content's own text is used for anything that the translation lacks.
     """
 
-    __slots__ = ("_extensions", "_library", "_templates", "_texts")
+    __slots__ = ("_extensions", "_library", "_templates", "_texts", "_titles")
 
     def __init__(self, library: Library, extensions: Extensions, texts: object) -> None:
         self._extensions = extensions
@@ -47,23 +47,27 @@ class Translation:
 
     def _link(self, linking: Linking) -> None:
         self._library = linking.library
-        self._templates: dict[Definition, tuple[str | None, Template | None]] = {}
+        self._titles: dict[Definition, str] = {}
+        self._templates: dict[tuple[Definition, str], Template] = {}
         for (section, name), fields in self._texts.items():
             definition = getattr(linking.library, section).get(name)
             if definition is None:
                 continue
-            errors, template = linking.errors, None
-            if "description" in fields:
-                place = Place(path=f"{section}.{name}.description")
-                template = link_template(linking, definition, fields["description"], place)
-            self._templates[definition] = fields.get("title"), template if linking.errors == errors else None
+            self._titles[definition] = fields.get("title", "")
+            for key in [key for key in fields if key != "title"]:
+                errors = linking.errors
+                template = link_template(linking, definition, fields[key], Place(path=f"{section}.{name}.{key}"))
+                if linking.errors == errors:
+                    self._templates[definition, key] = template
 
-    def _for(self, library: Library, definition: Definition, title: str, template: Template) -> tuple[str, Template]:
+    def _for(
+        self, library: Library, definition: Definition, template: Template, key: str = "description"
+    ) -> tuple[str, Template]:
+        """Its title, and the text that stands for `template`."""
         if library is not self._library:
             # After a reload, a text that no longer fits gives way to the content's own, which does.
             self._link(self._linking(library))
-        own_title, own_template = self._templates.get(definition, (None, None))
-        return own_title or title, own_template or template
+        return self._titles.get(definition) or definition.title, self._templates.get((definition, key), template)
 
 
 def _entries(

@@ -15,6 +15,7 @@ from buffkit.definitions.base import (
     Later,
     PlainHit,
     Reading,
+    Template,
     Values,
     refuse_endless,
 )
@@ -59,6 +60,8 @@ class SenderDef(Definition):
         self.fixed_period = -1.0
         self.rate: Formula | None = None
         self.limit: Formula | None = None
+        # What a refusal by its `requires` says; empty if content does not say.
+        self.message: Template = []
 
     def fill(self, values: Values) -> None:
         super().fill(values)
@@ -102,8 +105,8 @@ class AbilityDef(SenderDef):
         super().fill(values)
         self.target: str = values["target"]
         self.range: Formula | None = values["range"]
-        self.requires: Formula | None = values["requires"]
         self.needs_sight: bool = values["sight"]
+        self.requires: Formula | None = None if values["requires"] is None else values["requires"]["if"]
         self.cost: dict[PoolDef, Formula] = values["cost"]
         self.cooldown: Formula | None = values["cooldown"]
         self.charges: Formula = values["charges"]
@@ -186,7 +189,7 @@ class EffectDef(SenderDef):
 
     def fill(self, values: Values) -> None:
         super().fill(values)
-        self.requires: Formula | None = values["requires"]
+        self.requires: Formula | None = None if values["requires"] is None else values["requires"]["if"]
         self.duration: Formula | None = values["duration"]
         self.tick_at_start: bool = values["tick_at_start"] and self.period is not None
         self.partial: bool = values["partial"]

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any, cast
 
 from buffkit.bridge.bridge import Bridge
 from buffkit.bridge.wording import credit, exact, figure, known, name_of, span, spelt
 from buffkit.definitions.senders import EffectDef
 from buffkit.explain.hits import party
-from buffkit.handles.results import CommitReason, Refusal, UseReason
+from buffkit.explain.tooltips import message_of
+from buffkit.formula.nodes import Formula
+from buffkit.handles.results import CommitReason, Refusal, UseReason, Wording
 from buffkit.rules.abilities import Attempt
-from buffkit.state.records import ActorState, BuffState
+from buffkit.state.records import ActorState, BuffState, SenderState
 from buffkit.state.trace import Ledger
 from buffkit.state.work import Application
 
@@ -55,8 +58,7 @@ def of_use(bridge: Bridge, attempt: Attempt) -> Refusal:
         text = f"{whom} is {exact(attempt.needed)} away, and {ability.title} reaches {exact(attempt.available)}"
         details = {"missing": missing, "place": known(ability.range.place)}
     elif reason == "requires" and ability.requires is not None:
-        text = f"{ability.title} requires {spelt(ability.requires)}"
-        details = {"place": known(ability.requires.place)}
+        return _unmet(bridge, attempt.cast, ability.requires)
     else:
         assert attempt.pool is not None
         pool = attempt.pool
@@ -64,6 +66,14 @@ def of_use(bridge: Bridge, attempt: Attempt) -> Refusal:
         text = f"{ability.title} costs {exact(attempt.needed)} {pool.title}, and {lack}"
         details = {"pool": pool.name, "missing": max(0.0, missing), "place": known(ability.cost[pool].place)}
     return Refusal(reason=reason, text=text, **details)
+
+
+def _unmet(bridge: Bridge, refused: SenderState, requires: Formula) -> Refusal:
+    definition, place = refused.definition, known(requires.place)
+    if not definition.message:
+        return Refusal(reason="requires", text=f"{definition.title} requires {spelt(requires)}", place=place)
+    wording = Wording(partial(message_of, bridge, refused))
+    return Refusal(reason="requires", text=wording.word(None), place=place, _wording=wording)
 
 
 def _waiting(attempt: Attempt) -> str:
@@ -103,8 +113,8 @@ def of_effect(bridge: Bridge, effect: EffectDef, owner: ActorState, reason: Comm
         buff = bridge.wrap(change.buff)
         return Refusal(reason=reason, text=text, buff=buff, tag=change.tag or None, place=known(change.place))
     if reason == "requires" and effect.requires is not None:
-        text = f"{effect.title} requires {spelt(effect.requires)}"
-        return Refusal(reason=reason, text=text, place=known(effect.requires.place))
+        assert isinstance(ledger.refused, BuffState)
+        return _unmet(bridge, ledger.refused, effect.requires)
     texts = {
         "dead": f"{owner.title()} is dead",
         "link": f"what {effect.title} is linked to has ended",

@@ -10,14 +10,14 @@ from buffkit.bridge.bridge import Bridge
 from buffkit.bridge.wording import figure, name_of
 from buffkit.content.tooltips import DESCRIBED_SECTIONS, SENDER_SECTIONS
 from buffkit.content.translations import Translation
-from buffkit.definitions.base import Definition
+from buffkit.definitions.base import Definition, Template
 from buffkit.definitions.items import changes_nothing
 from buffkit.definitions.senders import AbilityDef, SenderDef
 from buffkit.errors import HandlerError, UsageError, brief
 from buffkit.formula.nodes import Formula
 from buffkit.handles.results import Tooltip
 from buffkit.rules import charges, drafts
-from buffkit.state.records import BuffState, SenderState
+from buffkit.state.records import ActorState, BuffState, CastState, SenderState
 from buffkit.state.set_rolls import HIGHEST, LOWEST, SetRolls, spread_rolls
 from buffkit.state.world import Frame, WorldState, actor_frame, frame_of
 
@@ -57,22 +57,41 @@ def of_definition(
 def of_sender(bridge: Bridge, sender: SenderState, texts: Translation | None) -> Tooltip:
     state = bridge.state
     original = sender.definition.original
-    # A sender that ended before a reload keeps formulas that do not fit the new content.
-    fits = any(getattr(state.library, section).get(original.name) is original for section in SENDER_SECTIONS)
     # A replica is not sent the vars of a sender that had ended before it was first mentioned.
-    is_readable = fits and len(sender.vars) == len(original.var_names)
+    is_readable = _fits(state, original) and len(sender.vars) == len(original.var_names)
     tooltip = _render(bridge, original, lambda: frame_of(state, sender) if is_readable else None, texts)
     item = sender.effect.item if isinstance(sender, BuffState) else None
     if item is None:
         return tooltip
     changes = [
-        _change(stat.title if texts is None else texts._for(state.library, stat, stat.title, [])[0], operation, amount)
+        _change(stat.title if texts is None else texts._for(state.library, stat, [])[0], operation, amount)
         for stat, amounts in item.modify.items()
         for operation, amount in amounts.items()
         if not changes_nothing(operation, amount)
     ]
     text = "\n".join(filter(None, [tooltip.text, ", ".join(changes)]))
     return replace(tooltip, title=item.title or tooltip.title, text=text)
+
+
+def message_of(bridge: Bridge, refused: SenderState, texts: Translation | None) -> str:
+    """Why its `requires` refused a cast or a buff, in the content's words."""
+    state, definition = bridge.state, refused.definition.original
+
+    def frame() -> Frame | None:
+        if not _fits(state, definition):
+            return None
+        if not isinstance(refused, CastState):
+            return frame_of(state, refused)
+        # A cast has no vars until it starts.
+        whom = refused.target if isinstance(refused.target, ActorState) else refused.caster
+        return drafts.draft(state, definition, refused.caster, refused.level, whom, 1.0)
+
+    return _render(bridge, definition, frame, texts, definition.message).text
+
+
+def _fits(state: WorldState, definition: SenderDef) -> bool:
+    """A sender that ended before a reload keeps formulas that do not fit the new content."""
+    return any(getattr(state.library, section).get(definition.name) is definition for section in SENDER_SECTIONS)
 
 
 def _change(stat: str, operation: str, amount: float) -> str:
@@ -84,13 +103,20 @@ def _change(stat: str, operation: str, amount: float) -> str:
 
 
 def _render(
-    bridge: Bridge, definition: Definition, make_frame: Callable[[], Frame | None], texts: Translation | None
+    bridge: Bridge,
+    definition: Definition,
+    make_frame: Callable[[], Frame | None],
+    texts: Translation | None,
+    message: Template | None = None,
 ) -> Tooltip:
-    title, template = definition.title, definition.template or [definition.description]
+    """With a `message`, that is the text, in place of the description."""
+    title, template = definition.title, message or definition.template or [definition.description]
     if texts is not None:
         if not isinstance(texts, Translation):
             raise UsageError(f"texts must be what content.translate returns, but is {brief(texts)}")
-        title, template = texts._for(bridge.state.library, definition, title, template)
+        title, template = texts._for(
+            bridge.state.library, definition, template, "description" if message is None else "message"
+        )
     found: _Found = {piece: [] for piece in template if isinstance(piece, Formula)}
     problems: dict[Formula, str] = {}
     if found and _sample(bridge.state, LOWEST, make_frame, found, problems):

@@ -13,6 +13,7 @@ from buffkit.rules.abilities import Attempt
 from buffkit.schema.steps import FailedCheck
 
 if TYPE_CHECKING:
+    from buffkit.content.translations import Translation
     from buffkit.handles.actor import Actor
     from buffkit.handles.senders import Buff, Cast, Point, Sender
 
@@ -31,6 +32,16 @@ _UNTOLD = {
 }
 
 
+class Wording:
+    """Puts a refusal's message in any language. It needs the world, so a copy or a pickle of the refusal has none."""
+
+    def __init__(self, word: Callable[[Translation | None], str]) -> None:
+        self.word = word
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(None), ()
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Refusal:
     """Why an ability or an effect was refused. A field that does not apply is `None`."""
@@ -38,7 +49,7 @@ class Refusal:
     reason: UseReason | CommitReason
     """The reason, in one word."""
     text: str
-    """The details, in English."""
+    """The details: the `message` of a `requires` that has one, and otherwise in English."""
     buff: Buff | None = None
     """The buff that was in the way."""
     tag: str | None = None
@@ -49,6 +60,13 @@ class Refusal:
     """How much was lacking: of the pool, of range, or of the time that a cooldown still needs."""
     place: Place | None = None
     """Where the deciding rule is written."""
+    _wording: Wording | None = field(default=None, repr=False, compare=False)
+
+    def translated(self, texts: Translation) -> str:
+        """The `message` of the `requires` that refused, from `Content.translate`. For any other refusal, `text`."""
+        # A refusal from an older pickle lacks the field.
+        wording: Wording | None = getattr(self, "_wording", None)
+        return self.text if wording is None else wording.word(texts)
 
     def __str__(self) -> str:
         return printable(self.text)

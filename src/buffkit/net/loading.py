@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from buffkit.clock import to_units
 from buffkit.definitions.actors import ActorDef
-from buffkit.definitions.senders import AbilityDef, EffectDef, SenderDef
+from buffkit.definitions.items import with_item
+from buffkit.definitions.senders import AbilityDef, EffectDef, Item, SenderDef
 from buffkit.geometry import Shape
 from buffkit.net import paths
 from buffkit.net.wire import PROVISIONAL, Json, units
@@ -135,7 +136,7 @@ class Loader:
 
     def _carry_over(self, old: Sequence[S], sent: dict[int, SenderDef]) -> dict[int, S]:
         """Those that go on, by their new ids. One that was predicted becomes the next newcomer of its definition."""
-        kept = {sender.id: sender for sender in old if sent.get(sender.id) is sender.definition}
+        kept = {sender.id: sender for sender in old if sent.get(sender.id) is sender.definition.original}
         for sender in old:
             if kept.get(sender.id) is sender:
                 continue
@@ -159,6 +160,9 @@ class Loader:
         actor.buff_index = None
         for id, record in sent.items():
             buff = kept.get(id) or BuffState(record["effect"], actor, actor, 1, 1.0)
+            if (item := record["item"]) is not None:
+                meta = None if item["meta"] is None else {"json": item["meta"]}
+                buff.redefine(with_item(record["effect"], Item(item["title"], meta, item["tags"], item["modify"])))
             self._enliven(buff, id, record)
             buff.stacks = record["stacks"]
             buff.duration = record["duration"]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Set
 from typing import Any
 
+from buffkit.bridge.items import own_meta
 from buffkit.bridge.wording import figure
 from buffkit.clock import INF
 from buffkit.definitions.senders import EffectDef
@@ -24,7 +25,7 @@ Thing = ActorState | SenderState
 TABLE_OF: dict[type, str] = {ActorState: "actors", ProjectileState: "projectiles", AreaState: "areas"}
 
 _AT_REST = Course()
-_BUFF_DEFAULTS = (None, 1, None, "inf", 0, 1, None, False)
+_BUFF_DEFAULTS = (None, 1, None, "inf", 0, 1, None, False, None)
 _POOL_DEFAULTS = (None, "inf", 0)
 
 
@@ -67,6 +68,22 @@ def describe(effect: EffectDef) -> Json:
     text = "".join(pieces) or effect.description
     about = {"name": effect.name, "title": effect.title, "description": text, "tags": effect.own_tags}
     return {**about, "clock": effect.clock is not None, "meta": _plain(effect.meta)}
+
+
+def _is_sent(effect: EffectDef, visible: str) -> bool:
+    """An item that all can see is sent again to its owner, if it modifies a stat that only the owner sees."""
+    if effect.item is None or effect.visible != "all" or visible == "all":
+        return effect.visible == visible
+    return any(stat.visible == visible for stat in effect.item.modify)
+
+
+def _item(effect: EffectDef, visible: str) -> Json | None:
+    item = effect.item
+    if item is None:
+        return None
+    modify = {stat.name: amounts for stat, amounts in item.modify.items() if stat.visible in ("all", visible)}
+    own = {"title": item.title or None, "meta": _plain(own_meta(item)), "tags": item.tags or None}
+    return _present(own | {"modify": modify or None})
 
 
 class Renderer:
@@ -165,7 +182,9 @@ class Renderer:
         held: Json = {
             "stats": {name: self._stat(actor, s.slot) for name, s in library.stats.items() if s.visible == visible},
             "pools": {name: self._pool(actor, p.slot) for name, p in library.pools.items() if p.visible == visible},
-            "buffs": {str(buff.id): self._buff(buff) for buff in actor.buffs if buff.effect.visible == visible},
+            "buffs": {
+                str(buff.id): self._buff(buff, visible) for buff in actor.buffs if _is_sent(buff.effect, visible)
+            },
         }
         return {name: entries for name, entries in held.items() if entries}
 
@@ -183,10 +202,10 @@ class Renderer:
         value = pools.pool_value(self.state, actor, held)
         return _trimmed([number(value), number(held.high), number(held.low)], _POOL_DEFAULTS)
 
-    def _buff(self, buff: BuffState) -> list[object]:
+    def _buff(self, buff: BuffState, visible: str) -> list[object]:
         row = [buff.effect.id, number(buff.stacks), _timer(buff), number(buffs.duration_of(buff))]
         more = [self.mention(buff.caster), buff.level, self._vars(buff), not is_active(self.state, buff)]
-        return _trimmed([*row, *more], _BUFF_DEFAULTS)
+        return _trimmed([*row, *more, _item(buff.effect, visible)], _BUFF_DEFAULTS)
 
     def _cast(self, cast: CastState) -> list[object]:
         row = [cast.id, cast.ability.name, seconds(cast.origin), seconds(cast.expires), self._aim(cast.target)]

@@ -113,7 +113,12 @@ class Updates:
             "duration": (amount, "inf"),
         }
         listed: Fields = {"vars": (lambda value: many(self._value)([] if value is None else value), None)}
-        buff = row({"effect": (effect, REQUIRED), **timed, **caused, **listed, "dormant": (flag, False)})
+        modify = table(self._named("stats"), table(text, finite))
+        item = record(
+            {"title": (text, ""), "meta": (free_form, None), "tags": (many(text), []), "modify": (modify, {})}
+        )
+        last: Fields = {"dormant": (flag, False), "item": (optional(item), None)}
+        buff = row({"effect": (effect, REQUIRED), **timed, **caused, **listed, **last})
         cast = row(
             {
                 "id": (whole, REQUIRED),

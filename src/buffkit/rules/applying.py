@@ -86,6 +86,8 @@ def _offer(state: WorldState, application: Application) -> BuffState | None:
     if effect.vars or application.given:
         senders.evaluate_vars(state, buff, application.given)
     if effect.requires is not None and not effect.requires.truth(frame_of(state, buff)):
+        if application.ledger is not None:
+            application.ledger.refused = buff
         _refuse(state, application, "requires")
         return None
     if effect.team is not None:

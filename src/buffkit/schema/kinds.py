@@ -178,7 +178,9 @@ class Field:
 class Record(Kind):
     """A map with fixed keys, linked in the order declared.
 
-    A value that is not a map stands for the field `short`; with `switch`, true stands for every default.
+    A value that is not a map stands for the field `short`; with `switch`, true stands for every default. In a
+    record that `annotates`, the other fields only say more about `short`: they are not inherited without it, and alone
+    it has the digest of a plain value.
     """
 
     name: str
@@ -186,6 +188,7 @@ class Record(Kind):
     description: str = ""
     short: str = ""
     switch: bool = False
+    annotates: bool = False
     # Its definition complains if none of these is given. A misspelt one counts as given.
     needs_one_of: tuple[str, ...] = ()
     by_name: dict[str, Field] = field(init=False, repr=False)

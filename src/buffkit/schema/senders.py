@@ -18,13 +18,25 @@ from buffkit.schema.common import (
     inheritance,
     modifier,
 )
-from buffkit.schema.kinds import Actions, Choice, Expr, Field, Many, MapOf, Number, Record, Ref
+from buffkit.schema.kinds import Actions, Choice, Expr, Field, Many, MapOf, Number, Record, Ref, Text
 
 _TIMERS = ("timers",)
 _VARS = ("vars",)
 _LIMIT = Field(
     "limit", NUMBER, "How many one caster may have at a time. The oldest are ended as `evicted` to make room."
 )
+
+
+def _requirement(name: str, hidden: tuple[str, ...]) -> Record:
+    fields = (
+        Field("if", Expr("condition", hides=hidden), "What must be true.", required=True),
+        Field("message", Text(), "The text of the refusal. As in a description, a formula in braces shows its value."),
+    )
+    return Record(name, fields, "A condition, and what to say when it is false.", short="if", annotates=True)
+
+
+EFFECT_REQUIREMENT = _requirement("effect requirement", _TIMERS)
+ABILITY_REQUIREMENT = _requirement("ability requirement", _VARS)
 
 MERGE = Record(
     "merge",
@@ -195,7 +207,7 @@ EFFECT = Record(
         inheritance("effects"),
         VISIBLE,
         Field("id", Number(whole=True), "Its integer id. By default, the CRC-32 of its UTF-8 name."),
-        Field("requires", Expr("condition", hides=_TIMERS), "A condition for applying it."),
+        Field("requires", EFFECT_REQUIREMENT, "A condition for applying it."),
         Field(
             "do",
             Actions(event="created"),
@@ -250,7 +262,7 @@ ABILITY = Record(
         ),
         Field("range", Expr(bound="at least 0", hides=_VARS), "The greatest distance between centres, inclusive."),
         Field("sight", FLAG, "Its target must be in sight. A dash or a skillshot may be aimed past a wall.", True),
-        Field("requires", Expr("condition", hides=_VARS), "A condition for using it."),
+        Field("requires", ABILITY_REQUIREMENT, "A condition for using it."),
         Field(
             "cost",
             MapOf(Expr(hides=_VARS), keys="pools"),

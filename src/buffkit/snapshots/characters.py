@@ -165,6 +165,8 @@ class CharacterRestorer(Restorer):
         is_delay = thing is None or isinstance(thing, Delay)
         if timer.field("kind").value != ("delay" if is_delay else "expiry") or not (is_delay or thing in self.party):
             raise timer.error("only a delay, or the end of an actor's time, can travel as a timer")
+        if isinstance(thing, Delay) and thing.event is None:
+            raise timer.field("delay").field("event").wrong("an event")
         return thing
 
     def wake(self) -> None:

@@ -126,10 +126,12 @@ class Change:
 class Ledger:
     """The changes so far. `amount` and `fields` are as the last one left them, in the event named `stage`."""
 
-    __slots__ = ("amount", "changes", "fields", "stage")
+    __slots__ = ("amount", "changes", "fields", "refused", "stage")
 
     def __init__(self, amount: float) -> None:
         self.amount = amount
         self.changes: list[Change] = []
         self.fields: dict[str, object] = {}
         self.stage = ""
+        # The buff that its `requires` turned away.
+        self.refused: object = None
