@@ -44,6 +44,7 @@ from buffkit.handles.event_tags import Events
 from buffkit.handles.event_tags import EventTag as _EventTag
 from buffkit.handles.explanation import Explanation, Modifier
 from buffkit.handles.preview import Outcome, Preview, Spread
+from buffkit.handles.question import Question
 from buffkit.handles.results import CommitReason, CommitResult, Cue, Refusal, Tooltip, UseReason, UseResult
 from buffkit.handles.senders import Area, Buff, Cast, Projectile, Sender
 from buffkit.scenario.causes import Cause
@@ -102,6 +103,7 @@ __all__ = [
     "Preview",
     "Problem",
     "Projectile",
+    "Question",
     "Recording",
     "Refusal",
     "Reloader",

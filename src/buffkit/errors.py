@@ -142,6 +142,10 @@ class StoppedError(HandlerError):
     """An interrupt ended a handler. This is never reported: the host gets the interrupt itself."""
 
 
+class Suspension(BaseException):
+    """Unwinds a host call in which a player has been asked a question. It never reaches the host."""
+
+
 class SaveError(BuffkitError):
     """A world cannot be saved, or a save or recording cannot be used. Nothing was changed."""
 

@@ -56,6 +56,7 @@ def read_properties(thing):
 INDIRECT = {
     *("World.subscribe", "World.on_cue", "World.restore", "World.reload", "World.space="),
     "Buff.user_data=",
+    *("World.on_hit", "World.on_added", "World.on_removed"),
     *("BuffManager.try_commit", "Actor.watch", "PendingHit.has", "PendingHit.amount=", "PendingHit.__getitem__"),
     *(f"{BuffComponent.__name__}.{name}" for name in ("add", "remove", "on_changed")),
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit.actions import (
+    choice_verbs,
     combat_verbs,
     flow_verbs,
     math_functions,
@@ -17,7 +18,14 @@ from buffkit.actions import (
 
 VERBS: Final = {
     verb.name: verb
-    for verb in (*strikes.VERBS, *combat_verbs.VERBS, *space_verbs.VERBS, *flow_verbs.VERBS, *signal_verbs.VERBS)
+    for verb in (
+        *strikes.VERBS,
+        *combat_verbs.VERBS,
+        *space_verbs.VERBS,
+        *flow_verbs.VERBS,
+        *signal_verbs.VERBS,
+        *choice_verbs.VERBS,
+    )
 }
 FUNCTIONS: Final = {
     **math_functions.FUNCTIONS.declared,

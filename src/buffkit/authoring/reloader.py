@@ -46,9 +46,10 @@ class Reloader:
         """Reload the world if a file has changed, and return whether it was reloaded.
 
         A change counts only when two polls in a row see the same files, so that a half-written file is not read.
+        It is put off while the world waits for an answer.
         """
         before, self._seen = self._seen, self._stamps()
-        if self._seen == self._tried or self._seen != before:
+        if self._seen == self._tried or self._seen != before or self._world.question is not None:
             return False
         self._tried = self._seen
         self.error = None

@@ -26,21 +26,28 @@ T = TypeVar("T")
 class Handle:
     """A view of something in a world. Handles to one thing are equal, and stay readable after it ends."""
 
-    __slots__ = ("_bridge", "_record")
+    __slots__ = ("__weakref__", "_bridge", "_record")
 
     def __init__(self, bridge: Bridge, record: Any) -> None:
         self._bridge = bridge
         self._record = record
+        if bridge.journal is not None:
+            bridge.journal.track(self)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Handle) and other._record is self._record
 
     def __hash__(self) -> int:
-        return hash(self._record)
+        # After an answer a handle may have another record, but that has the same id.
+        return hash(self._record if self._bridge.renumbers else self._record.id)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickled or deep-copied along with its world, a handle comes back as a handle into the copy."""
         return self._bridge.reduce_handle(self._record)
+
+    def _move_to(self, record: Any) -> None:
+        """The same thing has been made again, after an answer."""
+        self._record = record
 
     def __copy__(self) -> Handle:
         return self
@@ -92,6 +99,10 @@ class Bridge:
 
     state: WorldState
     manager: Any
+    # See `world.questions`.
+    journal: Any = None
+    # Whether a record's id may change, as that of a replica's predicted cast does.
+    renumbers = False
 
     def __init__(self, on_error: Callable[[HandlerError], object] | None) -> None:
         self.on_error = on_error
@@ -107,18 +118,24 @@ class Bridge:
         return WeakSet()
 
     @property
+    def is_silent(self) -> bool:
+        """Whether what is happening has happened before, on the way to a question, so that nobody is to be told."""
+        return self.journal is not None and self.journal.is_silent
+
+    @property
     def depth(self) -> int:
         """Above 0 inside a host call, as in a script or a subscriber."""
         return self.state.depth
 
     def follow_calls(self) -> None:
-        """A recorder or a tracer has come or gone."""
-        self.state.reports_calls = self.recorder is not None or self.tracer is not None
+        """A recorder, a tracer or a journal has come or gone."""
+        self.state.reports_calls = self.recorder is not None or self.tracer is not None or self.journal is not None
         self.state.idle = False
 
     def noting(self, call: HostCall, subject: object, /, *arguments: object, **keywords: object) -> Bridge:
-        """Tell the recorder and the tracer of the call that is about to be `run`."""
-        if self.recorder is not None:
+        """Tell the journal, the recorder and the tracer of the call that is about to be `run`."""
+        is_new = self.journal is None or self.journal.note(subject, call, arguments, keywords)
+        if self.recorder is not None and is_new:
             self.recorder.note(subject, call, *arguments, **keywords)
         if self.tracer is not None:
             self.tracer.note(subject, call, arguments, keywords)
@@ -173,18 +190,24 @@ class Bridge:
         raise NotImplementedError
 
     def call_begins(self) -> None:
+        if self.journal is not None:
+            self.journal.call_begins()
         if self.tracer is not None:
             self.tracer.enter()
 
     def call_ends(self) -> None:
         if self.tracer is not None:
             self.tracer.leave()
-        if self.recorder is not None and self.state.depth == 0 and self.state.is_at_rest():
+        if self.journal is not None:
+            self.journal.call_ends()
+        if self.recorder is not None and self.state.depth == 0 and self.state.is_at_rest() and not self.is_silent:
             self.recorder.settled()
 
     def hand_over_errors(self) -> None:
         errors = self.state.errors
         self.state.errors = []
+        if self.is_silent:
+            return
         if self.on_error is None:
             for other in errors[1:]:
                 errors[0].add_note(f"also: {other}")
@@ -218,6 +241,9 @@ class Bridge:
     def rehearsal_copy(self, extra: list[object], left_out: dict[str, None] | None) -> tuple[Bridge, list[object]]:
         """A fork, and its copies of `extra`. With `left_out`, the host's functions are listed there, not called."""
         raise NotImplementedError
+
+    def expect_players(self) -> None:
+        """An actor is about to become a player."""
 
     def save_actor(self, actor: ActorState) -> dict[str, Any]:
         raise NotImplementedError

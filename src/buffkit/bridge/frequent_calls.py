@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from buffkit.bridge import calls, validation
@@ -34,8 +35,13 @@ def pass_time(bridge: Any, state: WorldState, units: int, seconds: float) -> Non
         raise UsageError("tick cannot be called from a script, a subscriber or a handler")
     if bridge.cuts_frames is None:
         pass_frame(bridge, state, units, seconds)
-    else:
+    elif bridge.journal is None:
         bridge.cuts_frames(units)
+    else:
+        # An answer finishes one call, so a frame in which a question may come is not cut.
+        pass_frame(bridge, state, units, seconds)
+        if bridge.cuts_frames is not None and state.question is None and not bridge.is_silent:
+            bridge.cuts_frames(0)
 
 
 def pass_frame(bridge: Any, state: WorldState, units: int, seconds: float) -> None:
@@ -54,9 +60,16 @@ def _run_frame(state: WorldState, scripting: Any, until: int, seconds: float) ->
 
 def call_back(bridge: Any, listener: Any, callback: Any, *given: object) -> None:
     """Run a callback of the host's, so that a recorder can tell which one makes a call, and in which of its turns."""
+    state: WorldState = bridge.state
+    if state.reports_calls and bridge.journal is not None:
+        bridge.journal.run_callback(listener, given, partial(_call_back, bridge, state, listener, callback, given))
+    else:
+        _call_back(bridge, state, listener, callback, given)
+
+
+def _call_back(bridge: Any, state: WorldState, listener: Any, callback: Any, given: tuple[object, ...]) -> None:
     outer = bridge.calling
     turn = listener.calls = listener.calls + 1
-    state: WorldState = bridge.state
     bridge.calling = (listener, turn, state.depth)
     try:
         callback(*given)

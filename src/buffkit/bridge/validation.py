@@ -149,3 +149,9 @@ def entries(values: object, what: str, known: Collection[str]) -> dict[str, Any]
         if key not in known:
             raise UnknownNameError(unknown(what, str(key), known))
     return dict(values)
+
+
+def flag(value: object, what: str) -> bool:
+    if not isinstance(value, bool):
+        raise UsageError(f"{what} must be True or False, but is {brief(value)}")
+    return value

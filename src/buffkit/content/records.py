@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from buffkit import events
+from buffkit.actions.choice_verbs import Ask
 from buffkit.actions.flow_verbs import RUN, Branch
 from buffkit.actions.names import CAST_TARGET, NAMES, SERVED_BY_AREA
 from buffkit.actions.signal_verbs import CallHost
@@ -302,6 +303,7 @@ def link_action(linking: Linking, scope: Scope, written: Written) -> Action | No
     action = verb.build(values)
     if isinstance(action, CallHost):
         linking.keep(scope.events)
+    linking.library.asks |= isinstance(action, Ask)
     action.place = written.place
     value = written.value.get(verb.name)
     action.label = f"{verb.name} {value}" if type(value) in (str, int, float) and not verb.bare else verb.name

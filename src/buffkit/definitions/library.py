@@ -42,6 +42,15 @@ def _is_pair(value: object, kind: type) -> bool:
     return isinstance(value, list) and len(value) == 2 and all(isinstance(item, kind) for item in value)
 
 
+def _answer(written: object) -> object:
+    """As formulas hold it. Text may have a formula's quotes, but needs none."""
+    if isinstance(written, list):
+        return [_answer(item) for item in written]
+    if isinstance(written, str):
+        return None if written == "none" else written[1:-1] if written[:1] == written[-1:] == "'" else written
+    return float(written) if isinstance(written, int) and not isinstance(written, bool) else written
+
+
 class ScenarioDef(SenderDef):
     """Its actors are the first of its `locals`."""
 
@@ -49,6 +58,7 @@ class ScenarioDef(SenderDef):
         super().__init__("scenario", name, [], False)
         self.seed = 0
         self.rolls: list[float] = []
+        self.answers: list[object] = []
         self.actors: list[ActorDef] = []
         self.walls: list[list[list[float]]] = []
         self.steps: list[Step] = []
@@ -60,6 +70,7 @@ class ScenarioDef(SenderDef):
         Definition.fill(self, values)
         self.seed = values["seed"]
         self.rolls = values["rolls"]
+        self.answers = [_answer(answer) for answer in values["answers"]]
         self.steps = values["steps"]
         if not all(0.0 <= roll <= 1.0 for roll in self.rolls):
             values.complain("rolls", "each roll must be from 0 to 1")
@@ -114,6 +125,8 @@ class Library:
         # The events that some clock counts, and those that some handler or clock is there for.
         self.counted_events: list[EventType] = []
         self.heard_events: list[EventType] = []
+        # Whether it has an `ask`.
+        self.asks = False
         # Whether any live formula reads something of an actor that it does not belong to.
         self.reads_others = False
         # See `content.drift`: some value drifts; some rule has to follow one; a live formula reads `progress`.

@@ -36,7 +36,7 @@ def count(state: WorldState, type: EventType) -> None:
     _review(state, type)
 
 
-def set_tap(state: WorldState, tap: Callable[[Event], object], tapped: int) -> None:
+def set_tap(state: WorldState, tap: Callable[[Event], object] | None, tapped: int) -> None:
     """`tapped` is a set of built-in events, as bits."""
     state.tap = tap
     state.tapped = tapped

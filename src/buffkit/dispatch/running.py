@@ -9,7 +9,7 @@ from buffkit import limits
 from buffkit.clock import deadline
 from buffkit.definitions.base import NOWHERE, Action, Handler
 from buffkit.dispatch import causes, tracing
-from buffkit.errors import HandlerError, StoppedError
+from buffkit.errors import HandlerError, StoppedError, Suspension
 from buffkit.formula.values import round_down
 from buffkit.state.live import number_or
 from buffkit.state.records import BuffState, SenderState
@@ -127,7 +127,7 @@ def host_failure(state: WorldState | None, what: str, error: BaseException) -> H
     if isinstance(error, HandlerError):
         return error
     if not isinstance(error, Exception):
-        if state is None or state.depth == 0 or state.is_torn:
+        if state is None or state.depth == 0 or state.is_torn or isinstance(error, Suspension):
             raise error
         state.interrupt = state.interrupt or error
         return StoppedError("interrupted")

@@ -15,10 +15,15 @@ from buffkit.rules.damage import Hit
 from buffkit.state.trace import Change
 
 StepKind = Literal["handler", "modifier", "shield", "subscriber", "immunity", "floor", "round", "health"]
-HitReason = Literal["dead", "immune", "cancelled"]
+HitReason = Literal["dead", "immune", "cancelled", "waiting"]
 
 _RULES = {"floor": "it cannot be below 0", "round": "rounded, as health is"}
-_STOPS = {"dead": "the target is dead", "immune": "the target is immune", "cancelled": "it was cancelled"}
+_STOPS = {
+    "dead": "the target is dead",
+    "immune": "the target is immune",
+    "cancelled": "it was cancelled",
+    "waiting": "the world is waiting for an answer",
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -37,7 +37,9 @@ from buffkit.rules import (
     stats,
     teams,
 )
+from buffkit.state.live import touch
 from buffkit.state.records import ActorState
+from buffkit.state.world import WorldState
 
 
 def _as_int(number: float) -> float:
@@ -45,10 +47,15 @@ def _as_int(number: float) -> float:
     return int(number) if number.is_integer() else number
 
 
+def _set_player(state: WorldState, actor: ActorState, player: bool) -> None:
+    actor.player = player
+    touch(state, actor)
+
+
 class Actor(Handle):
     """Something that has stats, pools, abilities and buffs. `World.spawn` creates one."""
 
-    __slots__ = ("__weakref__", "_component", "_unclaimed", "user_data")
+    __slots__ = ("_component", "_unclaimed", "user_data")
     _record: ActorState
 
     def __init__(self, bridge: Bridge, record: ActorState) -> None:
@@ -89,6 +96,23 @@ class Actor(Handle):
     def team(self, team: str | None) -> None:
         name = None if team is None else validation.word(team, "team")
         self._bridge.noting(calls.SET_TEAM, self, name).run(teams.set_team, self._record, name)
+
+    @property
+    def player(self) -> bool:
+        """Whether the world waits for `World.answer` when content asks this actor a question."""
+        return self._record.player
+
+    @player.setter
+    def player(self, player: bool) -> None:
+        if validation.flag(player, "player"):
+            self._bridge.expect_players()
+        self._bridge.noting(calls.SET_PLAYER, self, player).run(_set_player, self._record, player)
+
+    def _move_to(self, record: ActorState) -> None:
+        record.home, record.handle, record.observed = self._bridge, self, self._record.observed
+        self._record = record
+        if self._component is not None:
+            self._component._record = self._component._observers._record = record
 
     def is_ally(self, other: Actor) -> bool:
         """Whether the other actor is on the same or an allied team. Every actor is its own ally."""

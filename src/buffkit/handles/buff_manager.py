@@ -136,7 +136,7 @@ class BuffManager:
         application.ledger = Ledger(0.0)
         applied = bridge.run(_try_apply, application)
         if applied is None:
-            return CommitResult(reason="error")
+            return CommitResult(reason="error" if bridge.state.question is None else "waiting")
         reason = application.refusal or None
         return CommitResult(
             reason=cast("CommitReason | None", reason),

@@ -19,13 +19,14 @@ if TYPE_CHECKING:
 
 UseReason = Literal[FailedCheck, "error", "control", "disconnected"]
 """Why an ability was refused. `error` means that a formula failed. Only a replica gives the last two."""
-CommitReason = Literal["dead", "stacks", "immune", "requires", "cancelled", "duration", "full", "error"]
-"""Why an effect was refused. `error` means that a formula failed."""
+CommitReason = Literal["dead", "stacks", "immune", "requires", "cancelled", "duration", "full", "error", "waiting"]
+"""Why an effect was refused. `error` means that a formula failed, and `waiting` that a player must answer first."""
 
 _new = object.__new__
 # Refusals that come from none of the rules' checks.
 _UNTOLD = {
     "error": "one of its formulas failed",
+    "waiting": "the world is waiting for an answer",
     "disconnected": "the client is not connected",
     "control": "this client does not control that actor",
     "target": "this client does not see the target",
@@ -183,11 +184,15 @@ def refusal_teller(bridge: Bridge, refused: object) -> Callable[[], Refusal]:
 
 
 def use_result(bridge: Bridge, attempt: Attempt | None, is_made: bool = False) -> UseResult:
-    """There is no attempt if one of its formulas failed and `on_error` took the error."""
+    """There is no attempt if one of its formulas failed and `on_error` took the error, or if a player was asked."""
     if attempt is None:
-        return UseResult(reason="error")
+        # The checks ask nobody, so they were passed.
+        return UseResult() if is_made and bridge.state.question is not None else UseResult(reason="error")
     if not (is_made or attempt.refusal or attempt.is_queued):
         return UseResult()
+    if bridge.journal is not None and not attempt.refusal and not attempt.is_queued:
+        # Only a handle is moved to the record that an answer makes anew.
+        return UseResult(cast=bridge.wrap(attempt.made))
     result = _new(UseResult)
     result._attempt = attempt
     result._bridge = bridge

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
 from buffkit import portable_math
 from buffkit.actions.fields import write_var
 from buffkit.bridge import calls, items, validation
-from buffkit.bridge.bridge import Bridge, Handle
+from buffkit.bridge.bridge import Handle
 from buffkit.bridge.validation import TagLike
 from buffkit.content.translations import Translation
 from buffkit.dispatch.dormancy import is_active
@@ -90,11 +90,15 @@ class Sender(Protocol):
 class Vars(MutableMapping[str, Any]):
     """A sender's vars. Writing one is a host call, as `set` is an action."""
 
-    __slots__ = ("_bridge", "_record")
+    __slots__ = ("_bridge", "_sender")
 
-    def __init__(self, bridge: Bridge, record: records.SenderState) -> None:
-        self._bridge = bridge
-        self._record = record
+    def __init__(self, sender: SenderHandle) -> None:
+        self._bridge = sender._bridge
+        self._sender = sender
+
+    @property
+    def _record(self) -> records.SenderState:
+        return self._sender._record
 
     def _slot(self, name: str) -> int:
         slots = self._record.definition.var_slots
@@ -186,7 +190,7 @@ class SenderHandle(Handle):
     @property
     def vars(self) -> MutableMapping[str, Any]:
         """Its vars by name. You can assign to them: `buff.vars["heat"] = 3`."""
-        return Vars(self._bridge, self._record)
+        return Vars(self)
 
     @property
     def ended(self) -> bool:

@@ -31,6 +31,8 @@ def refuse_change(*arguments: object, **keywords: object) -> NoReturn:
 
 
 class ReplicaBridge(Hosting):
+    renumbers = True
+
     def __init__(self, replica: Any, content: Content, on_error: Callable[[HandlerError], object] | None) -> None:
         super().__init__(replica, content, refuse_change, on_error)
         self.use(new_world(library_of(content), 0, self))

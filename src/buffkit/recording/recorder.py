@@ -11,12 +11,11 @@ from collections.abc import Callable
 
 from buffkit.bridge.bridge import HostCallback, Recorder
 from buffkit.bridge.calls import HostCall
-from buffkit.bridge.plain_data import NotPlainError, encode
 from buffkit.snapshots.stored import Json
-from buffkit.state.records import ActorState, SenderState
 from buffkit.world import persistence
 from buffkit.world.facade import World
 from buffkit.world.internals import bridge_of, record_of
+from buffkit.world.stored_calls import by_id, call_as_data
 
 RECORDING_FORMAT = 1
 _ACTORS_FOR_EACH_CALL = 10
@@ -27,14 +26,6 @@ def _interval(state: Json) -> int:
     """A checksum takes time in proportion to the world, so a large world gets one after more calls."""
     others = max(len(state["senders"]), len(state["timers"]))
     return max(1, len(state["actors"]) // _ACTORS_FOR_EACH_CALL, others // _OTHERS_FOR_EACH_CALL)
-
-
-def _refer(record: object) -> object:
-    if isinstance(record, ActorState):
-        return {"actor": record.id}
-    if isinstance(record, SenderState):
-        return {"sender": record.id}
-    raise NotPlainError("the arguments of an event")
 
 
 class CallRecorder(Recorder):
@@ -71,17 +62,12 @@ class CallRecorder(Recorder):
     def note(self, subject: object, call: HostCall, /, *arguments: object, **keywords: object) -> None:
         if not self.is_recordable():
             return
-        entry = {"call": call.name, "args": encode(list(arguments), self.bridge, _refer)}
-        if subject is not None:
-            entry["of"] = encode(subject, self.bridge, _refer)
-        if keywords:
-            entry["keywords"] = {name: encode(value, self.bridge, _refer) for name, value in keywords.items()}
-        self.add(entry)
+        self.add(call_as_data(self.bridge, subject, call, arguments, keywords))
         self.unchecked += 1
 
     def listen(self, listener: HostCallback) -> None:
         if self.is_recordable():
-            subject = None if listener.actor is None else _refer(listener.actor)
+            subject = None if listener.actor is None else by_id(listener.actor)
             self.add({"listen": listener.id, "by": listener.method, "of": subject, "args": listener.arguments})
             self.counts[listener] = listener.calls
 

@@ -7,15 +7,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from buffkit import portable_math
-from buffkit.bridge import calls
 from buffkit.bridge.plain_data import decode
-from buffkit.errors import HandlerError, SaveError, UsageError, brief
+from buffkit.errors import HandlerError, SaveError, UsageError
 from buffkit.handles.actor import Actor
 from buffkit.handles.event_args import EventArgs
 from buffkit.recording.recorder import RECORDING_FORMAT
-from buffkit.rules.senders import living_senders
 from buffkit.snapshots.stored import Stored, check_heading
-from buffkit.state.records import ActorState, SenderState
 from buffkit.world.content import Content, make_content
 from buffkit.world.facade import World
 from buffkit.world.internals import (
@@ -28,6 +25,7 @@ from buffkit.world.internals import (
     state_of,
 )
 from buffkit.world.space import Space
+from buffkit.world.stored_calls import Repeater
 
 _LISTENING: dict[str, Callable[[World, Any], Any]] = {
     "subscribe": lambda world, actor: world.subscribe,
@@ -61,28 +59,23 @@ class Replay:
         start = heading.field("start")
         self.content_differs = not has_digest(content, start.field("content").value)
         self.world, departed = restore_with_extras(content, start.value, on_error, space)
-        self.state = state_of(self.world)
         # The first release wrote no `math`, and its checksums include every ancestor of a summon.
-        self.state.keeps_ancestors = heading.field("math").value is None
-        # What has ended or left, and may still be named by a later call.
-        self.actors = {actor.id: actor for actor in departed if isinstance(actor, ActorState)}
-        self.senders: dict[int, SenderState] = {}
-        self.searched_to = 0
+        state_of(self.world).keeps_ancestors = heading.field("math").value is None
+        bridge = bridge_of(self.world)
+        self.repeater = Repeater(bridge)
+        self.repeater.remember(departed)
         self.stops: dict[int, Callable[[], None]] = {}
         self.nested: dict[tuple[int, int], list[Stored]] = {}
         self.event: EventArgs | None = None
         self.failure: SaveError | None = None
         self.calls = 0
         self.world.subscribe("Event", self.remember)
-        bridge_of(self.world).on_adoption = lambda actors: self.actors.update({actor.id: actor for actor in actors})
+        bridge.on_adoption = self.repeater.remember
+        # An answer makes the newest records anew.
+        bridge.after_reload.append(self.repeater.remember_the_living)
 
     def remember(self, sender: object, args: EventArgs) -> None:
-        event = event_of(args)
-        for record in (event.source, event.target, event.sender):
-            if isinstance(record, ActorState):
-                self.actors[record.id] = record
-            elif isinstance(record, SenderState):
-                self.senders[record.id] = record
+        self.repeater.remember_parties(event_of(args))
 
     def play(self, entries: Iterable[Stored]) -> None:
         """Raises `SaveError` at the first checksum that differs, or where the recording is damaged or cut short."""
@@ -122,42 +115,8 @@ class Replay:
         elif entry.field("stop").value is not None:
             entry.field("stop").one_of(self.stops, "callback")()
         else:
-            self.call(entry)
-
-    def call(self, entry: Stored) -> None:
-        # A recording can do nothing else: no method is looked up by a name that is not in the table.
-        call = calls.BY_NAME.get(entry.field("call").text())
-        if call is None:
-            raise entry.field("call").error(f"{brief(entry.field('call').value)} is not a call that can be recorded")
-        kind = call.kind
-        self.calls += 1
-        self.actors.update({id: self.state.present[id] for id in [self.state.spawned] if id in self.state.present})
-        subjects = {"world": self.world, "buffs": self.world.buffs, "event": self.event}
-        subject: Any = subjects[kind] if kind in subjects else decode(entry.field("of"), self.resolve)
-        if subject is None:
-            # A sender that had ended before the recording began, to which nothing more can happen.
-            return
-        arguments = [decode(item, self.resolve) for item in entry.field("args").items()]
-        keywords = {str(item.key): decode(item, self.resolve) for item in entry.field("keywords").entries()}
-        if call.is_setter:
-            setattr(subject, call.member, *arguments)
-        else:
-            getattr(subject.vars if kind == "vars" else subject, call.member)(*arguments, **keywords)
-
-    def resolve(self, saved: Stored) -> object:
-        state = self.state
-        record: object
-        if saved.field("actor").value is not None:
-            id = saved.field("actor").whole()
-            record = state.environment if id == 0 else state.present.get(id)
-            record = self.actors[id] = record or saved.field("actor").one_of(self.actors, "actor")
-        else:
-            id = saved.field("sender").whole()
-            if id not in self.senders and id > self.searched_to:
-                self.searched_to = state.serial
-                self.senders.update({sender.id: sender for sender in living_senders(state)})
-            record = self.senders.get(id)
-        return bridge_of(self.world).wrap(record)
+            self.calls += 1
+            self.repeater.repeat(entry, self.event)
 
     def listen(self, entry: Stored) -> None:
         id = entry.field("listen").whole()
@@ -177,6 +136,6 @@ class Replay:
                     self.failure = self.failure or error
             self.event = outer
 
-        actor: Actor | None = decode(entry.field("of"), self.resolve)
+        actor: Actor | None = decode(entry.field("of"), self.repeater.resolve)
         register = entry.field("by").one_of(_LISTENING, "way of listening")(self.world, actor)
         self.stops[id] = register(*(item.text() for item in entry.field("args").items()), stand_in)

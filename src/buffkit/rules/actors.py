@@ -100,7 +100,7 @@ def enter(state: WorldState, actor: ActorState, lifetime: float) -> None:
         _enter(state, actor, lifetime)
     except BaseException:
         # It may have no health yet. Mending takes it out again.
-        actor.gone = True
+        actor.gone = state.question is None
         raise
 
 

@@ -21,9 +21,25 @@ def emit(
     given: dict[str, object],
     queued: bool,
 ) -> Event:
+    return send(state, event_for(state, type, source, target, sender, tags, given), queued)
+
+
+def event_for(
+    state: WorldState,
+    type: EventType,
+    source: ActorState,
+    target: ActorState,
+    sender: SenderState | None,
+    tags: frozenset[str],
+    given: dict[str, object],
+) -> Event:
     event = actor_event(type, source, target, sender, tags, {**state.library.events.defaults(type.name), **given})
     if target is state.environment:
         event.about = None
+    return event
+
+
+def send(state: WorldState, event: Event, queued: bool) -> Event:
     if queued:
         raise_later(state, event)
     else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from buffkit.errors import HandlerError, UsageError
+from buffkit.errors import HandlerError, Suspension, UsageError
 from buffkit.rules.checks import run_checks
 from buffkit.rules.settling import advance, settle
 from buffkit.state.world import WorldState
@@ -39,8 +39,10 @@ def perform(state: WorldState, rule: Callable[..., object], arguments: tuple[obj
         if state.is_torn:
             recover(state)
         state.idle = not state.reports_calls
+    except Suspension:
+        pass
     except UsageError:
-        # A replica has refused the call before it began.
+        # A replica, or a world that waits for an answer, has refused the call before it began.
         raise
     except BaseException:
         state.is_torn = True
@@ -57,6 +59,9 @@ def perform(state: WorldState, rule: Callable[..., object], arguments: tuple[obj
 
 def _join(state: WorldState, rule: Callable[..., object], arguments: tuple[object, ...]) -> object:
     """A call from a script or a subscriber is part of the settling in progress."""
+    if state.question is not None:
+        # It is in the journal, and is made after the answer.
+        return None
     depth = state.depth
     try:
         state.depth = depth + 1
@@ -66,6 +71,8 @@ def _join(state: WorldState, rule: Callable[..., object], arguments: tuple[objec
         state.depth = depth
         if state.alarm:
             run_checks(state)
+    except Suspension:
+        return None
     except (HandlerError, UsageError):
         raise
     except BaseException:

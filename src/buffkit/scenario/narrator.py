@@ -22,6 +22,7 @@ from buffkit.rules.abilities import Attempt
 from buffkit.rules.damage import Hit
 from buffkit.rules.parts import Part
 from buffkit.scenario.log import LogEntry, plain
+from buffkit.state.questions import Query
 from buffkit.state.records import ActorState, BuffState, CastState, SenderState
 from buffkit.state.trace import Why
 from buffkit.state.work import Application, Event, RaisedCue
@@ -66,6 +67,8 @@ class Narrator:
             self.stops.pop()()
 
     def add(self, event: str, text: str, fields: dict[str, Any], **details: Any) -> None:
+        if self.bridge.is_silent:
+            return
         parent = self.state.why or self.tracer.begin_step()
         self.on_entry(LogEntry(self.state.time / SECOND, event, text, fields, _parent=parent, **details))
 
@@ -84,6 +87,14 @@ class Narrator:
             self.add("queued", f"{name_of(subject.caster)} queues {name_of(subject.cast)}", fields)
         elif isinstance(subject, Attempt):
             self.tell_refused(subject)
+        elif why.name == "answer" and isinstance(subject, tuple):
+            self.tell_answer(*subject)
+
+    def tell_answer(self, query: Query, answer: object) -> None:
+        fields = _parties(query.actor, query.actor, query.sender)
+        fields |= {"name": query.name, "options": plain(query.options), "answer": plain(answer)}
+        said = ("no", "yes")[answer] if isinstance(answer, bool) else name_of(answer)
+        self.add("answer", f"{name_of(query.actor)} answers {query.name}: {said}", fields)
 
     def hear_cue(self, cue: RaisedCue) -> None:
         values = {name: plain(value) for name, value in cue.values.items()}

@@ -64,6 +64,7 @@ class ScenarioRun:
             World(content, self.scenario.seed if seed is None else seed, space=self.space, on_error=self.take_error)
         )
         self.state.rolls = list(self.scenario.rolls)
+        self.state.answers = self.scenario.answers or None
 
     def enter(self, world: World) -> None:
         self.world = world

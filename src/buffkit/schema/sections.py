@@ -190,6 +190,11 @@ SCENARIO = Record(
             "Fixed results for the first calls of `random()`, whichever actor or definition makes them.",
         ),
         Field(
+            "answers",
+            Many(Anything()),
+            "The answers to the first questions of `ask`, whoever is asked. An actor or a buff is given by name.",
+        ),
+        Field(
             "actors", MapOf(ACTOR), "The actors, spawned in order. Formulas in the steps refer to them by their keys."
         ),
         Field("walls", Expr("list", constant=True), "Straight walls, each as its two ends: `[[[5, -5], [5, 5]]]`."),

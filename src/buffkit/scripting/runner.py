@@ -10,7 +10,7 @@ from zlib import crc32
 
 from buffkit import events
 from buffkit.actions.signal_verbs import Hook
-from buffkit.bridge.bridge import Bridge
+from buffkit.bridge.bridge import Bridge, EventView
 from buffkit.definitions.base import HEAR_OWNER, HEAR_SELF, HEARING, Handler, HandlerTable
 from buffkit.definitions.senders import SenderDef
 from buffkit.dispatch import tracing
@@ -107,6 +107,13 @@ class Scripting:
         return overrides(cls, "on_tick") or overrides(cls, "should_stop")
 
     def call(self, sender: SenderState, method: Callable[..., object], *arguments: object) -> object:
+        journal = self.bridge.journal
+        if journal is None:
+            return self.run(sender, method, *arguments)
+        event = next((argument._event for argument in arguments if isinstance(argument, EventView)), None)
+        return journal.run_script(sender, event, partial(self.run, sender, method, *arguments))
+
+    def run(self, sender: SenderState, method: Callable[..., object], *arguments: object) -> object:
         """Run a script's code, and then follow whatever it has done to its `event_map`."""
         try:
             try:

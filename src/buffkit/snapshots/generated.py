@@ -12,6 +12,7 @@ from buffkit.clock import INF
 from buffkit.definitions.senders import AbilityDef
 from buffkit.geometry import Shape
 from buffkit.state.paths import Course, Flight
+from buffkit.state.questions import Query
 from buffkit.state.records import (
     BETWEEN_TICKS,
     NONE_YET,
@@ -154,6 +155,7 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("summoner", "summoner", "actor", None),
         ("streams", "streams", "streams", UNLESS_EMPTY),
         ("birth", "birth", "text", None),
+        ("player", "player", "flag", False),
     ),
     Recharge: (
         ("id", "id", "age", 0),
@@ -289,6 +291,13 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("caught", "caught", "wholes", UNLESS_EMPTY),
         ("members", "members", "members", UNLESS_EMPTY),
     ),
+    Query: (
+        ("name", "name", "text", ""),
+        ("actor", "actor", "actor", None),
+        ("options", "options", "value", None),
+        ("default", "default", "value", None),
+        ("sender", "sender", "sender", None),
+    ),
     Timer: (
         ("time", "time", "moment", 0),
         ("serial", "serial", "age", 0),
@@ -315,6 +324,8 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("rolls", "rolls", "numbers", ALWAYS),
         ("population_limit", "population_limit", "whole", limits.POPULATION),
         ("acting", "acting", "actor", None),
+        ("question", "question", "Query", UNLESS_EMPTY),
+        ("answers", "answers", "value", None),
     ),
 }
 PARTS: Final[tuple[type, ...]] = (
@@ -323,6 +334,7 @@ PARTS: Final[tuple[type, ...]] = (
     Flow,
     Hands,
     Press,
+    Query,
 )
 
 
@@ -379,6 +391,11 @@ class Copier:
     def part_press(self, old: Press) -> Press:
         new = Press()
         self.copy_press(old, new)
+        return new
+
+    def part_query(self, old: Query) -> Query:
+        new = Query()
+        self.copy_query(old, new)
         return new
 
     def copy(self, old: object, new: object) -> None:
@@ -531,6 +548,7 @@ class Copier:
         if old.streams:
             new.streams = old.streams.copy()
         new.birth = old.birth
+        new.player = old.player
 
     def copy_recharge(self, old: Recharge, new: Recharge) -> None:
         new.id = old.id
@@ -689,6 +707,15 @@ class Copier:
         if old.members:
             new.members = {id: self.actor(item) for id, item in old.members.items()}
 
+    def copy_query(self, old: Query, new: Query) -> None:
+        new.name = old.name
+        if old.actor is not None:
+            new.actor = self.actor(old.actor)
+        new.options = self.value(old.options)
+        new.default = self.value(old.default)
+        if old.sender is not None:
+            new.sender = self.sender(old.sender)
+
     def copy_timer(self, old: Timer, new: Timer) -> None:
         new.time = old.time
         new.serial = old.serial
@@ -722,6 +749,9 @@ class Copier:
         new.population_limit = old.population_limit
         if old.acting is not None:
             new.acting = self.actor(old.acting)
+        if old.question is not None:
+            new.question = self.part_query(old.question)
+        new.answers = self.value(old.answers)
 
 
 def reset(record: object) -> None:

@@ -116,7 +116,7 @@ def wake(state: WorldState) -> None:
 
     Only values that read another actor need this; an actor's own changes reach it in any case.
     """
-    if not state.library.reads_others:
+    if not state.library.reads_others or state.question is not None:
         return
     for actor in [state.environment, *state.actors.values()]:
         for held in actor.pools:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from copy import deepcopy
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from buffkit import limits
 from buffkit.definitions.items import with_item
@@ -15,7 +15,6 @@ from buffkit.geometry import Shape
 from buffkit.snapshots import indexing, layout
 from buffkit.snapshots.generated import ALWAYS, LAYOUTS, PARTS, UNLESS_EMPTY, reset
 from buffkit.snapshots.renames import Names
-from buffkit.snapshots.saving import Saver
 from buffkit.snapshots.stored import Stored
 from buffkit.state import records
 from buffkit.state.records import (
@@ -39,16 +38,23 @@ from buffkit.tags import expand
 R = TypeVar("R")
 
 
+class Records(Protocol):
+    """By their keys in a save."""
+
+    actors: dict[int, ActorState]
+    senders: dict[int, SenderState]
+
+
 class Restorer:
     """Use it in three steps: `begin`, then give `hosted` their scripts and `meta`, then `finish`.
 
-    With `reused`, the records of that saver's world are filled anew, so that the host's handles to them stay good.
+    With `reused`, those records are filled anew, so that the host's handles to them stay good.
     A sender or event whose definition is gone is `None` wherever it is referred to.
     """
 
     is_whole_world = True
 
-    def __init__(self, state: WorldState, save: Stored, names: Names, reused: Saver | None = None) -> None:
+    def __init__(self, state: WorldState, save: Stored, names: Names, reused: Records | None = None) -> None:
         self.state = state
         self.save = save
         self.names = names
@@ -200,7 +206,7 @@ class Restorer:
         user = None if saved.field("left").value else _actor_called(saved)
         definition = None if name is None else self.names.find("actor", name, user)
         actor = self.state.make_actor(id, "", definition or self.state.library.blank_actor)
-        if self.reused is None:
+        if self.reused is None or id not in self.reused.actors:
             return actor
         old = self.reused.actors[id]
         reset(old)
@@ -221,7 +227,7 @@ class Restorer:
             return None
         if saved.field("item").value is not None and isinstance(definition, EffectDef):
             definition = with_item(definition, self.item(saved.field("item"), whose if is_living else None))
-        if self.reused is None:
+        if self.reused is None or key not in self.reused.senders:
             return blank_sender(definition, self.state.environment)
         old = self.reused.senders[key]
         reset(old)

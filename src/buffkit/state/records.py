@@ -214,6 +214,7 @@ class ActorState:
         "name",
         "observed",
         "own_team",
+        "player",
         "pools",
         "pulse",
         "radius",
@@ -304,6 +305,8 @@ class ActorState:
         self.streams: Saved[Streams] = {}
         # Once it has been adopted: the seed of its first world and its id there, from which its streams start.
         self.birth: Saved[str | None] = None
+        # A question for it makes the world wait. This says who answers, not how, so it is no part of the checksum.
+        self.player: Saved[bool] = False
 
         # Indexes, which follow from the fields above.
         self.listeners: Derived[dict[int, list[Listener]]] = {}

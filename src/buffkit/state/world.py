@@ -14,6 +14,7 @@ from buffkit.errors import HandlerError, StoppedError
 from buffkit.formula.nodes import Formula
 from buffkit.state.feed import Feed
 from buffkit.state.grid import Grid
+from buffkit.state.questions import Query
 from buffkit.state.records import (
     NONE_YET,
     ActorState,
@@ -95,6 +96,9 @@ class Host(Protocol):
     ) -> None: ...
 
     def evaluate(self, function: Callable[..., object], arguments: list[object]) -> object: ...
+
+    def consult(self, query: Query) -> object:
+        """A player's answer. Raises `Suspension` if the world must wait for it."""
 
     def hides(self, formula: Formula, frame: Frame) -> bool:
         """Whether a formula would read something here that is only a guess, as on a replica."""
@@ -184,6 +188,10 @@ class WorldState:
         # Rises whenever an actor comes, goes, dies, revives or changes team.
         self.upheavals: Transient[int] = 0
         self.acting: Saved[ActorState | None] = None
+        # What the world waits on. Its records then stand as in mid-action, and are only read: see `world.questions`.
+        self.question: Saved[Query | None] = None
+        # Those of a scenario's answers that have not been used yet.
+        self.answers: Saved[object] = None
         # Dormancy is looked at after each action only once someone wants `slept` or `woke`.
         self.tracks_dormancy: Transient[bool] = False
 
@@ -237,6 +245,8 @@ class WorldState:
         self.nobody = SenderState(self.library.nothing, environment, 1)
 
     def is_at_rest(self) -> bool:
+        if self.question is not None:
+            return True
         return not (self.queue or self.deaths or self.unsettled or self.alarm or self.noticed or self.is_torn)
 
     def next_serial(self) -> int:

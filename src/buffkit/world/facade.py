@@ -22,11 +22,11 @@ from buffkit.explain.hits import HitResult, result_of
 from buffkit.handles.actor import Actor, Place
 from buffkit.handles.buff_manager import BuffManager, given_vars
 from buffkit.handles.event_args import EventArgs
+from buffkit.handles.question import Question, question_of
 from buffkit.handles.results import Cue
 from buffkit.handles.senders import Area, Projectile, Sender
-from buffkit.rules import actors, areas, crossings, projectiles
+from buffkit.rules import actors, areas, crossings, emitting, projectiles
 from buffkit.rules.damage import STAGES, Hit, damage, heal, skip_bits
-from buffkit.rules.emitting import emit
 from buffkit.rules.parts import damage_in_parts
 from buffkit.rules.settling import empty_world, new_world
 from buffkit.rules.space import actor_or_point, position
@@ -40,6 +40,7 @@ from buffkit.tags import written
 from buffkit.world import persistence, travelling
 from buffkit.world.content import Content
 from buffkit.world.hosting import Hosting
+from buffkit.world.questions import answering, storing
 from buffkit.world.space import Space, terrain_of
 from buffkit.world.spawning import define_actor
 from buffkit.world.view import Describer
@@ -134,6 +135,21 @@ class World(Describer):
         return None if acting is None else self._bridge.actor(acting)
 
     @property
+    def question(self) -> Question | None:
+        """The question that the world is waiting on, or `None`. Until it is answered, nothing can be changed."""
+        return question_of(self._bridge, self._bridge.state.question)
+
+    def answer(self, option: Any) -> Any:
+        """Answer the waiting question with one of its options. The action goes on, and may ask again.
+
+        Returns what the call that the question broke off would have returned.
+        """
+        return answering.answer(self._bridge, option)
+
+    def _open_journal(self) -> None:
+        storing.open_journal(self._bridge).attach()
+
+    @property
     def actors(self) -> list[Actor]:
         """The actors, in spawn order.
 
@@ -159,6 +175,8 @@ class World(Describer):
 
     @space.setter
     def space(self, space: Space | None) -> None:
+        if self._bridge.journal is not None and not self._bridge.depth:
+            self._bridge.journal.refuse_if_waiting()
         self._bridge.state.terrain = terrain_of(space)
         self.space_changed()
 
@@ -186,10 +204,10 @@ class World(Describer):
         """Move many actors at once. Areas and projectiles see only where they all end up."""
         bridge = self._bridge
         moved, xs, ys = gather_moves(bridge, positions)
-        if bridge.recorder is not None:
-            bridge.recorder.note(None, calls.MOVE, [[actor, [x, y]] for actor, x, y in zip(moved, xs, ys, strict=True)])
-        if bridge.tracer is not None:
-            bridge.tracer.note(None, calls.MOVE, (), {})
+        if bridge.state.reports_calls:
+            bridge.noting(
+                calls.MOVE, None, positions=[[actor, [x, y]] for actor, x, y in zip(moved, xs, ys, strict=True)]
+            )
         bridge.run(crossings.move_all, moved, xs, ys)
 
     def actor(self, id: int) -> Actor:
@@ -217,10 +235,12 @@ class World(Describer):
         meta: Any = None,
         summoner: Actor | None = None,
         duration: float = math.inf,
+        player: bool = False,
     ) -> Actor:
         """Create an actor. The keywords add to its definition, or override it, as `is` does in content.
 
         With a `summoner`, the actor is a summon and joins the summoner's team. It dies after `duration` seconds.
+        The world waits for the answers of a `player`.
         """
         bridge = self._bridge
         state = bridge.state
@@ -239,6 +259,9 @@ class World(Describer):
         master = None if summoner is None else bridge.actor_record(summoner, "summoner")
         lifetime = validation.number(duration, "duration", 0, endless=True)
         actor = actors.prepare(state, defined, called)
+        if validation.flag(player, "player"):
+            actor.player = fields["player"] = True
+            bridge.expect_players()
         bridge.noting(
             calls.SPAWN, None, definition and defined.name, name=called, summoner=master, duration=lifetime, **fields
         )
@@ -343,6 +366,8 @@ class World(Describer):
                 call, None, victim, parts or raw, hit.source, written(hit.tags), fields=given, skip=list(stages)
             )
         killed = bridge.run(_strike, rule, hit, skip_bits(list(stages)))
+        if killed is None and bridge.state.question is not None:
+            hit.stopped = "waiting"
         return result_of(bridge, family, hit, bool(killed))
 
     def _fields(self, event: str, fields: Mapping[str, Any] | None) -> dict[str, object]:
@@ -375,10 +400,10 @@ class World(Describer):
         who = whom if source is None else bridge.actor_record(source, "source")
         folded = validation.tags(tags)
         given = self._fields(type.name, fields)
-        raised = bridge.noting(
-            calls.EMIT, None, type.name, whom, who, written(folded), fields=given, queued=bool(queued)
-        ).run(emit, type, who, whom, None, folded, given, bool(queued))
-        assert raised is not None
+        raised = emitting.event_for(bridge.state, type, who, whom, None, folded, given)
+        bridge.noting(calls.EMIT, None, type.name, whom, who, written(folded), fields=given, queued=bool(queued)).run(
+            emitting.send, raised, bool(queued)
+        )
         return EventArgs(bridge, raised)
 
     def cue(self, name: str, target: Place | None = None, source: Actor | None = None, **values: Any) -> None:
@@ -486,16 +511,22 @@ class World(Describer):
         world._wire(content, on_error)
         world._bridge.use(empty_world(content._library, 0, world._bridge))
         world._bridge.state.terrain = terrain_of(space)
-        return world, persistence.restore(world._bridge, content, data, renames, drop)
+        return world, storing.restore(world._bridge, content, data, renames, drop)
 
-    def fork(self, seed: int | None = None, *, on_error: OnError = None) -> Self:
-        """An independent copy of the world. With a `seed`, the copy gets different rolls from here on."""
-        return self._forked(None if seed is None else validation.seed(seed), on_error, [])[0]
+    def fork(self, seed: int | None = None, *, players: bool = True, on_error: OnError = None) -> Self:
+        """An independent copy of the world. With a `seed`, the copy gets different rolls from here on.
 
-    def _forked(self, seed: int | None, on_error: OnError, extra: list[object]) -> tuple[Self, list[object]]:
+        With `players=False` nobody in the copy is a player, so it never waits: every question gets its `default`.
+        """
+        chosen = None if seed is None else validation.seed(seed)
+        return self._forked(chosen, on_error, [], validation.flag(players, "players"))[0]
+
+    def _forked(
+        self, seed: int | None, on_error: OnError, extra: list[object], players: bool = True
+    ) -> tuple[Self, list[object]]:
         world = type(self).__new__(type(self))
         world._wire(self._content, on_error)
-        return world, persistence.fork(self._bridge, world._bridge, seed, extra)
+        return world, storing.fork(self._bridge, world._bridge, seed, extra, players)
 
     def reload(self, content: Content, *, renames: Renames | None = None, drop: bool = False) -> None:
         """Switch to new content. Handles and subscriptions stay valid.
@@ -505,7 +536,7 @@ class World(Describer):
         the new names in `renames`, such as `{"effects": {"old": "new"}}`, or pass `drop=True` to remove what is
         missing.
         """
-        persistence.reload(self._bridge, _checked(content), renames, drop)
+        storing.reload(self._bridge, _checked(content), renames, drop)
 
     def checksum(self) -> str:
         """A fingerprint of the world's state, which is the same in any process and on any build."""
@@ -515,7 +546,8 @@ class World(Describer):
         """Describe the first difference between this world's state and another's. `None` if they are equal."""
         if not isinstance(other, World):
             raise UsageError(f"expected a world, but got {brief(other)}")
-        return first_difference(*(persistence.state_of(world._bridge, "compared") for world in (self, other)))
+        states = [persistence.state_of(world._bridge, "compared") for world in (self, other)]
+        return first_difference(*(persistence.without(state, "player") for state in states))
 
     def _own_attributes(self) -> dict[str, Any]:
         """Those that a subclass, or the host, has added."""

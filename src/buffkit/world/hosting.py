@@ -32,6 +32,7 @@ from buffkit.scripting.runner import Scripting
 from buffkit.snapshots import mending
 from buffkit.snapshots.adapting import refit
 from buffkit.state import records, work
+from buffkit.state.questions import Query
 from buffkit.state.world import Frame, Subscription, WorldState
 from buffkit.world.content import Content
 
@@ -86,7 +87,22 @@ class Hosting(Bridge):
     def pass_frame(self, units: int, seconds: float) -> None:
         pass_frame(self, self.state, units, seconds)
 
+    def expect_players(self) -> None:
+        if self.journal is None and self.state.library.asks and hasattr(self.world, "_open_journal"):
+            self.world._open_journal()
+
+    def consult(self, query: Query) -> object:
+        return query.default if self.journal is None else self.journal.ask(query)
+
+    def tell(self, kind: str, callbacks: Callbacks[Any], make_news: Callable[[], object]) -> None:
+        if self.journal is None:
+            callbacks.tell(self.state, make_news)
+        else:
+            self.journal.tell(kind, partial(callbacks.tell, self.state, make_news))
+
     def mend(self) -> None:
+        if self.journal is not None:
+            self.journal.spoil()
         if self.recorder is not None:
             # A replay could not be interrupted at the same point.
             self.recorder.close()
@@ -105,7 +121,9 @@ class Hosting(Bridge):
         return tooltips.of_sender(self, sender, texts)
 
     def rehearsal_copy(self, extra: list[object], left_out: dict[str, None] | None) -> tuple[Bridge, list[object]]:
-        world, copies = self.world._forked(None, lambda error: None, extra)
+        if self.journal is not None:
+            self.journal.refuse_if_waiting()
+        world, copies = self.world._forked(None, lambda error: None, extra, players=False)
         world._bridge.left_out = left_out
         return world._bridge, copies
 
@@ -174,8 +192,9 @@ class Hosting(Bridge):
         tracing.note(self.state, "cue", cue)
         if self.state.feed is not None:
             self.state.feed.cues.append((self.state.time, cue))
-        self.cue_callbacks.tell(
-            self.state,
+        self.tell(
+            "cue",
+            self.cue_callbacks,
             lambda: Cue(
                 name=cue.name,
                 values={name: self.wrap(value) for name, value in cue.values.items()},
@@ -187,14 +206,25 @@ class Hosting(Bridge):
         )
 
     def settled(self, actor: records.ActorState) -> None:
-        self.actor(actor)._observers.settled()
+        if self.journal is None:
+            self.actor(actor)._observers.settled()
+        else:
+            self.journal.tell_watchers(actor, self.actor(actor)._observers.settled)
 
     def call(
         self, function: Callable[..., object], frame: Frame, source: records.ActorState, values: dict[str, object]
     ) -> None:
         if self.left_out is not None:
             self.left_out[getattr(function, "__name__", "function")] = None
-            return
+        elif self.journal is None:
+            self._call(function, frame, source, values)
+        else:
+            run = partial(self._call, function, frame, source, values)
+            self.journal.run_call(getattr(function, "__name__", "function"), frame.event, run)
+
+    def _call(
+        self, function: Callable[..., object], frame: Frame, source: records.ActorState, values: dict[str, object]
+    ) -> None:
         context = self.make_context(
             world=self.world,
             sender=self.wrap(frame.origin()),
@@ -209,6 +239,12 @@ class Hosting(Bridge):
             raise _failure(self.state, function, error) from _cause(error)
 
     def evaluate(self, function: Callable[..., object], arguments: list[object]) -> object:
+        if self.journal is None:
+            return self._evaluate(function, arguments)
+        run = partial(self._evaluate, function, arguments)
+        return self.journal.run_function(getattr(function, "__name__", "function"), arguments, run)
+
+    def _evaluate(self, function: Callable[..., object], arguments: list[object]) -> object:
         try:
             return self.unwrap(function(*map(self.wrap, arguments)), "its result")
         except BaseException as error:

@@ -37,8 +37,8 @@ from buffkit.world.content import Content
 from buffkit.world.hosting import Hosting
 
 _STATE = ("world", "actors", "senders", "events", "timers")
+_SEALED = (*_STATE, "content", "looks", "extra", "journal")
 _GAZE = ("gaze_x", "gaze_y")
-_SEALED = (*_STATE, "content", "looks", "extra")
 
 
 def require_rest(bridge: Hosting, refusal: str) -> None:
@@ -82,22 +82,28 @@ def checksum(bridge: Hosting) -> str:
 @without_collecting
 def checksum_of(state: Json) -> str:
     """It leaves out where casts have turned the actors, so that recordings of the first release still match."""
-    actors = {
-        id: {key: part for key, part in actor.items() if key not in _GAZE} for id, actor in state["actors"].items()
-    }
-    return seal([actors if section == "actors" else state[section] for section in _STATE])
+    state = without(state, *_GAZE, "player")
+    return seal([state[section] for section in _STATE])
+
+
+def without(state: Json, *fields: str) -> Json:
+    """The state with these fields left out of every actor."""
+    kept = {id: {key: actor[key] for key in actor if key not in fields} for id, actor in state["actors"].items()}
+    return state | {"actors": kept}
 
 
 @without_collecting
 def save(bridge: Hosting, content: Content, extra: list[object] | None = None) -> Json:
     data = {"buffkit": "save", "format": SAVE_FORMAT, "content": content.digest, **state_of(bridge, "saved", extra)}
+    if bridge.state.question is not None:
+        data["journal"] = bridge.journal.as_data()
     return {**data, "seals": {section: seal(data[section]) for section in _SEALED if section in data}}
 
 
 def restore(bridge: Hosting, content: Content, data: object, renames: Renames | None, drop: bool) -> list[object]:
     """Fill a new world from a save, and give back the save's `extra` values."""
     restorer, extra, were_active, has_changed = _read(bridge, content, data, renames, drop)
-    _start(bridge, restorer, were_active, has_changed)
+    start(bridge, restorer, were_active, has_changed)
     return extra
 
 
@@ -136,7 +142,7 @@ def refusing(damage: SaveError | None, kind: str) -> Iterator[None]:
 def read_records(bridge: Hosting, restorer: Restorer) -> None:
     restorer.begin()
     for record, part in restorer.hosted:
-        _restore_host_part(bridge, restorer, record, part)
+        restore_host_part(bridge, restorer, record, part)
     restorer.finish()
 
 
@@ -153,7 +159,7 @@ def _broken_seal(saved: Stored) -> SaveError | None:
     for name in _SEALED:
         section, expected = saved.field(name), saved.field("seals").field(name)
         try:
-            is_absent = name == "extra" and section.value is None and expected.value is None
+            is_absent = name in ("extra", "journal") and section.value is None and expected.value is None
             is_intact = is_absent or as_sealed(section.value, expected.value) is not BROKEN_SEAL
         except (TypeError, ValueError, OverflowError, RecursionError):
             raise section.error("this is not plain JSON data") from None
@@ -162,7 +168,7 @@ def _broken_seal(saved: Stored) -> SaveError | None:
     return None
 
 
-def _restore_host_part(bridge: Hosting, restorer: Restorer, record: ActorState | SenderState, part: Stored) -> None:
+def restore_host_part(bridge: Hosting, restorer: Restorer, record: ActorState | SenderState, part: Stored) -> None:
     def resolve(saved: Stored) -> object:
         return bridge.wrap(restorer.value(saved))
 
@@ -179,7 +185,7 @@ def _restore_host_part(bridge: Hosting, restorer: Restorer, record: ActorState |
         bridge.scripting.follow_event_map(record)
 
 
-def _start(bridge: Hosting, restorer: Restorer, were_active: dict[Any, bool], has_changed: bool) -> None:
+def start(bridge: Hosting, restorer: Restorer, were_active: dict[Any, bool], has_changed: bool) -> None:
     state = bridge.state
     if not has_changed:
         _restore_dormancy(restorer, were_active)
@@ -193,7 +199,9 @@ def _start(bridge: Hosting, restorer: Restorer, were_active: dict[Any, bool], ha
             if sender.script is None:
                 senders.attach_script(state, sender)
 
+    question, state.question = state.question, None
     bridge.run(fit_to_content)
+    state.question = question
 
 
 def _restore_dormancy(restorer: Restorer, were_active: dict[Any, bool]) -> None:
@@ -241,7 +249,7 @@ def _fork_script(old: Hosting, new: Hosting, cloner: Cloner, sender: SenderState
 def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: bool) -> None:
     restorer, were_active = _refill(bridge, content, renames, drop)
     try:
-        _start(bridge, restorer, were_active, True)
+        start(bridge, restorer, were_active, True)
     finally:
         for callback in list(bridge.after_reload):
             callback()
@@ -281,7 +289,7 @@ def _refill(bridge: Hosting, content: Content, renames: Renames | None, drop: bo
     restorer.begin()
     for record, part in restorer.hosted:
         if isinstance(record, ActorState):
-            _restore_host_part(bridge, restorer, record, part)
+            restore_host_part(bridge, restorer, record, part)
         elif isinstance(script := scripts.get(record), Scripted):
             bridge.scripting.adopt(record, script, attributes_of(script))
     restorer.finish()
@@ -289,10 +297,16 @@ def _refill(bridge: Hosting, content: Content, renames: Renames | None, drop: bo
         if restorer.senders[key] is None and not sender.ended:
             sender.ended = True
             sender.owner.buffs_changed = sender.owner.observed and isinstance(sender, BuffState)
+    keep_listening(bridge, old)
+    return restorer, were_active
+
+
+def keep_listening(bridge: Hosting, old: WorldState) -> None:
+    """Those who listened to the `old` state go on with the one that has replaced it."""
+    state = bridge.state
     for subscription, event in bridge.subscriptions.items():
-        audience.subscribe(state, library.events.find(event), subscription)
+        audience.subscribe(state, state.library.events.find(event), subscription)
     if old.tap is not None:
         audience.set_tap(state, old.tap, old.tapped)
     if old.trace is not None:
         audience.set_trace(state, old.trace)
-    return restorer, were_active

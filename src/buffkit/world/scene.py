@@ -97,7 +97,15 @@ class Scene:
         bridge.after_reload = others + [self._after_reload] * is_wanted
 
     def _after_reload(self) -> None:
-        self.bridge.run(lambda state: self([*(self.shown or ()), *self._everything()]))
+        bridge = self.bridge
+        if bridge.journal is not None and self.shown is not None:
+            renewed = bridge.journal.successor
+            self.shown = {renewed(thing): list(map(renewed, buffs)) for thing, buffs in self.shown.items()}
+        things = [*(self.shown or ()), *self._everything()]
+        if bridge.journal is not None and bridge.journal.is_resuming and bridge.state.feed is not None:
+            bridge.state.feed.stirred += things
+        else:
+            bridge.run(lambda state: self(things))
 
     def _everything(self) -> list[object]:
         state = self.bridge.state
@@ -113,6 +121,13 @@ class Scene:
         return isinstance(thing, SenderState) and not thing.ended
 
     def __call__(self, stirred: Iterable[Any]) -> None:
+        bridge = self.bridge
+        if bridge.journal is None:
+            self._tell(stirred)
+        else:
+            bridge.journal.tell_watchers(bridge.state.environment, partial(self._tell, stirred))
+
+    def _tell(self, stirred: Iterable[Any]) -> None:
         """What has gone comes first, and an actor is added before its buffs and removed after them."""
         if self.shown is None:
             return

@@ -24,6 +24,8 @@ from buffkit.world.hosting import Hosting
 
 def save(bridge: Hosting, content: Content, actor: ActorState) -> Json:
     persistence.require_rest(bridge, "an actor cannot be saved or leave")
+    if bridge.journal is not None:
+        bridge.journal.refuse_if_waiting()
     if actor is bridge.state.environment:
         raise UsageError("the environment belongs to its world, and cannot be saved or leave")
     if actor.id not in bridge.state.present:
@@ -87,12 +89,15 @@ def adopt(
         limbo.start(has_changed, units)
         arrival.data = (pass_absence(limbo, units, seconds) if units else limbo).sections()
 
+    if any(actor.player for actor in limbo.restorer.party):
+        bridge.expect_players()
     if bridge.state.reports_calls:
         options = {"elapsed": seconds, "team": side, "position": spot, "drop": bool(drop)}
         bridge.noting(calls.ADOPT, None, data=Verbatim(data), renames=_as_dicts(renames), **options)
-    leader = bridge.run(arrival.enter)
-    assert leader is not None
-    return leader
+    first_id = bridge.state.spawned + 1
+    leader = bridge.run(arrival.enter) or bridge.state.present.get(first_id)
+    # While a question waits, a call from the host's code is put off.
+    return leader or bridge.state.make_actor(first_id, limbo.leader.name, limbo.leader.definition)
 
 
 def _as_dicts(renames: Renames | None) -> Mapping[str, object] | None:
