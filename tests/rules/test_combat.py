@@ -8,7 +8,7 @@ from manual import blocks
 from places import ROOT
 
 import buffkit
-from buffkit import HandlerError, RunawayError, UnknownNameError, World
+from buffkit import HandlerError, RunawayError, UnknownNameError, World, balance
 
 GEMS = """
 pools: {mana: {max: 100}}
@@ -265,3 +265,43 @@ def test_exp_and_log_agree_with_the_platforms(arena):
     for x in (1e-300, 0.001, 0.999999, 1, 1.5, 10, 700):
         orc.set_base("n", x)
         assert (orc["up"], orc["down"]) == pytest.approx((math.exp(x), math.log(x)), rel=1e-15, abs=0)
+
+
+TABLES = {
+    "effects.csv": "name,modify_abilities.spell.fire.cost.mana.multiply,on.damage.out.modify.event.amount.add,is\n"
+    "gem,1.5,1,\ngreater_gem,2,,gem\n",
+    "macros.csv": "name,with.harm,do.damage.fire,do.damage.cold\nscorch,3,harm,2\n",
+    "game.yaml": """
+        pools: {mana: {max: 100}}
+        abilities: {fireball: {tags: [spell.fire], cooldown: 9, cost: {mana: 10}, do: {run: scorch}}}
+        scenarios:
+          duel:
+            actors: {mage: {abilities: [fireball], effects: [greater_gem]}, orc: {}}
+            steps: [{use: fireball, from: mage, to: orc}]
+            figures: {harm: 100 - orc.health, paid: 100 - mage.mana}
+    """,
+}
+
+
+def test_tables_and_what_ifs_name_keys_that_have_dots(write):
+    content = buffkit.load(*[write(text, f"game/{name}") for name, text in TABLES.items()])
+    cost, cold = "effects.gem.modify_abilities.spell.fire.cost.mana.add", "macros.scorch.do.damage.cold"
+    result = balance.simulate(content, "duel", runs=2, vary={cost: [5], cold: [10]}, progress=False)
+    assert (result["figures.harm"].mean, result["figures.paid"].mean) == (7, 20)
+    assert result.difference(f"{cost}=5", "figures.paid").mean == 10
+    assert result.difference(f"{cold}=10", "figures.harm").mean == 8
+
+
+def test_a_recast_and_switching_off_cost_nothing(arena):
+    world, _ = arena("""
+        pools: {mana: {max: 100}}
+        effects: {lit: {}}
+        abilities:
+          dash: {cost: {mana: 5}, recast: {times: 1, within: 3}}
+          torch: {cost: {mana: 5}, toggle: lit}
+    """)
+    hero = world.spawn(abilities=["dash", "torch"])
+    for name in hero.abilities:
+        assert hero.cost(name) == {"mana": 5}
+        hero.use(name)
+        assert hero.cost(name) == {}

@@ -10,7 +10,7 @@ from typing import Any
 
 from buffkit.authoring.dict_reader import read_dict
 from buffkit.authoring.tree import Unreadable
-from buffkit.content.forms import Verbs, in_full, inner, item_of, shape_of
+from buffkit.content.forms import Verbs, in_full, inner, item_of, key_length, shape_of
 from buffkit.content.source import Document, Path, Written
 from buffkit.errors import ContentError, Problem, UnknownNameError, UsageError, brief, unknown
 from buffkit.formula.syntax import spelt_number
@@ -201,7 +201,7 @@ class _Change:
         # A key is added only where loading will check it, so that a misspelt one cannot quietly change nothing.
         is_checked = bool(kind.keys) if isinstance(kind, kinds.MapOf) else isinstance(kind, kinds.Leveled)
         known = {**kind.by_name, **whole} if isinstance(kind, Record) else whole
-        count = _key(known, steps) or int(is_checked or is_overriding)
+        count = _key(known, steps) or key_length(kind, steps) or int(is_checked or is_overriding)
         if not count:
             raise self.refuse(unknown("field", steps[0], known))
         key = ".".join(steps[:count])

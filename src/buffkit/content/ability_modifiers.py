@@ -12,7 +12,7 @@ from buffkit.definitions.library import Library
 from buffkit.definitions.senders import AbilityDef, Cost, EffectDef, ModifierDef
 from buffkit.errors import Place, brief, unknown
 from buffkit.formula.nodes import LIST, TEXT, Constant, Formula
-from buffkit.rules.ability_modifiers import PLAIN_PATHS, written_formula
+from buffkit.rules.ability_modifiers import PATH_GROUPS, PLAIN_PATHS, written_formula
 
 
 def paths_of(library: Library, ability: AbilityDef) -> list[str]:
@@ -58,7 +58,7 @@ def _why_not(key: str, path: str, abilities: list[AbilityDef], paths: dict[Abili
         return f"the cooldown of {brief(key)} is on a clock, and counted events do not run faster or slower"
     if any(path == f"vars.{name}" for ability in abilities for name in ability.var_names):
         return f"{brief(path)} of {brief(key)} is no number"
-    if path in ("cost", "vars"):
+    if path in PATH_GROUPS:
         return "write the whole path as one key, as in {cost.mana: {add: 1}} or {vars.count: {add: 1}}"
     meant = [whole for whole in (f"vars.{path}", f"cost.{path}") if whole in known]
     return unknown(f"number of {key}", path, [meant[0]] if meant else known)

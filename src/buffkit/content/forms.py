@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from buffkit.actions.verb import Verb
 from buffkit.content.source import Document, Written
 from buffkit.formula.syntax import spelt_number
+from buffkit.rules.ability_modifiers import PATH_GROUPS, PLAIN_PATHS
 from buffkit.schema import kinds
 from buffkit.schema.common import ABOUT, HANDLER, NUMBER, VALUE, is_long_handler
 from buffkit.schema.kinds import Field, Kind, Record, as_flag, verbs_in
 from buffkit.schema.sections import CONTENT
 from buffkit.schema.steps import STEPS
+from buffkit.tags import fold
 
 Verbs = Mapping[str, Verb]
 
@@ -65,6 +67,17 @@ def inner(kind: Kind, key: str) -> Kind:
     if isinstance(kind, kinds.Handlers):
         return ACTIONS
     return LEVEL if isinstance(kind, kinds.Leveled) else ANYTHING
+
+
+def key_length(kind: Kind, words: Sequence[str]) -> int:
+    """How many words of a dotted path make the next key, in a map whose keys have dots of their own; otherwise 0."""
+    keys = kind.keys if isinstance(kind, kinds.MapOf) else ""
+    if keys == "ability tags":
+        numbers = (*PATH_GROUPS, *PLAIN_PATHS)
+        return next((index for index in range(1, len(words)) if fold(words[index]) in numbers), 1)
+    if keys == "ability numbers":
+        return 2 if fold(words[0]) in PATH_GROUPS else 1
+    return 2 if keys == "event" else 0
 
 
 def item_of(kind: Kind) -> Kind:

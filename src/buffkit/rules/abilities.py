@@ -324,6 +324,8 @@ def _last_checks(state: WorldState, attempt: Attempt, cast: CastState) -> str:
 
 def bill_for(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> dict[str, float]:
     """What a use would cost now, by pool. No roll is spent on it."""
+    if toggles.switched_on(state, actor, ability) or recasts.next_number(state, actor, ability) > 1:
+        return {}
     aim = actor if target is None else aim_at(state, ability, target)
     frame = frame_of(state, CastState(ability, actor, max(1, charges.level_of(state, actor, ability)), aim))
     bookmark = Bookmark(state, actor)

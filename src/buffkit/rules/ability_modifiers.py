@@ -22,7 +22,9 @@ from buffkit.state.live import holds, note, touch
 from buffkit.state.records import ActorState, BuffState, CastState
 from buffkit.state.world import WorldState, frame_of
 
-# The paths beside `cost.<pool>` and `vars.<name>`, each with its number for an ability that does not give one.
+# These are followed by the name of a pool or a var.
+PATH_GROUPS: Final = ("cost", "vars")
+# The other paths, each with its number for an ability that does not give one.
 PLAIN_PATHS: Final = {"cooldown": 0.0, "cast_time": 0.0, "range": INF, "charges": 1.0, "rate": 1.0, "level": 1.0}
 WHOLE_PATHS: Final = ("charges", "level")
 # These belong to the actor's hold on the ability, and not to one cast.

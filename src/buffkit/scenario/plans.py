@@ -18,6 +18,7 @@ from buffkit.geometry import EPSILON
 from buffkit.handles.actor import Actor
 from buffkit.portable_math import total
 from buffkit.rules import abilities, busy, charges, pools, recasts, sliding, space, toggles
+from buffkit.rules.ability_modifiers import written_formula
 from buffkit.state.records import ActorState, SenderState
 from buffkit.state.world import UNSET, Frame, WorldState
 from buffkit.world.facade import World
@@ -242,13 +243,14 @@ class Mind:
     def reach(self, goal: object) -> float:
         if not isinstance(goal, ActorState):
             return 0.0
-        ranges = [
-            max(0.0, ability.range.number(charges.idle_frame(self.state, self.actor, ability)))
-            for ability in (tactic.ability for tactic in self.plan)
-            if ability is not None and ability.range is not None and charges.level_of(self.state, self.actor, ability)
-        ]
-        # An ability whose range only a modifier gives has none without that.
-        return min([reach for reach in ranges if reach < math.inf], default=self.actor.radius + goal.radius)
+        ranges: list[float] = []
+        for ability in [tactic.ability for tactic in self.plan]:
+            if ability is not None and ability.range is not None and charges.level_of(self.state, self.actor, ability):
+                reach = max(0.0, ability.range.number(charges.idle_frame(self.state, self.actor, ability)))
+                # A range that only a modifier gives is none while that is not in force.
+                if reach < math.inf or written_formula(ability, "range") is not None:
+                    ranges.append(reach)
+        return min(ranges, default=self.actor.radius + goal.radius)
 
     def next_chance(self, beat: int, latest: int) -> int:
         """When, by `latest`, it may come to act differently although no timer has fired. `beat` is the next look."""

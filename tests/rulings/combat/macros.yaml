@@ -7,6 +7,7 @@ macros:
   work_out: {do: {let: {answer: power + extra}}}
   fuse: {with: {harm: 1}, do: {after: 2, do: {damage: harm}}}
   soften: {do: {set: {event.amount: event.amount / 2}}}
+  everyone: {with: {harm: 1}, do: {damage: harm, to: actors()}}
   never_run: {do: {damage: anything.at_all * event.amount, to: whoever}}
 effects:
   padded: {on: {damage.in: {run: soften}}}
@@ -51,6 +52,11 @@ scenarios:
       - {use: guarded, from: a, to: orc}
       - {damage: 10, to: orc}
       - expect: {orc.health: 95}
+  it_can_be_a_step:
+    actors: {orc: {}}
+    steps:
+      - {run: everyone, with: {harm: 4}}
+      - expect: {orc.health: 96}
   what_it_does_is_credited_to_the_caller:
     actors: {a: {is: hero}, orc: {pools: {health: 3}}}
     steps:

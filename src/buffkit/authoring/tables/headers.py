@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from buffkit.authoring.tables.cell_reader import loose_key, without_apostrophe
 from buffkit.authoring.tables.numbers import narrow
 from buffkit.authoring.tables.sheets import BadCell
-from buffkit.content.forms import DEFINITIONS, DESCRIBED, OwnKeys, Verbs, inner
+from buffkit.content.forms import DEFINITIONS, DESCRIBED, OwnKeys, Verbs, inner, key_length, shape_of
 from buffkit.content.references import singular
 from buffkit.content.source import Document, Written
 from buffkit.errors import brief, nearest, unknown
@@ -101,7 +101,7 @@ class Headers:
     def _as_map(self, kind: Kind) -> Kind:
         if isinstance(kind, (kinds.Actions, kinds.Steps)):
             return self.names.action
-        return kind.item if isinstance(kind, kinds.Many) else kind
+        return shape_of(kind, {}, self.names.verbs)
 
     def _field(self, record: Record, part: str, path: list[str]) -> str:
         name = _field_of(record, part)
@@ -130,6 +130,8 @@ class Headers:
                 return self._defined(kind.section, ".".join(parts)), count
             case kinds.MapOf() if kind.keys in DEFINITIONS:
                 return self._defined(kind.keys, parts[0]), 1
+            case kinds.MapOf() if length := key_length(kind, parts):
+                count = length
             case kinds.MapOf(value=Record() as record):
                 count = next((index for index in range(1, count) if _field_of(record, parts[index])), count)
             case kinds.Anything() | kinds.MapOf(value=kinds.Anything()):
