@@ -11,7 +11,7 @@ import buffkit
 from buffkit.net import LinkError, Replica, Server
 from buffkit.net.paths import centre_of
 
-SEEDS = [seed for seed in seeds(16) if not Author(seed).has_combat]
+SEEDS = seeds(16)
 
 
 class SharedFight:
@@ -22,6 +22,7 @@ class SharedFight:
         data = Author(seed).content()
         data["stats"] = {name: {"base": base} for name, base in data["stats"].items()}
         self.visible = {}
+        self.hides = secrets and Author(seed).has_combat
         for section in ("effects", "stats", "pools") if secrets else ():
             for name, definition in data[section].items():
                 self.visible[name] = definition["visible"] = self.random.choice(["all", "all", "owner", "server"])
@@ -40,7 +41,7 @@ class SharedFight:
         return {"controls": self.some_actors(2), "sees": self.random.choice([None, self.some_actors(3)])}
 
     def sight(self, controls, sees):
-        return Sight(self.visible, [actor.id for actor in controls], sees and [actor.id for actor in sees])
+        return Sight(self.visible, [actor.id for actor in controls], sees and [actor.id for actor in sees], self.hides)
 
     def stir(self):
         chance = self.random
@@ -57,7 +58,8 @@ class SharedFight:
                 chance.choice(client.replica.controls or seen).use(chance.choice(ABILITIES), chance.choice(seen))
                 self.uses[client] += 1
             for actor in client.replica.controls if self.fight.is_real_time and chance.random() < 0.3 else ():
-                chance.choice([partial(actor.walk, (chance.randint(-1, 1), chance.randint(-1, 1))), actor.interrupt])()
+                walk = partial(actor.walk, (chance.randint(-1, 1), chance.randint(-1, 1)))
+                chance.choice([walk, actor.interrupt, partial(actor.release, chance.choice(ABILITIES))])()
             if chance.random() < 0.7:
                 client.post()
             client.deliver_up(chance.randint(0, 3))
@@ -92,7 +94,7 @@ class SharedFight:
                 replica.receive(sent)
             client.heard.clear()
             assert replica.time == self.world.time
-            shown = Sight(self.visible, sight.controls)
+            shown = Sight(self.visible, sight.controls, None, self.hides)
             assert_alike(shown.of(replica), sight.of(self.world, self.followed))
             assert all(actor.buffs.ids == shown.ids(actor) for actor in replica.actors)
             assert {actor.id for actor in replica.controls} == sight.controls
@@ -114,7 +116,7 @@ def test_once_the_messages_are_in_each_replica_equals_the_servers_view_for_it(se
         # With no connection, nothing is shown ahead of the server.
         client.replica.tick(1)
         client.replica.disconnect()
-        shown = Sight(shared.visible, sight.controls)
+        shown = Sight(shared.visible, sight.controls, None, shared.hides)
         assert_alike(shown.of(client.replica), shown.of(shared.twins[client]))
     answers = [answer for client in shared.clients for answer in client.answers]
     assert any(answer.reason != answer.predicted.reason for answer in answers)
@@ -241,6 +243,8 @@ def test_fuzzing_a_link_closes_only_that_link(seed):
     samples += [
         message(type="hello", protocol=1, revision=1, content=world.content.digest, token="t"),
         message(type="walk", id=1, time=2, actor=1, direction=[1, 0.5]),
+        message(type="release", id=1, actor=1, ability="a0", target=2),
+        message(type="answer", id=1, actor=1, question=1, option=0),
         message(type="interrupt", id=1, time=2, actor=1),
         message(type="message", data={"say": ["hi", 1]}),
         message(type="clock", time=3),

@@ -105,7 +105,8 @@ class Sight:
     `visible` has that field of each effect, stat and pool. With neither `controls` nor `sees`, nothing is left out.
     """
 
-    def __init__(self, visible=None, controls=(), sees=None):
+    def __init__(self, visible=None, controls=(), sees=None, hides_modifiers=False):
+        self.hides_modifiers = hides_modifiers
         self.visible = visible or {}
         self.controls = set(controls)
         self.sees = None if sees is None else {0, *sees, *controls}
@@ -158,8 +159,15 @@ class Sight:
             [[name, actor[name]] for name in stats + pools],
             [actor.base(name) for name in stats],
             [self.sender(buff, "stacks", "duration", "remaining", "active", "ended") for buff in buffs],
-            [[actor.cooldown(name), actor.charges(name), actor.lockout(name)] for name in content.names("abilities")],
-            actor.casting and self.sender(actor.casting, "target", "channelling", "duration", "remaining"),
+            [[actor.cooldown(name), actor.lockout(name)] for name in content.names("abilities")],
+            # A modifier of charges may be hidden, or read what is.
+            None if self.hides_modifiers else [actor.charges(name) for name in content.names("abilities")],
+            [
+                self.sender(cast, "target", "channelling", "holding", "held", "duration", "remaining")
+                for cast in actor.casts
+            ],
+            [self.value(actor.casting), actor.recovery, *map(actor.recast_window, content.names("abilities"))],
+            actor.queued if actor.id in self.controls else None,
         ]
 
     def concerns(self, *things):

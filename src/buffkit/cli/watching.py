@@ -61,6 +61,8 @@ class _Screen(Picture):
             return Text("dead", "red")
         if pool is None or id == 0:
             return Text()
+        value = pool["value"] + pool["rate"] * (self.now() - pool["since"])
+        pool = pool | {"value": min(pool["max"], max(pool["min"], value))}
         if not 0 < pool["max"] < math.inf:
             return Text(f"{pool['value']:.4g}")
         full = math.ceil(_BAR_CELLS * min(max(0, pool["value"] / pool["max"]), 1))
@@ -78,10 +80,11 @@ class _Screen(Picture):
 
     def abilities(self, actor: Json) -> Text:
         parts = []
-        cast = actor["cast"]
-        if cast is not None:
+        for cast in filter(None, [actor["cast"], *actor["side_casts"]]):
             left = self.left({"left": cast["duration"], "since": cast["since"], "rate": 1})
-            parts.append(f"{'channelling' if cast['channelling'] else 'casting'} {cast['ability']} {left:.1f}s")
+            verb = "holding" if cast["press"] and cast["press"]["holding"] else "casting"
+            label = f"{'channelling' if cast['channelling'] else verb} {cast['ability']}"
+            parts.append(label + (f" {left:.1f}s" if left < math.inf else ""))
         for name, cooldown in actor["cooldowns"].items():
             left = self.left(cooldown["timer"])
             parts.append(f"{name} in {left:.1f}s" if cooldown["timer"]["rate"] else f"{name} in {left:g}")

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from buffkit.handles.actor import Actor
     from buffkit.handles.senders import Buff, Cast, Point, Sender
 
-UseReason = Literal[FailedCheck, "error", "control", "disconnected"]
-"""Why an ability was refused. `error` means that a formula failed. Only a replica gives the last two."""
+UseReason = Literal[FailedCheck, "error", "control", "disconnected", "waiting"]
+"""Why an ability was refused. `error` means that a formula failed. Only a replica gives the last three."""
 CommitReason = Literal["dead", "stacks", "immune", "requires", "cancelled", "duration", "full", "error", "waiting"]
 """Why an effect was refused. `error` means that a formula failed, and `waiting` that a player must answer first."""
 

@@ -18,7 +18,9 @@ _AIMED: Fields = {
 _FIELDS: dict[str, Fields] = {
     "hello": {"content": (optional(text), None), "token": (optional(text), None), "revision": (whole, 0)},
     "use": _AIMED,
+    "release": _AIMED,
     "interrupt": _INPUT,
+    "answer": {**_INPUT, "question": (whole, REQUIRED), "option": (whole, REQUIRED)},
     "walk": {**_INPUT, "direction": (optional(_SPOT), None)},
     "message": {"data": (shapes.free_form, None)},
     "clock": {"time": (_TIME, None)},

@@ -50,7 +50,7 @@ class Dialect:
         return {**fields, "effects": effects} if effects else fields
 
     def _describe(self, id: int, library: Library) -> Json:
-        return describe(library.effects_by_id[id]) | ({"id": str(id)} if id in self.stand_ins else {})
+        return describe(library.effects_by_id[id], library) | ({"id": str(id)} if id in self.stand_ins else {})
 
     def _with_stand_ins(self, fields: Json) -> Json:
         def ids(effects: list[int]) -> list[int]:

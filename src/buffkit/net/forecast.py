@@ -22,7 +22,7 @@ from buffkit.net.paths import load_course
 from buffkit.net.plain_actions import run_plain_part
 from buffkit.net.rendering import Renderer
 from buffkit.net.wire import PROVISIONAL, Json, difference, units
-from buffkit.rules import abilities, movement, paths, space, stats, timing
+from buffkit.rules import abilities, busy, movement, paths, pulses, queueing, space, stats, timing
 from buffkit.rules.settling import advance, empty_world, settle
 from buffkit.snapshots import indexing
 from buffkit.state.feed import Feed
@@ -32,7 +32,10 @@ from buffkit.state.set_rolls import SetRolls
 from buffkit.state.ties import goal_of, retie, retie_all
 
 # Only the server says who an actor is, and whether it lives.
-_FORESEEN_FIELDS = frozenset({"stats", "pools", "buffs", "cooldowns", "locks", "cast", "position", "course", "facing"})
+_FORESEEN_FIELDS = frozenset(
+    {"stats", "pools", "buffs", "cooldowns", "locks", "cast", "side_casts", "recovery", "recasts"}
+    | {"position", "course", "facing"}
+)
 _IDS_FOR_AN_INPUT = 1000
 
 
@@ -65,6 +68,7 @@ class Forecast:
         state.serial = PROVISIONAL
         state.set_rolls = SetRolls((0.5,))
         state.stand_in = run_plain_part
+        state.carries_areas = False
         # The fast paths, which do a handler's work themselves, stand aside for a feed.
         state.feed = Feed()
         self.actor = state.make_actor(id, "", shown.library.blank_actor)
@@ -86,7 +90,10 @@ class Forecast:
             indexing.index_sender(state, buff, False)
             if is_foreseen(buff, self.foreseen):
                 timing.retime(state, buff)
-        if (cast := actor.cast) is not None:
+            if buff.effect.team is not None:
+                buff.team = actor.own_team = actor.team
+        casts, actor.side_casts = busy.running(actor), []
+        for cast in casts:
             indexing.index_sender(state, cast, False)
             if cast.channelling:
                 timing.retime(state, cast)
@@ -103,8 +110,12 @@ class Forecast:
                 with suppress(HandlerError):
                     self._allow_for_the_hidden(held, **sent_stats[held.stat])
         actor.epoch += 1
+        pulses.begin(state, actor)
         if actor.course is not None or actor.motions:
             self._take_up_course(sent)
+        if state.library.has_drift:
+            pulses.finish(state, actor)
+        queueing.follow(state, actor)
         self.baseline = self._render()
 
     def _take_up_course(self, sent: Shown) -> None:
@@ -152,12 +163,16 @@ class Forecast:
     def is_busy(self) -> bool:
         """Whether anything about the actor depends on how far ahead it is shown."""
         actor = self.actor
+        if actor.side_casts or actor.hands or self.state.library.has_drift:
+            return True
         return bool(
             self.has_played or self.state.schedule.heads or actor.recharges or actor.locks or actor.cast or actor.course
         )
 
     def advance(self, until: int) -> bool:
-        """Say whether anything happened."""
+        """Say whether anything happened. The rules cannot go on from the middle of an action."""
+        if self.mirror.is_waiting:
+            return False
         state = self.state
         until = max(until, state.time)
         has_changed = state.schedule.is_due(until, True)
@@ -193,6 +208,8 @@ class Forecast:
     def shown(self, lead: int) -> Shown:
         assert self.sent is not None
         self.foreseen.update(buff.effect for buff in self.actor.buffs if buff.id >= PROVISIONAL)
+        if self.mirror.is_waiting:
+            return self.sent
         if self.actor.dead:
             return self.sent._replace(lead=lead, foreseen=self.foreseen)
         records = []

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from typing import Any, NoReturn
 
 from buffkit import geometry
+from buffkit.actions.names import ModifiedNumber
 from buffkit.bridge import validation
 from buffkit.errors import HandlerError, UnknownNameError, UsageError
 from buffkit.formula.nodes import Formula, Node
@@ -15,10 +16,10 @@ from buffkit.handles.senders import Area, Point
 from buffkit.net.forecast import Input
 from buffkit.net.predicting import Use
 from buffkit.net.smoothing import Smoother
-from buffkit.rules import abilities, charges, movement, space
+from buffkit.rules import abilities, ability_modifiers, charges, movement, releasing, space
 from buffkit.rules.settling import new_world
-from buffkit.state.records import ActorState, AreaState, SenderState
-from buffkit.state.world import Frame
+from buffkit.state.records import ActorState, AreaState, CastState, SenderState
+from buffkit.state.world import Frame, frame_of
 from buffkit.world.content import Content
 from buffkit.world.hosting import Hosting
 from buffkit.world.internals import library_of
@@ -57,6 +58,11 @@ class ReplicaBridge(Hosting):
         if frame.sender.id and "ticks_left" in formula.reads:
             # A client is not sent when a buff ticks.
             return True
+        cast, node = frame.sender, formula.node
+        if isinstance(node, ModifiedNumber) and isinstance(cast, CastState):
+            for buff, modifier in ability_modifiers.sources(cast.caster, cast.ability, node.path):
+                if any(self.hides(amount, frame_of(self.state, buff)) for _, amount in modifier.operations):
+                    return True
         return any(
             self._hides_number(_subject(node, frame), kind, name, frame) for node, kind, name in formula.numbers_read
         )
@@ -183,8 +189,13 @@ class ReplicaActor(Actor):
         if heading != ((course.walk_x, course.walk_y) if course else (0.0, 0.0)) or not self._is_commanded():
             self._command("walk", movement.walk, dx, dy, direction=[dx, dy])
 
+    def release(self, ability: str, target: Place | None = None) -> None:
+        """Ask the server to release a held cast or finish a channel, and show that at once."""
+        definition, aim = self._ability(ability), self._aim(target)
+        self._command("release", releasing.release, definition, aim, ability=definition.name, target=aim)
+
     def interrupt(self, reason: str = "interrupted") -> None:
-        """Ask the server to interrupt the actor's cast or channel, and show that at once."""
+        """Ask the server to interrupt the actor's casts and channels, and show that at once."""
         if reason != "interrupted":
             raise UsageError("a client cannot choose the reason for an interruption")
         self._command("interrupt", abilities.interrupt, reason)

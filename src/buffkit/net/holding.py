@@ -8,20 +8,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Protocol
 
-from buffkit.clock import SECOND
+from buffkit.clock import INF, SECOND
 from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError
-from buffkit.rules import abilities, charges
-from buffkit.state.records import ActorState, CastState, Timed
+from buffkit.rules import abilities, queueing
+from buffkit.state.records import ActorState
 from buffkit.state.world import WorldState
 from buffkit.world.hosting import Hosting
-
-
-def _end_of(thing: Timed | None) -> int | None:
-    if thing is None:
-        return None
-    timer = thing.tick_timer if isinstance(thing, CastState) and not thing.channelling else thing.expiry_timer
-    return None if timer is None else timer.time
 
 
 def retry_time(state: WorldState, actor: ActorState, ability: AbilityDef, target: object, deadline: int) -> int | None:
@@ -29,18 +22,17 @@ def retry_time(state: WorldState, actor: ActorState, ability: AbilityDef, target
     errors, state.errors = state.errors, []
     try:
         attempt = abilities.ask(state, actor, ability, target)
-        if attempt.refusal != "cooldown":
-            time = _end_of(attempt.hindrance)
-        elif charges.in_hand(state, actor, ability) < 1.0:
-            time = _end_of(actor.recharges.get(ability))
+        if attempt.refusal in queueing.WAITED_OUT:
+            wait = queueing.wait_for(state, attempt.cast, attempt.refusal == "cost")
         else:
-            time = state.time + round(attempt.needed * SECOND)
+            block = None if attempt.hindrance is None else attempt.hindrance.expiry_timer
+            wait = INF if block is None else float(block.time - state.time)
     except HandlerError:
         # The use itself will report it.
         return None
     finally:
         state.errors = errors
-    return time if time is not None and state.time < time <= deadline else None
+    return state.time + int(wait) if 0 < wait <= deadline - state.time else None
 
 
 class Waiter(Protocol):
@@ -60,6 +52,10 @@ class Holds:
         else:
             self.due[waiter] = time
         self.bridge.cuts_frames = self._pass_frame if self.due else None
+
+    def resume_due(self) -> None:
+        for waiter in [waiter for waiter, due in self.due.items() if due <= self.bridge.state.time]:
+            waiter.resume()
 
     def _pass_frame(self, units: int) -> None:
         bridge = self.bridge
@@ -81,7 +77,7 @@ class Holds:
             for waiter in [waiter for waiter, due in self.due.items() if due <= time]:
                 self.set(waiter, None)
                 attempt(waiter.resume)
-            if time == until and min(self.due.values(), default=until + 1) > until:
+            if bridge.state.question is not None or (time == until and min(self.due.values(), default=INF) > until):
                 break
         if failures:
             for other in failures[1:]:

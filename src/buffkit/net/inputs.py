@@ -10,7 +10,7 @@ from buffkit.net.holding import retry_time
 from buffkit.net.outbox import Outbox
 from buffkit.net.publisher import Publisher
 from buffkit.net.wire import Json, seconds
-from buffkit.rules import movement
+from buffkit.rules import abilities, movement
 from buffkit.state.world import WorldState
 from buffkit.world.internals import bridge_of, record_of, state_of
 
@@ -32,28 +32,42 @@ class Inputs:
         self.outbox = outbox
         self.grace = grace
         self.waiting: deque[_Waiting] = deque()
+        # Whether they wait for something other than a held use. Then a walk takes its turn too.
+        self.is_put_off = False
 
     def add(self, command: Json) -> None:
-        if command["type"] == "walk":
-            self._carry_out(command, state_of(self.world).time)
+        state = state_of(self.world)
+        if state.question is None:
+            goes_ahead = command["type"] == "walk" and not self.is_put_off
         else:
-            self.waiting.append(_Waiting(command, state_of(self.world).time))
+            goes_ahead = command["type"] == "use" and not self.waiting
+        if command["type"] == "answer":
+            self._carry_out(command, state.time)
+            self.publisher.holds.resume_due()
+        elif goes_ahead:
+            self._carry_out(command, state.time)
+        else:
+            self.waiting.append(_Waiting(command, state.time))
             self.resume()
 
     def resume(self) -> None:
-        state = state_of(self.world)
+        """While the world waits for an answer, so does the player's letting go of a key."""
         retry = None
         try:
-            while self.waiting and self.outbox.error is None and (retry := self._retry_time(state)) is None:
+            while self.waiting and self.outbox.error is None:
+                state = state_of(self.world)
+                if len(self.waiting) <= _MOST_WAITING and (state.question or (retry := self._retry_time(state))):
+                    break
                 self._carry_out(*self.waiting.popleft())
         finally:
             # If a handler has failed, the rest go on with the next tick.
             is_over = not self.waiting or self.outbox.error is not None
-            self.publisher.holds.set(self, None if is_over else retry or state.time)
+            self.is_put_off = not is_over and retry is None
+            self.publisher.holds.set(self, None if is_over else retry or state_of(self.world).time)
 
     def _retry_time(self, state: WorldState) -> int | None:
         command, arrived = self.waiting[0]
-        if command["type"] != "use" or not self.grace or len(self.waiting) > _MOST_WAITING or self._objection(command):
+        if command["type"] != "use" or not self.grace or self._objection(command):
             return None
         actor = self.world.actor(command["actor"])
         ability = state.library.abilities[command["ability"]]
@@ -64,6 +78,10 @@ class Inputs:
         state = state_of(self.world)
         if command["actor"] not in self.outbox.scope.controls or command["actor"] not in state.present:
             return "control"
+        if command["type"] == "answer":
+            return None if self._is_an_answer(state, command) else "unknown"
+        if state.question is not None:
+            return "waiting"
         if "ability" in command and command["ability"] not in state.library.abilities:
             return "unknown"
         if any(command.get("direction") or ()) and movement.why_cannot_walk(state, state.present[command["actor"]]):
@@ -71,7 +89,15 @@ class Inputs:
         target = command.get("target")
         if not isinstance(target, int) or target == 0:
             return None
-        return None if target in state.present and self.outbox.scope.shows(state, state.present[target]) else "target"
+        is_seen = target in state.present and self.outbox.scope.shows(state, state.present[target])
+        return None if is_seen else "target"
+
+    def _is_an_answer(self, state: WorldState, command: Json) -> bool:
+        """To the very question that waits, so that a second click does not answer the next."""
+        query = state.question
+        if query is None or query is not self.outbox.query or query.actor is not state.present[command["actor"]]:
+            return False
+        return bool(command["question"] == self.outbox.questions and command["option"] < len(query.choices()))
 
     def _target(self, command: Json) -> Any:
         return self.world.actor(command["target"]) if isinstance(command["target"], int) else command["target"]
@@ -88,20 +114,31 @@ class Inputs:
         actor = self.world.actor(command["actor"])
         if command["type"] == "use":
             self._use(command, answer)
+        elif command["type"] == "answer":
+            question = self.world.question
+            assert question is not None
+            self.world.answer(question.options[command["option"]])
+        elif command["type"] == "release":
+            actor.release(command["ability"], self._target(command))
         elif command["type"] == "walk":
             actor.walk(command["direction"])
         else:
             actor.interrupt()
 
     def _use(self, command: Json, answer: Json) -> None:
-        actor, target = self.world.actor(command["actor"]), self._target(command)
+        bridge, actor = bridge_of(self.world), self.world.actor(command["actor"])
+        ability, target = bridge.state.library.abilities[command["ability"]], actor._target(self._target(command))
         answer["reason"] = "error"
 
         def use(state: WorldState) -> None:
-            result = actor.use(command["ability"], target)
-            answer["reason"] = result.reason
-            if result.cast is not None:
-                answer["cast"] = result.cast.id
+            attempt = abilities.use(state, record_of(actor), ability, target)
+            answer["reason"] = attempt.refusal or None
+            if attempt.made is not None and attempt.made.id:
+                answer["cast"] = attempt.made.id
 
-        # One host call with the use, so that the answer is complete before the world settles.
-        bridge_of(self.world).noting(calls.USE, actor, command["ability"], actor._target(target)).run(use)
+        # The answer is made inside the host call, so that it is complete before the world settles.
+        try:
+            bridge.noting(calls.USE, actor, ability.name, target).run(use)
+        finally:
+            if bridge.state.question is not None:
+                answer["reason"] = None

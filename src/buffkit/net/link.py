@@ -159,12 +159,13 @@ class Link:
 
     def outgoing(self) -> list[bytes]:
         """The messages to send to the client: first a snapshot, and then only changes. It may be empty."""
-        speed = 0.0 if self._pulse.is_paused(self._publisher.state.time) else self._terms.speed
+        state = self._publisher.state
+        speed = 0.0 if self._pulse.is_paused(state.time) or state.question is not None else self._terms.speed
         if speed != self._speed_told:
             self._speed_told = speed
             self._owe(speed=number(speed))
         stepper = self._outbox.dialect.stepper
-        if stepper is not None and stepper.is_behind(self._publisher.state.time):
+        if stepper is not None and stepper.is_behind(state.time):
             self._owe()
         self._publisher.flush()
         return self._outbox.take()

@@ -13,9 +13,9 @@ from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.items import with_item
 from buffkit.definitions.senders import AbilityDef, EffectDef, Item, SenderDef
 from buffkit.geometry import Shape
-from buffkit.net import paths
+from buffkit.net import drift, hands, paths
 from buffkit.net.wire import PROVISIONAL, Json, units
-from buffkit.rules import flights, pools, space, timing
+from buffkit.rules import busy, flights, pools, space, timing
 from buffkit.rules.paths import shape_of
 from buffkit.state.records import (
     ActorState,
@@ -81,14 +81,15 @@ class Loader:
             actor.x, actor.y = space.locate(self.state, actor)
             actor.course = None
             self._load_buffs(actor, Shown(NO_HOLDINGS, NO_HOLDINGS))
-            self._load_cast(actor, None, 0)
+            self._load_casts(actor, Shown(NO_HOLDINGS, NO_HOLDINGS))
+            actor.hands = None
             return
         record, lead = shown.record, shown.lead
         changed = set(record if fields is None else fields)
         paths.load_course(actor, record, shown.own.get("walk"), lead)
         actor.facing, actor.walks_as = record["facing"], shown.own.get("walks_as")
         actor.gone = False
-        actor.dead = record["dead"]
+        actor.dead, actor.player = record["dead"], record["player"]
         actor.radius = record["radius"]
         actor.abilities = record["abilities"]
         actor.summoner = None if record["summoner"] is None else self.actor(record["summoner"])
@@ -97,21 +98,23 @@ class Loader:
         if "tags" in changed:
             actor.tags = expand(record["tags"])
         if "stats" in changed:
-            self._load_stats(actor, shown.holdings("stats"))
+            self.load_stats(actor, shown.holdings("stats"))
         if "pools" in changed:
-            self._load_pools(actor, shown.holdings("pools"))
+            self._load_pools(actor, shown.holdings("pools"), lead)
         if "buffs" in changed:
             self._load_buffs(actor, shown)
         if "cooldowns" in changed:
             actor.recharges = {key: _recharge(actor, key, held, lead) for key, held in record["cooldowns"].items()}
         if "locks" in changed:
             actor.locks = {group: units(until) - lead for group, until in record["locks"].items()}
-        if "cast" in changed:
-            self._load_cast(actor, record["cast"], lead)
+        if not changed.isdisjoint(("cast", "side_casts", "modifiers")):
+            self._load_casts(actor, shown)
+        self._load_unseen_modifiers(actor, shown.own.get("unseen_modifiers"))
+        hands.load(actor, record, shown.own.get("queued"), self._aim, lead)
         if actor.id == 0:
             self.state.acting = None if record["acting"] is None else self.actor(record["acting"])
 
-    def _load_stats(self, actor: ActorState, sent: dict[Any, Json]) -> None:
+    def load_stats(self, actor: ActorState, sent: dict[Any, Json]) -> None:
         """One that is hidden goes by its formula, which is the best guess that a prediction has."""
         for held in actor.stats:
             numbers = sent.get(held.stat)
@@ -120,13 +123,14 @@ class Loader:
             if numbers is not None:
                 held.value, held.base = numbers["value"], numbers["base"]
 
-    def _load_pools(self, actor: ActorState, sent: dict[Any, Json]) -> None:
+    def _load_pools(self, actor: ActorState, sent: dict[Any, Json], lead: int) -> None:
         """One that is hidden is guessed to be as it starts."""
         for held in actor.pools:
             numbers = sent.get(held.pool) or self._starting(held.pool.slot)
             held.value = held.stored = numbers["value"]
             held.high = held.stored_high = numbers["max"]
             held.low = numbers["min"]
+            drift.load_flow(held, numbers, lead)
             held.stamp = actor.epoch
 
     def _starting(self, slot: int) -> Json:
@@ -171,15 +175,33 @@ class Loader:
             _set_timer(buff, record["timer"], shown.lead if is_foreseen(buff, shown.foreseen) else 0)
             actor.buffs.append(buff)
 
-    def _load_cast(self, actor: ActorState, record: Json | None, lead: int) -> None:
-        kept = self._carry_over([actor.cast] if actor.cast else [], {record["id"]: record["ability"]} if record else {})
-        actor.cast = None
-        if record is not None:
-            cast = actor.cast = kept.get(record["id"]) or CastState(record["ability"], actor, 1, actor)
-            self._enliven(cast, record["id"], {**record, "caster": actor.id})
-            _set_timer(cast, {"left": record["duration"], "since": record["since"], "rate": 1.0}, lead)
+    def _load_casts(self, actor: ActorState, shown: Shown) -> None:
+        busy_with = shown.record.get("cast")
+        sent = {record["id"]: record for record in filter(None, [busy_with, *shown.record.get("side_casts", ())])}
+        kept = self._carry_over(busy.running(actor), {id: record["ability"] for id, record in sent.items()})
+        actor.cast, actor.side_casts = None, []
+        for id, record in sent.items():
+            cast = kept.get(id) or CastState(record["ability"], actor, 1, actor)
+            self._enliven(cast, id, {**record, "caster": actor.id})
+            _set_timer(cast, {"left": record["duration"], "since": record["since"], "rate": 1.0}, shown.lead)
             cast.target = self._aim(record["target"])
             cast.channelling = record["channelling"]
+            cast.modifiers = self._modifiers(shown.own.get("modifiers", {}).get(id))
+            hands.load_press(cast, record["press"], record is not busy_with)
+            if record is busy_with:
+                actor.cast = cast
+            else:
+                actor.side_casts.append(cast)
+
+    def _load_unseen_modifiers(self, actor: ActorState, sent: dict[AbilityDef, Json] | None) -> None:
+        self.state.unseen_modifiers.pop(actor.id, None)
+        if sent:
+            self.state.unseen_modifiers[actor.id] = {
+                ability: self._modifiers(sums) or {} for ability, sums in sent.items()
+            }
+
+    def _modifiers(self, sent: Json | None) -> dict[str, object] | None:
+        return sent and {path: self.value(terms) for path, terms in sent.items()}
 
     def load_placed(self, sender: ProjectileState | AreaState, id: int, record: Json) -> None:
         self._enliven(sender, id, record)

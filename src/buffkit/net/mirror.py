@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 from buffkit.bridge.bridge import Bridge
 from buffkit.handles.actor import Actor
+from buffkit.net import drift
 from buffkit.net.loading import NO_HOLDINGS, Loader, Shown
 from buffkit.net.picture import News, Picture
 from buffkit.net.smoothing import Smoother
@@ -27,6 +28,9 @@ class Mirror:
         self.loader = Loader(self.state, self.actor)
         self.stirred: dict[ActorState | SenderState, None] = {}
         self.restacked: set[int] = set()
+        # The actors whose pools are regenerating, and those that have just been shown.
+        self._flowing: set[ActorState] = set()
+        self._fresh: dict[ActorState, Shown] = {}
         # An actor that comes back into sight is the same one, for as long as anything refers to it.
         self._absent: WeakValueDictionary[int, Actor] = WeakValueDictionary()
 
@@ -44,6 +48,11 @@ class Mirror:
 
     def present(self, id: int) -> ActorState | None:
         return self.state.environment if id == 0 else self.state.present.get(id)
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the server's world has stopped in mid-action for someone's answer."""
+        return bool(self.picture.tables["actors"].get(0, {}).get("waiting"))
 
     def as_sent(self, id: int) -> Shown | None:
         tables = self.picture.tables
@@ -75,11 +84,30 @@ class Mirror:
         before = [(buff, buff.stacks) for buff in actor.buffs]
         self.smoother.expect_change(actor, self.picture.tables["actors"].get(actor.id))
         self.loader.load_actor(actor, shown, fields)
+        if self.state.library.has_drift and shown is not None:
+            self._fresh[actor] = shown
         self.stirred[actor] = None
         # Things are put in place here without the rules, which would have kept it right.
         self.state.grid = None
         if before != [(buff, buff.stacks) for buff in actor.buffs]:
             self.restacked.add(actor.id)
+
+    def finish(self) -> None:
+        """After actors have been shown, or time has passed."""
+        self.loader.resolve_vars()
+        state = self.state
+        fresh, self._fresh = self._fresh, {}
+        for actor, shown in fresh.items():
+            sent = shown.holdings("stats")
+            self.loader.load_stats(actor, sent)
+            for held in actor.stats:
+                if held.stat.drifts and held.stat in sent:
+                    drift.let_drift(state, actor, held, actor.id in self.picture.tables["own"])
+        self._flowing = {
+            actor for actor in self._flowing.union(fresh) if drift.follow_flows(actor, state.time) and not actor.gone
+        }
+        # Whatever was worked out from the old numbers at this same time is void.
+        state.looks += 1
 
     def _seat(self, actors: list[ActorState]) -> None:
         state = self.state

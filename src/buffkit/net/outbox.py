@@ -7,6 +7,7 @@ from buffkit.net.rendering import Renderer
 from buffkit.net.scope import Scope
 from buffkit.net.views import Tables, View, empty_tables
 from buffkit.net.wire import PROTOCOL, Json, LinkError, difference, encode, extend, farewell
+from buffkit.state.questions import Query
 
 
 class Outbox:
@@ -20,6 +21,9 @@ class Outbox:
         self.view: View | None = None
         self.known: Tables | None = None
         self.own: Json = {}
+        # The last question that it was put, and how many it has had, which is that question's id.
+        self.query: Query | None = None
+        self.questions = 0
         # Fields for this client alone, which go with its next message: answers, the host's messages and the like.
         self.owed: Json = {}
         self.dialect = Dialect()
@@ -67,6 +71,11 @@ class Outbox:
             renderer = Renderer(view.state, view.seen)
             present = view.state.present
             own = {str(id): renderer.own(present[id]) for id in sorted(controls) if id in present}
+            query = view.state.question
+            if query is not None and query.actor is not None and str(query.actor.id) in own:
+                self.questions += query is not self.query
+                self.query = query
+                own[str(query.actor.id)]["question"] = renderer.question(query, self.questions, controls)
             view.departed |= renderer.departed
             if patch := difference(self.own, own):
                 fields["own"] = patch

@@ -51,6 +51,10 @@ class Use(Input):
         self.predicted = UseResult()
 
 
+def leave_to_the_server(*arguments: object) -> None:
+    """The rule for an answer, after which handlers go on."""
+
+
 Answered = list[tuple[Input, UseReason | None]]
 
 
@@ -74,14 +78,22 @@ class Predictor:
     def judge(self, use: Use) -> UseResult:
         """The server's own checks, on what the client sees."""
         reason = self.objection(use.actor, use.target)
-        if reason is not None:
-            return UseResult(reason=reason)
+        if reason is not None or self.mirror.is_waiting:
+            return UseResult(reason=reason or "waiting")
         try:
             attempt = abilities.ask(self.state, use.actor, use.ability, use.target)
         except HandlerError:
             return UseResult(reason="error")
-        use.cast = attempt.cast
+        use.cast = None if attempt.is_queued else attempt.made
         return use_result(self.mirror.bridge, attempt, False)
+
+    def question(self) -> tuple[ActorState, Json] | None:
+        """The one that has been put to this client, unless its answer is on the way."""
+        answered = [input.arguments for input in self.pending.values() if input.rule is leave_to_the_server]
+        for id, own in self.mirror.picture.tables["own"].items() if self.mirror.picture.live else ():
+            if own["question"] is not None and (own["question"]["id"],) not in answered:
+                return self.mirror.actor(id), own["question"]
+        return None
 
     def add(self, input: Input) -> None:
         """It is about to be sent."""
@@ -99,7 +111,7 @@ class Predictor:
             forecast.expect(input, self.clock.now + self.lead)
             forecast.advance(self.clock.now + self.lead)
             self._show(forecast)
-        self.mirror.loader.resolve_vars()
+        self.mirror.finish()
 
     def _lag(self, input: Input, arrival: int) -> int:
         """It cannot be more than the time that the client has waited, however far its clock was out."""
@@ -111,7 +123,7 @@ class Predictor:
             input = self.pending.pop(answer["id"], None)
             if input is None:
                 continue
-            if answer["arrived"] is not None:
+            if answer["arrived"] is not None and input.rule is not leave_to_the_server:
                 self.clock.note_lag(self._lag(input, units(answer["arrived"])))
             if isinstance(input, Use) and input.cast is not None and input.cast.ended:
                 input.cast.id = answer["cast"] or 0
@@ -124,7 +136,7 @@ class Predictor:
 
     def refresh(self, ids: Iterable[int]) -> None:
         """Forecast these actors afresh, after the mirror has followed a message."""
-        oldest = next(iter(self.pending.values()), None)
+        oldest = None if self.mirror.is_waiting else next(iter(self.pending.values()), None)
         # An input that is still unanswered has been on its way for at least this long.
         lead = max(self.clock.lead, 0 if oldest is None else self._lag(oldest, self.clock.heard))
         stale = self.forecasts.keys() & ids
@@ -138,7 +150,7 @@ class Predictor:
                     self._begin(id, forecast.foreseen)
                 else:
                     self.mirror.show(actor, self.mirror.as_sent(id))
-        self.mirror.loader.resolve_vars()
+        self.mirror.finish()
 
     def _begin(self, id: int, foreseen: set[EffectDef]) -> None:
         forecast = self.forecasts[id] = Forecast(self.mirror, id, foreseen, self.clock.grace)
@@ -158,4 +170,4 @@ class Predictor:
         for forecast in self.forecasts.values():
             if forecast.advance(self.clock.now + self.lead):
                 self._show(forecast)
-        self.mirror.loader.resolve_vars()
+        self.mirror.finish()

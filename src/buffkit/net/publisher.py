@@ -8,6 +8,7 @@ from buffkit.dispatch import audience
 from buffkit.events import DAMAGE_TAKEN, HEAL_TAKEN
 from buffkit.net.audiences import Audiences
 from buffkit.net.catalog import Catalog
+from buffkit.net.drift import DriftingStats
 from buffkit.net.happenings import Happenings, secretly_concerned
 from buffkit.net.holding import Holds
 from buffkit.net.outbox import Outbox
@@ -15,6 +16,7 @@ from buffkit.net.scope import Scope
 from buffkit.net.views import LimitedView, View, empty_tables
 from buffkit.net.wire import LinkError, encode
 from buffkit.state.feed import Feed
+from buffkit.state.questions import Query
 from buffkit.state.records import ProjectileState
 from buffkit.state.work import Event
 from buffkit.state.world import Subscription
@@ -47,6 +49,8 @@ class Publisher:
     def _start_afresh(self) -> None:
         self.state = self.bridge.state
         self.catalog = Catalog(self.state)
+        self.question: Query | None = None
+        self.drifting = DriftingStats(self.state)
         self.audiences: Audiences | None = None
         # The views of everything, with and without hits.
         self.shared: dict[bool, View] = {}
@@ -117,9 +121,10 @@ class Publisher:
         self.owe(outbox)
 
     def flush(self) -> None:
-        is_due = self.owing or self.feed.size() or (self.audiences is not None and self.audiences.is_behind())
+        is_due = self.owing or self.feed.size() or self.state.question is not self.question
+        is_due = is_due or (self.audiences is not None and self.audiences.is_behind())
         # In the middle of a settling the world is not fit to be seen.
-        if is_due and not self.bridge.depth:
+        if (is_due or self.drifting.is_behind()) and not self.bridge.depth:
             self()
 
     def __call__(self) -> None:
@@ -153,8 +158,16 @@ class Publisher:
         for sender in list(feed.placed.values()):
             # An area's record has the path of the projectile that carries it.
             feed.placed.update({area.id: area for area in sender.riders} if isinstance(sender, ProjectileState) else {})
+        if self.state.question is not self.question:
+            self.question = self.state.question
+            # The world stopped before it had settled, which is when it tells the feed who was touched.
+            asked = self.question and self.question.actor
+            feed.actors.update(
+                {actor.id: actor for actor in (self.state.environment, asked, *self.state.unsettled) if actor}
+            )
         if feed.space_changed:
             feed.actors[0] = self.state.environment
+        self.drifting.add_to(feed)
         self.catalog.follow(feed)
         views = {outbox.view or self._seat(outbox) for outbox in owing}
         if self.audiences is not None:
@@ -190,7 +203,8 @@ class Publisher:
         view.happenings, view.has_other_sight = Happenings(), False
 
     def _after_reload(self) -> None:
-        old, self.digest = self.digest, self.world.content.digest
+        """An answer replaces the state too."""
+        old, self.digest, library = self.digest, self.world.content.digest, self.state.library
         for outbox in self.outboxes:
             # It will be compared with the whole world, as anything may have changed.
             self._leave_view(outbox)
@@ -199,8 +213,8 @@ class Publisher:
         if self._stop_hearing_hits is not None:
             self._hear_hits()
         for outbox in list(self.outboxes):
-            if outbox.dialect.described is not None:
+            if outbox.dialect.described is not None and self.state.library is not library:
                 outbox.dialect.describe_afresh(self.state.library)
-            elif self.digest != old:
+            elif outbox.dialect.described is None and self.digest != old:
                 reason = f"the server reloaded with different content ('{self.digest}'); load that and join again"
                 self.close(outbox, LinkError("content", reason))

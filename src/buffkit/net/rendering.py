@@ -3,21 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Set
+from contextlib import suppress
 from typing import Any
 
 from buffkit.bridge.items import own_meta
 from buffkit.bridge.wording import figure
 from buffkit.clock import INF
+from buffkit.definitions.library import Library
+from buffkit.definitions.numbers import Terms
 from buffkit.definitions.senders import EffectDef
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
-from buffkit.net import paths
+from buffkit.net import hands, paths
 from buffkit.net.wire import Json, number, point, seconds
-from buffkit.rules import buffs, pools, space, stats
+from buffkit.rules import buffs, busy, pools, space, stats
 from buffkit.state.paths import Course
-from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState, Timed
+from buffkit.state.questions import Query
+from buffkit.state.records import (
+    ActorState,
+    AreaState,
+    BuffState,
+    CastState,
+    Hands,
+    ProjectileState,
+    SenderState,
+    Timed,
+)
 from buffkit.state.work import Event, RaisedCue
-from buffkit.state.world import WorldState
+from buffkit.state.world import WorldState, frame_of
 from buffkit.tags import written
 from buffkit.world.space import Walls
 
@@ -26,7 +39,7 @@ TABLE_OF: dict[type, str] = {ActorState: "actors", ProjectileState: "projectiles
 
 _AT_REST = Course()
 _BUFF_DEFAULTS = (None, 1, None, "inf", 0, 1, None, False, None)
-_POOL_DEFAULTS = (None, "inf", 0)
+_POOL_DEFAULTS = (None, "inf", 0, 0, 0, 0)
 
 
 def _trimmed(row: list[Any], defaults: tuple[object, ...]) -> list[Any]:
@@ -60,13 +73,15 @@ def _plain(meta: object) -> object:
     return number(meta) if isinstance(meta, float) else meta if meta is None or isinstance(meta, int) else str(meta)
 
 
-def describe(effect: EffectDef) -> Json:
+def describe(effect: EffectDef, library: Library) -> Json:
     """For a client that has no content, and so cannot work out what differs from one buff to the next."""
     pieces = [
         piece if isinstance(piece, str) else figure(piece.amount) if piece.fixed else "…" for piece in effect.template
     ]
     text = "".join(pieces) or effect.description
-    about = {"name": effect.name, "title": effect.title, "description": text, "tags": effect.own_tags}
+    # The name of an effect's parent is one of its tags.
+    tags = [tag for tag in effect.own_tags if tag not in library.effects or library.effects[tag].visible == "all"]
+    about = {"name": effect.name, "title": effect.title, "description": text, "tags": tags}
     return {**about, "clock": effect.clock is not None, "meta": _plain(effect.meta)}
 
 
@@ -145,14 +160,43 @@ class Renderer:
         return {**paths.written(self.state, actor), "facing": number(space.facing(self.state, actor)) or None}
 
     def own(self, actor: ActorState) -> Json:
-        """What only its controllers see, and what they need to predict its walking."""
+        """What only its controllers see, and what they need to predict it."""
         course = actor.course or _AT_REST
         walking = {
             "walk": point(course.walk_x, course.walk_y) if course.walk_x or course.walk_y else None,
             "carried": bool(course.motion) or None,
             "walks_as": actor.walks_as,
         }
-        return self._holdings(actor, "owner") | _present(walking)
+        kept = {str(cast.id): self._kept(cast.modifiers) for cast in busy.running(actor) if cast.modifiers}
+        casting = {"queued": actor.hands and self._queued(actor.hands), "modifiers": kept or None}
+        casting["unseen_modifiers"] = self._unseen_modifiers(actor) or None
+        return self._holdings(actor, "owner") | _present(walking | casting)
+
+    def _unseen_modifiers(self, actor: ActorState) -> Json:
+        """The sum of what buffs that no client sees do to its abilities, which the client needs in order to predict."""
+        found: dict[str, dict[str, Terms]] = {}
+        for buff in actor.buffs:
+            if buff.effect.visible != "server" or not is_active(self.state, buff):
+                continue
+            for ability, modifiers in buff.effect.ability_modifiers.items():
+                for path, modifier in modifiers:
+                    terms = found.setdefault(ability.name, {}).setdefault(path, Terms())
+                    for operation, formula in modifier.operations:
+                        with suppress(HandlerError):
+                            terms.take(operation, formula.number(frame_of(self.state, buff)))
+        return {
+            name: self._kept({path: terms.as_list() for path, terms in sums.items()}) for name, sums in found.items()
+        }
+
+    def _kept(self, modifiers: dict[str, object]) -> Json:
+        return {path: self._value(terms, ()) for path, terms in modifiers.items()}
+
+    def _queued(self, pending: Hands) -> object:
+        cast = pending.queued
+        if not isinstance(cast, CastState) or cast.press is None:
+            return None
+        aim = None if cast.press.is_aimless else self._aim(cast.target)
+        return [cast.ability.name, aim, seconds(pending.gives_up), cast.press.is_released]
 
     def _walls(self) -> object:
         terrain = self.state.terrain
@@ -167,11 +211,15 @@ class Renderer:
             "radius": None if actor.radius == 0.5 else number(actor.radius),
             "summoner": actor.summoner and (self.mention(actor.summoner) or None),
             "dead": actor.dead or None,
+            "player": actor.player or None,
             "abilities": {ability.name: level for ability, level in actor.abilities.items()} or None,
             "cooldowns": cooldowns or None,
             "locks": {group: seconds(until) for group, until in actor.locks.items()} or None,
             "cast": actor.cast and self._cast(actor.cast),
+            "side_casts": [self._cast(cast) for cast in actor.side_casts] or None,
+            **hands.written(self.state, actor),
             "acting": acting and (self.mention(acting) or None),
+            "waiting": True if actor.id == 0 and self.state.question is not None else None,
             "walls": self._walls() if actor.id == 0 else None,
         }
         return self._identity(actor) | _present(rest) | self._holdings(actor, "all")
@@ -200,7 +248,11 @@ class Renderer:
     def _pool(self, actor: ActorState, slot: int) -> list[object]:
         held = actor.pools[slot]
         value = pools.pool_value(self.state, actor, held)
-        return _trimmed([number(value), number(held.high), number(held.low)], _POOL_DEFAULTS)
+        row: list[object] = [number(value), number(held.high), number(held.low)]
+        flow = held.flow
+        if flow is not None and not (held.pool.is_health and actor.dead):
+            row = [number(held.stored), *row[1:], number(flow.rate), seconds(flow.since), number(flow.part)]
+        return _trimmed(row, _POOL_DEFAULTS)
 
     def _buff(self, buff: BuffState, visible: str) -> list[object]:
         row = [buff.effect.id, number(buff.stacks), _timer(buff), number(buffs.duration_of(buff))]
@@ -209,7 +261,7 @@ class Renderer:
 
     def _cast(self, cast: CastState) -> list[object]:
         row = [cast.id, cast.ability.name, seconds(cast.origin), seconds(cast.expires), self._aim(cast.target)]
-        return [*row, cast.level, self._vars(cast), cast.channelling]
+        return [*row, cast.level, self._vars(cast), cast.channelling, *hands.written_press(cast)]
 
     def _vars(self, sender: SenderState) -> list[object] | None:
         return [self._value(value, ()) for value in sender.vars] or None
@@ -259,16 +311,23 @@ class Renderer:
             "inside": sorted(actor.id for actor in area.members.values() if self.shows(actor)) or None,
         }
 
+    def _origin(self, sender: SenderState | None, controls: Collection[int]) -> Json | None:
+        reference = None if sender is None else self._sender(sender, controls)
+        if sender is None or reference is None:
+            return None
+        return reference | {"caster": self.mention(sender.caster), "level": sender.level}
+
+    def question(self, query: Query, id: int, controls: Collection[int]) -> Json:
+        values = {"options": self._value(query.options, controls), "default": self._value(query.default, controls)}
+        return _present({"id": id, "name": query.name, **values, "sender": self._origin(query.sender, controls)})
+
     def _signal(self, time: int, signal: RaisedCue | Event, values: Json, controls: Collection[int]) -> Json:
-        sender = None if signal.sender is None else self._sender(signal.sender, controls)
-        if sender is not None and signal.sender is not None:
-            sender |= {"caster": self.mention(signal.sender.caster), "level": signal.sender.level}
         return _present(
             {
                 "time": seconds(time),
                 "source": self.mention(signal.source),
                 "target": self._value(signal.target, controls),
-                "sender": sender,
+                "sender": self._origin(signal.sender, controls),
                 "values": {name: self._value(value, controls) for name, value in values.items()} or None,
             }
         )

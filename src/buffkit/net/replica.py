@@ -12,6 +12,7 @@ from buffkit.clock import SECOND
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, brief
 from buffkit.handles.actor import Actor
 from buffkit.handles.buff_manager import BuffManager
+from buffkit.handles.question import Question, index_of_answer, question_of
 from buffkit.handles.results import Cue, UseResult
 from buffkit.handles.senders import Area, Cast, Projectile
 from buffkit.net.announcing import NO_NEWS, Announcer
@@ -21,8 +22,10 @@ from buffkit.net.handles import ReplicaBridge, refuse_change
 from buffkit.net.host_messages import packed
 from buffkit.net.mirror import Mirror
 from buffkit.net.picture import News, Picture
-from buffkit.net.predicting import Answer, Predictor, Use
+from buffkit.net.predicting import Answer, Predictor, Use, leave_to_the_server
 from buffkit.net.wire import FARTHEST, LONGEST_COMMAND, PROVISIONAL, Json, LinkError, seconds, units
+from buffkit.rules import busy
+from buffkit.state.questions import Query
 from buffkit.state.records import ActorState
 from buffkit.world.content import Content
 from buffkit.world.scene import HitReport, Scene
@@ -100,6 +103,31 @@ class Replica(Describer):
         """The actor whose turn it is. `None` if there is none, or this client does not see it."""
         actor: Actor | None = self._bridge.wrap(self._state.acting)
         return actor
+
+    @property
+    def question(self) -> Question | None:
+        """The question that waits for this client's `answer`, or `None`. An option that it cannot see is `None`."""
+        return question_of(self._bridge, self._query())
+
+    def _query(self) -> Query | None:
+        asked = self._predictor.question()
+        if asked is None:
+            return None
+        query, value = Query(), self._mirror.loader.value
+        query.actor, sent = asked
+        query.name, query.options = sent["name"], value(sent["options"])
+        query.default, query.sender = value(sent["default"]), value(sent["sender"])
+        return query
+
+    def answer(self, option: Any) -> None:
+        """Answer `question` with one of its options. It is then `None`, unless the server refuses the answer."""
+        asked, query = self._predictor.question(), self._query()
+        if asked is None or query is None:
+            raise UsageError("no question is waiting for this client's answer")
+        actor, sent = asked
+        fields = {"question": sent["id"], "option": index_of_answer(self._bridge, query, option)}
+        self._send(Input(actor, leave_to_the_server, sent["id"]), "answer", fields)
+        self._announce()
 
     @property
     def actors(self) -> list[Actor]:
@@ -207,8 +235,10 @@ class Replica(Describer):
         answered = predictor.give_up() if news.is_snapshot else predictor.take_answered(rest["answers"])
         with self._smoother.correcting(skipped, rest["teleported"], set(predictor.forecasts)):
             revised = self._mirror.follow(news, predictor.forecasts)
-            if self._takes_walls and "walls" in news.revised["actors"].get(0, ()):
+            of_the_world = news.revised["actors"].get(0, set())
+            if self._takes_walls and "walls" in of_the_world:
                 self._take_walls()
+            if not of_the_world.isdisjoint(("walls", "waiting")):
                 revised.update(predictor.forecasts)
             predictor.refresh(revised.union(input.actor.id for input, _ in answered))
         self._announcer.announce(rest, answered)
@@ -231,9 +261,9 @@ class Replica(Describer):
         _on_the_wire(use.target)
         use.predicted = self._predictor.judge(use)
         self._send(use, "use", {"ability": use.ability.name, "target": use.target})
-        if use.predicted:
-            running = use.actor.cast
-            use.cast = running if running and running.id >= PROVISIONAL and running.ability is use.ability else use.cast
+        if use.predicted and use.cast is not None:
+            begun = [cast for cast in busy.running(use.actor) if cast.id >= PROVISIONAL and cast.ability is use.ability]
+            use.cast = begun[-1] if begun else use.cast
             use.predicted = UseResult(cast=Cast(self._bridge, use.cast))
         self._announce()
         return use.predicted

@@ -1,12 +1,13 @@
-"""For a client of the first release, which knows no paths: where changing things are, sent again as time passes."""
+"""A client of the first release knows no paths, so it is sent places, sizes and pools again as they change."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 
 from buffkit.net import paths
-from buffkit.net.wire import Json
-from buffkit.state.records import AreaState, ProjectileState
+from buffkit.net.wire import Json, number
+from buffkit.rules import pools
+from buffkit.state.records import ActorState, AreaState, ProjectileState
 from buffkit.state.world import WorldState
 
 
@@ -19,6 +20,13 @@ def _needs_steps(thing: object) -> bool:
     return paths.is_changing(thing)
 
 
+def _pools_now(state: WorldState, actor: object, rows: Json) -> Json:
+    if not isinstance(actor, ActorState) or not any(held.flow and held.pool.name in rows for held in actor.pools):
+        return {}
+    values = {held.pool.name: number(pools.pool_value(state, actor, held)) for held in actor.pools}
+    return {"pools": {name: [values[name], *row[1:3]] for name, row in rows.items()}}
+
+
 class Stepper:
     def __init__(self) -> None:
         # By table and id, the fields that were last sent in place of the record's own.
@@ -29,11 +37,8 @@ class Stepper:
         return bool(self._told) and time != self._time
 
     def adapt(self, fields: Json, tables: Json, state: WorldState) -> Json:
-        living: dict[str, Mapping[int, object]] = {
-            "actors": state.present,
-            "projectiles": state.projectiles,
-            "areas": state.areas,
-        }
+        living: dict[str, Mapping[int, object]] = {"projectiles": state.projectiles, "areas": state.areas}
+        living |= {"actors": state.present, "own": state.present}
         news = tables if self._time is None else fields
         self._time = state.time
         patches = {name: dict(fields.get(name, {})) for name in living}
@@ -43,7 +48,8 @@ class Stepper:
             last = self._told.pop((name, key), {})
             if record is None:
                 continue
-            now = paths.written(state, thing, True) if _needs_steps(thing) else {}
+            now = paths.written(state, thing, True) if name != "own" and _needs_steps(thing) else {}
+            now |= _pools_now(state, thing, record.get("pools", {}))
             if now:
                 self._told[name, key] = now
             if now != last or (now and key in patches[name]):

@@ -38,12 +38,22 @@ _POINT = pair(finite)
 _TIME = between(0, 1e60)
 _PACED = row({"left": (amount, REQUIRED), "since": (_TIME, 0), "rate": (finite, 0)})
 _STAT = row({"value": (amount, REQUIRED), "base": (amount, REQUIRED)})
-_POOL = row({"value": (amount, REQUIRED), "max": (amount, "inf"), "min": (amount, 0)})
 _PACE = between(-1e100, 1e100)
+_FLOW: Fields = {"rate": (_PACE, 0), "since": (_TIME, 0), "part": (_PACE, 0)}
+_POOL = row({"value": (amount, REQUIRED), "max": (amount, "inf"), "min": (amount, 0), **_FLOW})
 _COURSE = row(
     {"vx": (_PACE, REQUIRED), "vy": (_PACE, REQUIRED), "since": (_TIME, REQUIRED), "until": (optional(_TIME), None)}
 )
 _ORBIT = row({"actor": (whole, REQUIRED), **dict.fromkeys(("radius", "phase", "spin"), (_PACE, REQUIRED))})
+_PRESS = record(
+    {
+        "holding": (flag, False),
+        "held": (finite, 0),
+        "released": (flag, False),
+        "number": (whole, 1),
+    }
+)
+_SERIES = row({"count": (whole, REQUIRED), "from": (_TIME, REQUIRED), "until": (_TIME, REQUIRED)})
 _FLIGHT: Fields = {
     "start": (_POINT, REQUIRED),
     "since": (_TIME, REQUIRED),
@@ -129,6 +139,7 @@ class Updates:
                 "level": (whole, 1),
                 **listed,
                 "channelling": (flag, False),
+                "press": (optional(_PRESS), None),
             }
         )
         identity: Fields = {
@@ -154,17 +165,44 @@ class Updates:
             "radius": (amount, 0.5),
             "summoner": (optional(whole), None),
             "dead": (flag, False),
+            "player": (flag, False),
+            "waiting": (flag, False),
             "abilities": (table(self._named("abilities"), whole), {}),
             "cooldowns": (table(self._named("abilities"), cooldown), {}),
             "locks": (table(text, _TIME), {}),
             "cast": (optional(cast), None),
+            "side_casts": (many(cast), []),
+            "recovery": (
+                optional(row({"ability": (self._named("abilities"), REQUIRED), "until": (_TIME, REQUIRED)})),
+                None,
+            ),
+            "recasts": (table(self._named("abilities"), _SERIES), {}),
             "acting": (optional(whole), None),
             "walls": (optional(_walls), None),
+        }
+        queued = row(
+            {
+                "ability": (self._named("abilities"), REQUIRED),
+                "target": (optional(_aim), None),
+                "until": (_TIME, REQUIRED),
+                "released": (flag, False),
+            }
+        )
+        question: Fields = {
+            "id": (whole, REQUIRED),
+            "name": (text, REQUIRED),
+            "options": (many(self._value), REQUIRED),
+            "default": (self._value, None),
+            "sender": (optional(self._sender), None),
         }
         own: Fields = {
             **holdings,
             "walk": (optional(pair(between(-1.001, 1.001))), None),
+            "question": (optional(record(question)), None),
             "carried": (flag, False),
+            "unseen_modifiers": (table(self._named("abilities"), table(text, many(self._value))), {}),
+            "queued": (optional(queued), None),
+            "modifiers": (table(id_key, table(text, self._value)), {}),
             "walks_as": (optional(text), None),
         }
         placed: Fields = {**caused, **listed, "direction": (_POINT, REQUIRED), "radius": (amount, 0)}

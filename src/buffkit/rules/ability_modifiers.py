@@ -66,6 +66,10 @@ def sources(actor: ActorState, ability: AbilityDef, path: str) -> list[tuple[Buf
 
 def _gather(state: WorldState, actor: ActorState, ability: AbilityDef, path: str, is_use: bool) -> Terms:
     terms = Terms()
+    if state.unseen_modifiers:
+        unseen = state.unseen_modifiers.get(actor.id, {}).get(ability, {}).get(path)
+        if isinstance(unseen, list):
+            terms.take_list(unseen)
     for buff, modifier in sources(actor, ability, path):
         if (is_use or buff.effect.uses_slot < 0) and is_active(state, buff):
             for operation, formula in modifier.operations:

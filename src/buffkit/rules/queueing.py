@@ -26,7 +26,7 @@ def would_wait(state: WorldState, cast: CastState, refusal: str) -> bool:
     """`cast` stands for a use that has been refused."""
     if refusal not in WAITED_OUT or cast.ability.input.queue is None:
         return False
-    wait = _wait(state, cast, refusal == "cost")
+    wait = wait_for(state, cast, refusal == "cost")
     return wait < INF and wait <= to_units(_guess(state, cast, cast.ability.input.queue, 0.0))
 
 
@@ -43,7 +43,7 @@ def follow(state: WorldState, actor: ActorState) -> None:
     hands = actor.hands
     if hands is None or not isinstance(hands.queued, CastState):
         return
-    delay = int(min(_wait(state, hands.queued, True), float(max(0, hands.gives_up - state.time))))
+    delay = int(min(wait_for(state, hands.queued, True), float(max(0, hands.gives_up - state.time))))
     timer = actor.waiting
     if timer is None or timer.subject is None or timer.time != state.time + delay:
         state.schedule.cancel(timer)
@@ -58,7 +58,7 @@ def take_due(state: WorldState, actor: ActorState) -> CastState | None:
     if hands is None or not isinstance(cast, CastState):
         return None
     touch(state, actor)
-    if state.time < hands.gives_up and _wait(state, cast, True) > 0.0:
+    if state.time < hands.gives_up and wait_for(state, cast, True) > 0.0:
         return None
     hands.queued = None
     return cast
@@ -77,7 +77,7 @@ def _guess(state: WorldState, cast: CastState, formula: Formula | None, default:
         bookmark.rewind()
 
 
-def _wait(state: WorldState, cast: CastState, with_cost: bool) -> float:
+def wait_for(state: WorldState, cast: CastState, with_cost: bool) -> float:
     """In units, if nothing happens meanwhile."""
     actor, ability = cast.caster, cast.ability
     wait = max(_busy_for(state, cast), to_units(charges.lock_left(state, actor, ability)))
@@ -86,7 +86,13 @@ def _wait(state: WorldState, cast: CastState, with_cost: bool) -> float:
     recharge = actor.recharges.get(ability)
     if recharge is not None and recharge.spent + 1.0 > _guess(state, cast, ability.charges, 1.0) + FORGIVEN:
         timer = recharge.expiry_timer
-        wait = max(wait, INF if timer is None else float(timer.time - state.time))
+        if timer is not None:
+            wait = max(wait, float(timer.time - state.time))
+        elif recharge.counter is None and recharge.rate > 0.0:
+            # A replica sets no timers.
+            wait = max(wait, to_units(timing.remaining(state, recharge) / recharge.rate))
+        else:
+            wait = INF
     for cost in ability.costs if with_cost else ():
         amount = _guess(state, cast, cost.formula, 0.0)
         wait = max(wait, pools.time_to_afford(state, actor, actor.pools[cost.pool.slot], amount))

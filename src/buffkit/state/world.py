@@ -10,6 +10,7 @@ from buffkit.declared import Derived, Given, Saved, Transient
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.base import NOWHERE, Handler
 from buffkit.definitions.library import Library
+from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError, StoppedError
 from buffkit.formula.nodes import Formula
 from buffkit.state.feed import Feed
@@ -184,6 +185,8 @@ class WorldState:
         self.feed: Transient[Feed | None] = None
         # Runs in place of every handler, in the world in which a replica predicts.
         self.stand_in: Transient[Callable[[WorldState, SenderState, Handler, Event | None], None] | None] = None
+        # On a replica: by actor, ability and path, the terms of the modifiers whose buffs it is not sent.
+        self.unseen_modifiers: Transient[dict[int, dict[AbilityDef, dict[str, object]]]] = {}
         self.departures: Transient[int] = 0
         # Rises whenever an actor comes, goes, dies, revives or changes team.
         self.upheavals: Transient[int] = 0

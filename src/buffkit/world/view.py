@@ -10,6 +10,7 @@ from buffkit.content.translations import Translation
 from buffkit.explain import tooltips
 from buffkit.handles.actor import Actor
 from buffkit.handles.buff_manager import BuffManager
+from buffkit.handles.question import Question
 from buffkit.handles.results import Cue, Tooltip
 from buffkit.handles.senders import Area, Projectile
 from buffkit.world.content import Content, Section
@@ -40,6 +41,10 @@ class WorldView(Protocol):
     @property
     def acting(self) -> Actor | None:
         """The actor whose turn it is, or `None`."""
+
+    @property
+    def question(self) -> Question | None:
+        """The question that waits for an answer, or `None`."""
 
     @property
     def actors(self) -> list[Actor]:

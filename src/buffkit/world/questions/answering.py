@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-
 from buffkit.bridge import calls
 from buffkit.dispatch import audience
-from buffkit.errors import UsageError, brief
+from buffkit.errors import UsageError
+from buffkit.handles.question import index_of_answer
 from buffkit.scripting.event_maps import Scripted
 from buffkit.snapshots.renames import Names
 from buffkit.snapshots.stored import Json, Stored, write_whole
@@ -26,12 +25,7 @@ def answer(bridge: Hosting, option: object) -> object:
         raise UsageError("answer cannot be called from a script, a subscriber or a handler")
     if query is None:
         raise UsageError("no question is waiting for an answer")
-    index = -1
-    with suppress(UsageError):
-        index = query.index_of(bridge.unwrap(option, "the answer"))
-    if index < 0:
-        options = brief(bridge.wrap(query.options))
-        raise UsageError(f"{brief(option)} is not an answer to '{query.name}', whose options are {options}")
+    index = index_of_answer(bridge, query, option)
     chosen = query.choices()[index]
     if bridge.recorder is not None:
         bridge.recorder.note(None, calls.ANSWER, chosen)
