@@ -124,6 +124,11 @@ LONG_ABSENCES = {
     "a cooldown": ([ticking({"cooldown": 5, "do": {"add": {"owner.gold": 1}}})], "gold", MONTH / 5),
     "a counter": ([ticking({"set": {"n": "n + 1"}}, vars={"n": 0}, until="n > 2e6"), GOLD], "gold", MONTH),
     "short buffs": ([ticking([{"apply": "spark"}, {"apply": "glow"}]), GOLD], "gold", MONTH),
+    "a share of a duration": (
+        [ticking({"if": "0.25 < progress <= 0.5", "add": {"owner.xp": 1}}, duration=2**20)],
+        "xp",
+        2**18,
+    ),
     "a slow death": ([ticking({"damage": 2**-15}), GOLD], "gold", 40 * 2**15 - 1),
 }
 

@@ -2,10 +2,12 @@
 
 import itertools
 import json
+import math
 import random
 
 import pytest
 from generating import ABILITIES, EFFECTS, FRAME, NUMBERS, Author, Fight, seeds
+from replicating import assert_alike
 
 import buffkit
 from buffkit import World
@@ -24,7 +26,7 @@ def is_alone(world, hero):
     """Take away what could reach the hero in this world only, and say whether there was none of it."""
     others = [actor for actor in world.actors if not goes_with(hero, actor)]
     party = [actor for actor in world.actors if actor not in others]
-    casts = [actor.casting for actor in party if actor.casting]
+    casts = [cast for actor in party for cast in actor.casts]
     senders = [*casts, *world.projectiles, *world.areas, *world.environment.buffs]
     for actor in others:
         if actor in world.actors:
@@ -34,8 +36,9 @@ def is_alone(world, hero):
     data, whole = hero.save(), world.save()
     travelling = sum(not sender.get("ended") for sender in data["senders"].values())
     stays = sum(len(actor.buffs) for actor in party) - travelling + delays_in(whole) - delays_in(data)
+    stays += sum(bool(actor.queued) for actor in party)
     if stays:
-        world.tick(0.25)
+        world.tick(0.2)
     return not (others or senders or stays)
 
 
@@ -50,7 +53,7 @@ def future(world, hero, foe, seed):
 
     def hear(sender, args):
         if set(world.actors) <= set(known):
-            seen.append((round(world.time - began, 6), args.name, sender and sender.name, getattr(args, "amount", 0)))
+            seen.append((world.time - began, args.name, sender and sender.name, getattr(args, "amount", 0)))
 
     world.subscribe("Event", hear)
     for _ in range(12):
@@ -73,7 +76,7 @@ def future(world, hero, foe, seed):
                 for event in ("turn.start", "turn.end"):
                     world.emit(event, hero)
                 world.emit("round.end")
-    return seen
+    return json.loads(json.dumps(seen, default=lambda handle: handle.name))
 
 
 @pytest.mark.parametrize("seed", seeds(24))
@@ -81,6 +84,9 @@ def test_an_adopted_actor_has_the_future_of_one_that_stayed(seed):
     chance = random.Random(seed)
     data = Author(seed).content()
     data["actors"]["imp"]["bound"] = True
+    for effect in data["effects"].values():
+        # Its area would be placed anew.
+        effect.pop("area", None)
     fight = Fight(seed, buffkit.load(data), listen=False).play(moves=chance.randrange(3, 15))
     world = fight.world
     hero, *others = [world.actor(id) for id in chance.sample(fight.ids, 3)]
@@ -90,6 +96,9 @@ def test_an_adopted_actor_has_the_future_of_one_that_stayed(seed):
         hero.buffs.add(chance.choice(EFFECTS), caster, duration=4)
         hero.buffs.add(chance.choice(EFFECTS), caster, title="Charm", modify={"power": {"add": 2}})
         world.tick(chance.randrange(20) * FRAME)
+    # What follows a changing value looks at it at each tenth of a second of its world's time.
+    pace = 10 if fight.is_real_time else 600
+    world.tick(max(0, math.ceil(world.time * pace) / pace - world.time))
     tries = itertools.count()
     while not is_alone(world, hero):
         if next(tries) > 20 and hero.buffs:
@@ -99,8 +108,8 @@ def test_an_adopted_actor_has_the_future_of_one_that_stayed(seed):
 
     cave = World(world.content, seed + 1, space=world.space, on_error=lambda error: None)
     cave.spawn().despawn()
-    cave.tick(chance.uniform(0, 1000))
+    cave.tick(chance.randrange(10_000) / pace)
     moved = cave.adopt(json.loads(json.dumps(hero.save(), sort_keys=True)))
     expected = future(world, hero, foe, seed)
     assert expected
-    assert future(cave, moved, foe, seed) == expected
+    assert_alike(future(cave, moved, foe, seed), expected)

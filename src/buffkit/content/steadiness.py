@@ -63,6 +63,8 @@ class Steadiness:
         self.is_random = is_random
         self.moving = moving | {"progress"} | {name for name, built_in in NAMES.items() if built_in.unstable in _CLOCKS}
         self.moving |= {name for name, function in self.functions.items() if function.unstable in _CLOCKS}
+        # A live formula may read it, so it is not marked as those are.
+        self.moving.add("progress")
         if "stacks" in moving:
             self.moving.add("stacks_of")
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from buffkit.rules import actors, freezing, pools
+from buffkit.rules import actors, freezing, pools, space
 from buffkit.rules.ending import end_links, withdraw
 from buffkit.state import binding, delays
 from buffkit.state.records import ActorState, BuffState, CastState, SenderState, age
 from buffkit.state.schedule import Timer
+from buffkit.state.ties import goal_of
 from buffkit.state.work import Delay
 from buffkit.state.world import WorldState
 
@@ -37,6 +38,18 @@ class Party:
         if isinstance(sender, CastState):
             return isinstance(sender.target, ActorState) and sender.target in self.members
         return isinstance(sender, BuffState)
+
+
+def set_down(state: WorldState, party: list[ActorState], x: float, y: float) -> None:
+    """Put the first at a point. The others, and the goals of their dashes, keep their places relative to it."""
+    old_x, old_y = space.locate(state, party[0])
+    for actor in party:
+        own_x, own_y = space.locate(state, actor)
+        space.move(state, actor, own_x - old_x + x, own_y - old_y + y)
+        for buff in actor.motions:
+            if space.is_point(goal := goal_of(buff)):
+                far_x, far_y = space.locate(state, goal)
+                buff.vars[buff.effect.motion_slot] = [far_x - old_x + x, far_y - old_y + y]
 
 
 def leave(state: WorldState, leader: ActorState) -> list[BuffState]:

@@ -15,7 +15,7 @@ from buffkit.snapshots.restoring import Restorer
 from buffkit.snapshots.saving import HostPart, Layout, Saver
 from buffkit.snapshots.stored import Json, Stored, write_number, write_whole
 from buffkit.state import streams
-from buffkit.state.records import ActorState, AreaState, BuffState, ProjectileState, SenderState
+from buffkit.state.records import ActorState, AreaState, BuffState, Hands, ProjectileState, SenderState
 from buffkit.state.work import Delay
 from buffkit.state.world import WorldState
 
@@ -30,6 +30,8 @@ def _with_every_moment(layout: Layout) -> Layout:
 _LAYOUTS = {record: _with_every_moment(layout) for record, layout in LAYOUTS.items()}
 # The area that a buff carries stays behind, and the next world places another.
 _LAYOUTS[BuffState] = tuple(entry for entry in _LAYOUTS[BuffState] if entry[0] != "carried")
+# A use that waits its turn stays behind, as a cast in progress does.
+_LAYOUTS[Hands] = tuple(entry for entry in _LAYOUTS[Hands] if entry[0] not in ("queued", "gives_up"))
 # Of a sender that stays behind, only what a formula can read is kept, so that it does not bring its world along.
 _READABLE = ("vars", "caster", "owner", "level", "stacks", "duration", "expires", "target", "aim", "modifiers")
 _REMNANTS = {record: tuple(entry for entry in layout if entry[0] in _READABLE) for record, layout in LAYOUTS.items()}

@@ -10,7 +10,7 @@ from buffkit.bridge import calls, validation
 from buffkit.bridge.plain_data import Verbatim
 from buffkit.clock import to_units
 from buffkit.errors import HandlerError, UsageError
-from buffkit.rules import space, teams
+from buffkit.rules import space, teams, travel
 from buffkit.snapshots.renames import Names, Renames
 from buffkit.snapshots.stored import Json
 from buffkit.state.records import ActorState
@@ -49,12 +49,7 @@ class Arrival:
         if self.team is not None:
             teams.set_team(state, leader, self.team)
         if self.position is not None:
-            x, y = self.position
-            old_x, old_y = space.locate(state, leader)
-            for follower in restorer.party[1:]:
-                own_x, own_y = space.locate(state, follower)
-                space.move(state, follower, own_x - old_x + x, own_y - old_y + y)
-            space.move(state, leader, x, y)
+            travel.set_down(state, restorer.party, *self.position)
         characters.start(state, restorer)
         for error in self.errors:
             state.report(error)

@@ -39,7 +39,8 @@ class Rehearsal:
     """Raises `IrregularError` if the cycle needs the host's code, or does not end as it began but for `drift`.
 
     `story` is each thing that happened, with how each of the `gauges` then stood. `made` are the definitions of
-    which a sender was, or was to be, made. `calm` is the time until the first timer that the cycle left waiting.
+    which a sender was, or was to be, made. `calm` is the time until a timer that the cycle left waiting is due,
+    or a pool has finished regenerating.
     """
 
     def __init__(
@@ -68,12 +69,12 @@ class Rehearsal:
             raise IrregularError
         self.drift = drift_between(self.before, self.limbo.sections())
         still = waiting.intersection((timer, timer.time) for timer in state.schedule.pending())
-        self.calm = min((time - began for _, time in still), default=None)
+        flowing = [held for actor in state.present.values() for held in actor.pools if _is_flowing(held, began)]
+        changes = [time for _, time in still] + [held.flow.ends for held in flowing if held.flow and held.flow.ends]
+        self.calm = min((time - began for time in changes), default=None)
         self.moving = {name for (_, name), _ in numbers.items() ^ _numbers(state).items()}
         # With rounding, one cycle may be too short to show that a pool is filling.
-        self.moving |= {
-            held.pool.name for actor in state.present.values() for held in actor.pools if _is_flowing(held, began)
-        }
+        self.moving |= {held.pool.name for held in flowing}
         self.moving |= {str(path[-1]) for path in self.drift if is_var(path) or path[-1] == "stacks"}
 
     def _definitions(self) -> set[SenderDef]:

@@ -13,9 +13,10 @@ from contextlib import suppress
 from buffkit.clock import UNITS_PER_SECOND
 from buffkit.content.steadiness import Steadiness, UnsteadyError
 from buffkit.errors import SaveError
+from buffkit.rules.drifting import PULSE_UNITS
 from buffkit.snapshots.stored import Json
 from buffkit.state.records import SenderState
-from buffkit.state.schedule import DELAY, TICK
+from buffkit.state.schedule import DELAY, PULSE, TICK
 from buffkit.state.set_rolls import HIGHEST, LOWEST
 from buffkit.world.absence.drift import IrregularError, after_cycles, drift_between, is_same, is_stream
 from buffkit.world.absence.limbo import Limbo
@@ -54,6 +55,8 @@ def _periods(limbo: Limbo) -> list[int]:
             periods.add(max(1, round(sender.period / sender.rate)))
         elif timer.kind() == DELAY:
             periods.add(UNITS_PER_SECOND)
+        elif timer.kind() == PULSE and limbo.state.library.has_pulses:
+            periods.add(PULSE_UNITS)
     return sorted(periods)
 
 
