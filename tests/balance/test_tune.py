@@ -2,8 +2,11 @@
 
 import json
 import os
+import shlex
 
 import pytest
+from manual import blocks
+from places import ROOT
 from simulating import BLOW, DPS, DUEL, covers
 
 import buffkit
@@ -213,3 +216,13 @@ def test_the_command_prints_the_values_by_field(tune):
 def test_a_wrong_call_is_refused_before_any_run(tune, vary, target, words):
     result = tune("--vary", vary, *(["--target", target] if target else []))
     assert (result.code, result.out) == (2, "") and words in result.text
+
+
+def test_the_manuals_walk_through_the_demo_runs(write, command, monkeypatch):
+    demo = write((ROOT / "src" / "buffkit" / "samples" / "demo.yaml").read_bytes(), "game/demo.yaml")
+    monkeypatch.chdir(demo.parents[1])
+    # Every fight is a short one, as only the commands are tested here.
+    demo.write_text(demo.read_text().replace("fight: 90", "fight: 0.1"))
+    for block in blocks(ROOT / "docs" / "tuning.md", "sh"):
+        result = command(*shlex.split(block)[1:], "--runs", 10, "--workers", 1)
+        assert result.code in (0, 1) and "from seed 4" in result.out, result.text
