@@ -103,7 +103,7 @@ def test_a_fireball_is_built_run_and_saved(visit, write, command):
     me.click("blast", role="link")
     me.tab("Graph")
     me.click("Run")
-    expect(page.locator(".verdict")).to_contain_text("duel passed")
+    expect(page.locator("#trial .verdict")).to_contain_text("duel passed")
     expect(page.locator(".node.ran .runs")).to_have_text(["×2"] * 3)
     page.get_by_text("shaman takes 6 from mage's burn").click()
     expect(page.locator(".why")).to_contain_text("because damage 3 * stacks")

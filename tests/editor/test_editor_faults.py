@@ -132,6 +132,25 @@ def test_typing_in_a_file_that_changed_during_a_restart_is_a_conflict(visit, ser
     expect(page.locator("#alerts")).to_contain_text("the unsaved edits in game.yaml are gone")
 
 
+def test_a_change_from_elsewhere_never_puts_the_next_keys_in_another_place(visit, file):
+    me, page = visit(file.parent, "#file/game.yaml")
+    expect(me.box("Text of game.yaml")).to_be_focused()
+    me.type("# One\n")
+    me.press("ArrowLeft", "Ctrl+s")
+    file.write_text(f"# One\n{GAME}# Theirs.\n")
+    me.look_at_the_disk()
+    me.type(" and two.")
+    assert me.saved(file) == f"# One and two.\n{GAME}# Theirs.\n"
+
+    me.click("mend", role="link")
+    me.look_at_the_disk_only_when_told()
+    me.elsewhere("type", section="abilities", name="mend", path=["cooldown"], text="20")
+    me.fill("cooldown", "1")
+    me.type("5")
+    expect(page.locator("#alerts")).to_contain_text("1 did not go into cooldown in mend")
+    expect(me.box("cooldown")).to_have_value("20")
+
+
 def test_keys_just_before_a_reload_do_not_overwrite_another_tabs_edit(visit, file):
     me, page = visit(file.parent, "#abilities/zap")
     me.look_at_the_disk_only_when_told()
@@ -169,16 +188,16 @@ def test_saving_takes_in_a_half_added_tag_and_says_why_broken_yaml_is_left_out(v
 def test_each_tab_and_each_definition_shows_its_own_trial(visit, file):
     me, page = visit(file.parent, "#effects/burn")
     me.click("Run")
-    expect(page.locator(".verdict")).to_contain_text("burn ran")
+    expect(page.locator("#trial .verdict")).to_contain_text("burn ran")
     other, tab = visit(None, "#effects/chill")
     other.click("Run")
-    expect(tab.locator(".verdict")).to_contain_text("chill ran")
+    expect(tab.locator("#trial .verdict")).to_contain_text("chill ran")
     page.get_by_text("Dummy gains burn").click()
     me.tab("Stats")
     expect(page.locator(".numbers summary", has_text="power")).to_have_text("power11")
 
     me.click("mend", role="link")
-    expect(page.locator(".verdict")).to_contain_text("mend ran")
+    expect(page.locator("#trial .verdict")).to_contain_text("mend ran")
     me.tab("Events")
     me.fill("heal", "8")
     expect(page.locator(".life", has_text="Dummy").locator(".now")).to_have_text("508")

@@ -15,6 +15,7 @@ macros:
   strike: {with: {harm: 1}, do: [{damage: {slashing: harm, fire: 2}}, {after: 3, do: {apply: burn}}]}
 effects:
   burn: {duration: 1}
+  thrift: {modify_abilities: {sword: {cost.mana: {multiply: 0.5}}}}
 abilities:
   sword: {target: enemy, range: 2, cast_time: 1, cooldown: 10, do: [{run: strike, with: {harm: 8}}, {heal: 1}]}
   magic_sword: {is: sword, cooldown: 20}
@@ -196,3 +197,31 @@ effects:
     editor.type("heat + answer + oops", "damage", node="do/1")
     assert not editor.status["checked"]
     assert [each["message"].partition(" (")[0] for each in editor.status["problems"]] == ["unknown name 'oops'"]
+
+
+def test_an_ability_for_the_dead_is_tried_on_a_dead_dummy(write):
+    editor = Editor(write("abilities: {raise: {target: dead_ally, do: {revive: 30}}}"))
+    film = editor.run("abilities", "raise")
+    assert (film["failures"], film["frames"][-1]["actors"][1]["health"]) == ([], 30)
+
+
+@pytest.mark.parametrize(("hold", "damage"), [("{min: 2}", 3), ("{min: 2, max: 4}", 5), ("true", 1)])
+def test_a_held_ability_is_released_when_it_is_tried(write, hold, damage):
+    editor = Editor(
+        write(f"abilities: {{bow: {{target: enemy, cast_time: 1, hold: {hold}, do: {{damage: 1 + held}}}}}}")
+    )
+    assert editor.do("measure", kind="abilities")["rows"]["bow"]["cells"]["damage on a dummy"] == damage
+
+
+def test_a_rename_follows_a_refusals_message_and_a_team_in_quotes(write):
+    text = """\
+stats: {rage: 1}
+teams: {imps: {}}
+effects:
+  charm: {team: "'imps'", requires: {if: owner.rage > 1, message: "Only {owner.rage}"}}
+"""
+    editor = Editor(write(text))
+    for section, name in (("stats", "rage"), ("teams", "imps")):
+        editor.open(section, name)
+        editor.do("rename", to=name.upper())
+    assert editor.saved() == text.replace("rage", "RAGE").replace("imps", "IMPS")

@@ -10,6 +10,7 @@ import re
 
 import pytest
 from editing import SEEDS
+from playwright.sync_api import expect
 from ruamel.yaml import YAML
 
 NAMES = ("zap", "mend")
@@ -31,6 +32,11 @@ FORGET_MESSAGES = """() => {
   onpagehide = () => (sessionStorage.shown += toasts.textContent);
 }"""
 BOXES = "#sheet .box > [data-key]"
+CELLS = '[role="gridcell"]:not(.computed)'
+PLACE_OF_CELL = """(cell) => [
+  cell.parentElement.firstChild.innerText,
+  document.querySelectorAll(".headings .sort")[cell.dataset.column].innerText.replace("action ", ""),
+]"""
 
 
 def numbers_in(text):
@@ -84,27 +90,47 @@ class Day:
     # Each act gives the numbers that it may change, or `None` if the designer asked for another version.
 
     def type(self):
-        page, chance = self.me.page, self.chance
-        box = chance.choice(page.locator(BOXES).all() or [None])
+        page = self.me.page
+        if "#file" in page.url:
+            return self.type_a_comment()
+        box = self.chance.choice(page.locator(f"{BOXES}, {CELLS}").all() or [None])
         if box is None:
             return self.open()
-        place = page.locator("h1").inner_text(), box.get_attribute("aria-label")
-        box.focus()
+        if "#table" in page.url:
+            place = tuple(box.evaluate(PLACE_OF_CELL))
+            box.dblclick()
+            box = page.locator(".cell-box")
+        else:
+            place = page.locator("h1").inner_text(), box.get_attribute("aria-label")
+            box.focus()
         page.keyboard.press("End")
         for _ in box.input_value():
             page.keyboard.press("Backspace")
-        typed = "" if chance.random() < 0.15 else next(self.fresh)
-        pause = chance.randrange(5)
+        typed = "" if self.chance.random() < 0.15 else next(self.fresh)
+        # A cell takes its text only when it is left.
+        self.press_keys(place, typed, [] if "#table" in page.url else [None] * 3)
+        is_in = numbers_in(self.text)[place] == typed
+        assert is_in or re.search(f"did not go into ({place[1]} in {place[0]}|abilities)", self.messages)
+        return {place}
+
+    def type_a_comment(self):
+        self.me.box("Text of game.yaml").focus()
+        self.me.page.keyboard.press("ControlOrMeta+End")
+        note = f"# mine {next(self.fresh)}"
+        # The line end comes first, so that each pause leaves a longer comment, and never one that is joined to another.
+        self.press_keys("the file", f"\n{note}", [None] * 3, ("Ctrl+s",))
+        assert note in self.text or "did not go into game.yaml" in self.messages
+        return set()
+
+    def press_keys(self, place, typed, stays, keys=("Enter", "Tab", "Ctrl+s")):
+        pause = self.chance.randrange(5)
         for index, key in enumerate(typed):
             if index == pause:
                 self.me.wait()
-            page.keyboard.press(key)
-        then = chance.choice([None, None, None, "Enter", "Tab", "Ctrl+s", self.reload, self.open])
+            self.me.page.keyboard.type(key)
+        then = self.chance.choice([*stays, *keys, self.reload, self.open])
         self.story.append((place, typed, pause, getattr(then, "__name__", then)))
         then() if callable(then) else self.me.press(*filter(None, [then]))
-        is_in = numbers_in(self.text)[place] == typed
-        assert is_in or f"did not go into {place[1]} in {place[0]}" in self.messages
-        return {place}
 
     def undo(self):
         before = self.text
@@ -116,7 +142,7 @@ class Day:
         place, old = self.chance.choice(list(numbers_in(text).items()))
         if old and self.chance.random() < 0.6:
             text = re.sub(rf"(?<=: ){old}\b", next(self.fresh), text)
-        self.file.write_text(f"{text}{note}\n")
+        self.file.write_text(f"{text.rstrip()}\n{note}\n")
         self.theirs.add(note)
         self.story.append(place)
         self.me.look_at_the_disk()
@@ -133,13 +159,13 @@ class Day:
         choices = [name for name in buttons if name not in ("Compare", "Show")]
         if not choices:
             return set()
-        name, before = self.chance.choice(choices), self.text
+        name = self.chance.choice(choices)
         self.story.append(name)
         self.me.page.locator(".alert button", has_text=name).first.click()
         self.me.wait()
-        if name.startswith("Keep mine"):
-            self.theirs &= comments_in(before)
-        elif name == "Keep both" and "Choose one version" not in self.messages:
+        if name in ("Keep mine, to overwrite it", "Use mine"):
+            self.theirs &= comments_in(self.text)
+        elif name == "Keep both" and not re.search("Choose one version|was changed on disk", self.messages):
             assert self.theirs <= comments_in(self.text)
         return None
 
@@ -150,6 +176,7 @@ class Day:
         else:
             route = {"section": "abilities", "name": self.chance.choice(NAMES)}
             route["tab"] = self.chance.choice(["form", "form", "events", "graph"])
+            route = self.chance.choice([route, route, {"table": "abilities"}, {"file": "game.yaml"}])
             page.evaluate("(route) => import('./store.js').then((store) => store.go(route))", route)
             page.evaluate("history.length > 2 && history.replaceState('has one before it', '')")
         self.me.wait()
@@ -181,6 +208,13 @@ class Day:
         boxes = page.locator(BOXES).evaluate_all("(boxes) => boxes.map((box) => [box.ariaLabel, box.value])")
         for field, shown in boxes:
             assert shown == numbers[name, field], (name, field)
+        cells = page.locator(CELLS).evaluate_all(
+            f"(all) => all.map((cell) => [({PLACE_OF_CELL})(cell), cell.innerText])"
+        )
+        for place, shown in cells:
+            assert shown == numbers[tuple(place)], place
+        if "#file" in page.url:
+            expect(self.me.box("Text of game.yaml")).to_have_value(self.text)
         if page.locator(".state").inner_text() == "All saved":
             assert self.text == self.file.read_text()
 

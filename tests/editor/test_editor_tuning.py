@@ -148,7 +148,13 @@ def test_the_bars_of_a_timeline_are_dragged_and_stepped(visit, file):
     cast, channel = me.box("cast time"), me.box("channel")
     second = (channel.bounding_box()["x"] - cast.bounding_box()["x"]) / 2
     me.drag(cast, cast, second / 2)
-    expect(page.locator(".length")).to_have_text(["1.5 s", "2 s", "0 s"])
+    expect(page.locator(".length")).to_have_text(["1.5 s", "0 s", "2 s", "0 s", "0 s"])
+    second = (channel.bounding_box()["x"] - cast.bounding_box()["x"]) / 2
+    me.drag(me.box("hold"), me.box("hold"), second / 2)
+    me.box("recovery").focus()
+    me.press("ArrowRight")
+    expect(page.locator(".length")).to_have_text(["1.5 s", "0 s", "0.5 s", "2 s", "0.1 s", "0 s"])
+    me.press("Ctrl+z", "Ctrl+z")
     channel.focus()
     me.press("Shift+ArrowRight", "ArrowLeft")
     me.click("bash", role="link")
@@ -156,6 +162,31 @@ def test_the_bars_of_a_timeline_are_dragged_and_stepped(visit, file):
     me.press("ArrowRight")
     changed = GAME.replace("time: 1,", "time: 1.5,").replace("duration: 2", "duration: 2.9")
     assert me.saved(file) == changed.replace("after: 1", "after: 1.1")
+
+
+def test_the_field_shows_walls_facing_and_movement(visit, write):
+    yard = "{walls: [[[5, -5], [5, 5]]], actors: {hero: {walk_speed: 2}}, steps: [{walk: [0, 1], from: hero}, wait: 1]}"
+    me, page = visit(write(f"scenarios: {{yard: {yard}}}"))
+    me.click("Run")
+    expect(page.locator(".field .nose")).to_have_attribute("transform", "rotate(-90)")
+    wall, hero, arrow, trail = (
+        page.locator(f".field {each}").bounding_box() for each in (".wall", "circle", ".velocity", ".trail")
+    )
+    assert wall["x"] > hero["x"] + hero["width"]
+    assert arrow["y"] < hero["y"] < trail["y"]
+
+
+def test_a_macro_is_made_as_a_graph_with_a_hit_in_parts(visit, file):
+    me, _ = visit(file.parent)
+    me.create("macro", "sear")
+    me.tab("Graph")
+    me.press("ArrowRight", "a")
+    me.type("damage", "Enter")
+    me.click("Add a field to damage")
+    me.pick("damage in parts")
+    me.type("fire", "Enter")
+    me.type("7")
+    assert me.saved(file).endswith("macros:\n  sear:\n    do:\n      - {damage: {fire: 7}}\n")
 
 
 def test_curves_and_values_by_level_are_plotted(visit, file):
@@ -194,6 +225,7 @@ def test_a_definition_is_started_moved_to_a_new_file_and_discarded(visit, file):
     page.locator(".state").click()
     me.click("Discard the edits in game.yaml")
     expect(page.locator(".state")).to_have_text("Unsaved: spells/fire.yaml")
+    expect(page.locator(".difference h3")).to_have_text(["spells/fire.yaml"])
 
 
 def test_large_content_shows_an_error_at_once_and_its_consequences_after_a_pause(visit, write):

@@ -14,6 +14,15 @@ effects:
   Stun:
     about: Interrupts a cast, and stops abilities that are `blocked_by` its tag.
     effects: {tags: [debuff.control], duration: 2, merge: true, on: {created: [{interrupt: true}]}}
+  Knockback:
+    about: Pushes its owner away from the caster, and hurts it if a wall is in the way.
+    effects:
+      motion: {to: "toward(owner, caster, -4)", speed: 20}
+      on: {destroyed: [{if: event.reason == 'blocked', damage: 10}]}
+  Aura:
+    about: Hurts the enemies around its owner every second. The area is made too.
+    effects: {tags: [buff], duration: 8, merge: true, area: $areas}
+    areas: {radius: 3, period: 1, on: {period: [{damage: 4}]}}
   Damage reduction:
     about: Its owner takes a quarter less damage.
     effects: {tags: [buff], duration: 8, merge: true, on: {damage.in: [{set: {event.amount: event.amount * 75%}}]}}
@@ -36,9 +45,17 @@ abilities:
   Channel:
     about: Hurts an enemy again and again while the caster stays busy.
     abilities: {target: enemy, cooldown: 8, channel: {duration: 3, period: 0.5}, on: {period: [{damage: 4}]}}
+  Charged shot:
+    about: Is held for up to a second, and hits harder for it.
+    abilities: {target: enemy, hold: {max: 1}, recovery: 0.3, do: [{damage: 10 + 20 * held}]}
   Dash:
-    about: Puts the caster 4 further toward a point, at once.
-    abilities: {target: point, cooldown: 6, do: [{move: "toward(caster, target, 4)", to: caster}]}
+    about: Carries the caster 4 toward a point. The effect that moves it is made too.
+    abilities:
+      target: point
+      sight: false
+      cooldown: 6
+      do: [{apply: $effects, to: caster, with: {goal: "toward(caster, target, 4)"}}]
+    effects: {vars: {goal: owner}, motion: {to: goal, speed: 20}}
 
 projectiles:
   Piercing bolt:

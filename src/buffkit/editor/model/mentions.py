@@ -110,17 +110,22 @@ class Mentions:
             case kinds.Ref() | kinds.Leveled():
                 return self.named(kind.section, name, "") or value
             case kinds.Tag():
+                if (field, name) == ("cancels", "recovery"):
+                    return value
                 return self.named(GIVEN if kind.given else TESTED, name, _MATCHES.get(field, "")) or value
             case kinds.Anything() if field == "answers":
                 self.named(QUOTED, name, "")
             case kinds.Word() if field in _TEAM_FIELDS:
                 return self.named("teams", name, "") or value
+            case kinds.Expr() if field == "team" and re.fullmatch(r"""(['"])[^'"]*\1""", name):
+                team = self.named("teams", name[1:-1], "")
+                return repr(team) if team else value
             case kinds.Expr() if kind is OWN_FIGURE and isinstance(value, str):
                 pieces = enumerate(_FIGURE_PATH.split(value))
                 return "".join(self.figure(piece) if index % 2 else self.formula(piece) for index, piece in pieces)
             case kinds.Expr() | kinds.Recipients() if isinstance(value, str):
                 return value if value in getattr(kind, "words", ()) else self.formula(value)
-        if field == "description" and isinstance(value, str) and self.section in DESCRIBED_SECTIONS:
+        if field in ("description", "message") and isinstance(value, str) and self.section in DESCRIBED_SECTIONS:
             return _BRACES.sub(lambda braces: "{" + self.formula(braces[1]) + "}" if braces[1] else braces[0], value)
         return value
 

@@ -27,7 +27,7 @@ _COMMON = {
 _GROUPS = {
     "Timing": "duration tick_at_start partial clock rate charges lockout channel recovery linger reoffer rehit offline",
     "Input": "hold concurrent cancels queue recast toggle",
-    "Conditions": "requires while until strongest blocked_by limit hits uses",
+    "Conditions": "requires while until strongest blocked_by sight limit hits uses",
     "Protection": "immune shield undying survives_death untargetable",
     "Control": "suppress team bound",
     "Movement": "motion accelerate max_speed orbit walk_speed follows",

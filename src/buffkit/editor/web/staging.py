@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from buffkit.content.forms import in_full
 from buffkit.content.source import Document
 from buffkit.editor.model.ancestry import completed
 from buffkit.editor.model.language import SENDERS, as_list
 from buffkit.editor.model.survey import Survey
 from buffkit.editor.text.refusal import RefusedError
+from buffkit.editor.web.plots import number_at
 from buffkit.editor.web.request import Json
 from buffkit.errors import ContentError
+from buffkit.schema.senders import HOLD
 from buffkit.world.content import Content, make_content
 from buffkit.world.internals import documents_of
 
@@ -95,4 +98,9 @@ def _steps(survey: Survey, setup: TrialSetup, fields: Json) -> list[Json]:
     target = str(fields.get("target"))
     steps: list[Json] = [{"set": {f"{DUMMY}.health": 0}}] if target.startswith("dead") else []
     steps.append({"use": name, "from": _USER, "to": _USER if target == "self" else DUMMY})
+    hold = in_full(HOLD, fields.get("hold"))
+    if fields.get("hold") is not None and isinstance(hold, dict) and hold.get("max") is None:
+        # As a plan does, it holds until `min` if there is no `max` to release it.
+        seconds = sum(number_at(survey, each, level) or 0 for each in (fields.get("cast_time"), hold.get("min")))
+        steps += [{"wait": seconds}, {"release": name, "from": _USER}]
     return steps

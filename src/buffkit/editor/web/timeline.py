@@ -12,6 +12,7 @@ from buffkit.editor.model.survey import Definition, Survey
 from buffkit.editor.web.plots import number_at
 from buffkit.editor.web.request import Json
 from buffkit.schema import kinds
+from buffkit.schema.kinds import as_flag
 from buffkit.schema.sections import MACRO
 from buffkit.schema.senders import ABILITY
 
@@ -23,14 +24,14 @@ class Timeline:
 
     def __init__(self, survey: Survey, definition: Definition, level: int) -> None:
         self.survey, self.level = survey, level
-        self.cells = cells_of(survey, definition)
+        self.fields, self.cells = completed(survey, definition), cells_of(survey, definition)
         self.bars: list[Json] = []
         times = self.add_phases()
         self.add("cooldown", "lock", times["cast"], self.cell("cooldown"))
         for column, cell in self.cells.items():
             if cell.path[:1] == ("lockout",) and not cell.node and len(cell.path) == 2:
                 self.add(column.replace(".", " ", 1), "lock", 0, cell)
-        graph = Graph(survey.language, ABILITY, completed(survey, definition), {})
+        graph = Graph(survey.language, ABILITY, self.fields, {})
         borrowed = inherited(survey, definition)
         # Only the nodes that the ability writes itself can be changed from here.
         self.addresses = {
@@ -53,14 +54,21 @@ class Timeline:
         return self.cells.get(column) or Cell("", tuple(column.split(".")), kind)
 
     def has(self, field: str) -> bool:
-        return any(cell.path[0] == field and not cell.node for cell in self.cells.values() if cell.path)
+        return self.fields.get(field) is not None and as_flag(self.fields[field]) is not False
 
     def add_phases(self) -> dict[str, float]:
         """Returns when each of the ability's own events first happens."""
         cast = self.add("cast time", "phase", 0, self.cell("cast_time"))
+        least = self.add("shortest hold", "phase", cast, self.cell("hold.min")) if self.has("hold") else 0
+        cast += (
+            self.add("hold", "phase", cast, self.cell("hold.max"), None, "until released" * self.has("hold")) or least
+        )
         ticks = number_at(self.survey, self.cell("channel.period").value, self.level)
-        endless = "until interrupted" * self.has("channel")
+        endless = "until released" * self.has("channel")
         finished = cast + self.add("channel", "phase", cast, self.cell("channel.duration"), ticks, endless)
+        self.add("recovery", "phase", finished, self.cell("recovery"))
+        if self.has("recast"):
+            self.add("recast within", "lock", cast, self.cell("recast.within"))
         return {"cast": cast, "period": cast + (ticks or 0), "finished": finished}
 
     def add(

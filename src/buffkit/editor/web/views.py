@@ -25,13 +25,14 @@ from buffkit.editor.web.request import Json
 from buffkit.editor.web.timeline import Timeline
 from buffkit.errors import Place, Problem
 from buffkit.formula.syntax import FormulaError, parse
+from buffkit.rules.ability_modifiers import PLAIN_PATHS
 from buffkit.schema import kinds
 from buffkit.schema.sections import CONTENT
 
 _MOST_LISTED = 200
 _MOST_LINES = 400
 # By the module that a verb is written in. The other verbs are those of combat.
-_FAMILIES = {"space_verbs": "space", "flow_verbs": "flow", "signal_verbs": "signal"}
+_FAMILIES = {"space_verbs": "space", "flow_verbs": "flow", "choice_verbs": "flow", "signal_verbs": "signal"}
 
 
 def language_of(workspace: Workspace) -> Json:
@@ -60,6 +61,7 @@ def language_of(workspace: Workspace) -> Json:
         ],
         "fields": list(OF_ACTORS),
         "groups": GROUPS,
+        "abilityNumbers": list(PLAIN_PATHS),
         "scripts": list(extensions.scripts),
         "calls": list(extensions.calls),
     }

@@ -3,6 +3,7 @@
 // A draft ends when the server accepts it. One that is refused stays in its box. One that comes too late, after a
 // change from elsewhere, is set aside. Both are listed above the page until the designer has dealt with them.
 
+import { focused } from "./dom.js";
 import { countBusy, isAboutWhatIsOpen, on, post, send, store, target, tell } from "./store.js";
 
 const TYPING_PAUSE = 250;
@@ -54,6 +55,8 @@ function deliver(draft) {
     else if (answer.refused && !answer.behind) draft.why = answer.refused;
     else drafts.delete(draft.id);
     if (answer.behind) setAside.add({ ...draft, why: "it was changed elsewhere first", isConflict: true });
+    // The box is about to show the other text, which the next keys were not meant for.
+    if (answer.behind && idOf(focused().dataset.key) === draft.id) focused().blur();
     tell("drafts");
   };
   send(draft.command, draft.details, { quiet: draft.redraws ? false : "typing", silent: true, answered });

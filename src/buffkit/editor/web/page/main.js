@@ -7,7 +7,20 @@ import { commitHeld, discard, draftIn, hasDrafts, refusedDrafts, resumeDrafts, s
 import "./main_pane.js";
 import { toast } from "./popups.js";
 import { markOpen, startSidebar } from "./sidebar.js";
-import { address, compute, countBusy, go, goToPlace, on, readAddress, send, settled, store, tell } from "./store.js";
+import {
+  address,
+  computeLatest,
+  countBusy,
+  go,
+  goToPlace,
+  isBusy,
+  on,
+  readAddress,
+  send,
+  settled,
+  store,
+  tell,
+} from "./store.js";
 import { isTrialOpen, startTrial, toggleTrial } from "./trial.js";
 
 const CHECK_PAUSE = 500;
@@ -80,7 +93,14 @@ let checking = 0;
 /** In large content an edit is checked only with its neighbours. The rest follows when the edits pause. */
 function checkAllSoon() {
   clearTimeout(checking);
-  if (!store.status.checked) checking = setTimeout(() => compute("check", {}).then(refresh), CHECK_PAUSE);
+  if (!store.status.checked) checking = setTimeout(checkAll, CHECK_PAUSE);
+}
+
+/** It slows the server's other answers, so it does not start beside typing or an edit. */
+async function checkAll() {
+  if (isBusy()) return checkAllSoon();
+  await computeLatest("check", {});
+  refresh();
 }
 
 function showProblemList() {

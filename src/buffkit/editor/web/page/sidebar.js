@@ -200,13 +200,18 @@ export function markOpen() {
 export function startSidebar() {
   const tags = h("button.button", { type: "button", onclick: chooseTag }, "Tags");
   put(document.getElementById("browser"), h(".finder", null, search, tags), tagBar, list);
-  on("index", show);
-  let states = JSON.stringify(store.status.states);
+  // A long list is slow to draw, and most edits, even of a title, leave it as it is.
+  const listed = () => {
+    const { definitions, files } = store.index;
+    const rows = Object.values(definitions).map((all) => all.map(({ name, tags, table }) => [name, tags, table]));
+    return JSON.stringify([rows, files, store.status.states]);
+  };
+  let drawn = listed();
   on("status", () => {
-    const before = states;
-    states = JSON.stringify(store.status.states);
+    const before = drawn;
+    drawn = listed();
+    if (drawn !== before) show();
     if (found) find();
-    else if (states !== before) show();
   });
   show();
 }

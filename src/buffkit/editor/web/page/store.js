@@ -36,6 +36,7 @@ let queue = Promise.resolve();
 let waiting = 0;
 let shifting = 0;
 
+export const isBusy = () => waiting > 0;
 export const isShifting = () => shifting > 0;
 
 /** `body[data-busy]` counts what the page has begun and not finished. */
@@ -78,7 +79,7 @@ function take(answer, details, quiet) {
   store.language = answer.language ?? store.language;
   if (isOpen) Object.assign(store, { view: answer.view ?? null, seen: answer.seen });
   if (before && before.session !== answer.status.session) tell("restarted", before);
-  if (isOpen && "fileText" in answer) tell("text", answer.fileText);
+  if (isOpen && "fileText" in answer) tell("text", answer.fileText, Boolean(answer.done));
   if (answer.index) tell("index");
   if (isNew || isChecked) tell("status");
   // An answer about something else, such as the end of a file's conflict, may have changed what is open too.
@@ -157,6 +158,19 @@ export function settled() {
 export async function compute(command, details) {
   await settled();
   return post(command, details).catch(() => OUT_OF_REACH);
+}
+
+// By command: the request that the server is working on, and the details of the latest one that was asked for.
+const computing = {};
+const wanted = {};
+
+/** For what follows each edit. Requests do not pile up: one that a newer one overtakes while it waits is dropped. */
+export async function computeLatest(command, details) {
+  wanted[command] = details;
+  await computing[command];
+  if (wanted[command] !== details) return { refused: "A newer request has taken its place." };
+  computing[command] = compute(command, details);
+  return computing[command];
 }
 
 export function address(route) {

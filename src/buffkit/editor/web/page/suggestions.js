@@ -2,8 +2,6 @@
 
 import { store } from "./store.js";
 
-const ABILITY_NUMBERS = ["cooldown", "cast_time", "range", "charges", "rate", "level"];
-
 const defined = (section) =>
   (store.index.definitions[section] ?? []).map((each) => ({ name: each.name, help: each.title || each.description }));
 
@@ -29,7 +27,7 @@ export function names(from) {
     case "ability tags":
       return [...defined("abilities"), ...named(tags, "A tag")];
     case "ability numbers":
-      return named([...names("pools").map((pool) => `cost.${pool.name}`), ...ABILITY_NUMBERS]);
+      return named([...names("pools").map((pool) => `cost.${pool.name}`), ...store.language.abilityNumbers]);
     case "event":
       return named([...new Set(events.flatMap((event) => event.fields))].map((field) => `event.${field}`));
     case "scripts":

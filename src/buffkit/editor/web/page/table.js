@@ -3,7 +3,7 @@
 import { CellGrid } from "./cell_grid.js";
 import { button, counted, h, icon, put, select, tool } from "./dom.js";
 import { menu, toast } from "./popups.js";
-import { address, compute, countBusy, go, send, settled, store } from "./store.js";
+import { address, computeLatest, countBusy, go, send, settled, store } from "./store.js";
 
 const NAME = { name: "name" };
 const MEASURE_PAUSE = 300;
@@ -271,7 +271,7 @@ class Table {
     this.grid.element.classList.toggle("measuring", isWanted);
     if (!isWanted) return put(this.note);
     this.measuring = setTimeout(async () => {
-      const { rows = {}, refused } = await compute("measure", { kind: this.section, ...trial });
+      const { rows = {}, refused } = await computeLatest("measure", { kind: this.section, ...trial });
       if (basis !== this.basis || shown !== this || store.route.table !== this.section) return;
       const isFirst = !this.measured.size;
       this.measured = new Map(Object.entries(rows));

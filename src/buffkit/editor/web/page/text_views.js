@@ -82,16 +82,17 @@ export const changesView = () => [
 
 let markLines = () => {};
 on("status", () => markLines());
-let showText = (_text) => {};
-on("text", (text) => showText(text));
+let showText = (_text, _isOwn) => {};
+on("text", (text, isOwn) => showText(text, isOwn));
 
-/** Where in `text` the part that differs from `old` ends. */
-function endOfChange(old, text) {
+/** Where the caret goes when `old` becomes `text`: to the end of the change or, given a `caret`, where it was. */
+function caretAfter(old, text, caret = null) {
   let [top, bottom] = [0, 0];
   const shorter = Math.min(old.length, text.length);
   while (top < shorter && old[top] === text[top]) top++;
   while (bottom < shorter - top && old.at(-1 - bottom) === text.at(-1 - bottom)) bottom++;
-  return text.length - bottom;
+  if (caret !== null && caret <= top) return caret;
+  return text.length - Math.min(bottom, old.length - (caret ?? 0));
 }
 
 export function fileView() {
@@ -139,9 +140,10 @@ export function fileView() {
   };
   // What the box held before the latest key: the base from which typing that comes too late can be merged.
   let before;
-  showText = (text) => {
+  // An undo shows its place. A change from elsewhere must not move the caret of someone who is typing.
+  showText = (text, isOwn) => {
     if (before === undefined || draftIn("text") || text === area.value) return;
-    show(text, endOfChange(area.value, text ?? ""));
+    show(text, caretAfter(area.value, text ?? "", isOwn ? null : area.selectionStart));
     before = text;
   };
   area.addEventListener("input", () => {

@@ -2,7 +2,7 @@
 
 import { button, h, icon, put, select, svg, tool } from "./dom.js";
 import { suggest } from "./popups.js";
-import { compute, goToPlace, on, store, tell } from "./store.js";
+import { compute, computeLatest, goToPlace, on, store, tell } from "./store.js";
 import { names } from "./suggestions.js";
 import { field, figure, progress, timeline } from "./trial_pictures.js";
 
@@ -106,7 +106,7 @@ async function run(again = false) {
   if (!running) return;
   const seed = running.kind === "scenarios" ? options.seed : null;
   const number = ++runs;
-  const answer = await compute("run", { ...running, ...options, seed, replaces: playback?.film.trial });
+  const answer = await computeLatest("run", { ...running, ...options, seed, replaces: playback?.film.trial });
   if (number !== runs) return;
   const { film } = answer;
   store.ran = film?.ran ?? {};
