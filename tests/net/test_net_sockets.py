@@ -1,17 +1,16 @@
 import asyncio
 import contextlib
 import json
-import os
 import re
 import shutil
 import signal
 import socket
 import subprocess
 import sys
-import urllib.request
 
 import pytest
 from places import TESTS
+from playwright.sync_api import expect, sync_playwright
 from waiting import PATIENCE, eventually
 from websockets.asyncio.client import connect as raw_connect
 from websockets.exceptions import InvalidStatus
@@ -245,35 +244,50 @@ def test_the_commands_say_what_is_wrong(command):
     assert "did you mean 'mage'?" in command("serve", "--control", "mag").text
 
 
-def test_the_page_shows_the_fight_in_chromium(write, start, serving, tmp_path):
+@pytest.fixture
+def page():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if chromium is None:
         pytest.skip("there is no Chromium on the PATH")
-    _, url = serving(write(GAME))
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
-    flags += " disable-sync remote-debugging-port=0"
-    flags += " no-sandbox" if hasattr(os, "geteuid") and os.geteuid() == 0 else ""
-    profile = tmp_path / "profile"
-    page = f"http{url[2:]}/"
-    options = [f"--{flag}" for flag in flags.split()]
-    start(chromium, *options, f"--user-data-dir={profile}", page, stderr=subprocess.DEVNULL)
-    active = profile / "DevToolsActivePort"
-    port = eventually(lambda: active.exists() and active.read_text().split())[0]
+    expect.set_options(timeout=PATIENCE * 1000)
+    with (
+        sync_playwright() as playwright,
+        contextlib.closing(playwright.chromium.launch(executable_path=chromium)) as browser,
+    ):
+        yield browser.new_page()
 
-    def tab():
-        with urllib.request.urlopen(f"http://127.0.0.1:{port}/json") as reply:
-            return [tab["webSocketDebuggerUrl"] for tab in json.load(reply) if tab["url"] == page]
 
-    with blocking_connect(eventually(tab)[0]) as tools:
+def test_the_page_shows_the_fight_in_chromium_at_the_servers_speed(write, serving, page):
+    _, url = serving(write(GAME), "--speed", 4)
+    page.clock.install()
+    page.goto(f"http{url[2:]}/")
+    expect(page.locator(".buff .title")).to_have_text(["<b>Burn</b>"])
+    expect(page.locator(".stacks")).to_have_text(["2"])
+    expect(page.locator(".health")).to_have_text(["health 100 / 100", "health 75 / 100"])
+    # With the page's clock in the test's hands, and no message to set it right. A busy server may just have paused.
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+    page.evaluate("() => { receive = () => {}; speed ||= 4; draw() }")
+    before = float(page.locator(".left").inner_text().split()[0])
+    page.clock.run_for(1000)
+    assert before - float(page.locator(".left").inner_text().split()[0]) == pytest.approx(4, abs=0.4)
 
-        def texts(selector):
-            expression = f"[...document.querySelectorAll('{selector}')].map(each => each.textContent)"
-            asking = {"expression": expression, "returnByValue": True}
-            tools.send(json.dumps({"id": 1, "method": "Runtime.evaluate", "params": asking}))
-            return json.loads(tools.recv(PATIENCE)).get("result", {}).get("result", {}).get("value")
 
-        assert eventually(lambda: texts(".buff .title")) == ["<b>Burn</b>"]
-        assert (texts(".name")[0], texts(".stacks")) == ("mage", ["2"])
-        assert texts(".health") == ["health 100 / 100", "health 75 / 100"]
-        first = float(texts(".left")[0].split()[0])
-        eventually(lambda: 800 < float(texts(".left")[0].split()[0]) < first)
+FIGHT = """
+abilities: {smite: {target: enemy, do: [{cue: thunder}, {damage: 100}]}}
+scenarios:
+  duel: {actors: {mage: {team: blue, abilities: [smite], plan: [smite]}, orc: {team: red}}, steps: [fight: 5]}
+"""
+
+
+def test_the_page_says_who_won_and_forgets_the_fight_after_a_restart(write, start, serving, page):
+    server, url = serving(write(FIGHT))
+    page.goto(f"http{url[2:]}/")
+    expect(page.locator("#outcome")).to_contain_text("won by blue")
+    expect(page.locator(".cue")).to_contain_text(["thunder"])
+    watching = start(sys.executable, "-m", "buffkit", "watch", url, "--once")
+    assert "won by blue" in " ".join(watching.stdout.read().split())
+    server.send_signal(signal.SIGINT)
+    server.wait(PATIENCE)
+    serving(write(GAME), "--port", url.rpartition(":")[2])
+    expect(page.locator(".buff .title")).to_have_text(["<b>Burn</b>"])
+    assert (page.locator(".cue").count(), page.locator("#outcome").inner_text()) == (0, "")
