@@ -3,11 +3,11 @@
 import math
 
 import pytest
-from generating import ABILITIES, COMBAT, EFFECTS, FRAME, NUMBERS, STATS, Author, Fight
+from generating import ABILITIES, COMBAT, EFFECTS, FRAME, NUMBERS, REAL_TIME, STATS, Author, Fight
 
 import buffkit
 
-SEEDS = [seed + COMBAT * (seed % 3 == 1) for seed in range(25)]
+SEEDS = [seed + (COMBAT if seed % 3 == 1 else REAL_TIME * (seed % 5 == 0)) for seed in range(25)]
 ROUND = {
     None: lambda value: value,
     "down": lambda value: math.floor(value + 1e-9),

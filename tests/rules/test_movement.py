@@ -159,3 +159,27 @@ def test_the_log_can_tell_the_causes_of_all_that_movement_does(arena):
     world.tick(2)
     told = " ".join(cause.text for entry in log for cause in entry.causes)
     assert all(words in told for words in ("orc crosses a border", "arrow crosses", "meets an area", "no further"))
+
+
+def test_a_preview_waits_for_the_end_of_a_charge(arena):
+    world, orc = arena(
+        """
+        abilities: {charge: {do: {apply: charging}}}
+        effects:
+          charging:
+            motion: {to: "first(enemies(owner))", speed: 5, within: 1}
+            on: {destroyed: {damage: 7, to: "enemies(owner, 2)"}}
+        """
+    )
+    hero = world.spawn(position=(6, 0), abilities=["charge"])
+    assert hero.preview("charge")[orc].damage.mean == 7
+
+
+def test_an_actor_that_is_adopted_in_mid_walk_goes_on_from_where_it_is_put(arena):
+    world, orc = arena(CONTENT)
+    orc.walk((1, 0))
+    world.tick(1)
+    other = World(world.content, space=Walls([((3, -9), (3, 9))]))
+    guest = other.adopt(orc.leave(), position=(0, 2))
+    other.tick(1)
+    assert (orc.position, guest.position) == ((5, 0), (2.5, 2))

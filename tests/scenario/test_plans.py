@@ -1,12 +1,11 @@
 """Plans and fights beyond their rulings: outcomes, frame lengths, functions as plans, and mistakes."""
 
 import json
-import os
 import random
 from importlib.resources import files
 
 import pytest
-from generating import ABILITIES, Author
+from generating import ABILITIES, Author, seeds
 from simulating import DUEL
 
 import buffkit
@@ -71,7 +70,7 @@ def test_the_demo_comes_out_the_same_in_any_frames(write, command):
     assert command("test", "--sync", write(DEMO)).code == 0
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("BUFFKIT_TEST_SEEDS", "8"))))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_a_generated_fight_is_the_same_saved_forked_in_uneven_frames_or_measured(write, command, seed):
     dice = random.Random(seed)
     aims = [{}, {"to": "enemies(caster)", "sort": "it.health"}, {"to": "pick(actors())"}, {"if": "chance(0.5)"}]

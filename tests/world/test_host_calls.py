@@ -2,11 +2,10 @@
 
 import contextlib
 import inspect
-import os
 import random
 
 import pytest
-from generating import Author, Fight
+from generating import Author, Fight, seeds
 from host_calls import INDIRECT, KINDS, questions
 
 import buffkit
@@ -14,7 +13,7 @@ from buffkit import UsageError, World
 from buffkit.bridge.calls import BY_NAME
 from buffkit.net import Replica
 
-SEEDS = range(int(os.environ.get("BUFFKIT_TEST_SEEDS", "25")) // 3)
+SEEDS = seeds(8)
 
 
 def members(cls):

@@ -1,18 +1,17 @@
 """After an interrupt at any moment the host gets the exception, and the world is whole."""
 
 import contextlib
-import os
 import random
 import signal
 import sys
 
 import pytest
-from generating import COMBAT, FRAME, Fight, content_for
+from generating import COMBAT, FRAME, Fight, content_for, seeds
 
 import buffkit
 from buffkit import World
 
-SEEDS = [seed + COMBAT * (seed % 3 == 1) for seed in range(int(os.environ.get("BUFFKIT_TEST_SEEDS", "25")) // 2)]
+SEEDS = [seed + COMBAT * (seed % 3 == 1) for seed in seeds(12)]
 CONTENT = """
 effects:
   dot: {duration: 10, period: 1, on: {period: {damage: 1}}}
@@ -53,7 +52,7 @@ def assert_is_whole(fight):
         assert not any(buff.ended for buff in actor.buffs)
         assert actor.dead or actor["health"] >= 0
         assert not (actor.dead and actor.casting)
-    copy = World.restore(world.content, world.save(), on_error=fight.errors.append)
+    copy = World.restore(world.content, world.save(), space=world.space, on_error=fight.errors.append)
     twin = world.fork(on_error=fight.errors.append)
     for each in (world, copy, twin):
         each.tick(1.5)
@@ -73,7 +72,7 @@ def test_an_interrupted_subscriber_loses_no_tick(arena, exception):
     with pytest.raises(exception):
         world.tick(5)
     assert (world.time, orc["health"]) == (1, 99)
-    again = World.restore(world.content, world.save())
+    again = World.restore(world.content, world.save(), space=world.space)
     again.tick(60)
     assert again.actor(orc.id)["health"] == 90
 

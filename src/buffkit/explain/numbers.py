@@ -49,7 +49,8 @@ def _of_pool(state: WorldState, actor: ActorState, pool: PoolDef) -> _Parts:
     # A dead actor's health is 0 whatever its minimum.
     bounds = {"min": min(held.low, value), "max": held.high}
     parts = {"base": value, "bonus": 0.0, "modifiers": (), "ignored": (), "modified": value, "rounding": None}
-    return {**parts, **bounds}, {"min": pool.low, "max": pool.high}
+    formulas = {"min": pool.low, "max": pool.high, "regen": pool.regen}
+    return {**parts, **bounds, "regen": 0.0 if held.flow is None else held.flow.rate}, formulas
 
 
 def _of_stat(bridge: Bridge, actor: ActorState, stat: StatDef) -> _Parts:

@@ -99,6 +99,8 @@ class Rehearsal:
                 self.coming.add(sender)
             elif isinstance(sender, BuffState) and not sender.effect.instant:
                 self.tally[sender.owner.id, "gains", sender.effect.name] = 1.0
+                if sender.effect.motion_speed is not None and not sender.effect.motion_stays:
+                    self.coming.add(sender)
         elif not isinstance(target, ActorState):
             return
         elif type is events.DAMAGE_TAKEN:

@@ -76,11 +76,13 @@ class Explanation:
     max: float
     """The current upper bound."""
     formulas: Mapping[str, str]
-    """The text of `base`, `min` and `max`, for those that are formulas."""
+    """The text of `base`, `min`, `max` and `regen`, for those that are formulas."""
     inputs: Mapping[str, float]
     """The values of the actor's stats and pools that those formulas read."""
     complete: bool = True
     """False if the parts do not give the value, because a formula failed or something is hidden from a replica."""
+    regen: float = 0.0
+    """What a pool gains in a second."""
 
     @property
     def text(self) -> str:
@@ -103,6 +105,8 @@ class Explanation:
             rows.append((f">= {exact(self.min)}", "its min" + self._source("min")))
         if max(whole, self.min) > self.max or (is_pool and self.max < math.inf):
             rows.append((f"<= {exact(self.max)}", "its max" + self._source("max")))
+        if self.regen:
+            rows.append((f"{signed('add', self.regen)}/s", "its regen" + self._source("regen")))
         if not self.complete:
             rows.append(("?", "and something that failed, or that this client cannot see"))
         rows += [(f"({signed(part.operation, part.amount)})", part.text + source(part.place)) for part in self.ignored]

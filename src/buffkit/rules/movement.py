@@ -104,7 +104,7 @@ def follow(state: WorldState, actor: ActorState, course: Course) -> None:
     within = 0.0 if buff is None else _within(buff)
     if speed != course.speed or id != course.motion or goal != course.goal or within != course.within:
         if goal != course.goal:
-            course.is_closing = False
+            course.is_closing = course.meets_wall = False
         course.speed, course.motion, course.goal, course.within = speed, id, goal, within
         steer(state, actor, course)
     if not actor.motions and course.walk_x == 0.0 and course.walk_y == 0.0:
@@ -156,14 +156,14 @@ def _speed_of(state: WorldState, thing: object) -> float:
 class Leg:
     """From (x, y) to (end_x, end_y), in `seconds`, at (vx, vy). As it is made, the actor stands for good."""
 
-    __slots__ = ("end_x", "end_y", "is_closing", "outcome", "seconds", "vx", "vy", "x", "y")
+    __slots__ = ("end_x", "end_y", "is_closing", "meets_wall", "outcome", "seconds", "vx", "vy", "x", "y")
 
     def __init__(self, x: float, y: float) -> None:
         self.x = self.end_x = x
         self.y = self.end_y = y
         self.vx = self.vy = 0.0
         self.seconds = INF
-        self.is_closing = False
+        self.is_closing = self.meets_wall = False
         self.outcome = ""
 
     def go(self, dx: float, dy: float, speed: float, length: float) -> None:
@@ -187,6 +187,7 @@ def _take_leg(state: WorldState, actor: ActorState, course: Course) -> bool:
     elif course.speed > 0.0 and course.motion == 0:
         _stride(state, leg, course, actor.radius, seconds)
     course.is_closing = leg.is_closing
+    course.meets_wall = leg.meets_wall
     course.outcome = leg.outcome
     if buff is not None and leg.outcome:
         timing.set_timer(state, ARRIVAL, buff.id, buff, 0)
@@ -247,10 +248,16 @@ def _carry(state: WorldState, leg: Leg, buff: BuffState, course: Course, seconds
     if course.is_closing and state.time >= course.until:
         # In a ring of chasers the catch was worked out from a velocity that has changed since.
         slack += (course.speed + goal_speed) * paths.STEP_SECONDS
+    elif buff.effect.motion_stays and _is_in_ring(buff.owner, course):
+        # They would close in on each other in ever shorter legs, without end.
+        slack += (course.speed + goal_speed) * limits.RAPID_SECONDS
     elif goal_speed > 0.0:
         slack += (course.speed + goal_speed) / SECOND
     if gap <= slack and not buff.effect.motion_stays:
         leg.outcome = "arrived"
+    elif course.meets_wall and state.time >= course.until:
+        # Asking the wall again would not do: a chaser's turning can free a little more room at every instant.
+        leg.outcome = "blocked"
     elif gap > slack and goal_speed == 0.0:
         dx, dy = geometry.heading(leg.x, leg.y, far_x, far_y)
         if _advance(state, leg, buff, dx, dy, course.speed, min(gap, course.speed * seconds)) == gap:
@@ -266,7 +273,9 @@ def _advance(state: WorldState, leg: Leg, buff: BuffState, dx: float, dy: float,
     if length <= 0.0:
         return 0.0
     if not buff.effect.motion_ignores_walls:
-        length = sliding.room(state, leg.x, leg.y, dx, dy, length, buff.owner.radius)
+        free = sliding.room(state, leg.x, leg.y, dx, dy, length, buff.owner.radius)
+        leg.meets_wall = 0.0 < free < length
+        length = free
     leg.go(dx, dy, speed, length)
     if length == 0.0:
         leg.outcome = "blocked"

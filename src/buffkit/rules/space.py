@@ -105,7 +105,7 @@ def move(state: WorldState, actor: ActorState, x: float, y: float) -> None:
     if course is not None:
         if paths.of_actor(state, actor, 0.0) == (x, y):
             return
-        course.is_moving = course.is_closing = False
+        course.is_moving = course.is_closing = course.meets_wall = False
         course.vx = course.vy = 0.0
         unsettle_course(state, actor)
         if state.feed is not None:

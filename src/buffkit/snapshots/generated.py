@@ -65,6 +65,7 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("within", "within", "number", 0.0),
         ("speed", "speed", "number", 0.0),
         ("is_closing", "is_closing", "flag", False),
+        ("meets_wall", "meets_wall", "flag", False),
         ("outcome", "outcome", "text", ""),
     ),
     Flight: (
@@ -441,6 +442,7 @@ class Copier:
         new.within = old.within
         new.speed = old.speed
         new.is_closing = old.is_closing
+        new.meets_wall = old.meets_wall
         new.outcome = old.outcome
 
     def copy_flight(self, old: Flight, new: Flight) -> None:

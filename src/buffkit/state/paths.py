@@ -19,6 +19,7 @@ class Course:
         "goal",
         "is_closing",
         "is_moving",
+        "meets_wall",
         "motion",
         "outcome",
         "renewed",
@@ -51,6 +52,8 @@ class Course:
         self.speed: Saved[float] = 0.0
         # The leg ends where a moving goal is caught up with.
         self.is_closing: Saved[bool] = False
+        # The leg ends where a motion meets a wall.
+        self.meets_wall: Saved[bool] = False
         # The reason with which the motion is about to end, or else empty.
         self.outcome: Saved[str] = ""
 

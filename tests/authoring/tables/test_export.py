@@ -2,18 +2,17 @@
 
 import csv
 import json
-import os
 import random
 from pathlib import Path
 
 import openpyxl
 import pytest
-from generating import Author, Fight
+from generating import Author, Fight, seeds
 from ruling_files import VALID, name_of
 
 import buffkit
 
-SEEDS = range(int(os.environ.get("BUFFKIT_TEST_SEEDS", "25")) // 5)
+SEEDS = seeds(5)
 DEMO = Path(buffkit.__file__).parent / "samples" / "demo.yaml"
 FORMS = pytest.mark.parametrize("form", ["balance.xlsx", "folder"])
 

@@ -1,0 +1,72 @@
+"""Random walks among random walls, areas and projectiles, held against plain geometry in every frame."""
+
+import math
+import os
+import random
+from itertools import pairwise
+
+import pytest
+
+import buffkit
+
+# In the first a chaser grazes a wall, and in the second four that chase each other come together.
+SEEDS = [0, 23, *range(1, int(os.environ.get("BUFFKIT_TEST_SEEDS", "25")) // 6)]
+CONTENT = {
+    "stats": {"speed": 6},
+    "effects": {
+        "marked": {},
+        "shoved": {"motion": {"to": "polar(owner, 9, 360 * random())", "speed": 40}},
+        "chasing": {"duration": 2, "motion": {"to": "caster", "speed": 7, "stay": True}},
+    },
+    "areas": {
+        "ring": {"radius": 1, "grow": 0.4, "follows": True, "affects": "all", "aura": "marked", "duration": 4},
+    },
+    "projectiles": {
+        name: {"pierce": "inf", "radius": 0.3, "duration": 3, "hits": "all", **path}
+        for name, path in {
+            "blade": {"orbit": {"radius": 2.5, "period": 0.9}},
+            "rocket": {"speed": 1, "accelerate": 6, "range": 50},
+            "mine": {"speed": 8, "accelerate": -9, "range": 50},
+        }.items()
+    },
+}
+
+
+def side(a, b, c):
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_nobody_leaves_a_room_or_slips_past_an_area_or_a_projectile(seed):
+    chance = random.Random(seed)
+
+    def spot():
+        return chance.uniform(-3, 3), chance.uniform(-3, 3)
+
+    angles = [math.tau * (corner + chance.uniform(-0.2, 0.2)) / 5 for corner in range(5)]
+    corners = [(9 * math.cos(angle), 9 * math.sin(angle)) for angle in angles]
+    room = list(pairwise([*corners, corners[0]]))
+    walls = buffkit.Walls([*room, *((spot(), chance.choice([spot(), *corners])) for _ in range(3))])
+    world = buffkit.World(buffkit.load(CONTENT), seed, space=walls)
+    actors = [world.spawn(position=spot(), stats={"speed": chance.choice([2, 6, 30])}) for _ in range(5)]
+    hits = set()
+    world.subscribe("projectile.hit", lambda shot, args: hits.add((shot.id, args.target)))
+    for _ in range(30):
+        actor, other = chance.sample(actors, 2)
+        actor.walk(spot())
+        other.buffs.add(chance.choice(["shoved", "chasing"]), actor)
+        shot = world.launch(chance.choice(list(CONTENT["projectiles"])), other, actor)
+        world.place_area("ring", chance.choice([shot, other]), actor)
+        for _ in range(12):
+            world.tick(1 / 30)
+            for actor in actors:
+                here = actor.position
+                assert all(side(*wall, here) > 0 for wall in room)
+                rings = [ring for ring in world.areas if math.dist(ring.position, here) <= ring.radius + 1e-9]
+                assert len(list(world.buffs.query(actor, "marked"))) == sum(
+                    walls.can_see(ring.position, here) for ring in rings
+                )
+                for shot in world.projectiles:
+                    is_touching = math.dist(shot.position, here) < shot.radius + actor.radius - 1e-6
+                    assert not is_touching or shot.caster == actor or (shot.id, actor) in hits
+    assert hits
