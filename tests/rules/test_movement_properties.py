@@ -9,8 +9,8 @@ import pytest
 
 import buffkit
 
-# In the first a chaser grazes a wall, and in the second four that chase each other come together.
-SEEDS = [0, 23, *range(1, int(os.environ.get("BUFFKIT_TEST_SEEDS", "25")) // 6)]
+# In the first three a chaser grazes a wall, four that chase each other meet, and a walker rattles between two walls.
+SEEDS = [0, 23, 69, *range(1, int(os.environ.get("BUFFKIT_TEST_SEEDS", "25")) // 8)]
 CONTENT = {
     "stats": {"speed": 6},
     "effects": {

@@ -25,6 +25,9 @@ from buffkit.state.world import WorldState, actor_frame, frame_of
 
 # A chase is looked along for a ring of chasers only this far.
 _LONGEST_RING: Final = 64
+# A walker that two walls hand back and forth, in this many legs so short, is wedged between them.
+_RATTLES: Final = 32
+_RATTLE: Final = 1e-4
 
 
 def why_cannot_walk(state: WorldState, actor: ActorState) -> str:
@@ -233,7 +236,8 @@ def _stride(state: WorldState, leg: Leg, course: Course, radius: float, seconds:
     if length == 0.0:
         dx, dy, length = sliding.slide(state, leg.x, leg.y, dx, dy, speed * seconds, radius)
         speed *= dx * course.walk_x + dy * course.walk_y
-    leg.go(dx, dy, speed, min(length, speed * seconds))
+    is_rattling = length < _RATTLE and state.firing is not None and state.firing.streak > _RATTLES
+    leg.go(dx, dy, speed, 0.0 if is_rattling else min(length, speed * seconds))
 
 
 def _carry(state: WorldState, leg: Leg, buff: BuffState, course: Course, seconds: float) -> None:
