@@ -22,7 +22,7 @@ RECORDS = {
     "SenderState BuffState CastState ProjectileState AreaState",
     "state.questions": "Query",
     "state.schedule": "Timer",
-    "state.work": "Queued Event Delay",
+    "state.work": "Queued Event Delay Countdown",
     "state.world": "WorldState",
 }
 # A save holds these as lists, which have no room for further fields.

@@ -1,20 +1,25 @@
-"""The verb by which an actor makes a choice in mid-action."""
+"""Verbs by which content does what a player does: make a choice, and use an ability."""
 
 from __future__ import annotations
 
 from typing import Final
 
+from buffkit.actions.combat_verbs import level_in
+from buffkit.actions.naming import named
 from buffkit.actions.value_types import as_actor, as_items
-from buffkit.actions.verb import Verb
+from buffkit.actions.verb import Verb, evaluate, places_in, source_of
 from buffkit.definitions.base import Action, Values
+from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import as_list, show
 from buffkit.rules import space
-from buffkit.schema.common import VALUE, WORD
-from buffkit.schema.kinds import Expr, Field, Local, Recipients
+from buffkit.rules.abilities import Terms, use_on_terms
+from buffkit.schema.common import BY_FORMULA, VALUE, WORD
+from buffkit.schema.kinds import Expr, Field, Local, Recipients, Ref
+from buffkit.schema.uses import TERMS
 from buffkit.state.questions import Query
-from buffkit.state.records import ActorState
+from buffkit.state.records import ActorState, CastState
 from buffkit.state.trace import NOTE
 from buffkit.state.world import Frame, WorldState
 
@@ -71,6 +76,42 @@ def _answer(state: WorldState, query: Query, actor: ActorState) -> object:
     return query.choices()[index]
 
 
+def terms_in(values: Values, frame: Frame) -> Terms:
+    formula: Formula | None = values["level"]
+    is_owned: bool = values["owned"]
+    level = 0 if formula is None and is_owned else level_in(formula, frame)
+    within = [frame.sender] if isinstance(frame.sender, CastState) else []
+    link = frame.state.cause
+    while within and link is not None and isinstance(link.sender, CastState):
+        within.append(link.sender)
+        link = link.parent
+    return Terms(level, evaluate(values["with"], frame), is_owned, within)
+
+
+class UseAbility(Action):
+    def __init__(self, values: Values) -> None:
+        super().__init__()
+        self.values = values
+        self.ability: AbilityDef | Formula = values["use"]
+        self.to: Formula = values["to"]
+        self.is_aimed = "to" in values.written
+        self.slot: int | None = values["as"]
+
+    def run(self, frame: Frame) -> None:
+        state = frame.state
+        targets = places_in(self.to.value(frame))
+        actor = source_of(self.values["from"], frame)
+        is_used = False
+        for target in targets:
+            frame.recipient = target
+            ability = named(self.ability, "ability", state.library.abilities, frame)
+            if ability is not None:
+                aim = target if self.is_aimed or ability.target != "self" else None
+                is_used |= not use_on_terms(state, actor, ability, aim, terms_in(self.values, frame)).refusal
+        if self.slot is not None:
+            frame.locals[self.slot] = is_used
+
+
 VERBS: Final[tuple[Verb, ...]] = (
     Verb(
         "ask",
@@ -91,5 +132,15 @@ VERBS: Final[tuple[Verb, ...]] = (
             Field("default", VALUE, "The answer of anyone who is not a player; by default the first option."),
             Field("as", Local(), "A local name for the answer. If `to` is a list, it is the list of their answers."),
         ),
+    ),
+    Verb(
+        "use",
+        "Has `from` use an ability at `to`, with every check and cost. If it is refused, nothing happens. The cast "
+        "whose handler runs this does not make the actor `busy`.",
+        UseAbility,
+        Ref("abilities", or_sender=True, as_map=BY_FORMULA),
+        "an ability's name, or `it` or `event.sender` to use the same ability as that cast",
+        Recipients("source", points=True),
+        TERMS,
     ),
 )

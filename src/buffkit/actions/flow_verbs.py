@@ -8,14 +8,15 @@ from buffkit.actions.fields import event_of
 from buffkit.actions.value_types import as_items
 from buffkit.actions.verb import Block, Served, Verb, run_traced
 from buffkit.actions.writes import Write
-from buffkit.definitions.base import Action, Later, Values
+from buffkit.clock import INF
+from buffkit.definitions.base import Action, Later, Values, clock_in
 from buffkit.dispatch import causes, tracing
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import as_number, round_down
 from buffkit.rules.timing import timer_after
-from buffkit.schema.common import CONDITION, FLAG, NUMBER, VALUE
+from buffkit.schema.common import CLOCK, CONDITION, FLAG, NUMBER, VALUE
 from buffkit.schema.kinds import Actions, Expr, Field, Local, Locals, MapOf, Recipients, Ref, Writes
-from buffkit.state import population
+from buffkit.state import countdowns, population
 from buffkit.state.records import ActorState
 from buffkit.state.schedule import DELAY
 from buffkit.state.work import Delay
@@ -89,6 +90,7 @@ class After(Action):
         self.seconds: Formula = values["after"]
         self.link: bool = values["link"]
         self.later: Later = values["do"]
+        self.clock = clock_in(values)
 
     def run(self, frame: Frame) -> None:
         state = frame.state
@@ -96,7 +98,11 @@ class After(Action):
         seconds = self.seconds.number(frame)
         if not (self.link and sender.ended):
             delay = Delay(self.later, sender, frame.event, frame.locals[:], causes.carry(state.cause), self.link)
-            if timer_after(state, DELAY, sender.id, delay, seconds, state.next_serial()) is not None:
+            if self.clock is not None and 0.0 < seconds < INF:
+                countdown = countdowns.make(countdowns.DELAY, self.clock, seconds, sender.owner, sender.caster, frame)
+                countdown.delay = delay
+                countdowns.start(state, countdown)
+            elif timer_after(state, DELAY, sender.id, delay, seconds, state.next_serial()) is not None:
                 population.join(state, self.later)
             tracing.note(state, "after", delay)
 
@@ -235,6 +241,11 @@ VERBS: Final[tuple[Verb, ...]] = (
         NUMBER,
         "seconds",
         fields=(
+            Field(
+                "clock",
+                CLOCK,
+                "Counts this event instead of seconds: the caster's, or in an effect the owner's.",
+            ),
             Field("link", FLAG, "If true, the actions do not run if `this` ends first.", False),
             Field("do", Actions(later=True), "What to do then.", required=True),
         ),

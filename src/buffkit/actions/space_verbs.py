@@ -11,7 +11,7 @@ from buffkit.actions.value_types import as_items
 from buffkit.actions.verb import FROM, OnActors, Served, Verb, evaluate, places_in, source_of
 from buffkit.clock import INF
 from buffkit.definitions.actors import ActorDef
-from buffkit.definitions.base import Action, Values
+from buffkit.definitions.base import Action, Values, clock_in
 from buffkit.definitions.numbers import StatDef
 from buffkit.definitions.senders import AbilityDef, AreaDef, ProjectileDef
 from buffkit.errors import HandlerError
@@ -19,8 +19,9 @@ from buffkit.formula.nodes import Constant, Formula, Node
 from buffkit.formula.values import finite, mismatch
 from buffkit.rules import actors, areas, movement, projectiles, releasing, space
 from buffkit.rules.checks import run_checks
-from buffkit.schema.common import BY_FORMULA, FLAG, NUMBER, PLACE
+from buffkit.schema.common import BY_FORMULA, CLOCK, FLAG, NUMBER, PLACE
 from buffkit.schema.kinds import Expr, Field, Local, MapOf, Recipients, Ref
+from buffkit.state import countdowns
 from buffkit.state.records import ActorState, ProjectileState
 from buffkit.state.world import Frame
 
@@ -100,6 +101,7 @@ class Spawn(Action):
         self.at: Formula | None = values["at"]
         self.stats: dict[StatDef, Formula] = values["stats"]
         self.duration: Formula | None = values["duration"]
+        self.clock = clock_in(values)
         self.slot: int | None = values["as"]
 
     def run(self, frame: Frame) -> None:
@@ -117,7 +119,14 @@ class Spawn(Action):
             actor.x, actor.y = space.locate(state, place)
         for stat, formula in self.stats.items():
             actors.set_first_base(actor, stat, formula.number(frame))
-        actors.summon(state, actor, summoner, INF if self.duration is None else self.duration.number(frame))
+        length = INF if self.duration is None else self.duration.number(frame)
+        if self.clock is None or not 0.0 < length < INF:
+            actors.summon(state, actor, summoner, length)
+            return actor
+        countdown = countdowns.make(countdowns.LIFETIME, self.clock, length, actor, summoner, frame)
+        actors.summon(state, actor, summoner, INF)
+        if not actor.gone:
+            countdowns.start(state, countdown)
         return actor
 
 
@@ -261,6 +270,7 @@ VERBS: Final[tuple[Verb, ...]] = (
             Field("at", PLACE, "Where; by default at `from`."),
             Field("stats", MapOf(NUMBER, keys="stats"), "Base values for its stats."),
             Field("duration", NUMBER, "Seconds until it dies."),
+            Field("clock", CLOCK, "Measures the duration in occurrences of this event for the new actor."),
             Field("as", Local(), "A local name for the new actor, for the rest of the handler."),
         ),
     ),

@@ -239,11 +239,13 @@ class PydanticSchema:
 
     def define_actions(self, name: str, steps: Mapping[str, Record]) -> None:
         records = {**{verb.name: verb.record for verb in self.verbs.values()}, **steps}
+        # The step `use` has other keys than the action.
+        prefixes = {verb: "step_" if verb in steps and verb in self.verbs else "verb_" for verb in records}
         bare = [verb.name for verb in self.verbs.values() if verb.bare]
 
         def choose(value: object) -> str:
             found = verbs_in(value, records) if isinstance(value, dict) else []
-            return f"record verb_{found[0]}" if len(found) == 1 else "other"
+            return f"record {prefixes[found[0]]}{found[0]}" if len(found) == 1 else "other"
 
         def check(value: object) -> str | None:
             if isinstance(value, dict):
@@ -256,7 +258,9 @@ class PydanticSchema:
                 )
             return None if value in bare else f"expected an action, such as {{damage: 5}}, but got {describe(value)}"
 
-        branches = {f"record verb_{verb}": self.record(record, "verb_") for verb, record in records.items()}
+        branches = {
+            f"record {prefixes[verb]}{verb}": self.record(record, prefixes[verb]) for verb, record in records.items()
+        }
         self.define(name, _union(choose, {**branches, "other": _leaf(check, {"enum": bare})}))
         self.define(name + "s", _by_shape(_ref(name), cs.list_schema(_ref(name))))
 

@@ -33,10 +33,14 @@ def span(length: float, clock: ClockDef | None) -> str:
     """A length of time: in seconds, in turns or rounds, or in counts of some other event."""
     if clock is None:
         return f"{figure(length)} s"
-    event = clock.events[0]
-    if event.family not in ("turn", "round"):
-        return f"{figure(length)} x {event.name}"
-    return f"{figure(length)} {event.family}{'' if length == 1 else 's'}"
+    return counted(length, clock.events[0].name)
+
+
+def counted(count: float, event: str) -> str:
+    family = event.partition(".")[0]
+    if family not in ("turn", "round"):
+        return f"{figure(count)} x {event}"
+    return f"{figure(count)} {family}{'' if count == 1 else 's'}"
 
 
 def name_of(thing: object) -> str:

@@ -57,7 +57,7 @@ class Extensions:
             self.functions[name] = _function(name, function)
         hosted = {name: _verb(name, function) for name, function in self.given["verbs"].items()}
         steps = {name: step for name, step in STEPS.items() if name not in YIELDING_STEPS}
-        taken = {*RESERVED_VERBS, *RESERVED_KEYS, *(key for step in steps.values() for key in step.by_name)}
+        taken = {*RESERVED_VERBS, *RESERVED_KEYS, *(key for step in steps.values() for key in step.by_name)} - {"owned"}
         taken.update(field.name for verb in hosted.values() for field in verb.fields)
         for name, verb in hosted.items():
             clashes = [field.name for field in verb.fields if field.name in (*RESERVED_VERBS, *steps, *_COMMON_KEYS)]

@@ -11,7 +11,7 @@ from buffkit.content.source import Document, Written
 from buffkit.formula.syntax import spelt_number
 from buffkit.rules.ability_modifiers import PATH_GROUPS, PLAIN_PATHS
 from buffkit.schema import kinds
-from buffkit.schema.common import ABOUT, HANDLER, NUMBER, VALUE, is_long_handler
+from buffkit.schema.common import ABOUT, CLOCK, HANDLER, NUMBER, VALUE, is_long_handler
 from buffkit.schema.kinds import Field, Kind, Record, as_flag, verbs_in
 from buffkit.schema.sections import CONTENT
 from buffkit.schema.steps import STEPS
@@ -37,6 +37,8 @@ DEFINITIONS: dict[str, Kind] = {
     "curves": OwnKeys(NUMBER),
     "events": OwnKeys(ANYTHING),
     "rules": Record("rule", (Field("level", LEVEL, "The level at which the effect is applied."),)),
+    # In a table, the content's clock is one row, named for its event.
+    "clock": Record("clock", CLOCK.fields[1:]),
 }
 _CONSTANTS = {"true": True, "false": False, "inf": float("inf")}
 
@@ -49,6 +51,8 @@ def shape_of(kind: Kind, holder: Mapping[str, object], verbs: Verbs) -> Kind:
         return kind.as_map or kind
     if is_long_handler(holder):
         return HANDLER
+    if isinstance(kind, kinds.Steps) and "use" in holder:
+        return STEPS["use"]
     for verb in verbs_in(holder, verbs):
         return verbs[verb].record
     return next((STEPS[key] for key in holder if key in STEPS), ANYTHING)
@@ -150,6 +154,9 @@ def definitions_in(documents: list[Document]) -> dict[str, list[tuple[str, Any]]
                 levels = [(entry.key, entry.value) for entry in section.entries()]
                 levels += [] if isinstance(section.value, dict) else [(str(item.value), 1) for item in section.items()]
                 found["rules"] += [(name, {} if level == 1 else {"level": level}) for name, level in levels]
+            elif section.key == "clock" and section.value is not None:
+                clock: Any = in_full(CLOCK, section.value)
+                found["clock"] = [(str(clock.get("event")), {key: clock[key] for key in clock if key != "event"})]
             elif section.key in found and isinstance(section.value, dict):
                 found[section.key] += [(name, {} if value is None else value) for name, value in section.value.items()]
     return {section: entries for section, entries in found.items() if entries}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from buffkit.actions.shields import shield_handler
 from buffkit.actions.space_verbs import Destination
 from buffkit.actions.value_types import ACTOR
+from buffkit.content import clocks
 from buffkit.content.ability_modifiers import link_ability_modifiers
 from buffkit.content.charts import fill_curve, fill_lookup, relate_teams
 from buffkit.content.circles import check_circles, live_graph, pools_in_order
@@ -20,15 +21,17 @@ from buffkit.content.lint import lint
 from buffkit.content.macros import check_unused_macros
 from buffkit.content.plans import link_plan
 from buffkit.content.records import RecordLinker, link_action, link_roster
+from buffkit.content.references import find_events
 from buffkit.content.source import Document, Sections, Written
 from buffkit.content.tooltips import link_descriptions
 from buffkit.definitions.actors import ActorDef
-from buffkit.definitions.base import Definition, Values
+from buffkit.definitions.base import ClockDef, Definition, Values
 from buffkit.definitions.library import Library, ScenarioDef
-from buffkit.definitions.senders import EffectDef, SenderDef
+from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, SenderDef
 from buffkit.errors import Problem
 from buffkit.formula.nodes import Formula
 from buffkit.schema import sections as schema
+from buffkit.schema.common import CLOCK
 from buffkit.schema.kinds import Record
 from buffkit.state.sender_kinds import KINDS, SECTION_OF
 
@@ -48,6 +51,8 @@ def link(documents: list[Document], extensions: Extensions) -> tuple[Library, li
     library = linking.library
     sections = gather(linking, documents)
     declare(linking, sections)
+    clocks.find_default_clock(linking, documents)
+    _check_default_clock(linking)
     for name, curve in library.curves.items():
         fill_curve(linking, curve, sections["curves"][name])
     for name, lookup in library.lookups.items():
@@ -76,7 +81,7 @@ def link(documents: list[Document], extensions: Extensions) -> tuple[Library, li
     check_circles(linking, graph)
     library.pool_order = pools_in_order(library, graph)
     senders = library.senders()
-    counted = {event for sender in senders if sender.clock is not None for event in sender.clock.events}
+    counted = linking.counted
     heard = counted | {event for sender in senders for handler in sender.table.handlers for event in handler.events}
     library.counted_events = [event for event in library.events.types if event in counted]
     library.heard_events = [event for event in library.events.types if event in heard]
@@ -85,6 +90,7 @@ def link(documents: list[Document], extensions: Extensions) -> tuple[Library, li
         mark_impacts(linking)
         mark_fast_paths(linking)
         lint(linking, sections)
+        clocks.warn_of_seconds_that_never_pass(linking)
     return library, linking.problems
 
 
@@ -104,12 +110,42 @@ def _fill_sender(linking: Linking, sender: SenderDef, written: Written) -> None:
     if isinstance(sender, EffectDef) and sender.motion_speed is not None:
         to = sender.vars[sender.motion_slot]
         sender.vars[sender.motion_slot] = Formula(Destination(to.node), to.place, to.reads, to.written)
+    _give_default_clocks(linking, sender, written)
     if not sender.instant:
         return
     for name in ("on", *(field.name for field in KINDS[sender.kind].lasting)):
         if name in values.written and values[name] is not False:
             message = f"an {sender.kind} with 'do' is instant, so it cannot have '{name}'"
             linking.error(written.field(name), f"{message}; to make it last, write the actions under on: created")
+
+
+def _check_default_clock(linking: Linking) -> None:
+    """Its `skip_first` is linked wherever it is used, but its event must exist even if nothing uses it."""
+    default = linking.default_clock
+    if default is not None and not clocks.is_seconds(linking, default):
+        event = default.field("event") if isinstance(default.value, dict) else default
+        if event.value is not None and not event.broken:
+            find_events(linking, event, str(event.value))
+
+
+def _give_default_clocks(linking: Linking, sender: SenderDef, written: Written) -> None:
+    """To what has no field for one: a lockout that is a bare number, and `linger`."""
+
+    def default_for(length: Formula) -> ClockDef | None:
+        values = RecordLinker(linking, Scope(sender.kind, sender), CLOCK, written).clock(linking.default_clock)
+        if values is None:
+            clocks.note_length(linking, sender, length)
+        return None if values is None else ClockDef(values)
+
+    if isinstance(sender, AbilityDef):
+        for group, length in sender.lockout.items():
+            if not isinstance(written.field("lockout").field(group).value, dict) and (clock := default_for(length)):
+                sender.lock_clocks[group] = clock
+    elif isinstance(sender, AreaDef) and "linger" in sender.written:
+        if clocks.is_seconds(linking, written.field("clock")):
+            clocks.note_length(linking, sender, sender.linger)
+        else:
+            sender.linger_clock = default_for(sender.linger)
 
 
 def _fill_actors(linking: Linking, sections: Sections) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from buffkit.content.extensions import Extensions
 from buffkit.content.source import Written
-from buffkit.definitions.base import Handler, Later, Values
+from buffkit.definitions.base import Definition, Handler, Later, Values
 from buffkit.definitions.library import Library
 from buffkit.definitions.senders import SenderDef
 from buffkit.errors import Place, Problem
@@ -41,6 +41,11 @@ class Linking:
         self.has_tags_by_formula = False
         self.tags_tested: dict[str, Place] = {}
         self.emitted: set[str] = set()
+        self.default_clock: Written | None = None
+        self.counted: set[EventType] = set()
+        # For each definition: those that it names, and its fields that count seconds.
+        self.named_by: dict[Definition, list[Definition]] = {}
+        self.in_seconds: dict[Definition, list[Place]] = {}
         # For `content.lint`: each action with where it stands, and the tags that handlers test on damage.
         self.actions: list[PlacedAction] = []
         self.damage_tags_tested: set[str] = set()

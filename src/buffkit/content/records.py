@@ -13,6 +13,7 @@ from buffkit.actions.signal_verbs import CallHost
 from buffkit.actions.strikes import FullStrike
 from buffkit.actions.value_types import ACTOR
 from buffkit.actions.verb import Block
+from buffkit.content import clocks
 from buffkit.content.digest import fingerprint
 from buffkit.content.formulas import link_formula, link_write
 from buffkit.content.linking import Linking, PlacedAction, Scope
@@ -29,14 +30,24 @@ from buffkit.content.references import (
 )
 from buffkit.content.source import Written
 from buffkit.definitions.actors import Roster
-from buffkit.definitions.base import HEAR_OWNER, HEAR_SELF, HEARING, Action, Handler, Later, Values
+from buffkit.definitions.base import (
+    HEAR_OWNER,
+    HEAR_SELF,
+    HEARING,
+    Action,
+    Definition,
+    Handler,
+    Later,
+    Values,
+    clock_in,
+)
 from buffkit.definitions.library import Step
 from buffkit.definitions.senders import SenderDef
 from buffkit.events import EventType
 from buffkit.formula.nodes import ANY, Formula, Node
 from buffkit.generating import BLOCK
 from buffkit.schema import kinds
-from buffkit.schema.common import BY_FORMULA, HANDLER, PLACE, VALUE, is_long_handler
+from buffkit.schema.common import BY_FORMULA, CLOCK, HANDLER, PLACE, VALUE, is_long_handler
 from buffkit.schema.kinds import Field, Kind, Record, as_flag, verbs_in
 from buffkit.tags import fold, lineage
 
@@ -82,7 +93,23 @@ class RecordLinker:
             if written.value is None:
                 written.value = kinds.BROKEN if field.required else field.default
             self.values.linked[field.name] = self.field(field, written)
+        if self.record.name in clocks.MEASURED and "clock" in blank:
+            self.follow_default_clock()
         return self.values
+
+    def follow_default_clock(self) -> None:
+        name = self.record.name
+        if "clock" not in self.values.written and clocks.takes_default(self.linking, self.scope, name, self.values):
+            self.values.written.add("clock")
+            self.values.linked["clock"] = self.clock(self.linking.default_clock)
+        clocks.note_counting(self.linking, self.scope, name, self.values)
+
+    def clock(self, written: Written | None) -> Values | None:
+        if written is None or clocks.is_seconds(self.linking, written):
+            return None
+        values = RecordLinker(self.linking, self.scope, CLOCK, written).link()
+        self.linking.counted.update(values["event"] or ())
+        return values
 
     def field(self, field: Field, written: Written) -> object:
         kind = field.kind
@@ -119,8 +146,13 @@ class RecordLinker:
             case kinds.Tag():
                 return self.tag(kind, written)
             case kinds.Ref():
-                return link_reference(self.linking, self.scope, kind, written)
+                found = link_reference(self.linking, self.scope, kind, written)
+                if isinstance(found, Definition) and self.scope.sender is not None:
+                    self.linking.named_by.setdefault(self.scope.sender, []).append(found)
+                return found
             case Record():
+                if kind is CLOCK:
+                    return self.clock(written)
                 if kind.switch and as_flag(value) is False:
                     return None
                 return RecordLinker(self.linking, self.scope, kind, written).link()
@@ -362,6 +394,7 @@ def link_handler(linking: Linking, outer: Scope, written: Written, event: str) -
     handler.order = values["order"]
     handler.condition = values["if"]
     handler.cooldown = values["cooldown"]
+    handler.clock = clock_in(values)
     handler.repeat = values["repeat"]
     scope.slots.handler = handler
     handler.locals = scope.slots.close(outer.sender, key)

@@ -144,6 +144,7 @@ class Handler:
         self.rank = 0
         self.condition: Formula | None = None
         self.cooldown: Formula | None = None
+        self.clock: ClockDef | None = None
         self.repeat: Formula | None = None
         self.locals = 0
         # A shield is heard in turn like a handler, but is no link in a chain of causes.
@@ -175,3 +176,8 @@ class ClockDef:
         self.events: list[EventType] = values["event"] or []
         self.of_caster: bool = values["of"] == "caster"
         self.skip_first: Formula | None = values["skip_first"]
+
+
+def clock_in(values: Values | None) -> ClockDef | None:
+    """That of a record which may have one. `None` is seconds."""
+    return None if values is None or values.linked.get("clock") is None else ClockDef(values["clock"])

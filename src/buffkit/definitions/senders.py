@@ -17,6 +17,7 @@ from buffkit.definitions.base import (
     Reading,
     Template,
     Values,
+    clock_in,
     refuse_endless,
 )
 from buffkit.definitions.inputs import InputRules
@@ -71,14 +72,17 @@ class SenderDef(Definition):
         self.written = values.written
         self.script = values["script"]
         self.heard = 0 if self.script is None else events.bits(*events.BUILT_IN)
-        self.clock = None if values.linked.get("clock") is None else ClockDef(values["clock"])
+        self.clock = clock_in(values)
         self.period = values.linked.get("period")
         if self.period is not None and self.period.fixed and self.period.amount > 0.0:
             self.fixed_period = max(1.0, to_units(self.period.amount))
         self.rate = values.linked.get("rate")
         self.limit = values.linked.get("limit")
         if self.rate is not None and self.clock is not None:
-            values.complain("rate", "'rate' cannot go with 'clock': counted events do not run faster or slower")
+            values.complain(
+                "rate",
+                "'rate' cannot go with 'clock': counted events do not run faster; write 'clock: seconds'",
+            )
         if values.linked.get("do") is not None:
             self.add_handler(values["do"])
         for handler in values["on"]:
@@ -111,10 +115,18 @@ class AbilityDef(SenderDef):
         self.cooldown: Formula | None = values["cooldown"]
         self.charges: Formula = values["charges"]
         self.cast_time: Formula = values["cast_time"]
-        self.lockout: dict[str, Formula] = values["lockout"]
+        locks: dict[str, Formula | Values] = values["lockout"]
+        self.lockout: dict[str, Formula] = {
+            group: lock["time"] if isinstance(lock, Values) else lock for group, lock in locks.items()
+        }
+        # Of the groups that are not locked for seconds.
+        self.lock_clocks: dict[str, ClockDef] = {
+            group: clock for group, lock in locks.items() if isinstance(lock, Values) and (clock := clock_in(lock))
+        }
         self.blocked_by: list[str] = values["blocked_by"]
         channel: Values | None = values["channel"]
         self.channels = channel is not None
+        self.channel_clock = clock_in(channel)
         self.channel_duration: Formula | None = None if channel is None else channel["duration"]
         self.period = None if channel is None else channel["period"]
         self.costs = [Cost(pool, formula) for pool, formula in self.cost.items()]
@@ -308,6 +320,7 @@ class AreaDef(SenderDef):
         refuse_endless(values, "grow")
         self.aura: EffectDef | None = values["aura"]
         self.linger: Formula = values["linger"]
+        self.linger_clock: ClockDef | None = None
         self.reoffer: Formula | None = values["reoffer"]
         if self.reoffer is not None and "aura" not in values.written:
             values.complain("reoffer", "'reoffer' needs an 'aura' to offer")

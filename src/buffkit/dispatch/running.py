@@ -6,11 +6,12 @@ from collections.abc import Callable
 from typing import Final, TypeVar
 
 from buffkit import limits
-from buffkit.clock import deadline
+from buffkit.clock import INF, deadline
 from buffkit.definitions.base import NOWHERE, Action, Handler
 from buffkit.dispatch import causes, tracing
 from buffkit.errors import HandlerError, StoppedError, Suspension
 from buffkit.formula.values import round_down
+from buffkit.state import countdowns
 from buffkit.state.live import number_or
 from buffkit.state.records import BuffState, SenderState
 from buffkit.state.trace import HANDLER, SUBSCRIBER, Why
@@ -43,7 +44,7 @@ def run_handler(state: WorldState, sender: SenderState, handler: Handler, event:
         if handler.condition is not None and not handler.condition.truth(frame):
             return
         if handler.cooldown is not None:
-            _start_cooldown(state, sender, handler.key, handler.cooldown.number(frame))
+            _start_cooldown(frame, handler, handler.cooldown.number(frame))
     except HandlerError as error:
         state.report(error)
         return
@@ -76,10 +77,15 @@ def _may_repeat(state: WorldState, sender: SenderState, handler: Handler, event:
     return causes.runs_of(state.cause, sender, handler) <= round_down(times)
 
 
-def _start_cooldown(state: WorldState, sender: SenderState, key: str, seconds: float) -> None:
+def _start_cooldown(frame: Frame, handler: Handler, seconds: float) -> None:
+    sender = frame.sender
+    if handler.clock is not None:
+        if not countdowns.cool_down(frame, handler, handler.clock, seconds):
+            return
+        seconds = INF
     if sender.cooldowns is None:
         sender.cooldowns = {}
-    sender.cooldowns[key] = deadline(state.time, seconds)
+    sender.cooldowns[handler.key] = deadline(frame.state.time, seconds)
 
 
 def run_actions(state: WorldState, body: Action, frame: Frame, cause: ChainLink | None) -> None:

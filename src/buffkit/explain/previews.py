@@ -15,12 +15,19 @@ from buffkit.handles.actor import Actor
 from buffkit.handles.preview import Outcome, Preview, Spread
 from buffkit.handles.results import Refusal, UseResult, use_result
 from buffkit.portable_math import total
+from buffkit.rules.abilities import Terms
 from buffkit.rules.senders import living_senders
 from buffkit.state.set_rolls import HIGHEST, LOWEST, spread_rolls
 
 
 def preview(
-    actor: Actor, ability: AbilityDef, aim: object, seconds: float | None, samples: int, calls: bool
+    actor: Actor,
+    ability: AbilityDef,
+    aim: object,
+    seconds: float | None,
+    samples: int,
+    calls: bool,
+    terms: Terms | None,
 ) -> Preview:
     bridge = actor._bridge
     ahead = None if seconds is None else min(validation.number(seconds, "seconds", 0), limits.LONGEST_TICK)
@@ -37,7 +44,7 @@ def preview(
 
     def rehearse(rolls: tuple[float, ...]) -> Tally:
         nonlocal drew, is_cut
-        rehearsal = Rehearsal(bridge, actor._record, aim, rolls, calls)
+        rehearsal = Rehearsal(bridge, actor._record, aim, rolls, calls, terms)
         rehearsal.play(ability, ahead)
         problems.update(rehearsal.problems)
         is_cut |= rehearsal.is_waiting()

@@ -6,13 +6,14 @@ from functools import partial
 from typing import Any, cast
 
 from buffkit.bridge.bridge import Bridge
-from buffkit.bridge.wording import credit, exact, figure, known, name_of, span, spelt
+from buffkit.bridge.wording import counted, credit, exact, figure, known, name_of, span, spelt
 from buffkit.definitions.senders import EffectDef
 from buffkit.explain.hits import party
 from buffkit.explain.tooltips import message_of
 from buffkit.formula.nodes import Formula
 from buffkit.handles.results import CommitReason, Refusal, UseReason, Wording
 from buffkit.rules.abilities import Attempt
+from buffkit.state.countdowns import event_names, lock_of
 from buffkit.state.records import ActorState, BuffState, SenderState
 from buffkit.state.trace import Ledger
 from buffkit.state.work import Application
@@ -79,7 +80,9 @@ def _unmet(bridge: Bridge, refused: SenderState, requires: Formula) -> Refusal:
 def _waiting(attempt: Attempt) -> str:
     ability = attempt.cast.ability
     if attempt.word:
-        return f"{ability.title} is locked for {span(attempt.needed, None)} more, by the lockout {attempt.word}"
+        lock = lock_of(attempt.caster, attempt.word)
+        left = span(attempt.needed, None) if lock is None else counted(attempt.needed, event_names(lock)[0])
+        return f"{ability.title} is locked for {left} more, by the lockout {attempt.word}"
     left = span(attempt.needed, ability.clock)
     return f"{ability.title} is ready in {left}" if attempt.needed else f"{ability.title} has no charges"
 

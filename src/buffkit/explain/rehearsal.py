@@ -28,10 +28,22 @@ Tally = dict[tuple[int, str, str], float]
 
 
 class Rehearsal:
-    def __init__(self, bridge: Bridge, actor: ActorState, aim: object, rolls: tuple[float, ...], calls: bool) -> None:
+    def __init__(
+        self,
+        bridge: Bridge,
+        actor: ActorState,
+        aim: object,
+        rolls: tuple[float, ...],
+        calls: bool,
+        terms: abilities.Terms | None,
+    ) -> None:
         self.problems: dict[str, None] = {}
         self.left_out: dict[str, None] = {}
-        self.bridge, (caster, self.aim) = bridge.rehearsal_copy([actor, aim], None if calls else self.left_out)
+        given = {} if terms is None else terms.given
+        self.bridge, (caster, self.aim, *values) = bridge.rehearsal_copy(
+            [actor, aim, *given.values()], None if calls else self.left_out
+        )
+        self.terms = terms and abilities.Terms(terms.level, dict(zip(given, values, strict=True)), terms.is_owned, [])
         self.caster = cast(ActorState, caster)
         self.state = self.bridge.state
         self.state.set_rolls = self.set_rolls = SetRolls(rolls)
@@ -65,7 +77,7 @@ class Rehearsal:
     def use(self, state: WorldState, ability: AbilityDef) -> abilities.Attempt:
         assert state.why is not None
         self.ours.add(state.why.id)
-        return abilities.try_use(state, self.caster, ability, self.aim)
+        return abilities.try_use(state, self.caster, ability, self.aim, self.terms)
 
     def is_waiting(self) -> bool:
         return any(isinstance(thing, Delay) or not cast(CastState, thing).ended for thing in self.coming)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import Any
 
 from buffkit.bridge import validation
 from buffkit.bridge.bridge import Bridge
@@ -15,6 +16,7 @@ from buffkit.definitions.items import changes_nothing
 from buffkit.definitions.senders import AbilityDef, SenderDef
 from buffkit.errors import HandlerError, UsageError, brief
 from buffkit.formula.nodes import Formula
+from buffkit.handles.buff_manager import given_vars
 from buffkit.handles.results import Tooltip
 from buffkit.rules import charges, drafts
 from buffkit.state.records import ActorState, BuffState, CastState, SenderState
@@ -34,6 +36,8 @@ def of_definition(
     target: object,
     stacks: int,
     texts: Translation | None,
+    values: Mapping[str, Any] | None,
+    owned: bool,
 ) -> Tooltip:
     state = bridge.state
     definitions = validation.named({key: getattr(state.library, key) for key in DESCRIBED_SECTIONS}, section, "section")
@@ -49,9 +53,14 @@ def of_definition(
         # The environment's numbers are those of no actor definition.
         is_unknown = section == "actors" and caster is None
         return _render(bridge, definition, lambda: None if is_unknown else actor_frame(state, who), texts)
-    own = charges.level_of(state, who, definition) if isinstance(definition, AbilityDef) else 1
+    own = (
+        charges.level_of(state, who, definition)
+        if validation.flag(owned, "owned") and isinstance(definition, AbilityDef)
+        else 1
+    )
+    given = given_vars(bridge, definition, values)
     rank = max(1, own) if level is None else validation.level(level)
-    return _render(bridge, definition, lambda: drafts.draft(state, definition, who, rank, whom, count), texts)
+    return _render(bridge, definition, lambda: drafts.draft(state, definition, who, rank, whom, count, given), texts)
 
 
 def of_sender(bridge: Bridge, sender: SenderState, texts: Translation | None) -> Tooltip:

@@ -37,6 +37,7 @@ from buffkit.rules import (
     stats,
     teams,
 )
+from buffkit.rules.abilities import Terms
 from buffkit.state.live import touch
 from buffkit.state.records import ActorState
 from buffkit.state.world import WorldState
@@ -327,16 +328,51 @@ class Actor(Handle):
             releasing.release, self._record, definition, aim
         )
 
-    def use(self, ability: str, target: Place | None = None) -> UseResult:
-        """Use an ability. The result is false, with a `reason`, if it is refused."""
-        bridge = self._bridge
-        return use_result(bridge, use_ability(bridge, bridge.state, self._record, ability, target), True)
+    def _terms(
+        self, ability: AbilityDef, level: int | None, vars: Mapping[str, Any] | None, owned: bool
+    ) -> Terms | None:
+        if level is None and vars is None and owned is True:
+            return None
+        rank = 0 if level is None else validation.level(level)
+        return Terms(rank, given_vars(self._bridge, ability, vars), validation.flag(owned, "owned"), [])
 
-    def can_use(self, ability: str, target: Place | None = None) -> UseResult:
+    def use(
+        self,
+        ability: str,
+        target: Place | None = None,
+        *,
+        level: int | None = None,
+        vars: Mapping[str, Any] | None = None,
+        owned: bool = True,
+    ) -> UseResult:
+        """Use an ability. The result is false, with a `reason`, if it is refused.
+
+        `level` and `vars` replace the actor's level and the ability's formulas. With `owned=False`, as for a card or a
+        scroll, the actor need not have the ability, no charge is needed or spent, and the level defaults to 1.
+        """
+        bridge = self._bridge
+        if level is None and vars is None and owned is True:
+            return use_result(bridge, use_ability(bridge, bridge.state, self._record, ability, target), True)
+        definition, aim = self._ability(ability), self._target(target)
+        terms = self._terms(definition, level, vars, owned)
+        assert terms is not None
+        bridge.noting(calls.USE, self, definition.name, aim, level=terms.level or None, vars=terms.given, owned=owned)
+        return use_result(bridge, bridge.run(abilities.use_on_terms, self._record, definition, aim, terms), True)
+
+    def can_use(
+        self,
+        ability: str,
+        target: Place | None = None,
+        *,
+        level: int | None = None,
+        vars: Mapping[str, Any] | None = None,
+        owned: bool = True,
+    ) -> UseResult:
         """Whether `use` would succeed, and if not, why. This changes nothing and uses no random numbers."""
         definition = self._ability(ability)
         aim = self._target(target)
-        return use_result(self._bridge, self._bridge.ask(abilities.ask, self._record, definition, aim), False)
+        terms = self._terms(definition, level, vars, owned)
+        return use_result(self._bridge, self._bridge.ask(abilities.ask, self._record, definition, aim, terms), False)
 
     def preview(
         self,
@@ -346,6 +382,9 @@ class Actor(Handle):
         seconds: float | None = None,
         samples: int = 60,
         calls: bool = False,
+        level: int | None = None,
+        vars: Mapping[str, Any] | None = None,
+        owned: bool = True,
     ) -> Preview:
         """What `use` would do, up to the end of its projectiles and delays, or else in the next `seconds`.
 
@@ -353,7 +392,9 @@ class Actor(Handle):
         random. Your verbs and your functions for `call` are skipped. Pass `calls=True` to run them, if they change only
         the world that they are given.
         """
-        return self._bridge.preview(self, self._ability(ability), self._target(target), seconds, samples, calls)
+        definition = self._ability(ability)
+        terms = self._terms(definition, level, vars, owned)
+        return self._bridge.preview(self, definition, self._target(target), seconds, samples, calls, terms)
 
     def cast(
         self, ability: str, target: Place | None = None, *, level: int = 1, vars: Mapping[str, Any] | None = None
@@ -367,9 +408,19 @@ class Actor(Handle):
             abilities.cast_free, self._record, definition, rank, aim, given
         )
 
-    def cost(self, ability: str, target: Place | None = None) -> dict[str, float]:
+    def cost(
+        self,
+        ability: str,
+        target: Place | None = None,
+        *,
+        level: int | None = None,
+        vars: Mapping[str, Any] | None = None,
+        owned: bool = True,
+    ) -> dict[str, float]:
         """What a use would now take from each pool, with the modifiers that are in force."""
-        bill = self._bridge.ask(abilities.bill_for, self._record, self._ability(ability), self._target(target))
+        definition = self._ability(ability)
+        terms = self._terms(definition, level, vars, owned)
+        bill = self._bridge.ask(abilities.bill_for, self._record, definition, self._target(target), terms)
         return bill or {}
 
     def cooldown(self, ability: str) -> float:
@@ -382,7 +433,7 @@ class Actor(Handle):
         return max(self.cooldown(ability), drafts.cooldown(self._bridge.state, self._record, definition))
 
     def lockout(self, ability: str) -> float:
-        """Seconds until none of the groups in the ability's `lockout` is locked."""
+        """The time until none of the groups in the ability's `lockout` is locked: in seconds, or a clock's events."""
         return charges.lock_left(self._bridge.state, self._record, self._ability(ability))
 
     def charges(self, ability: str) -> int:

@@ -34,7 +34,7 @@ from buffkit.state.ties import goal_of, retie, retie_all
 # Only the server says who an actor is, and whether it lives.
 _FORESEEN_FIELDS = frozenset(
     {"stats", "pools", "buffs", "cooldowns", "locks", "cast", "side_casts", "recovery", "recasts"}
-    | {"position", "course", "facing"}
+    | {"counted_locks", "position", "course", "facing"}
 )
 _IDS_FOR_AN_INPUT = 1000
 

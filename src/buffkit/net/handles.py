@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NoReturn
 
 from buffkit import geometry
 from buffkit.actions.names import ModifiedNumber
 from buffkit.bridge import validation
+from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError, UnknownNameError, UsageError
 from buffkit.formula.nodes import Formula, Node
 from buffkit.handles.actor import Actor, Place
@@ -156,13 +157,35 @@ class ReplicaActor(Actor):
         aim = self._target(target)
         return aim and space.actor_or_point(self._bridge.state, aim)
 
-    def use(self, ability: str, target: Place | None = None) -> UseResult:
+    def _terms(self, ability: AbilityDef, level: int | None, vars: Mapping[str, Any] | None, owned: bool) -> None:
+        if level is not None or vars is not None or owned is not True:
+            raise UsageError("a client cannot pass level, vars or owned; only the server can")
+
+    def use(
+        self,
+        ability: str,
+        target: Place | None = None,
+        *,
+        level: int | None = None,
+        vars: Mapping[str, Any] | None = None,
+        owned: bool = True,
+    ) -> UseResult:
         """Ask the server, and show the predicted result at once. `Replica.on_answer` gets the real one."""
+        self._terms(self._ability(ability), level, vars, owned)
         result: UseResult = self._bridge.replica._use(Use(self._record, self._ability(ability), self._aim(target)))
         return result
 
-    def can_use(self, ability: str, target: Place | None = None) -> UseResult:
+    def can_use(
+        self,
+        ability: str,
+        target: Place | None = None,
+        *,
+        level: int | None = None,
+        vars: Mapping[str, Any] | None = None,
+        owned: bool = True,
+    ) -> UseResult:
         """What `use` would predict. It sends nothing."""
+        self._terms(self._ability(ability), level, vars, owned)
         use = Use(self._record, self._ability(ability), self._aim(target))
         result: UseResult = self._bridge.replica._predictor.judge(use)
         return result

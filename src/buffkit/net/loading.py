@@ -17,6 +17,7 @@ from buffkit.net import drift, hands, paths
 from buffkit.net.wire import PROVISIONAL, Json, units
 from buffkit.rules import busy, flights, pools, space, timing
 from buffkit.rules.paths import shape_of
+from buffkit.state import countdowns
 from buffkit.state.records import (
     ActorState,
     AreaState,
@@ -105,14 +106,22 @@ class Loader:
             self._load_buffs(actor, shown)
         if "cooldowns" in changed:
             actor.recharges = {key: _recharge(actor, key, held, lead) for key, held in record["cooldowns"].items()}
-        if "locks" in changed:
+        if "locks" in changed or "counted_locks" in changed:
             actor.locks = {group: units(until) - lead for group, until in record["locks"].items()}
+            self._load_counted_locks(actor, record["counted_locks"])
         if not changed.isdisjoint(("cast", "side_casts", "modifiers")):
             self._load_casts(actor, shown)
         self._load_unseen_modifiers(actor, shown.own.get("unseen_modifiers"))
         hands.load(actor, record, shown.own.get("queued"), self._aim, lead)
         if actor.id == 0:
             self.state.acting = None if record["acting"] is None else self.actor(record["acting"])
+
+    def _load_counted_locks(self, actor: ActorState, sent: Json) -> None:
+        for lock in countdowns.counted_by(actor, countdowns.LOCKOUT):
+            countdowns.count_by(self.state, lock, None)
+        for group, lock in sent.items():
+            countdown = countdowns.of_events(countdowns.LOCKOUT, [lock["event"]], lock["left"], actor)
+            countdowns.lock(self.state, actor, group, countdown)
 
     def load_stats(self, actor: ActorState, sent: dict[Any, Json]) -> None:
         """One that is hidden goes by its formula, which is the best guess that a prediction has."""

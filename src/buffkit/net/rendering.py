@@ -16,7 +16,8 @@ from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
 from buffkit.net import hands, paths
 from buffkit.net.wire import Json, number, point, seconds
-from buffkit.rules import buffs, busy, pools, space, stats
+from buffkit.rules import buffs, busy, pools, space, stats, timing
+from buffkit.state import countdowns
 from buffkit.state.paths import Course
 from buffkit.state.questions import Query
 from buffkit.state.records import (
@@ -205,6 +206,10 @@ class Renderer:
     def _actor(self, actor: ActorState) -> Json:
         acting = self.state.acting if actor.id == 0 else None
         cooldowns = {ability.name: [held.spent, _timer(held)] for ability, held in actor.recharges.items()}
+        counted = {
+            lock.key: [countdowns.event_names(lock)[0], number(timing.remaining(self.state, lock))]
+            for lock in countdowns.counted_by(actor, countdowns.LOCKOUT)
+        }
         rest = {
             "tags": written(actor.tags) or None,
             **self._place(actor),
@@ -214,7 +219,8 @@ class Renderer:
             "player": actor.player or None,
             "abilities": {ability.name: level for ability, level in actor.abilities.items()} or None,
             "cooldowns": cooldowns or None,
-            "locks": {group: seconds(until) for group, until in actor.locks.items()} or None,
+            "locks": {group: seconds(until) for group, until in actor.locks.items() if group not in counted} or None,
+            "counted_locks": counted or None,
             "cast": actor.cast and self._cast(actor.cast),
             "side_casts": [self._cast(cast) for cast in actor.side_casts] or None,
             **hands.written(self.state, actor),

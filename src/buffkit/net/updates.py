@@ -170,6 +170,7 @@ class Updates:
             "abilities": (table(self._named("abilities"), whole), {}),
             "cooldowns": (table(self._named("abilities"), cooldown), {}),
             "locks": (table(text, _TIME), {}),
+            "counted_locks": (table(text, row({"event": (text, REQUIRED), "left": (finite, REQUIRED)})), {}),
             "cast": (optional(cast), None),
             "side_casts": (many(cast), []),
             "recovery": (

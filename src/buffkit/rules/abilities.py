@@ -35,6 +35,7 @@ from buffkit.rules.drafts import reveal
 from buffkit.rules.ending import FINISHED, end
 from buffkit.rules.hiding import is_hidden_from
 from buffkit.rules.stats import has_any_tag, has_tag
+from buffkit.state import countdowns
 from buffkit.state.live import alter, note
 from buffkit.state.records import ActorState, CastState, Press, SenderState
 from buffkit.state.schedule import COMPLETION
@@ -48,6 +49,25 @@ _QUEUED: Final = "queued"
 _STARTED: Final = events.ABILITY_STARTED.bit
 _CAST_OUT: Final = events.CAST_OUT.bit
 _CAST_IN: Final = events.CAST_IN.bit
+
+
+class Terms:
+    """A use that is not simply one of the actor's own abilities as it has it, such as that of a card or a scroll.
+
+    A `level` of 0 is the actor's own, or 1 if it is not `is_owned`. The casts that it is `within` do not make it busy.
+    """
+
+    __slots__ = ("given", "is_owned", "level", "within")
+
+    def __init__(self, level: int, given: dict[str, object], is_owned: bool, within: list[CastState]) -> None:
+        self.level = level
+        self.given = given
+        self.is_owned = is_owned
+        self.within = within
+
+    def level_for(self, own: int) -> int:
+        """0 if the actor must have the ability and does not."""
+        return (self.level or own) if self.is_owned and own else 0 if self.is_owned else self.level or 1
 
 
 class Attempt:
@@ -99,12 +119,14 @@ class Attempt:
         return self.made
 
 
-def ask(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
+def ask(
+    state: WorldState, actor: ActorState, ability: AbilityDef, target: object, terms: Terms | None = None
+) -> Attempt:
     """Judge a use without making it, or spending a roll on it."""
     bookmark = Bookmark(state, actor)
     try:
-        attempt = _judge(state, actor, ability, target)
-        if attempt.refusal and ability.has_input:
+        attempt = judge(state, actor, ability, target, terms)
+        if attempt.refusal and ability.has_input and terms is None:
             _offer_to_queue(state, attempt)
         return attempt
     finally:
@@ -112,7 +134,7 @@ def ask(state: WorldState, actor: ActorState, ability: AbilityDef, target: objec
 
 
 def use(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
-    attempt = _judge(state, actor, ability, target)
+    attempt = judge(state, actor, ability, target)
     if not attempt.refusal:
         _start(state, attempt)
         return attempt
@@ -120,6 +142,18 @@ def use(state: WorldState, actor: ActorState, ability: AbilityDef, target: objec
         queueing.hold(state, attempt.cast, target is None)
     if state.trace is not None:
         tracing.note(state, "use", attempt)
+    return attempt
+
+
+def use_on_terms(state: WorldState, actor: ActorState, ability: AbilityDef, target: object, terms: Terms) -> Attempt:
+    """Such a use is never queued."""
+    attempt = judge(state, actor, ability, target, terms)
+    if attempt.refusal:
+        tracing.note(state, "use", attempt)
+        return attempt
+    _start(state, attempt, terms.given)
+    if attempt.made is not None and actor.cast in terms.within:
+        busy.take_over(state, attempt.made)
     return attempt
 
 
@@ -137,7 +171,7 @@ def use_queued(state: WorldState, actor: ActorState) -> None:
     if queued is None or queued.press is None:
         return
     try:
-        attempt = _judge(state, actor, queued.ability, None if queued.press.is_aimless else queued.target)
+        attempt = judge(state, actor, queued.ability, None if queued.press.is_aimless else queued.target)
         if not attempt.refusal:
             if attempt.made is not None and attempt.made.press is not None:
                 attempt.made.press.is_released = queued.press.is_released
@@ -149,17 +183,19 @@ def use_queued(state: WorldState, actor: ActorState) -> None:
         state.report(error)
 
 
-def try_use(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
+def try_use(
+    state: WorldState, actor: ActorState, ability: AbilityDef, target: object, terms: Terms | None = None
+) -> Attempt:
     """For a caller to whom a refusal is routine, and no news for the log. It neither queues nor will ever release."""
-    attempt = _judge(state, actor, ability, target)
+    attempt = judge(state, actor, ability, target, terms)
     if not attempt.refusal:
         if ability.has_input and attempt.made is not None and attempt.made.press is not None:
             attempt.made.press.is_unattended = True
-        _start(state, attempt)
+        _start(state, attempt, NO_FIELDS if terms is None else terms.given)
     return attempt
 
 
-def _start(state: WorldState, attempt: Attempt) -> None:
+def _start(state: WorldState, attempt: Attempt, given: dict[str, object] = NO_FIELDS) -> None:
     cast = attempt.made
     ability = attempt.ability
     actor = attempt.caster
@@ -170,7 +206,7 @@ def _start(state: WorldState, attempt: Attempt) -> None:
         return
     counting = ability_modifiers.keep(state, cast, True) if ability.modified else None
     if ability.vars:
-        senders.evaluate_vars(state, cast, NO_FIELDS)
+        senders.evaluate_vars(state, cast, given)
     if ability.lockout:
         charges.lock(state, cast)
     senders.admit(state, cast, None)
@@ -212,7 +248,10 @@ def _make_way(state: WorldState, attempt: Attempt) -> bool:
     finished = busy.recovering(state, actor)
     if finished is not None and busy.skips_recovery(ability, finished):
         busy.end_recovery(state, actor)
-    attempt.hindrance = busy.hindrance(state, actor, ability) if ability.input.is_concurrent else actor.cast
+    if ability.input.is_concurrent:
+        attempt.hindrance = busy.hindrance(state, actor, ability)
+    elif attempt.made is None or attempt.made.press is None or not attempt.made.press.is_aside:
+        attempt.hindrance = actor.cast
     attempt.refusal = "dead" if actor.dead else "" if attempt.hindrance is None else "busy"
     return not attempt.refusal
 
@@ -231,7 +270,9 @@ def _begin_cast_time(state: WorldState, cast: CastState) -> bool:
     return True
 
 
-def _judge(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> Attempt:
+def judge(
+    state: WorldState, actor: ActorState, ability: AbilityDef, target: object, terms: Terms | None = None
+) -> Attempt:
     level = charges.level_of(state, actor, ability) if ability.has_live_level else actor.abilities.get(ability, 0)
     if target is None:
         aim: object = actor
@@ -245,6 +286,11 @@ def _judge(state: WorldState, actor: ActorState, ability: AbilityDef, target: ob
             return attempt
         hindrance = busy.hindrance(state, actor, ability)
         number = recasts.next_number(state, actor, ability)
+    if terms is not None:
+        level = attempt.level = terms.level_for(level)
+        hindrance = None if hindrance in terms.within else hindrance
+        # A use that spends no charge is no part of a series of recasts.
+        number = number if terms.is_owned else 0
     if level == 0:
         attempt.refusal = "unknown"
     elif actor.dead:
@@ -269,10 +315,11 @@ def _judge(state: WorldState, actor: ActorState, ability: AbilityDef, target: ob
         attempt.refusal = "target"
     else:
         cast = attempt.made = CastState(ability, actor, level, aim)
-        if ability.has_input:
+        if ability.has_input or terms is not None:
             press = cast.press = Press()
-            press.number = number
-            press.is_aside = ability.input.is_concurrent
+            press.number = number or 1
+            press.is_borrowed = number == 0
+            press.is_aside = ability.input.is_concurrent or (terms is not None and actor.cast in terms.within)
         attempt.refusal = _last_checks(state, attempt, cast)
     return attempt
 
@@ -322,12 +369,15 @@ def _last_checks(state: WorldState, attempt: Attempt, cast: CastState) -> str:
     return "cost" if ability.costs and not can_pay(state, attempt, cast) else ""
 
 
-def bill_for(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> dict[str, float]:
+def bill_for(
+    state: WorldState, actor: ActorState, ability: AbilityDef, target: object, terms: Terms | None = None
+) -> dict[str, float]:
     """What a use would cost now, by pool. No roll is spent on it."""
     if toggles.switched_on(state, actor, ability) or recasts.next_number(state, actor, ability) > 1:
         return {}
     aim = actor if target is None else aim_at(state, ability, target)
-    frame = frame_of(state, CastState(ability, actor, max(1, charges.level_of(state, actor, ability)), aim))
+    own = max(1, charges.level_of(state, actor, ability))
+    frame = frame_of(state, CastState(ability, actor, own if terms is None else terms.level_for(own), aim))
     bookmark = Bookmark(state, actor)
     try:
         bill = {cost.pool.name: as_number(reveal(cost.formula, frame)) for cost in ability.costs}
@@ -424,9 +474,9 @@ def _pay_and_cast(state: WorldState, cast: CastState, bill: list[float]) -> None
             if state.payment is not None:
                 state.payment(cast, held.pool.name, bill[index])
     press = cast.press
-    if ability.cooldown is not None and (press is None or press.number == 1):
+    if ability.cooldown is not None and (press is None or (press.number == 1 and not press.is_borrowed)):
         charges.spend(state, cast)
-    if press is not None:
+    if press is not None and not press.is_borrowed:
         recasts.count(state, cast, press.number)
     _take_effect(state, cast)
     if cast.ended:
@@ -498,6 +548,10 @@ def _begin_channel(state: WorldState, cast: CastState) -> None:
     note(state, cast)
     cast.origin = state.time
     cast.expires = to_units(max(0.0, seconds))
+    clock = cast.ability.channel_clock
+    if clock is not None:
+        timing.start(state, cast, clock, cast.caster)
+        countdowns.judge_skip(cast, clock, frame_of(state, cast))
     timing.read_period(state, cast)
     timing.retime(state, cast)
     if cast.press is not None and cast.press.is_released:

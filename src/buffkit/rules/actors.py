@@ -11,7 +11,7 @@ from buffkit.definitions.senders import AbilityDef, EffectDef
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_now
 from buffkit.errors import HandlerError
-from buffkit.rules import busy, charges, pools, senders, space, stats, teams, timing
+from buffkit.rules import busy, charges, counting, pools, senders, space, stats, teams, timing
 from buffkit.rules.abilities import interrupt
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end, release_aura
@@ -185,6 +185,8 @@ def despawn(state: WorldState, actor: ActorState) -> None:
 
 def _clear_up(state: WorldState, actor: ActorState, reason: str) -> None:
     actor.departed = True
+    if actor.clocked:
+        counting.hand_over(state, actor)
     busy.let_go(state, actor)
     interrupt(state, actor, reason)
     for cast in [cast for cast in tied_to(actor) if isinstance(cast, CastState)]:

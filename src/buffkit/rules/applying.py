@@ -15,6 +15,7 @@ from buffkit.rules import buffs, copying, membership, senders, teams, timing
 from buffkit.rules.ending import make_room
 from buffkit.rules.merging import find_partner, merge_into
 from buffkit.rules.stats import immunity
+from buffkit.state import countdowns
 from buffkit.state.records import BETWEEN_TICKS, IN_TICK, AreaState, BuffState, Dose
 from buffkit.state.trace import Ledger
 from buffkit.state.work import Application
@@ -170,7 +171,7 @@ def _create(state: WorldState, application: Application, buff: BuffState, as_aur
     if effect.period is not None:
         timing.read_period(state, buff)
     if effect.clock is not None:
-        timing.judge_skip(buff, effect.clock, frame_of(state, buff))
+        countdowns.judge_skip(buff, effect.clock, frame_of(state, buff))
     timing.retime(state, buff)
     senders.attach_script(state, buff)
 

@@ -14,6 +14,7 @@ from buffkit.formula.values import finite
 from buffkit.rules import paths, senders, space, timing
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end, make_room, release_aura
+from buffkit.state import countdowns
 from buffkit.state.live import note, number_or
 from buffkit.state.records import ActorState, AreaState, ProjectileState, SenderState
 from buffkit.state.schedule import REOFFER
@@ -71,7 +72,7 @@ def place(
         index(state, area)
         note(state, area)
         timing.start(state, area, definition.clock, caster)
-        timing.judge_skip(area, definition.clock, frame)
+        countdowns.judge_skip(area, definition.clock, frame)
         timing.read_period(state, area)
         timing.retime(state, area)
         if definition.reoffer is not None:
@@ -116,6 +117,9 @@ def enter_area(state: WorldState, area: AreaState, actor: ActorState) -> None:
     if kept is not None:
         state.schedule.cancel(kept.linger)
         kept.linger = None
+        countdown = countdowns.lingering(kept)
+        if countdown is not None:
+            countdowns.drop(state, countdown)
     elif aura is not None:
         _offer_aura(state, area, aura, actor)
     if actor.id in area.members:

@@ -7,7 +7,7 @@ from buffkit.definitions.inputs import RECOVERY
 from buffkit.definitions.senders import AbilityDef
 from buffkit.rules import holding
 from buffkit.state.live import alter, number_or, touch
-from buffkit.state.records import ActorState, CastState, Hands, age, appended
+from buffkit.state.records import ActorState, CastState, Hands, Press, age, appended
 from buffkit.state.ties import untie_cast
 from buffkit.state.world import WorldState, frame_of
 
@@ -68,6 +68,20 @@ def take_up(state: WorldState, cast: CastState) -> None:
     else:
         cast.caster.cast = cast
     state.casts[cast.id] = cast
+
+
+def take_over(state: WorldState, cast: CastState) -> None:
+    """A cast that began inside another, and will outlast it, becomes the one that keeps the actor busy."""
+    actor = cast.caster
+    outer = actor.cast
+    if cast.ended or cast.press is None or cast.ability.input.is_concurrent or outer is None or outer.channelling:
+        return
+    outer.press = outer.press or Press()
+    outer.press.is_aside = True
+    cast.press.is_aside = False
+    actor.side_casts = sorted([outer, *[other for other in actor.side_casts if other is not cast]], key=age)
+    actor.cast = cast
+    touch(state, actor)
 
 
 def put_down(state: WorldState, cast: CastState, has_finished: bool) -> None:

@@ -8,6 +8,7 @@ from buffkit.dispatch.dormancy import is_active
 from buffkit.formula.values import round_down
 from buffkit.rules import timing
 from buffkit.rules.ability_modifiers import modified_level
+from buffkit.state import countdowns
 from buffkit.state.buff_index import candidates
 from buffkit.state.live import alter, note, number_or, touch
 from buffkit.state.records import ActorState, CastState, Recharge, appended
@@ -72,7 +73,13 @@ def cooldown_left(state: WorldState, actor: ActorState, ability: AbilityDef) -> 
 
 
 def lock_left(state: WorldState, actor: ActorState, ability: AbilityDef) -> float:
-    """Seconds until none of the ability's groups is locked."""
+    """The time until none of the ability's groups is locked: in seconds, or in events if one is on a clock."""
+    if actor.clocked:
+        counts = [
+            timing.remaining(state, lock) for group in ability.lockout if (lock := countdowns.lock_of(actor, group))
+        ]
+        if counts:
+            return max(counts)
     until = state.time
     for group in ability.lockout:
         until = max(until, actor.locks.get(group, 0))
@@ -88,8 +95,21 @@ def is_locked(state: WorldState, actor: ActorState, ability: AbilityDef) -> bool
 
 def lock(state: WorldState, cast: CastState) -> None:
     frame = frame_of(state, cast)
+    if cast.ability.lock_clocks:
+        _lock_by_clocks(frame, cast.ability)
+        return
     locks = {group: deadline(state.time, formula.number(frame)) for group, formula in cast.ability.lockout.items()}
     cast.caster.locks.update(locks)
+
+
+def _lock_by_clocks(frame: Frame, ability: AbilityDef) -> None:
+    for group, length in {group: formula.number(frame) for group, formula in ability.lockout.items()}.items():
+        clock = ability.lock_clocks.get(group)
+        if clock is None:
+            frame.actor.locks[group] = deadline(frame.state.time, length)
+        else:
+            countdown = countdowns.make(countdowns.LOCKOUT, clock, length, frame.actor, frame.actor, frame)
+            countdowns.lock(frame.state, frame.actor, group, countdown)
 
 
 def spend(state: WorldState, cast: CastState) -> None:
@@ -116,7 +136,7 @@ def spend(state: WorldState, cast: CastState) -> None:
             recharge.expiry_timer = timing.timer_for(state, recharge, None, RECHARGE, recharge.expires)
         else:
             timing.start(state, recharge, ability.clock, actor)
-            timing.judge_skip(recharge, ability.clock, frame_of(state, cast))
+            countdowns.judge_skip(recharge, ability.clock, frame_of(state, cast))
         alter(state, actor, ability.charges_impact)
 
 

@@ -7,13 +7,14 @@ from buffkit.clock import INF, SECOND
 from buffkit.definitions.senders import SenderDef
 from buffkit.dispatch.causes import spend_loop_turns
 from buffkit.dispatch.delivery import can_hear, raise_own
-from buffkit.rules import buffs, charges, projectiles, timing
+from buffkit.rules import buffs, charges, counting, projectiles, timing
 from buffkit.rules.checks import run_checks
 from buffkit.rules.ending import FINISHED, end
+from buffkit.state import countdowns
 from buffkit.state.live import note, touch
 from buffkit.state.records import AreaState, BuffState, CastState, ProjectileState, Recharge, SenderState, Timed, age
 from buffkit.state.sender_kinds import unknown_kind
-from buffkit.state.work import Event
+from buffkit.state.work import Countdown, Event
 from buffkit.state.world import Referee, WorldState
 
 
@@ -35,6 +36,8 @@ def tick(state: WorldState, sender: SenderState) -> None:
 def expire(state: WorldState, thing: Timed) -> None:
     if isinstance(thing, BuffState):
         buffs.expire(state, thing)
+    elif isinstance(thing, Countdown):
+        counting.finish(state, thing)
     elif isinstance(thing, Recharge):
         charges.restore(state, thing)
     elif isinstance(thing, ProjectileState):
@@ -46,9 +49,9 @@ def expire(state: WorldState, thing: Timed) -> None:
 class Clocks(Referee):
     def count(self, state: WorldState, event: Event) -> None:
         clocked = state.clocked if event.about is None else event.about.clocked
-        counting: list[Timed] = []
+        counted: list[Timed] = []
         for thing in sorted(clocked.values(), key=age):
-            if not _counts(thing, event):
+            if not (_advances(state, thing, event) if isinstance(thing, Countdown) else _counts(thing, event)):
                 continue
             if thing.skips:
                 thing.skips = False
@@ -57,15 +60,50 @@ class Clocks(Referee):
                 note(state, thing)
                 if state.library.follows_progress and isinstance(thing, BuffState):
                     touch(state, thing.owner)
-                counting.append(thing)
-        for thing in counting:
+                counted.append(thing)
+        for thing in counted:
+            # As with seconds, what waits on a cooldown is ready for all that comes at that moment.
+            if _is_due(thing, (countdowns.COOLDOWN, countdowns.LOCKOUT)):
+                expire(state, thing)
+        for thing in sorted(counted, key=_senders_age):
+            if _is_due(thing, (countdowns.DELAY,)) and _may_go_on(state, thing):
+                expire(state, thing)
+                run_checks(state)
             _pay_ticks(state, thing)
-        for thing in counting:
+        for thing in counted:
             # A thing that has ended has no counter.
             while thing.counter is not None and timing.expiry_due(thing) <= thing.elapsed and _may_go_on(state, thing):
                 expire(state, thing)
                 run_checks(state)
                 _pay_ticks(state, thing)
+
+
+def _is_due(thing: Timed, purposes: tuple[str, ...]) -> bool:
+    is_running = isinstance(thing, Countdown) and thing.counter is not None and thing.purpose in purposes
+    return is_running and thing.expires <= thing.elapsed
+
+
+def _senders_age(thing: Timed) -> int:
+    return thing.delay.sender.id if isinstance(thing, Countdown) and thing.delay is not None else thing.id
+
+
+def _advances(state: WorldState, countdown: Countdown, event: Event) -> bool:
+    """The dead have no turns, so a delay or a life that waits for those counts each round in which it had none."""
+    if countdowns.is_moot(countdown):
+        countdowns.drop(state, countdown)
+    counter = countdown.counter
+    if counter is None or countdown.id > event.horizon:
+        return False
+    names = countdowns.event_names(countdown)
+    counts = event.type.name in names
+    if countdown.purpose not in (countdowns.DELAY, countdowns.LIFETIME):
+        return counts
+    if event.type is events.ROUND_END and not counts:
+        counts = counter.dead and not countdown.is_current and names[0].startswith("turn.")
+        countdown.is_current = False
+    elif counts:
+        countdown.is_current = True
+    return counts
 
 
 def _pay_ticks(state: WorldState, thing: Timed) -> None:
@@ -78,20 +116,22 @@ def _pay_ticks(state: WorldState, thing: Timed) -> None:
 
 def _may_go_on(state: WorldState, thing: Timed) -> bool:
     """A period or duration that is a tiny part of a count can fall due without end, with or without handlers."""
-    if spend_loop_turns(state, 1, _definition_of(thing).place):
+    if spend_loop_turns(state, 1, _definition_of(state, thing).place):
         return True
     thing.period = INF
     return False
 
 
-def _definition_of(thing: Timed) -> SenderDef:
+def _definition_of(state: WorldState, thing: Timed) -> SenderDef:
+    if isinstance(thing, Countdown):
+        return state.library.nothing if thing.delay is None else thing.delay.sender.definition
     sender = thing.cast if isinstance(thing, Recharge) else thing
     assert isinstance(sender, SenderState)
     return sender.definition
 
 
 def _counts(thing: Timed, event: Event) -> bool:
-    clock = _definition_of(thing).clock
+    clock = timing.clock_of(thing)
     if clock is None or event.type not in clock.events:
         return False
     return can_hear(thing, event) if isinstance(thing, SenderState) else thing.id <= event.horizon

@@ -14,6 +14,7 @@ from buffkit.rules.charges import level_of
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState
 from buffkit.state.sender_kinds import blank_sender, unknown_kind
 from buffkit.state.set_rolls import SetRolls
+from buffkit.state.work import NO_FIELDS
 from buffkit.state.world import Frame, WorldState, frame_of
 
 
@@ -34,7 +35,13 @@ def reveal(formula: Formula, frame: Frame) -> object:
 
 
 def draft(
-    state: WorldState, definition: SenderDef, caster: ActorState, level: int, target: ActorState, stacks: float
+    state: WorldState,
+    definition: SenderDef,
+    caster: ActorState,
+    level: int,
+    target: ActorState,
+    stacks: float,
+    given: dict[str, object] = NO_FIELDS,
 ) -> Frame:
     """`target` is a buff's owner, and where an area lies."""
     sender = blank_sender(definition, caster)
@@ -54,7 +61,8 @@ def draft(
     sender.vars = [UNKNOWN] * len(definition.vars)
     frame = frame_of(state, sender)
     for slot, formula in enumerate(definition.vars):
-        sender.vars[slot] = _or_unknown(formula, frame)
+        name = definition.var_names[slot]
+        sender.vars[slot] = given[name] if name in given else _or_unknown(formula, frame)
     if isinstance(sender, BuffState):
         merge = sender.effect.merge
         most = None if merge is None else _or_unknown(merge.max_stacks, frame)

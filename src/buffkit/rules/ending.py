@@ -8,7 +8,7 @@ from buffkit import events
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_later, raise_own
 from buffkit.rules import busy, catching, flights, membership, paths, senders, space, timing
-from buffkit.state import population
+from buffkit.state import countdowns, population
 from buffkit.state.live import alter, note, number_or
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState
 from buffkit.state.schedule import LINGER
@@ -195,10 +195,15 @@ def exit_area(state: WorldState, area: AreaState, actor: ActorState) -> None:
 def release_aura(state: WorldState, area: AreaState, actor: ActorState) -> None:
     """End the aura of an actor that is outside, at once or after it has lingered."""
     buff = area.auras.get(actor.id)
-    if buff is None or buff.linger is not None:
+    if buff is None or buff.linger is not None or (state.clocked and countdowns.lingering(buff)):
         return
     seconds = number_or(area.area.linger, frame_of(state, area), 0.0)
-    if seconds > 0.0:
+    clock = area.area.linger_clock
+    if seconds > 0.0 and clock is not None:
+        countdown = countdowns.make(countdowns.LINGER, clock, seconds, actor, buff.caster, frame_of(state, area))
+        countdown.sender = buff
+        countdowns.start(state, countdown)
+    elif seconds > 0.0:
         buff.linger = timing.timer_after(state, LINGER, buff.id, buff, seconds)
     else:
         end(state, buff, "link")

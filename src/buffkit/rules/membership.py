@@ -7,6 +7,7 @@ from buffkit.dispatch.dormancy import is_active
 from buffkit.events import DORMANCY, EventType
 from buffkit.formula.values import FORGIVEN
 from buffkit.rules import senders, space, teams, timing
+from buffkit.state import countdowns
 from buffkit.state.live import alter, touch
 from buffkit.state.records import ActorState, AreaState, BuffState, appended
 from buffkit.state.ties import goal_of, retie
@@ -17,6 +18,8 @@ def join(state: WorldState, buff: BuffState) -> None:
     index(state, buff)
     if buff.effect.clock is not None:
         timing.start(state, buff, buff.effect.clock, counter_of(buff))
+        if buff.effect.clock.of_caster and buff.caster.departed:
+            buff.caster.clock_lost = state.serial
     changed(state, buff)
     if state.tracks_dormancy:
         buff.was_active = is_active(state, buff)
@@ -82,7 +85,7 @@ def leave(state: WorldState, buff: BuffState) -> None:
 def change_caster(state: WorldState, buff: BuffState, caster: ActorState) -> None:
     senders.change_caster(buff, caster)
     if buff.counter is not None:
-        timing.count_by(state, buff, counter_of(buff))
+        countdowns.count_by(state, buff, counter_of(buff))
 
 
 def changed(state: WorldState, buff: BuffState) -> None:
@@ -138,7 +141,9 @@ def track_dormancy_for(state: WorldState, types: list[EventType]) -> None:
 
 def counter_of(buff: BuffState) -> ActorState:
     clock = buff.effect.clock
-    return buff.caster if clock is not None and clock.of_caster else buff.owner
+    caster = buff.caster
+    is_casters = clock is not None and clock.of_caster and not caster.departed and buff.id > caster.clock_lost
+    return caster if is_casters else buff.owner
 
 
 def drop(buffs: list[BuffState] | None, buff: BuffState) -> None:

@@ -11,6 +11,7 @@ from buffkit.dispatch.delivery import raise_own
 from buffkit.events import EventType
 from buffkit.rules import buffs, membership, timing
 from buffkit.rules.ending import end
+from buffkit.state import countdowns
 from buffkit.state.buff_index import candidates
 from buffkit.state.live import touch
 from buffkit.state.records import BuffState
@@ -85,7 +86,7 @@ def merge_into(state: WorldState, buff: BuffState, newcomer: BuffState, merge: M
     refreshed = refresh != "keep" and buff.expires < INF
     clock = buff.effect.clock
     if clock is not None and refreshed and not merge.expire_each and abs(buff.expires - full) < 1e-9 * SECOND:
-        timing.judge_skip(buff, clock, _frame(state, buff, newcomer))
+        countdowns.judge_skip(buff, clock, _frame(state, buff, newcomer))
 
     carried = buff.carried
     if carried is not None and (carried.ended or carried.level != buff.level):

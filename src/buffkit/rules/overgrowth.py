@@ -7,7 +7,7 @@ from buffkit.definitions.senders import SenderDef
 from buffkit.dispatch import causes
 from buffkit.rules import actors, senders
 from buffkit.rules.ending import end
-from buffkit.state import delays
+from buffkit.state import countdowns, delays
 from buffkit.state.work import Delay
 from buffkit.state.world import WorldState
 
@@ -27,6 +27,9 @@ def cut(state: WorldState) -> None:
         for timer in state.schedule.pending():
             if isinstance(timer.subject, Delay) and timer.subject.later is key:
                 delays.cancel(state, timer)
+        for countdown in countdowns.running(state):
+            if countdown.delay is not None and countdown.delay.later is key:
+                countdowns.drop(state, countdown)
     else:
         summons = [actor for actor in state.actors.values() if actor.summoner and actor.definition.name == key]
         for actor in reversed(summons):

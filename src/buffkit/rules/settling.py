@@ -8,13 +8,13 @@ from buffkit import interrupts, limits
 from buffkit.definitions.library import Library
 from buffkit.dispatch import audience, causes
 from buffkit.dispatch.delivery import deliver
-from buffkit.dispatch.running import run_actions
 from buffkit.errors import HandlerError
 from buffkit.rules import (
     abilities,
     actors,
     areas,
     charges,
+    counting,
     deadlines,
     fast_paths,
     membership,
@@ -57,7 +57,7 @@ from buffkit.state.schedule import (
 )
 from buffkit.state.trace import TIMER, Trace, Why
 from buffkit.state.work import Application, Delay, Event
-from buffkit.state.world import Frame, Host, WorldState
+from buffkit.state.world import Host, WorldState
 
 _TIMERS_BETWEEN_POLLS: Final = 256
 
@@ -246,10 +246,7 @@ def _fire(state: WorldState, timer: Timer, subject: object) -> None:
         else:
             end(state, subject, "link")
     elif isinstance(subject, Delay):
-        if not (subject.linked and subject.sender.ended):
-            frame = Frame(state, subject.sender, subject.sender.owner, subject.event)
-            frame.locals = subject.locals
-            run_actions(state, subject.later.body, frame, subject.cause)
+        counting.run_delay(state, subject)
     elif isinstance(subject, ActorState) and kind == QUEUE:
         abilities.use_queued(state, subject)
     elif isinstance(subject, ActorState):

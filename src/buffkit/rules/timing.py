@@ -10,18 +10,20 @@ from buffkit.definitions.base import ClockDef
 from buffkit.errors import HandlerError
 from buffkit.formula.values import show
 from buffkit.state import delays
-from buffkit.state.live import holds, number_or
+from buffkit.state.countdowns import count_by
+from buffkit.state.live import number_or
 from buffkit.state.records import (
     IN_PARTIAL_TICK,
     IN_TICK,
     ActorState,
     BuffState,
+    CastState,
     Recharge,
     SenderState,
     Timed,
 )
 from buffkit.state.schedule import EXPIRY, KIND_BITS, LATE, RECHARGE, TICK, Timer, order_of
-from buffkit.state.world import Frame, WorldState, frame_of
+from buffkit.state.world import WorldState, frame_of
 
 RAPID: Final = int(limits.RAPID_SECONDS * SECOND)
 _INSTANT_WEIGHT: Final = limits.RAPID_IN_A_ROW // limits.INSTANT_IN_A_ROW
@@ -61,27 +63,21 @@ def full_length(thing: Timed) -> float:
     return thing.expires / SECOND
 
 
+def clock_of(thing: Timed) -> ClockDef | None:
+    """Of a sender or a recharge. An ability's own clock is that of its cooldown."""
+    if isinstance(thing, CastState):
+        return thing.ability.channel_clock if thing.channelling else None
+    if isinstance(thing, Recharge):
+        return thing.cast.ability.clock
+    return thing.definition.clock if isinstance(thing, SenderState) else None
+
+
 def start(state: WorldState, thing: Timed, clock: ClockDef | None, counter: ActorState) -> None:
     """Start a thing's own time from 0: in seconds, or in counts of the events that are about `counter`."""
     thing.origin = state.time
     if clock is not None:
         thing.rate = 0.0
         count_by(state, thing, counter)
-
-
-def count_by(state: WorldState, thing: Timed, counter: ActorState | None) -> None:
-    if thing.counter is not None:
-        del thing.counter.clocked[thing.id]
-        del state.clocked[thing.id]
-    thing.counter = counter
-    if counter is not None:
-        counter.clocked[thing.id] = thing
-        state.clocked[thing.id] = thing
-
-
-def judge_skip(thing: Timed, clock: ClockDef | None, frame: Frame) -> None:
-    if clock is not None and clock.skip_first is not None:
-        thing.skips = holds(clock.skip_first, frame)
 
 
 def stop(state: WorldState, thing: Timed) -> None:

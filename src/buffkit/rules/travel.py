@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from buffkit.rules import actors, freezing, pools, space
 from buffkit.rules.ending import end_links, withdraw
-from buffkit.state import binding, delays
+from buffkit.state import binding, countdowns, delays
 from buffkit.state.records import ActorState, BuffState, CastState, SenderState, age
-from buffkit.state.schedule import Timer
 from buffkit.state.ties import goal_of
-from buffkit.state.work import Delay
+from buffkit.state.work import Countdown, Delay
 from buffkit.state.world import WorldState
 
 
@@ -26,11 +25,18 @@ class Party:
                 self.buffs.append(buff)
                 self.living.add(buff)
         waiting = [timer for actor in self.actors for timer in delays.timers_of(state, actor)]
-        self.delays = sorted([timer for timer in waiting if self._takes(timer)])
+        self.delays = sorted([timer for timer in waiting if self._takes(timer.subject)])
+        self.countdowns = [countdown for countdown in countdowns.running(state) if self._keeps(countdown)]
 
-    def _takes(self, timer: Timer) -> bool:
+    def _keeps(self, countdown: Countdown) -> bool:
+        if countdown.holder not in self.members:
+            return False
+        if countdown.delay is not None:
+            return self._takes(countdown.delay)
+        return countdown.sender is None or countdown.sender in self.living
+
+    def _takes(self, delay: object) -> bool:
         """A delay runs in one world only: that of the actor whom its actions reach by default."""
-        delay = timer.subject
         assert isinstance(delay, Delay)
         sender = delay.sender
         if delay.linked:
@@ -72,6 +78,8 @@ def _take_away(state: WorldState, party: Party, copies: list[ActorState]) -> Non
         pools.mark_dead(state, actor)
     for timer in party.delays:
         delays.cancel(state, timer)
+    for countdown in party.countdowns:
+        countdowns.drop(state, countdown)
     for buff in reversed(party.buffs):
         withdraw(state, buff)
     for actor in reversed(party.actors):

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from buffkit import limits
+from buffkit.actions.choice_verbs import terms_in
 from buffkit.actions.value_types import as_actor
 from buffkit.bridge.frequent_calls import pass_time
 from buffkit.bridge.wording import figure
@@ -195,7 +196,14 @@ class ScenarioRun:
         actor = as_actor(values["from"].value(frame))
         target = None if values["to"] is None else values["to"].value(frame)
         ability = values["use"]
-        refusal = abilities.use(self.state, actor, ability, target).refusal
+        if values.written.isdisjoint(("level", "with", "owned")):
+            refusal = abilities.use(self.state, actor, ability, target).refusal
+        else:
+            refusal = abilities.use_on_terms(self.state, actor, ability, target, terms_in(values, frame)).refusal
+        if values["as"] is not None:
+            frame.locals[values["as"]] = not refusal
+            if values["refused"] is None:
+                return
         expected = values["refused"] or ""
         if refusal != expected:
             outcomes = [f"refused as '{reason}'" if reason else "used" for reason in (expected, refusal)]

@@ -76,6 +76,27 @@ SENDER = (
     Field("on", Handlers(), "For each event, its actions or the long form of a handler."),
 )
 
+CLOCK = Record(
+    "clock",
+    (
+        Field(
+            "event",
+            Ref("events"),
+            "The event that is counted, or `seconds` to opt out of the content's own clock.",
+            required=True,
+        ),
+        Field(
+            "of",
+            Choice(("owner", "caster")),
+            "Whose events count. Once the caster has died or gone, it is the owner's.",
+            "owner",
+        ),
+        Field("skip_first", CONDITION, "If true, the next event is not counted."),
+    ),
+    "Time counted in events, such as turns.",
+    short="event",
+)
+
 HANDLER = Record(
     "handler",
     (
@@ -98,20 +119,10 @@ HANDLER = Record(
             "How many times over it hears what it caused itself. By default it does not; `repeat: 0` says that this "
             "is meant.",
         ),
+        Field("clock", CLOCK, "Measures the cooldown in occurrences of this event for its owner, instead of seconds."),
         Field("do", Actions(), "What it does.", required=True),
     ),
     "The long form of a handler.",
-)
-
-CLOCK = Record(
-    "clock",
-    (
-        Field("event", Ref("events"), "The event that is counted in place of seconds.", required=True),
-        Field("of", Choice(("owner", "caster")), "The actor whose events count.", "owner"),
-        Field("skip_first", CONDITION, "If true, the next event is not counted."),
-    ),
-    "Time counted in events, such as turns.",
-    short="event",
 )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from buffkit.schema.common import (
     ABOUT,
+    CLOCK,
     CONDITION,
     FLAG,
     GIVEN_TAGS,
@@ -213,6 +214,12 @@ CONTENT = Record(
     "content",
     (
         Field("format", Number(whole=True), "The version of the content format.", 1),
+        Field(
+            "clock",
+            CLOCK,
+            "The default clock of every duration, period, cooldown, lockout, delay and `linger`. Cast times and "
+            "flights stay in seconds.",
+        ),
         Field("stats", MapOf(STAT), "Numbers that buffs modify."),
         Field("pools", MapOf(POOL), "Numbers that are spent and restored."),
         Field(

@@ -224,6 +224,7 @@ CHANNEL = Record(
         Field("duration", POSITIVE, "How long it lasts. Without this it lasts until it is released or interrupted."),
         Field("range", NOT_NEGATIVE, "It is interrupted as `range` at the instant that its target is further away."),
         Field("period", POSITIVE, "The time between `period` events."),
+        Field("clock", CLOCK, "Measures duration and period in occurrences of this event, instead of seconds."),
     ),
     "The time for which the caster stays busy after `cast`.",
 )
@@ -246,6 +247,15 @@ RECAST = Record(
         Field("gap", NOT_NEGATIVE, "The least seconds from one cast to the next use.", 0),
     ),
     "Further uses that have no cost and spend no charge. The cooldown runs from the first.",
+)
+
+LOCKOUT = Record(
+    "lockout",
+    (
+        Field("time", NOT_NEGATIVE, "For how long a use locks the group.", required=True),
+        Field("clock", CLOCK, "Measures that time in occurrences of this event for the actor, instead of seconds."),
+    ),
+    "The long form of a lockout.",
 )
 
 ABILITY = Record(
@@ -283,7 +293,7 @@ ABILITY = Record(
         ),
         Field(
             "lockout",
-            MapOf(NOT_NEGATIVE),
+            MapOf(Expr(bound="at least 0", as_map=LOCKOUT)),
             "For each named group, the seconds for which a use locks that group. The ability is refused as "
             "`cooldown` while any of its groups is locked.",
         ),

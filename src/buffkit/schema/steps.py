@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 from buffkit.schema.common import NOT_NEGATIVE, NUMBER, PLACE, POSITIVE, WORD
 from buffkit.schema.kinds import Choice, Expr, Field, Many, MapOf, Record, Ref
+from buffkit.schema.uses import TERMS
 
 FailedCheck = Literal["unknown", "dead", "busy", "blocked", "cooldown", "target", "range", "sight", "requires", "cost"]
 REFUSALS: tuple[str, ...] = get_args(FailedCheck)
@@ -55,8 +56,9 @@ _STEPS = (
             Field("from", Expr("actor"), "Who uses it.", required=True),
             Field("to", PLACE, "Its target, if it has one."),
             Field("refused", Choice(REFUSALS), "The reason for which it must be refused."),
+            *TERMS,
         ),
-        "Uses an ability, with all of its checks. A refusal without `refused` fails the scenario.",
+        "Uses an ability, with all of its checks. A refusal without `refused` or `as` fails the scenario.",
     ),
     Record(
         "expect",

@@ -97,8 +97,7 @@ def adapt_sender(state: WorldState, sender: SenderState) -> None:
             return
         if sender.id in state.leashed:
             displace(state, sender.caster)
-    else:
-        follow_pace(state, sender, sender)
+    follow_pace(state, sender, sender)
     if isinstance(sender, AreaState):
         areas.shift(state, sender)
         areas.plan_reoffer(state, sender)
@@ -122,12 +121,14 @@ def adapt_sender(state: WorldState, sender: SenderState) -> None:
 def follow_pace(state: WorldState, thing: Timed, sender: SenderState) -> None:
     """Seconds may have become counts, or the reverse; what is left keeps its number."""
     definition = sender.definition
-    rate = 0.0 if definition.clock is not None else 1.0 if definition.rate is None else thing.rate
+    clock = timing.clock_of(thing)
+    # An ability's rate is that of its cooldown.
+    rate = 0.0 if clock is not None else 1.0 if definition.rate is None or isinstance(thing, CastState) else thing.rate
     if rate != thing.rate:
         thing.elapsed = timing.own_time(state, thing)
         thing.origin = state.time
         thing.rate = rate
-    if definition.clock is not None:
+    if clock is not None:
         timing.cancel_timers(state, thing)
 
 

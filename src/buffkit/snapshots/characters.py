@@ -58,6 +58,7 @@ class CharacterSaver(Saver):
         # The timers of buffs and cooldowns follow from their own fields.
         lifetimes = [actor.lifetime for actor in party.actors if actor.lifetime is not None]
         timers = [self.timer(timer) for timer in lifetimes + party.delays]
+        timers += map(self.countdown, party.countdowns)
         records = self.records()
         return {
             "time": write_whole(self.state.time),

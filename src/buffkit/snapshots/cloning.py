@@ -8,6 +8,7 @@ from buffkit.definitions.senders import AbilityDef
 from buffkit.rules.settling import empty_world
 from buffkit.snapshots import indexing
 from buffkit.snapshots.generated import Copier
+from buffkit.state import countdowns
 from buffkit.state.records import (
     ActorState,
     Blow,
@@ -24,7 +25,7 @@ from buffkit.state.records import (
 from buffkit.state.schedule import Timer
 from buffkit.state.sender_kinds import blank_sender
 from buffkit.state.ties import aura_source
-from buffkit.state.work import ChainLink, Delay, Event
+from buffkit.state.work import ChainLink, Countdown, Delay, Event
 from buffkit.state.world import Host, WorldState
 
 
@@ -102,7 +103,10 @@ class Cloner(Copier):
             copy = Timer(timer.time, timer.order, self.value(subject) if again is None else again)
             self.copy_timer(timer, copy)
             indexing.index_timer(self.new, copy)
+        counted = [self.countdown(countdown) for countdown in countdowns.running(self.old)] if self.old.clocked else []
         self.fill()
+        for countdown in counted:
+            indexing.index_countdown(self.new, countdown)
         for actor in self.actors_copied:
             indexing.index_actor(self.new, actor)
         indexing.wake(self.new)
@@ -186,6 +190,12 @@ class Cloner(Copier):
     def dose(self, dose: Dose) -> Dose:
         copy = Dose()
         self.copy_dose(dose, copy)
+        return copy
+
+    def countdown(self, old: Countdown) -> Countdown:
+        copy = Countdown()
+        self.copy_countdown(old, copy)
+        copy.delay = None if old.delay is None else self.delay(old.delay)
         return copy
 
     def delay(self, old: Delay) -> Delay:

@@ -33,7 +33,7 @@ from buffkit.state.records import (
     StatState,
 )
 from buffkit.state.schedule import Schedule, Timer
-from buffkit.state.work import Delay, Event
+from buffkit.state.work import Countdown, Delay, Event
 from buffkit.state.world import WorldState
 from buffkit.tags import NO_TAGS
 
@@ -119,6 +119,7 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
     ),
     Press: (
         ("number", "number", "whole", 1),
+        ("is_borrowed", "is_borrowed", "flag", False),
         ("is_aside", "is_aside", "flag", False),
         ("is_holding", "is_holding", "flag", False),
         ("held", "held", "number", 0.0),
@@ -156,6 +157,7 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("summoner", "summoner", "actor", None),
         ("streams", "streams", "streams", UNLESS_EMPTY),
         ("birth", "birth", "text", None),
+        ("clock_lost", "clock_lost", "age", 0),
         ("player", "player", "flag", False),
     ),
     Recharge: (
@@ -317,6 +319,23 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("absorbed", "absorbed", "number", 0.0),
     ),
     Delay: (),
+    Countdown: (
+        ("id", "id", "age", 0),
+        ("origin", "origin", "moment", 0),
+        ("elapsed", "elapsed", "number", 0.0),
+        ("rate", "rate", "number", 1.0),
+        ("expires", "expires", "number", INF),
+        ("last_tick", "last_tick", "number", 0.0),
+        ("period", "period", "number", INF),
+        ("skips", "skips", "flag", False),
+        ("purpose", "purpose", "text", ""),
+        ("events", "events", "value", None),
+        ("holder", "holder", "actor", None),
+        ("caster", "caster", "actor", None),
+        ("key", "key", "text", ""),
+        ("sender", "sender", "sender", None),
+        ("is_current", "is_current", "flag", False),
+    ),
     WorldState: (
         ("seed", "seed", "whole", ALWAYS),
         ("time", "time", "whole", 0),
@@ -504,6 +523,7 @@ class Copier:
 
     def copy_press(self, old: Press, new: Press) -> None:
         new.number = old.number
+        new.is_borrowed = old.is_borrowed
         new.is_aside = old.is_aside
         new.is_holding = old.is_holding
         new.held = old.held
@@ -550,6 +570,7 @@ class Copier:
         if old.streams:
             new.streams = old.streams.copy()
         new.birth = old.birth
+        new.clock_lost = old.clock_lost
         new.player = old.player
 
     def copy_recharge(self, old: Recharge, new: Recharge) -> None:
@@ -741,6 +762,26 @@ class Copier:
     def copy_delay(self, old: Delay, new: Delay) -> None:
         pass
 
+    def copy_countdown(self, old: Countdown, new: Countdown) -> None:
+        new.id = old.id
+        new.origin = old.origin
+        new.elapsed = old.elapsed
+        new.rate = old.rate
+        new.expires = old.expires
+        new.last_tick = old.last_tick
+        new.period = old.period
+        new.skips = old.skips
+        new.purpose = old.purpose
+        new.events = self.value(old.events)
+        if old.holder is not None:
+            new.holder = self.actor(old.holder)
+        if old.caster is not None:
+            new.caster = self.actor(old.caster)
+        new.key = old.key
+        if old.sender is not None:
+            new.sender = self.sender(old.sender)
+        new.is_current = old.is_current
+
     def copy_world_state(self, old: WorldState, new: WorldState) -> None:
         new.seed = old.seed
         new.time = old.time
@@ -800,6 +841,10 @@ def reset(record: object) -> None:
         record.expiry_timer = None
         record.counter = None
         record.links = None
+    elif isinstance(record, Countdown):
+        record.tick_timer = None
+        record.expiry_timer = None
+        record.counter = None
     elif isinstance(record, StatState):
         record.buffs = None
         record.stamp = -1

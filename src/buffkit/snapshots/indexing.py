@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit.definitions.base import Handler
+from buffkit.dispatch import audience
+from buffkit.events import ROUND_END
 from buffkit.rules import areas, busy, checks, leashes, membership, movement, pools, pulses, rates, senders, timing
-from buffkit.state import delays, population
+from buffkit.state import countdowns, delays, population
 from buffkit.state.records import (
     ActorState,
     AreaState,
@@ -21,7 +23,7 @@ from buffkit.state.records import (
 from buffkit.state.schedule import ARRIVAL, CROSSING, EXPIRY, LEG, LINGER, PULSE, QUEUE, REOFFER, Timer
 from buffkit.state.sender_kinds import unknown_kind
 from buffkit.state.ties import retie_all
-from buffkit.state.work import Delay
+from buffkit.state.work import Countdown, Delay
 from buffkit.state.world import WorldState
 
 # Timers that are added in order under one key form one run, whatever their delays were.
@@ -39,11 +41,9 @@ def index_sender(state: WorldState, sender: SenderState, is_aura: bool) -> None:
         if is_aura and isinstance(parent, AreaState):
             parent.auras[sender.owner.id] = sender
     elif isinstance(sender, CastState):
-        # An ability's clock is that of its cooldown.
         busy.take_up(state, sender)
         leashes.index(state, sender)
         retie_all(sender)
-        return
     elif isinstance(sender, ProjectileState):
         state.projectiles[sender.id] = sender
         retie_all(sender)
@@ -53,8 +53,8 @@ def index_sender(state: WorldState, sender: SenderState, is_aura: bool) -> None:
         retie_all(sender)
     else:
         raise unknown_kind(sender)
-    if sender.definition.clock is not None:
-        timing.count_by(state, sender, counter)
+    if (sender.definition.clock is not None or isinstance(sender, CastState)) and timing.clock_of(sender) is not None:
+        countdowns.count_by(state, sender, counter)
 
 
 def index_actor(state: WorldState, actor: ActorState) -> None:
@@ -71,7 +71,7 @@ def _index_recharge(state: WorldState, recharge: Recharge) -> None:
     if ability.rate is not None:
         actor.rated = appended(actor.rated, recharge)
     if ability.clock is not None:
-        timing.count_by(state, recharge, actor)
+        countdowns.count_by(state, recharge, actor)
 
 
 def index_timer(state: WorldState, timer: Timer) -> None:
@@ -101,6 +101,17 @@ def index_timer(state: WorldState, timer: Timer) -> None:
         population.join(state, subject.later)
         delays.file(state, timer)
     state.schedule.add(timer, _ANY_DELAY)
+
+
+def index_countdown(state: WorldState, countdown: Countdown) -> None:
+    countdowns.index(state, countdown)
+    follow_events(state, countdown)
+
+
+def follow_events(state: WorldState, countdown: Countdown) -> None:
+    """It keeps to its events, even if the content has no such clock any more."""
+    for name in [*countdowns.event_names(countdown), ROUND_END.name]:
+        audience.count(state, state.library.events.by_name[name])
 
 
 def handler_named(sender: SenderState, key: str) -> Handler | None:

@@ -11,3 +11,5 @@ CHARACTER_FORMAT = 1
 TIMER_KINDS = {name: kind for kind, name in enumerate(KIND_NAMES)}
 SENDER_SECTIONS = {**SECTION_OF, "scenario": "scenarios"}
 SECTIONS = {**SENDER_SECTIONS, "actor": "actors", "stat": "stats", "pool": "pools", "event": "events"}
+# Among the timers, the kind of what counts events.
+COUNTDOWN = "countdown"

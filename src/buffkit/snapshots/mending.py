@@ -14,6 +14,7 @@ from buffkit.rules.senders import living_senders
 from buffkit.snapshots import indexing
 from buffkit.snapshots.adapting import adapt_sender, follow_pace
 from buffkit.snapshots.generated import reset
+from buffkit.state import countdowns
 from buffkit.state.live import note, touch
 from buffkit.state.records import (
     NONE_YET,
@@ -42,6 +43,7 @@ class Mender:
         self.senders = list(dict.fromkeys(living_senders(state)))
         self.auras = {buff for buff in self.senders if isinstance(buff, BuffState) and aura_source(buff)}
         self.lifetimes = {actor: actor.lifetime for actor in self.actors if actor.lifetime is not None}
+        self.countdowns = countdowns.running(state)
         in_hand = [] if state.firing is None else [state.firing]
         self.timers = [timer for timer in dict.fromkeys(in_hand + state.schedule.pending()) if timer.subject]
 
@@ -50,7 +52,7 @@ class Mender:
         reset(state)
         audience.forget_listeners(state)
         casters = [sender.caster for sender in self.senders]
-        for actor in {*self.actors, *casters}:
+        for actor in {*self.actors, *casters, *filter(None, [each.holder for each in self.countdowns])}:
             actor.epoch += 1
             for record in (actor, *actor.stats, *actor.pools, *actor.recharges.values()):
                 reset(record)
@@ -63,6 +65,9 @@ class Mender:
                 indexing.index_sender(state, sender, sender in self.auras)
                 if isinstance(sender, BuffState) and sender.script is not None:
                     audience.enlist(state, sender, sender.script.table)
+        for countdown in self.countdowns:
+            reset(countdown)
+            indexing.index_countdown(state, countdown)
         held = set()
         for timer in sorted(self.timers):
             reset(timer)

@@ -16,7 +16,7 @@ from buffkit.snapshots import indexing, layout
 from buffkit.snapshots.generated import ALWAYS, LAYOUTS, PARTS, UNLESS_EMPTY, reset
 from buffkit.snapshots.renames import Names
 from buffkit.snapshots.stored import Stored
-from buffkit.state import records
+from buffkit.state import countdowns, records
 from buffkit.state.records import (
     ActorState,
     Blow,
@@ -31,7 +31,7 @@ from buffkit.state.records import (
 )
 from buffkit.state.schedule import Timer, order_of
 from buffkit.state.sender_kinds import blank_sender
-from buffkit.state.work import ChainLink, Delay, Event
+from buffkit.state.work import ChainLink, Countdown, Delay, Event
 from buffkit.state.world import UNSET, WorldState
 from buffkit.tags import expand
 
@@ -139,6 +139,9 @@ class Restorer:
 
     def finish(self) -> None:
         for saved in self.save.field("timers").items():
+            if saved.field("kind").value == layout.COUNTDOWN:
+                self.countdown(saved)
+                continue
             kind = saved.field("kind").one_of(layout.TIMER_KINDS, "kind of timer")
             timer = Timer(0, order_of(kind, self.readers["age"](saved.field("age"))), self.timed_thing(saved))
             self.fill(timer, saved)
@@ -146,6 +149,21 @@ class Restorer:
                 raise saved.field("time").error("a timer cannot be due before the world's time")
             if timer.subject is not None:
                 indexing.index_timer(self.state, timer)
+
+    def countdown(self, saved: Stored) -> None:
+        countdown = self.fill(Countdown(), saved)
+        saved.field("purpose").one_of(dict.fromkeys(countdowns.PURPOSES), "kind of countdown")
+        self.actor(saved.field("holder"))
+        found = [self.names.find("event", name.text(), "a countdown") for name in saved.field("events").items()]
+        names = countdown.events = [event.name for event in found if event is not None]
+        if countdown.purpose == countdowns.DELAY:
+            countdown.delay = self.delay(saved.field("delay"))
+        countdowns.index(self.state, countdown)
+        has_lost = countdown.sender is None and saved.field("sender").value is not None
+        if not names or has_lost or (countdown.purpose == countdowns.DELAY and countdown.delay is None):
+            countdowns.drop(self.state, countdown)
+        else:
+            indexing.follow_events(self.state, countdown)
 
     def timed_thing(self, timer: Stored) -> object:
         if timer.field("delay").value is not None:

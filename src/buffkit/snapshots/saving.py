@@ -10,7 +10,9 @@ from typing import Any
 from buffkit.definitions.senders import EffectDef
 from buffkit.rules.senders import living_senders
 from buffkit.snapshots.generated import ALWAYS, LAYOUTS, PARTS, UNLESS_EMPTY
+from buffkit.snapshots.layout import COUNTDOWN
 from buffkit.snapshots.stored import Json, write_number, write_whole
+from buffkit.state import countdowns
 from buffkit.state.records import (
     ActorState,
     BuffState,
@@ -20,7 +22,7 @@ from buffkit.state.records import (
 )
 from buffkit.state.schedule import KIND_NAMES, Timer
 from buffkit.state.ties import aura_source
-from buffkit.state.work import Delay, Event
+from buffkit.state.work import Countdown, Delay, Event
 from buffkit.state.world import UNSET, WorldState
 from buffkit.tags import written
 
@@ -88,6 +90,7 @@ class Saver:
             self.sender_key(sender)
         world = self.fields(state)
         timers = [self.timer(timer) for timer in sorted(state.schedule.pending())]
+        timers += map(self.countdown, countdowns.running(state))
         more = [{"unset": True} if value is UNSET else self.value(value) for value in extra or ()]
         return {"world": world, **self.records(), "timers": timers, **({} if extra is None else {"extra": more})}
 
@@ -211,6 +214,10 @@ class Saver:
         if isinstance(subject, Recharge):
             return data | {"recharge": self.sender_key(subject.cast)}
         return data | {"of": self.value(subject)}
+
+    def countdown(self, countdown: Countdown) -> Json:
+        delay = {} if countdown.delay is None else {"delay": self.delay(countdown.delay)}
+        return {"kind": COUNTDOWN, **self.fields(countdown), **delay}
 
     def delay(self, delay: Delay) -> Json:
         later = delay.later

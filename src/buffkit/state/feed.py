@@ -10,7 +10,7 @@ from typing import Final
 
 from buffkit.definitions.senders import EffectDef
 from buffkit.state.records import ActorState, AreaState, BuffState, ProjectileState, Recharge, SenderState, Timed
-from buffkit.state.work import Event, RaisedCue
+from buffkit.state.work import Countdown, Event, RaisedCue
 
 _MOST_ENTRIES: Final = 10_000
 
@@ -95,6 +95,8 @@ class Feed:
             self.actors[thing.owner.id] = thing.owner
         elif isinstance(thing, Recharge):
             self.note(thing.cast)
+        elif isinstance(thing, Countdown) and thing.holder is not None:
+            self.actors[thing.holder.id] = thing.holder
 
     def note_restack(self, buff: BuffState) -> None:
         visible = buff.effect.visible

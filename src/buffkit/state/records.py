@@ -135,10 +135,22 @@ class Hands:
 class Press:
     """The input behind one cast, if its ability has rules for that. `number` is its place in a series of recasts."""
 
-    __slots__ = ("held", "is_aimless", "is_aside", "is_holding", "is_released", "is_unattended", "number", "reach")
+    __slots__ = (
+        "held",
+        "is_aimless",
+        "is_aside",
+        "is_borrowed",
+        "is_holding",
+        "is_released",
+        "is_unattended",
+        "number",
+        "reach",
+    )
 
     def __init__(self) -> None:
         self.number: Saved[int] = 1
+        # It was used with `owned` false, so it spends no charge.
+        self.is_borrowed: Saved[bool] = False
         # It is one of its caster's `side_casts`.
         self.is_aside: Saved[bool] = False
         self.is_holding: Saved[bool] = False
@@ -184,6 +196,7 @@ class ActorState:
         "buffs",
         "buffs_changed",
         "cast",
+        "clock_lost",
         "clocked",
         "course",
         "crossing",
@@ -305,6 +318,8 @@ class ActorState:
         self.streams: Saved[Streams] = {}
         # Once it has been adopted: the seed of its first world and its id there, from which its streams start.
         self.birth: Saved[str | None] = None
+        # Buffs up to this age were on its clock when it died, and count their owners' events even if it is revived.
+        self.clock_lost: Saved[Age] = 0
         # A question for it makes the world wait. This says who answers, not how, so it is no part of the checksum.
         self.player: Saved[bool] = False
 

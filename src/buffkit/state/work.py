@@ -9,7 +9,7 @@ from buffkit.definitions.base import Handler, Later
 from buffkit.definitions.senders import EffectDef
 from buffkit.errors import Place
 from buffkit.events import EventType
-from buffkit.state.records import ActorState, Blow, Dose, SenderState
+from buffkit.state.records import ActorState, Blow, Dose, SenderState, Timed
 from buffkit.state.trace import Ledger, Why
 from buffkit.tags import NO_TAGS
 
@@ -181,6 +181,28 @@ class Delay:
         self.locals: Given[list[object]] = locals
         self.cause: Given[ChainLink | None] = cause
         self.linked: Given[bool] = linked
+
+
+class Countdown(Timed):
+    """In place of a timer, for a handler's cooldown, a lockout, a delay, a lingering aura or a summon's life.
+
+    It counts the `events` of its `caster` while it has one, and otherwise those of its `holder`.
+    """
+
+    __slots__ = ("caster", "delay", "events", "holder", "is_current", "key", "purpose", "sender")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.purpose: Saved[str] = ""
+        self.events: Saved[object] = None
+        self.holder: Saved[ActorState | None] = None
+        self.caster: Saved[ActorState | None] = None
+        # The handler or the group, and the sender whose handler or aura it is.
+        self.key: Saved[str] = ""
+        self.sender: Saved[SenderState | None] = None
+        self.delay: Given[Delay | None] = None
+        # It has counted since the last end of a round.
+        self.is_current: Saved[bool] = False
 
 
 class RaisedCue:

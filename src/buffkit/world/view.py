@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, Protocol, runtime_checkable
 
@@ -82,6 +82,8 @@ class WorldView(Protocol):
         *,
         target: Actor | None = None,
         stacks: int = 1,
+        vars: Mapping[str, Any] | None = None,
+        owned: bool = True,
         texts: Translation | None = None,
     ) -> Tooltip:
         """A definition's title and description, as they would be if `caster` used it now."""
@@ -139,11 +141,13 @@ class Describer:
         *,
         target: Actor | None = None,
         stacks: int = 1,
+        vars: Mapping[str, Any] | None = None,
+        owned: bool = True,
         texts: Translation | None = None,
     ) -> Tooltip:
         """A definition's title and description, as they would be if `caster` used it now.
 
         `target` defaults to the caster. `level` defaults to the caster's level in the ability, or 1. The description of
-        a stat, pool or actor reads the numbers of `caster`.
+        a stat, pool or actor reads the numbers of `caster`. `vars` and `owned` are as in `Actor.use`.
         """
-        return tooltips.of_definition(self._bridge, section, name, caster, level, target, stacks, texts)
+        return tooltips.of_definition(self._bridge, section, name, caster, level, target, stacks, texts, vars, owned)

@@ -86,8 +86,8 @@ class _Table:
             if name is None:
                 # Its other cells may have errors too.
                 self._define(entry)
-            elif self.section == "rules":
-                # They are a list, in which an effect may stand twice.
+            elif self.section in ("rules", "clock"):
+                # Rules are a list, in which an effect may stand twice, and a second clock is for linking to refuse.
                 documents.append(self._empty_document())
                 self._enter(documents[-1], name, self._define(entry))
             else:
@@ -119,11 +119,15 @@ class _Table:
 
     def _empty_document(self) -> Document:
         place = self.sheet.place(self.columns.row, self.columns.left)
-        return Document(self.sheet.file, {self.section: {}}, {(): (place.line, place.column)}, sheet=place.sheet)
+        return Document(self.sheet.file, {self.section: None if self.section == "clock" else {}}, {(): (place.line, place.column)}, sheet=place.sheet)
 
     def _enter(self, document: Document, name: str, own: Document) -> None:
         data: Any = document.data
         definition: Any = own.data
+        if self.section == "clock":
+            data["clock"] = {"event": name, **definition}
+            document.marks |= {("clock", *path): self.sheet.mark(*mark) for path, mark in own.marks.items()}
+            return
         data[self.section][name] = definition.get("level", 1) if self.section == "rules" else definition
         document.marks |= {(self.section, name, *path): self.sheet.mark(*mark) for path, mark in own.marks.items()}
         document.borrowed |= {(self.section, name, *path): place for path, place in own.borrowed.items()}
