@@ -21,6 +21,7 @@ RECORDS = {
     "state.records": "StatState Flow PoolState Innate Blow Dose Hands Press ActorState Timed Recharge "
     "SenderState BuffState CastState ProjectileState AreaState",
     "state.questions": "Query",
+    "state.turns": "TurnOrder Autopilot",
     "state.schedule": "Timer",
     "state.work": "Queued Event Delay Countdown",
     "state.world": "WorldState",
@@ -28,7 +29,7 @@ RECORDS = {
 # A save holds these as lists, which have no room for further fields.
 ONLY_GIVEN = ("Innate",)
 # Side records, which are saved and copied field by field as a part of the record that has them.
-PARTS = ("Course", "Flight", "Flow", "Hands", "Press", "Query")
+PARTS = ("Course", "Flight", "Flow", "Hands", "Press", "Query", "TurnOrder", "Autopilot")
 # For each type that can be saved: its name among the `Saver`'s writers and the `Restorer`'s readers, and its copy.
 SINGLE = {
     "float": ("number", "{}"),

@@ -45,6 +45,7 @@ from buffkit.handles.event_tags import EventTag as _EventTag
 from buffkit.handles.explanation import Explanation, Modifier
 from buffkit.handles.preview import Outcome, Preview, Spread
 from buffkit.handles.question import Question
+from buffkit.handles.random_stream import RandomStream
 from buffkit.handles.results import CommitReason, CommitResult, Cue, Refusal, Tooltip, UseReason, UseResult
 from buffkit.handles.senders import Area, Buff, Cast, Projectile, Sender
 from buffkit.scenario.causes import Cause
@@ -57,6 +58,7 @@ from buffkit.world.facade import ActionContext, World
 from buffkit.world.scene import HitReport
 from buffkit.world.scripts import BuffBase, Script, on
 from buffkit.world.space import Space, Walls
+from buffkit.world.turns import Turns
 
 __version__ = "0.1.0"
 
@@ -104,6 +106,7 @@ __all__ = [
     "Problem",
     "Projectile",
     "Question",
+    "RandomStream",
     "Recording",
     "Refusal",
     "Reloader",
@@ -119,6 +122,7 @@ __all__ = [
     "Ticked",
     "Tooltip",
     "Translation",
+    "Turns",
     "UnknownNameError",
     "UsageError",
     "UseReason",

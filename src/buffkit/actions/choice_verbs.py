@@ -6,13 +6,13 @@ from typing import Final
 
 from buffkit.actions.combat_verbs import level_in
 from buffkit.actions.naming import named
-from buffkit.actions.value_types import as_actor, as_items
+from buffkit.actions.value_types import as_actor
 from buffkit.actions.verb import Verb, evaluate, places_in, source_of
 from buffkit.definitions.base import Action, Values
 from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
-from buffkit.formula.values import as_list, show
+from buffkit.formula.values import as_items, as_list, show
 from buffkit.rules import space
 from buffkit.rules.abilities import Terms, use_on_terms
 from buffkit.schema.common import BY_FORMULA, VALUE, WORD

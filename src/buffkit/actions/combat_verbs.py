@@ -6,12 +6,11 @@ from typing import Final, cast
 
 from buffkit.actions.flow_verbs import first_few
 from buffkit.actions.naming import definition_of, named
-from buffkit.actions.value_types import as_items
 from buffkit.actions.verb import FROM, OnActors, Served, Verb, evaluate, source_of
 from buffkit.definitions.base import Action, Values
 from buffkit.definitions.senders import AbilityDef, EffectDef
 from buffkit.formula.nodes import Formula
-from buffkit.formula.values import mismatch, round_down
+from buffkit.formula.values import as_items, mismatch, round_down
 from buffkit.rules import abilities, buffs, charges, copying
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end

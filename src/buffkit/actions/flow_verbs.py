@@ -5,14 +5,13 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit.actions.fields import event_of
-from buffkit.actions.value_types import as_items
 from buffkit.actions.verb import Block, Served, Verb, run_traced
 from buffkit.actions.writes import Write
 from buffkit.clock import INF
 from buffkit.definitions.base import Action, Later, Values, clock_in
 from buffkit.dispatch import causes, tracing
 from buffkit.formula.nodes import Formula
-from buffkit.formula.values import as_number, round_down
+from buffkit.formula.values import as_items, as_number, round_down
 from buffkit.rules.timing import timer_after
 from buffkit.schema.common import CLOCK, CONDITION, FLAG, NUMBER, VALUE
 from buffkit.schema.kinds import Actions, Expr, Field, Local, Locals, MapOf, Recipients, Ref, Writes

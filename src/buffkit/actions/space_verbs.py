@@ -7,7 +7,6 @@ from typing import Final
 from buffkit.actions.combat_verbs import LEVEL, LINK, WITH_VARS, level_in
 from buffkit.actions.names import NAMES
 from buffkit.actions.naming import named
-from buffkit.actions.value_types import as_items
 from buffkit.actions.verb import FROM, OnActors, Served, Verb, evaluate, places_in, source_of
 from buffkit.clock import INF
 from buffkit.definitions.actors import ActorDef
@@ -16,7 +15,7 @@ from buffkit.definitions.numbers import StatDef
 from buffkit.definitions.senders import AbilityDef, AreaDef, ProjectileDef
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Constant, Formula, Node
-from buffkit.formula.values import finite, mismatch
+from buffkit.formula.values import as_items, finite, mismatch
 from buffkit.rules import actors, areas, movement, projectiles, releasing, space
 from buffkit.rules.checks import run_checks
 from buffkit.schema.common import BY_FORMULA, CLOCK, FLAG, NUMBER, PLACE

@@ -20,10 +20,3 @@ def as_actor(value: object) -> ActorState:
     if isinstance(value, ActorState):
         return value
     raise mismatch("an actor", value)
-
-
-def as_items(value: object) -> list[object]:
-    """Where a list is wanted, one item will do, and `none` is no item."""
-    if isinstance(value, list):
-        return value
-    return [] if value is None else [value]

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from buffkit.actions.value_types import as_actor, as_items
+from buffkit.actions.value_types import as_actor
 from buffkit.definitions.base import Action, Values
 from buffkit.dispatch import tracing
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
+from buffkit.formula.values import as_items
 from buffkit.rules import space
 from buffkit.rules.checks import run_checks
 from buffkit.schema.common import CONDITION

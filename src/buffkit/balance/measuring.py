@@ -18,8 +18,10 @@ from buffkit.dispatch.audience import set_tap
 from buffkit.errors import HandlerError
 from buffkit.events import EventType
 from buffkit.rules import buffs, flows, membership
-from buffkit.scenario.fights import Fight, FightResult, Sides, side_of
-from buffkit.scenario.plans import PlanFunction, frame_for
+from buffkit.rules.plans import frame_for
+from buffkit.rules.sides import Sides, side_of
+from buffkit.scenario.fights import Fight, FightResult
+from buffkit.scenario.plans import PlanFunction
 from buffkit.schema.figures import Figure
 from buffkit.state.records import ActorState, BuffState, CastState
 from buffkit.state.schedule import DELAY

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 from weakref import WeakSet
 
-from buffkit.bridge.calls import HostCall
+from buffkit.bridge.calls import DRAW, TICK, HostCall
 from buffkit.bridge.frequent_calls import call_back
 from buffkit.bridge.gameplay_tag import GameplayTag
 from buffkit.bridge.validation import exact, is_number, number, plain
@@ -128,8 +128,9 @@ class Bridge:
         return self.state.depth
 
     def follow_calls(self) -> None:
-        """A recorder, a tracer or a journal has come or gone."""
-        self.state.reports_calls = self.recorder is not None or self.tracer is not None or self.journal is not None
+        """A recorder, a tracer, a journal or autoplay has come or gone."""
+        followers = (self.recorder, self.tracer, self.journal, self.state.autopilot)
+        self.state.reports_calls = any(follower is not None for follower in followers)
         self.state.idle = False
 
     def noting(self, call: HostCall, subject: object, /, *arguments: object, **keywords: object) -> Bridge:
@@ -139,6 +140,8 @@ class Bridge:
             self.recorder.note(subject, call, *arguments, **keywords)
         if self.tracer is not None:
             self.tracer.note(subject, call, arguments, keywords)
+        if self.state.autopilot is not None and call not in (TICK, DRAW):
+            self.state.autopilot.stirred = True
         return self
 
     def run(self, rule: Callable[Concatenate[WorldState, P], T], *arguments: P.args, **_: P.kwargs) -> T | None:
@@ -240,6 +243,10 @@ class Bridge:
 
     def rehearsal_copy(self, extra: list[object], left_out: dict[str, None] | None) -> tuple[Bridge, list[object]]:
         """A fork, and its copies of `extra`. With `left_out`, the host's functions are listed there, not called."""
+        raise NotImplementedError
+
+    def act(self, actor: ActorState) -> Any:
+        """Let its plan act once, as one host call."""
         raise NotImplementedError
 
     def expect_players(self) -> None:

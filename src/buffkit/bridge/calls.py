@@ -39,11 +39,19 @@ MOVE: Final = _declare("world.move")
 SET_POPULATION_LIMIT: Final = _declare("world.population_limit=")
 SPACE_CHANGED: Final = _declare("world.space_changed")
 ANSWER: Final = _declare("world.answer")
+AUTOPLAY: Final = _declare("world.autoplay")
+
+DRAW: Final = _declare("random._draw")
+
+SET_UP_TURNS: Final = _declare("turns._set_up")
+RANK: Final = _declare("turns._rank")
+END_TURN: Final = _declare("turns.end_turn")
 
 COMMIT: Final = _declare("buffs.commit")
 REMOVE: Final = _declare("buffs.remove")
 
 USE: Final = _declare("actor.use")
+ACT: Final = _declare("actor.act")
 CAST: Final = _declare("actor.cast")
 SET_BASE: Final = _declare("actor.set_base")
 RECHARGE: Final = _declare("actor.recharge")

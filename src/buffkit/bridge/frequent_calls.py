@@ -7,6 +7,7 @@ from typing import Any
 
 from buffkit.bridge import calls, validation
 from buffkit.errors import UsageError
+from buffkit.rules import autoplay
 from buffkit.rules.abilities import Attempt, use
 from buffkit.rules.host_calls import perform
 from buffkit.rules.settling import advance
@@ -48,14 +49,18 @@ def pass_frame(bridge: Any, state: WorldState, units: int, seconds: float) -> No
     """One frame, as one host call. Scripts are told that it was `seconds` long."""
     if state.reports_calls:
         bridge.noting(calls.TICK, None, seconds)
-    perform(state, _run_frame, (bridge.scripting, state.time + units, seconds))
+    perform(state, run_frame, (bridge.scripting, state.time + units, seconds))
 
 
-def _run_frame(state: WorldState, scripting: Any, until: int, seconds: float) -> None:
+def run_frame(state: WorldState, scripting: Any, until: int, seconds: float) -> None:
+    if state.autopilot is not None:
+        autoplay.play_before(state, until, bool(scripting.ticking))
     # A script's tick counts among the ticks of the frame's last instant, so it comes before the expiries.
     advance(state, until, False)
     if scripting.ticking and state.interrupt is None:
         scripting.tick(seconds)
+    if state.autopilot is not None:
+        autoplay.end_frame(state, state.autopilot, until)
 
 
 def call_back(bridge: Any, listener: Any, callback: Any, *given: object) -> None:

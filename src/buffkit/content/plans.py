@@ -5,11 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from buffkit.actions.value_types import ACTOR
+from buffkit.content.extensions import Extensions
+from buffkit.content.formulas import link_formula
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.records import RecordLinker
-from buffkit.content.source import Written
+from buffkit.content.source import Document, Written
 from buffkit.definitions.actors import Tactic
-from buffkit.formula.nodes import ANY
+from buffkit.definitions.library import Library
+from buffkit.errors import UsageError
+from buffkit.formula.nodes import ANY, Formula
+from buffkit.schema.common import NUMBER
 from buffkit.schema.kinds import Record
 from buffkit.schema.sections import TACTIC
 
@@ -36,3 +41,16 @@ def _link_tactic(linking: Linking, written: Written, names: Sequence[str]) -> Ta
     if linker.intact:
         linker.report_complaints()
     return tactic
+
+
+def link_initiative(library: Library, extensions: Extensions, text: str) -> Formula:
+    """A formula that a host gives to `Turns`. The bare name of a stat or pool stands for the actor's own."""
+    linking = Linking(extensions)
+    linking.library = library
+    linking.var_names = {name for sender in library.senders() for name in sender.var_names}
+    whole = f"caster.{text}" if text in library.stats or text in library.pools else text
+    written = Written(Document("", None), ("initiative",), whole)
+    formula = link_formula(linking, Scope("scenario", library.planner), NUMBER, written)
+    if linking.errors:
+        raise UsageError(f"initiative: {linking.problems[0].message}")
+    return formula

@@ -112,3 +112,10 @@ def _weigh(items: list[object], depth: int, total: int) -> int:
         if isinstance(item, list):
             total = _weigh(item, depth + 1, total)
     return total
+
+
+def as_items(value: object) -> list[object]:
+    """Where a list is wanted, one item will do, and `none` is no item."""
+    if isinstance(value, list):
+        return value
+    return [] if value is None else [value]

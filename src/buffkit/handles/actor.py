@@ -21,7 +21,7 @@ from buffkit.handles.buff_manager import given_vars
 from buffkit.handles.explanation import Explanation
 from buffkit.handles.preview import Preview
 from buffkit.handles.results import UseResult, use_result
-from buffkit.handles.senders import Area, Cast, Point, Projectile, own_copy
+from buffkit.handles.senders import Area, Cast, Point, Projectile, as_point, own_copy
 from buffkit.rules import (
     abilities,
     actors,
@@ -30,6 +30,7 @@ from buffkit.rules import (
     drafts,
     movement,
     paths,
+    plans,
     pools,
     recasts,
     releasing,
@@ -37,7 +38,7 @@ from buffkit.rules import (
     stats,
     teams,
 )
-from buffkit.rules.abilities import Terms
+from buffkit.rules.abilities import Attempt, Terms
 from buffkit.state.live import touch
 from buffkit.state.records import ActorState
 from buffkit.state.world import WorldState
@@ -374,6 +375,31 @@ class Actor(Handle):
         terms = self._terms(definition, level, vars, owned)
         return use_result(self._bridge, self._bridge.ask(abilities.ask, self._record, definition, aim, terms), False)
 
+    def options(self) -> list[Choice]:
+        """Every `(ability, target)` that `use` would accept now. A `point` ability is listed once for each enemy.
+
+        The target is `None` where the actor would use an ability that needs no target on itself.
+        """
+        return list(map(self._choice, self._bridge.ask(plans.open_uses, self._record) or []))
+
+    def choose(self) -> Choice | None:
+        """The `(ability, target)` that the actor's plan would use now, or `None`. This changes nothing."""
+        attempt = self._bridge.ask(lambda state: plans.own_mind(state, self._record, 0).ponder())
+        return None if attempt is None else self._choice(attempt)
+
+    def _choice(self, attempt: Attempt) -> Choice:
+        is_aimless = attempt.target is self._record and not attempt.ability.needs_target
+        return attempt.ability.name, None if is_aimless else as_point(self._bridge.wrap(attempt.target))
+
+    def act(self) -> UseResult | None:
+        """Carry out the first entry of the actor's plan that can be, and return `None` if there is none.
+
+        After an `approach` the result has no `cast`. In its turn of a `Turns`, time passes until the cast is done and
+        its projectiles have landed.
+        """
+        result: UseResult | None = self._bridge.act(self._record)
+        return result
+
     def preview(
         self,
         ability: str,
@@ -491,3 +517,4 @@ class Actor(Handle):
 
 # A point that the host gives may be any pair of numbers, such as a list or a game engine's vector.
 Place = Actor | Projectile | Area | Collection[float]
+Choice = tuple[str, Actor | Point | None]

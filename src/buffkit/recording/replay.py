@@ -26,9 +26,11 @@ from buffkit.world.internals import (
 )
 from buffkit.world.space import Space
 from buffkit.world.stored_calls import Repeater
+from buffkit.world.turn_driver import TurnDriver
 
 _LISTENING: dict[str, Callable[[World, Any], Any]] = {
     "subscribe": lambda world, actor: world.subscribe,
+    "initiative": lambda world, actor: TurnDriver(bridge_of(world)).listen_for_ranking,
     "on_cue": lambda world, actor: world.on_cue,
     "on_changed": lambda world, actor: actor.buffs.on_changed,
     "watch": lambda world, actor: actor.watch,

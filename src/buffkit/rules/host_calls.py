@@ -105,3 +105,19 @@ def recover(state: WorldState) -> None:
 
 def do_nothing(state: WorldState) -> None:
     """The rule of a call that is only to settle the world."""
+
+
+def perform_apart(state: WorldState, rule: Callable[..., object], arguments: tuple[object, ...]) -> Any:
+    """For a rule that takes several steps, and lets the world settle after each as if it were a call of its own."""
+    if not state.depth:
+        return perform(state, rule, arguments)
+    result: object = None
+    try:
+        result = rule(state, *arguments)
+    except HandlerError as error:
+        state.report(error)
+    # In a call from a script or a subscriber, the settling in progress sees to it.
+    if state.depth == 1:
+        settle(state)
+        advance(state, state.time)
+    return result

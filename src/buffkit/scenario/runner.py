@@ -21,10 +21,11 @@ from buffkit.errors import HandlerError, Place, Problem
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import round_down, show
 from buffkit.rules import abilities, actors
+from buffkit.rules.plans import Mind
 from buffkit.scenario.fights import Fight, FightResult
 from buffkit.scenario.log import LogEntry
 from buffkit.scenario.narrator import Narrator
-from buffkit.scenario.plans import HostedMind, Mind, PlanFunction
+from buffkit.scenario.plans import HostedMind, PlanFunction
 from buffkit.state.records import ActorState, SenderState
 from buffkit.state.world import UNSET, Frame, WorldState
 from buffkit.world.content import Content
@@ -149,7 +150,7 @@ class ScenarioRun:
         most = round_down(values["rounds"].number(frame))
         if not 0 <= most <= limits.ROUNDS:
             raise HandlerError(f"'rounds' must be from 0 to {limits.ROUNDS:,}, but is {show(most)}")
-        pause = _span(values["seconds"].number(frame), "the time after a round")
+        pause = _span(values["seconds"].number(frame), "the time after a round") / SECOND
         with self.fighting(self.pass_time) as fight:
             fight.in_rounds(int(most), values["initiative"], values["actions"], pause, self.locals)
 
@@ -173,7 +174,7 @@ class ScenarioRun:
         definition = self.cast.get(actor.id, kind)
         if definition is None or not definition.plan:
             return None
-        return Mind(self.world, actor, definition.plan, self.locals, rest)
+        return Mind(self.state, actor, definition.plan, self.locals, rest)
 
     def tell_outcome(self, outcome: FightResult) -> None:
         result = f"won by {' and '.join(outcome.winners)}" if outcome.winners else "a draw"

@@ -33,6 +33,7 @@ from buffkit.state.records import (
     StatState,
 )
 from buffkit.state.schedule import Schedule, Timer
+from buffkit.state.turns import Autopilot, TurnOrder
 from buffkit.state.work import Countdown, Delay, Event
 from buffkit.state.world import WorldState
 from buffkit.tags import NO_TAGS
@@ -301,6 +302,30 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("default", "default", "value", None),
         ("sender", "sender", "sender", None),
     ),
+    TurnOrder: (
+        ("round", "round", "whole", 0),
+        ("is_open", "is_open", "flag", False),
+        ("order", "order", "value", None),
+        ("taken", "taken", "whole", 0),
+        ("current", "current", "actor", None),
+        ("has_moved", "has_moved", "flag", False),
+        ("mark", "mark", "age", 0),
+        ("pause", "pause", "number", 0.0),
+        ("initiative", "initiative", "text", None),
+        ("ranks", "ranks", "value", None),
+        ("rivals", "rivals", "value", None),
+        ("bystanders", "bystanders", "value", None),
+    ),
+    Autopilot: (
+        ("actors", "actors", "members", UNLESS_EMPTY),
+        ("newest", "newest", "whole", 0),
+        ("start", "start", "moment", 0),
+        ("decided", "decided", "moment", 0),
+        ("due", "due", "moment", None),
+        ("stirred", "stirred", "flag", False),
+        ("strides", "strides", "value", None),
+        ("resting", "resting", "deadlines", UNLESS_EMPTY),
+    ),
     Timer: (
         ("time", "time", "moment", 0),
         ("serial", "serial", "age", 0),
@@ -344,6 +369,8 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("rolls", "rolls", "numbers", ALWAYS),
         ("population_limit", "population_limit", "whole", limits.POPULATION),
         ("acting", "acting", "actor", None),
+        ("turns", "turns", "TurnOrder", UNLESS_EMPTY),
+        ("autopilot", "autopilot", "Autopilot", UNLESS_EMPTY),
         ("question", "question", "Query", UNLESS_EMPTY),
         ("answers", "answers", "value", None),
     ),
@@ -355,6 +382,8 @@ PARTS: Final[tuple[type, ...]] = (
     Hands,
     Press,
     Query,
+    TurnOrder,
+    Autopilot,
 )
 
 
@@ -416,6 +445,16 @@ class Copier:
     def part_query(self, old: Query) -> Query:
         new = Query()
         self.copy_query(old, new)
+        return new
+
+    def part_turnorder(self, old: TurnOrder) -> TurnOrder:
+        new = TurnOrder()
+        self.copy_turn_order(old, new)
+        return new
+
+    def part_autopilot(self, old: Autopilot) -> Autopilot:
+        new = Autopilot()
+        self.copy_autopilot(old, new)
         return new
 
     def copy(self, old: object, new: object) -> None:
@@ -739,6 +778,33 @@ class Copier:
         if old.sender is not None:
             new.sender = self.sender(old.sender)
 
+    def copy_turn_order(self, old: TurnOrder, new: TurnOrder) -> None:
+        new.round = old.round
+        new.is_open = old.is_open
+        new.order = self.value(old.order)
+        new.taken = old.taken
+        if old.current is not None:
+            new.current = self.actor(old.current)
+        new.has_moved = old.has_moved
+        new.mark = old.mark
+        new.pause = old.pause
+        new.initiative = old.initiative
+        new.ranks = self.value(old.ranks)
+        new.rivals = self.value(old.rivals)
+        new.bystanders = self.value(old.bystanders)
+
+    def copy_autopilot(self, old: Autopilot, new: Autopilot) -> None:
+        if old.actors:
+            new.actors = {id: self.actor(item) for id, item in old.actors.items()}
+        new.newest = old.newest
+        new.start = old.start
+        new.decided = old.decided
+        new.due = old.due
+        new.stirred = old.stirred
+        new.strides = self.value(old.strides)
+        if old.resting:
+            new.resting = old.resting.copy()
+
     def copy_timer(self, old: Timer, new: Timer) -> None:
         new.time = old.time
         new.serial = old.serial
@@ -792,6 +858,10 @@ class Copier:
         new.population_limit = old.population_limit
         if old.acting is not None:
             new.acting = self.actor(old.acting)
+        if old.turns is not None:
+            new.turns = self.part_turnorder(old.turns)
+        if old.autopilot is not None:
+            new.autopilot = self.part_autopilot(old.autopilot)
         if old.question is not None:
             new.question = self.part_query(old.question)
         new.answers = self.value(old.answers)

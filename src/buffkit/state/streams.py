@@ -33,7 +33,10 @@ def draw(frame: Frame) -> float:
         return state.rolls.pop(0)
     sender = frame.sender
     actor = frame.actor if isinstance(sender, BuffState) or sender is state.nobody else sender.caster
-    stream = sender.definition.stream
+    return draw_from(state, actor, sender.definition.stream)
+
+
+def draw_from(state: WorldState, actor: ActorState, stream: str) -> float:
     position = actor.streams.get(stream)
     if position is None:
         digest = blake2b(f"{birth_of(state, actor)}/{stream}".encode(), digest_size=8).digest()

@@ -33,6 +33,7 @@ from buffkit.state.schedule import Schedule, Timer
 from buffkit.state.set_rolls import SetRolls
 from buffkit.state.terrain import Terrain
 from buffkit.state.trace import NOTE, Trace, Why
+from buffkit.state.turns import Autopilot, TurnOrder
 from buffkit.state.work import ChainLink, Death, Event, Queued, RaisedCue
 
 _MOST_ERRORS: Final = 100
@@ -191,6 +192,8 @@ class WorldState:
         # Rises whenever an actor comes, goes, dies, revives or changes team.
         self.upheavals: Transient[int] = 0
         self.acting: Saved[ActorState | None] = None
+        self.turns: Saved[TurnOrder | None] = None
+        self.autopilot: Saved[Autopilot | None] = None
         # What the world waits on. Its records then stand as in mid-action, and are only read: see `world.questions`.
         self.question: Saved[Query | None] = None
         # Those of a scenario's answers that have not been used yet.

@@ -23,9 +23,10 @@ from buffkit.handles.actor import Actor, Place
 from buffkit.handles.buff_manager import BuffManager, given_vars
 from buffkit.handles.event_args import EventArgs
 from buffkit.handles.question import Question, question_of
+from buffkit.handles.random_stream import RandomStream
 from buffkit.handles.results import Cue
 from buffkit.handles.senders import Area, Projectile, Sender
-from buffkit.rules import actors, areas, crossings, emitting, projectiles
+from buffkit.rules import actors, areas, autoplay, crossings, emitting, projectiles
 from buffkit.rules.damage import STAGES, Hit, damage, heal, skip_bits
 from buffkit.rules.parts import damage_in_parts
 from buffkit.rules.settling import empty_world, new_world
@@ -43,6 +44,7 @@ from buffkit.world.hosting import Hosting
 from buffkit.world.questions import answering, storing
 from buffkit.world.space import Space, terrain_of
 from buffkit.world.spawning import define_actor
+from buffkit.world.turn_driver import TurnDriver
 from buffkit.world.view import Describer
 
 Tags = TagLike | Iterable[TagLike]
@@ -145,6 +147,23 @@ class World(Describer):
         Returns what the call that the question broke off would have returned.
         """
         return answering.answer(self._bridge, option)
+
+    def autoplay(self, actor: Actor, on: bool = True) -> None:
+        """From now on the actor's plan acts during `tick`, as in a `fight`, and so do those of its new summons."""
+        bridge = self._bridge
+        record = bridge.actor_record(actor, "actor")
+        try:
+            bridge.noting(calls.AUTOPLAY, None, record, validation.flag(on, "on")).run(autoplay.switch, record, on)
+        finally:
+            bridge.follow_calls()
+
+    @property
+    def random(self) -> RandomStream:
+        """Random numbers for your own code, which are saved, forked and recorded with the world."""
+        return RandomStream(self._bridge)
+
+    def _turns(self) -> TurnDriver:
+        return TurnDriver(self._bridge)
 
     def _open_journal(self) -> None:
         storing.open_journal(self._bridge).attach()

@@ -27,6 +27,7 @@ from buffkit.handles.results import Cue
 from buffkit.handles.senders import HANDLE_CLASSES, NO_HANDLE, as_point
 from buffkit.handles.subscribers import tell_subscriber
 from buffkit.rules import membership, travel
+from buffkit.rules.host_calls import do_nothing
 from buffkit.rules.senders import living_senders
 from buffkit.scripting.runner import Scripting
 from buffkit.snapshots import mending
@@ -55,6 +56,9 @@ class Hosting(Bridge):
         self.scripting = Scripting(self, world, content._extensions.scripts)
         self.cue_callbacks: Callbacks[Cue] = Callbacks()
         self.subscriptions: dict[Subscription, str] = {}
+        # The function that gives each actor's initiative, if `Turns` was given one, and how to stop calling it.
+        self.initiative: tuple[Callable[..., object], Callable[[], None]] | None = None
+        self.rankers: Callbacks[list[Actor]] = Callbacks()
         # For the layers above: each is called after `World.reload`, which keeps this bridge and its handles, but
         # replaces `state` and fills every record in it anew.
         self.after_reload: list[Callable[[], None]] = []
@@ -90,6 +94,10 @@ class Hosting(Bridge):
     def expect_players(self) -> None:
         if self.journal is None and self.state.library.asks and hasattr(self.world, "_open_journal"):
             self.world._open_journal()
+
+    def act(self, actor: records.ActorState) -> Any:
+        self.noting(calls.ACT, actor)
+        return self.world._turns()._act(actor) if hasattr(self.world, "_turns") else self.run(do_nothing)
 
     def consult(self, query: Query) -> object:
         return query.default if self.journal is None else self.journal.ask(query)

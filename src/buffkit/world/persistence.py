@@ -187,6 +187,7 @@ def restore_host_part(bridge: Hosting, restorer: Restorer, record: ActorState | 
 
 def start(bridge: Hosting, restorer: Restorer, were_active: dict[Any, bool], has_changed: bool) -> None:
     state = bridge.state
+    bridge.follow_calls()
     if not has_changed:
         _restore_dormancy(restorer, were_active)
         indexing.wake(state)
@@ -225,6 +226,8 @@ def fork(old: Hosting, new: Hosting, seed: int | None, extra: list[object]) -> l
         _fork_script(old, new, cloner, sender)
     copies = [cloner.value(value) for value in extra]
     cloner.finish()
+    if new.state.autopilot is not None:
+        new.follow_calls()
     if seed is not None:
         streams.reseed(new.state, cloner.actors_copied, seed)
     return copies

@@ -72,7 +72,8 @@ class Repeater:
             raise entry.field("call").error(f"{brief(entry.field('call').value)} is not a call that can be recorded")
         state, world = self.bridge.state, self.bridge.world
         self.remember([state.present.get(state.spawned)])
-        subjects = {"world": world, "buffs": world.buffs, "event": event}
+        subjects = {"world": world, "buffs": world.buffs, "random": world.random, "event": event}
+        subjects["turns"] = world._turns()
         subject: Any = subjects[call.kind] if call.kind in subjects else decode(entry.field("of"), self.resolve)
         if subject is None:
             # A sender that had ended before these calls began, to which nothing more can happen.

@@ -119,7 +119,12 @@ class _Table:
 
     def _empty_document(self) -> Document:
         place = self.sheet.place(self.columns.row, self.columns.left)
-        return Document(self.sheet.file, {self.section: None if self.section == "clock" else {}}, {(): (place.line, place.column)}, sheet=place.sheet)
+        return Document(
+            self.sheet.file,
+            {self.section: None if self.section == "clock" else {}},
+            {(): (place.line, place.column)},
+            sheet=place.sheet,
+        )
 
     def _enter(self, document: Document, name: str, own: Document) -> None:
         data: Any = document.data

@@ -15,6 +15,7 @@ from buffkit.world.hosting import Hosting
 from buffkit.world.questions import answering, checkpoints
 from buffkit.world.questions.checkpoints import Checkpoint
 from buffkit.world.questions.journal import Journal
+from buffkit.world.turn_driver import TurnDriver
 
 
 def open_journal(bridge: Hosting) -> Journal:
@@ -42,6 +43,8 @@ def fork(old: Hosting, new: Hosting, seed: int | None, extra: list[object], play
     """As `persistence.fork`."""
     journal = None if old.state.question is None else open_journal(new)
     copies = persistence.fork(old, new, seed, extra)
+    if old.initiative is not None:
+        TurnDriver(new).rank_by(old.initiative[0])
     if old.journal is None and players:
         return copies
     if journal is not None:
