@@ -21,7 +21,7 @@ COMPILED = (
         "bridge/moves.py",
         "bridge/frequent_calls.py",
     ),
-    *("scenario/plans.py", "scenario/fights.py"),
+    "scenario/fights.py",
 )
 INTERPRETED = ("__init__.py", "compiler.py")
 # Not an editable install, where a stale binary would hide every later edit.

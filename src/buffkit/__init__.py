@@ -24,6 +24,7 @@ from buffkit.explain.hits import HitResult, HitStep
 from buffkit.handles.actor import Actor
 from buffkit.handles.buff_component import BuffComponent
 from buffkit.handles.buff_manager import BuffManager
+from buffkit.handles.dice_roll import DiceRoll
 from buffkit.handles.event_args import (
     BuffGained,
     BuffLost,
@@ -82,6 +83,7 @@ __all__ = [
     "Content",
     "ContentError",
     "Cue",
+    "DiceRoll",
     "Ended",
     "EventArgs",
     "Events",

@@ -275,3 +275,45 @@ def test_autoplay_equals_a_fight_step_at_any_frame_length(seed):
     # A fight stops when it is decided, and takes a last step toward its goal as the time runs out.
     end = run.world.time
     assert [line for line in games[0].lines if line.time < end] == [line for line in lines if line.time < end]
+
+
+HOST = """
+import buffkit
+
+class Corridor(buffkit.Space):
+    def distance(self, a, b):
+        return 1
+
+space = Corridor()
+plans = {"hero": lambda world, actor: "claw"}
+"""
+DUEL = """
+scenarios:
+  duel:
+    actors: {me: {is: hero, position: [9, 0]}, post: {team: red}}
+    steps: [{rounds: 3}, {expect: {post.dead: true}}]
+"""
+
+
+def test_a_host_module_gives_plans_and_a_space(write, command):
+    path, host = write(CONTENT + DUEL), write(HOST, "duel_host.py")
+    assert command("test", path).code == 1
+    assert command("test", "--sync", path, "--host", host).code == 0
+    report = command("sim", path, "--host", host, "--runs", 2)
+    assert report.code == 0 and "100" in report.out
+
+
+def test_a_plan_given_to_load_is_the_one_that_acts_and_runs_once_across_a_question(write):
+    asked = []
+
+    def plan(world, actor):
+        asked.append(actor.name)
+        yield "roar"
+        yield "claw", world.actor(1)
+
+    world = World(buffkit.load(write(CONTENT), plans={"wolf": plan}))
+    hero, wolf = world.spawn("hero", effects="parry", player=True), world.spawn("wolf", pools={"mana": 0})
+    assert wolf.choose() == ("claw", hero)
+    wolf.act()
+    assert world.answer(False).cast.name == "claw"
+    assert (hero["health"], asked) == (60, ["wolf", "wolf"])

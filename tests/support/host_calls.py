@@ -36,6 +36,8 @@ def questions(world, actor, other):
         "Actor.explain": lambda: [str(actor.explain(name)) for name in world.content.names("stats")],
         "Actor.cost": lambda: [(actor.cost(name, other), actor.explain(name, "cooldown")) for name in abilities],
         "Actor.can_use": lambda: [str(actor.can_use(name, other)) for name in abilities],
+        "Actor.options": actor.options,
+        "Actor.choose": actor.choose,
         "Actor.preview": lambda: actor.preview(abilities[0], other, samples=1),
         "Actor.cooldown": lambda: list(map(actor.cooldown, abilities)),
         "Actor.full_cooldown": lambda: list(map(actor.full_cooldown, abilities)),

@@ -35,7 +35,9 @@ def test_every_public_method_is_a_declared_host_call_or_known_to_only_read():
         if not {f"{cls.__name__}.{name}", f"{KINDS.get(cls)}.{name}"} & {*BY_NAME, *reading, *INDIRECT}
     ]
     assert forgotten == []
-    assert set(BY_NAME) - {f"{KINDS.get(cls)}.{name}" for cls, name in found} == {"vars.__setitem__"}
+    assert set(BY_NAME) - {f"{KINDS.get(cls)}.{name}" for cls, name in found} == {
+        *("vars.__setitem__", "random._draw", "turns._set_up", "turns._rank", "turns.end_turn")
+    }
 
 
 @pytest.mark.parametrize("name", ["spawn", "damage", "heal", "emit", "cue", "launch", "move", "space_changed"])

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from typing import Final, cast
 
-from buffkit import interrupts, portable_math
+from buffkit import portable_math
 from buffkit.actions.calls import ITEM, Functions, PureCall
+from buffkit.actions.dice import Dice, Throw, share
 from buffkit.definitions.numbers import Curve, Lookup
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import ANY, LIST, NUMBER, TRUTH, Extreme, Node, Remainder, TruthNode
@@ -26,7 +27,6 @@ from buffkit.state.world import Frame
 from buffkit.tags import fold
 
 FUNCTIONS: Final[Functions] = Functions()
-_DICE_BETWEEN_POLLS: Final = 1000.0
 _RANDOM: Final = "randomness"
 
 
@@ -175,19 +175,9 @@ def _chance(arguments: list[Node]) -> Node:
     return Chance(arguments[0])
 
 
-@FUNCTIONS.worldly(
-    "roll(n?, sides)", NUMBER, "The sum of `n` dice, each `floor(random() * sides) + 1`.", unstable=_RANDOM
-)
-def _roll(frame: Frame, arguments: list[object]) -> object:
-    dice = round_down(defined(as_number(arguments[0]))) if len(arguments) == 2 else 1.0
-    check_count(dice, "a roll")
-    sides = finite(as_number(arguments[-1]), "the number of sides")
-    if dice > _DICE_BETWEEN_POLLS:
-        interrupts.poll()
-    total = 0.0
-    for _ in range(int(max(0.0, dice))):
-        total += _share(draw(frame), sides) + 1.0
-    return total
+@FUNCTIONS.node("roll(n?, sides)", NUMBER, "The sum of `n` dice, each `floor(random() * sides) + 1`.", unstable=_RANDOM)
+def _roll(arguments: list[Node]) -> Node:
+    return Throw(Dice(arguments))
 
 
 @FUNCTIONS.worldly(
@@ -198,9 +188,4 @@ def _roll(frame: Frame, arguments: list[object]) -> object:
 )
 def _pick(frame: Frame, arguments: list[object]) -> object:
     items = as_list(arguments[0])
-    return items[int(_share(draw(frame), float(len(items))))] if items else None
-
-
-def _share(roll: float, count: float) -> float:
-    # Forgiving as `floor` is, so that a roll of 0.29 on 100 sides is the 30th, but never past the last.
-    return min(round_down(roll * count), max(0.0, round_up(count) - 1.0))
+    return items[int(share(draw(frame), float(len(items))))] if items else None

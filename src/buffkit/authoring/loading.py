@@ -12,6 +12,7 @@ from buffkit.errors import ContentError, Problem
 from buffkit.garbage import without_collecting
 from buffkit.world.content import Content, in_reading_order, make_content
 from buffkit.world.scripts import Script
+from buffkit.world.space import Space, terrain_of
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -23,13 +24,17 @@ def load(
     calls: Mapping[str, Callable[..., object]] | None = None,
     functions: Mapping[str, Callable[..., object]] | None = None,
     verbs: Mapping[str, Callable[..., object]] | None = None,
+    plans: Mapping[str, Callable[..., object]] | None = None,
+    space: Space | None = None,
 ) -> Content:
     """Load content from any mix of YAML, JSON, CSV, TSV and xlsx files, bundles, folders and dicts.
 
     The keywords give your own additions by name: classes for `script`, functions for `call`, functions for formulas,
-    and verbs. Raises `ContentError`, whose `problems` lists everything that is wrong.
+    verbs, and functions that replace the plans of actors. `space` is where the content's scenarios are played.
+    Raises `ContentError`, whose `problems` lists everything that is wrong.
     """
-    extensions = Extensions(scripts, calls, functions, verbs)
+    terrain_of(space)
+    extensions = Extensions(scripts, calls, functions, verbs, plans, space)
     problems: list[Problem] = []
     documents, all_read = read_sources(sources, problems, extensions.verbs)
     unvalidated = [document for document in documents if not document.is_validated]

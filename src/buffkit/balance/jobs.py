@@ -13,6 +13,7 @@ from buffkit.content.figures import figure_names
 from buffkit.definitions.library import ScenarioDef
 from buffkit.errors import UnknownNameError
 from buffkit.schema.figures import Figure, find_figure, why_no_figure
+from buffkit.world.internals import extensions_of
 
 BATCH = 25
 Batch = tuple[Totals, list[Row]]
@@ -58,7 +59,8 @@ class Job:
     def ranked(self) -> list[Figure]:
         """The fight's length, and the one other figure that may turn out to be the figure in question."""
         scenario = self.scenario
-        fighter = next((actor for actor in scenario.actors if actor.plan or actor.name in self.plans), None)
+        planned = {*self.plans, *extensions_of(self.variants[0].content).plans}
+        fighter = next((actor for actor in scenario.actors if actor.plan or actor.name in planned), None)
         fighter = fighter or next(iter(scenario.actors), None)
         damage = None if fighter is None else damage_of(scenario, "by_team", fighter.team or fighter.name)
         return list(dict.fromkeys(filter(None, [length_of(scenario), self.asked or damage])))

@@ -21,12 +21,12 @@ from buffkit.rules import buffs, flows, membership
 from buffkit.rules.plans import frame_for
 from buffkit.rules.sides import Sides, side_of
 from buffkit.scenario.fights import Fight, FightResult
-from buffkit.scenario.plans import PlanFunction
 from buffkit.schema.figures import Figure
 from buffkit.state.records import ActorState, BuffState, CastState
 from buffkit.state.schedule import DELAY
 from buffkit.state.work import Event
 from buffkit.world.facade import World
+from buffkit.world.python_plans import PlanFunction
 
 Plans = Mapping[str, PlanFunction]
 _OF_THE_SCENARIO: Origin = ("other", "scenario", "", "")

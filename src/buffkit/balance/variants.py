@@ -14,10 +14,10 @@ from buffkit.definitions.library import Step
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, brief, unknown
 from buffkit.rules.stats import base_value
 from buffkit.scenario.log import LogEntry
-from buffkit.scenario.plans import PlanFunction
 from buffkit.scenario.runner import ScenarioRun
 from buffkit.state.records import ActorState
 from buffkit.world.content import Content
+from buffkit.world.python_plans import PlanFunction
 
 
 @dataclass(frozen=True, slots=True)

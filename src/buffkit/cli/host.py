@@ -16,8 +16,9 @@ from buffkit import Content, ContentError, UsageError, load
 from buffkit.cli.console import counted, say, say_problems
 from buffkit.content.extensions import Extensions
 from buffkit.errors import printable
+from buffkit.world.space import Space, terrain_of
 
-_PARTS = ("scripts", "calls", "functions", "verbs")
+_PARTS = ("scripts", "calls", "functions", "verbs", "plans")
 
 
 def wrong_call(message: str) -> NoReturn:
@@ -26,7 +27,7 @@ def wrong_call(message: str) -> NoReturn:
 
 
 def host_parts(module: str | None) -> dict[str, Any]:
-    """A module's `scripts`, `calls`, `functions` and `verbs`, in lower or upper case, as keywords for `load`."""
+    """A module's `scripts`, `calls`, `functions`, `verbs`, `plans` and `space`, as keywords for `load`."""
     if module is None:
         return {}
     try:
@@ -34,17 +35,24 @@ def host_parts(module: str | None) -> dict[str, Any]:
     except (Exception, SystemExit) as error:
         wrong_call(f"--host {module}: {type(error).__name__}: {error}")
     parts = {}
-    for name in _PARTS:
+    for name in (*_PARTS, "space"):
         found = [getattr(imported, spelling) for spelling in (name.upper(), name) if hasattr(imported, spelling)]
-        if found and not isinstance(found[0], ModuleType):
+        # An older module may use the name `space` for something else.
+        if found and not isinstance(found[0], ModuleType) and (name != "space" or _is_space(found[0])):
             parts[name] = found[0]
     if not parts:
-        wrong_call(f"--host {module}: it defines none of the dicts {', '.join(_PARTS)}")
+        wrong_call(f"--host {module}: it defines none of the dicts {', '.join(_PARTS)}, and no space")
     try:
         Extensions(**parts)
+        terrain_of(parts.get("space"))
     except UsageError as error:
         wrong_call(f"--host {module}: {error}")
     return parts
+
+
+def _is_space(value: object) -> bool:
+    """Or the class, by mistake."""
+    return isinstance(value, Space) or (isinstance(value, type) and issubclass(value, Space))
 
 
 def _import(module: str) -> ModuleType:

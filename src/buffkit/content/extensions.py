@@ -45,9 +45,13 @@ class Extensions:
         calls: Callables | None = None,
         functions: Callables | None = None,
         verbs: Callables | None = None,
+        plans: Callables | None = None,
+        space: object = None,
     ) -> None:
-        parts = {"scripts": scripts, "calls": calls, "functions": functions, "verbs": verbs}
-        self.given = {what: _checked(what, part) for what, part in parts.items()}
+        parts = {"scripts": scripts, "calls": calls, "functions": functions, "verbs": verbs, "plans": plans}
+        self.given: dict[str, typing.Any] = {what: _checked(what, part) for what, part in parts.items()}
+        self.given["space"] = self.space = space
+        self.plans: Callables = self.given["plans"]
         self.scripts = self.given["scripts"]
         self.calls = self.given["calls"]
         self.functions = dict(FUNCTIONS)

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from buffkit import events
 from buffkit.actions import fields
 from buffkit.actions.calls import Function, call_node
+from buffkit.actions.dice import widen
 from buffkit.actions.names import CAST_TARGET, FOLLOWED_ACTING, NAMES, NEW, Computed, LocalRead, VarRead
 from buffkit.actions.naming import NamedAbility
 from buffkit.actions.strikes import RESULT_FIELDS
@@ -58,6 +59,9 @@ class Resolver(Compiler):
         formula = FORMULA(node, place, frozenset(self.reads), written)
         formula.numbers_read = self.numbers_read
         return formula
+
+    def fold(self, node: Node, inputs: list[Node]) -> Node:
+        return widen(super().fold(node, inputs))
 
     def name(self, name: str) -> Node:
         local = self.scope.locals.get(name)

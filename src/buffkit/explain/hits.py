@@ -14,7 +14,7 @@ from buffkit.handles.senders import Buff
 from buffkit.rules.damage import Hit
 from buffkit.state.trace import Change
 
-StepKind = Literal["handler", "modifier", "shield", "subscriber", "immunity", "floor", "round", "health"]
+StepKind = Literal["handler", "modifier", "shield", "subscriber", "immunity", "roll", "floor", "round", "health"]
 HitReason = Literal["dead", "immune", "cancelled", "waiting"]
 
 _RULES = {"floor": "it cannot be below 0", "round": "rounded, as health is"}
@@ -120,6 +120,8 @@ def _words(family: str, change: Change) -> str:
     moved = exact(abs(change.after - change.before))
     if change.kind in _RULES:
         return _RULES[change.kind]
+    if change.kind == "roll":
+        return f"{party(change)} rolls {change.tag}" if change.was is not None else change.tag
     if change.kind == "health":
         return f"{moved} more than there was {'health to lose' if family == 'damage' else 'room for'}"
     if change.kind == "immunity":

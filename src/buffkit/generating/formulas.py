@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from buffkit.actions import calls, fields, names
+from buffkit.actions.dice import Throw
 from buffkit.actions.math_functions import Chance
 from buffkit.actions.world_functions import Has, has
 from buffkit.formula import nodes
@@ -83,6 +84,9 @@ class Expression:
         match node:
             case nodes.Arithmetic() if type(node) in _SUMS or type(node) in _PRODUCTS:
                 return self._chain(node, depth)
+            case Throw():
+                is_told = "state.hears_rolls or (event is not None and event.ledger is not None)"
+                return f"({self.name(node)}.number(frame) if {is_told} else {self.number(node.inner, depth)})"
             case nodes.Remainder():
                 return (
                     f"{self.name(nodes.remainder)}({self.number(node.left, depth)}, {self.number(node.right, depth)})"

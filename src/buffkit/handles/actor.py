@@ -384,7 +384,7 @@ class Actor(Handle):
 
     def choose(self) -> Choice | None:
         """The `(ability, target)` that the actor's plan would use now, or `None`. This changes nothing."""
-        attempt = self._bridge.ask(lambda state: plans.own_mind(state, self._record, 0).ponder())
+        attempt = self._bridge.ask(plans.intent, self._record)
         return None if attempt is None else self._choice(attempt)
 
     def _choice(self, attempt: Attempt) -> Choice:

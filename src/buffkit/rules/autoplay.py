@@ -88,10 +88,11 @@ class Autoplay(Bout):
         if actor.id not in self.pilot.actors:
             return None
         mind = own_mind(self.state, actor, rest)
-        for tactic in mind.plan if self.pilot.resting else []:
-            if tactic.ability is not None:
-                mind.resting[tactic.ability] = self.pilot.resting.get(f"{actor.id} {tactic.ability.name}", 0)
-        return mind if mind.plan else None
+        for key, time in self.pilot.resting.items():
+            id, _, name = key.partition(" ")
+            if mind is not None and id == str(actor.id) and name in self.state.library.abilities:
+                mind.resting[self.state.library.abilities[name]] = time
+        return mind
 
     def is_over(self) -> bool:
         return self.state.interrupt is not None

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Iterable
 
 from buffkit.clock import SECOND
 from buffkit.definitions.actors import Tactic
 from buffkit.definitions.senders import AbilityDef
+from buffkit.dispatch.running import host_failure
 from buffkit.errors import HandlerError, Place
 from buffkit.formula.values import as_items, show
 from buffkit.geometry import EPSILON
@@ -17,6 +19,8 @@ from buffkit.rules.host_calls import perform_apart
 from buffkit.state.records import ActorState, SenderState
 from buffkit.state.streams import Bookmark
 from buffkit.state.world import UNSET, Frame, WorldState
+
+Wish = tuple[AbilityDef, object]
 
 
 def frame_for(state: WorldState, actor: ActorState, locals: list[object]) -> Frame:
@@ -303,10 +307,40 @@ class Mind:
         return max(1, math.ceil(seconds * SECOND - 1e-3))
 
 
-def own_mind(state: WorldState, actor: ActorState, rest: int) -> Mind:
-    """With the plan of its definition in the content, which may be empty."""
+class HostedMind(Mind):
+    """One whose plan is a function of the host's."""
+
+    def __init__(self, state: WorldState, actor: ActorState, wishes: Callable[[], Iterable[Wish]], rest: int) -> None:
+        super().__init__(state, actor, [], [], rest)
+        self.wishes = wishes
+
+    def choose(self) -> bool:
+        self.is_restless = True
+        try:
+            for ability, target in self.wishes():
+                if not self.is_ready(ability):
+                    continue
+                for whom in self.usual_targets(ability) if target is None else [target]:
+                    if self.use(ability, whom):
+                        return True
+        except Exception as error:
+            failure = host_failure(None, f"the plan of {self.actor.name}", error)
+            raise failure from failure.__cause__
+        return False
+
+
+def own_mind(state: WorldState, actor: ActorState, rest: int) -> Mind | None:
+    """With the plan that the host gave to `load`, or else that of its definition."""
+    wishes = state.host.plan_of(actor)
+    if wishes is not None:
+        return HostedMind(state, actor, wishes, rest)
     listed = actor.definition.listed()
-    return Mind(state, actor, [] if listed is None else listed.plan, [], rest)
+    return None if listed is None or not listed.plan else Mind(state, actor, listed.plan, [], rest)
+
+
+def intent(state: WorldState, actor: ActorState) -> abilities.Attempt | None:
+    mind = own_mind(state, actor, 0)
+    return None if mind is None else mind.ponder()
 
 
 def walk(state: WorldState, strides: list[Stride], seconds: float) -> None:

@@ -56,7 +56,7 @@ from buffkit.state.schedule import (
     Timer,
 )
 from buffkit.state.trace import TIMER, Trace, Why
-from buffkit.state.work import Application, Delay, Event
+from buffkit.state.work import Application, Delay, Event, Roll
 from buffkit.state.world import Host, WorldState
 
 _TIMERS_BETWEEN_POLLS: Final = 256
@@ -130,6 +130,8 @@ def _run_queue(state: WorldState) -> None:
                 except HandlerError as error:
                     error.locate(item.effect.place)
                     state.report(error)
+            elif isinstance(item, Roll):
+                state.host.tell_roll(item)
             # Once a settling has been cut, one round of checks at its end is enough.
             if state.alarm and state.handler_budget >= 0:
                 run_checks(state)

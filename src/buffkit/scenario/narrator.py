@@ -9,9 +9,11 @@ import math
 from collections.abc import Callable
 from typing import Any, cast
 
+from buffkit.actions.dice import in_words
 from buffkit.bridge.tracer import Tracer
 from buffkit.bridge.wording import figure, name_of, span
 from buffkit.clock import SECOND
+from buffkit.definitions.base import NOWHERE
 from buffkit.definitions.senders import EffectDef
 from buffkit.dispatch.dormancy import is_active
 from buffkit.explain import refusals
@@ -24,8 +26,8 @@ from buffkit.rules.parts import Part
 from buffkit.scenario.log import LogEntry, plain
 from buffkit.state.questions import Query
 from buffkit.state.records import ActorState, BuffState, CastState, SenderState
-from buffkit.state.trace import Why
-from buffkit.state.work import Application, Event, RaisedCue
+from buffkit.state.trace import Change, Ledger, Why
+from buffkit.state.work import Application, Event, RaisedCue, Roll
 from buffkit.state.world import WorldState, frame_of
 from buffkit.world.facade import World
 
@@ -49,10 +51,15 @@ _ENDINGS = {
 _ENDINGS |= {"arrived": "ends on arrival", "blocked": "ends at a wall"}
 
 
+_ROLLS_KEPT = 32
+
+
 class Narrator:
     def __init__(self, world: World, on_entry: Callable[[LogEntry], object]) -> None:
         self.bridge = world._bridge
         self.on_entry = on_entry
+        # The rolls of the latest action, until its hit is told.
+        self.rolls: list[tuple[Why, Roll]] = []
         self.has_titles = any(effect.title != effect.name for effect in self.state.library.effects.values())
         self.tracer = Tracer.of(self.bridge)
         self.stops = [self.tracer.watch(self.see)]
@@ -87,8 +94,26 @@ class Narrator:
             self.add("queued", f"{name_of(subject.caster)} queues {name_of(subject.cast)}", fields)
         elif isinstance(subject, Attempt):
             self.tell_refused(subject)
+        elif isinstance(subject, Roll):
+            self.hear_roll(why, subject)
         elif why.name == "answer" and isinstance(subject, tuple):
             self.tell_answer(*subject)
+
+    def hear_roll(self, why: Why, roll: Roll) -> None:
+        self.rolls = [*self.rolls[-_ROLLS_KEPT:], (why, roll)]
+        fields = _parties(roll.source, None, roll.sender) | {"dice": plain(roll.dice), "total": plain(roll.total)}
+        self.add("roll", f"{self.whose(roll)} rolls {in_words(roll)}", fields)
+
+    def with_rolls(self, ledger: Ledger, raw: float) -> Ledger:
+        """The dice of the action that is dealing this hit come first in its explanation."""
+        own = [(why, roll) for why, roll in self.rolls if why.parent is self.state.why]
+        self.rolls = [each for each in self.rolls if each not in own]
+        told = Ledger(ledger.amount)
+        for why, roll in own:
+            told.changes.append(Change("roll", "", None, NOWHERE if why.parent is None else why.parent.place, raw, raw))
+            told.changes[-1].tag = in_words(roll)
+        told.changes += ledger.changes
+        return told
 
     def tell_answer(self, query: Query, answer: object) -> None:
         fields = _parties(query.actor, query.actor, query.sender)
@@ -123,7 +148,12 @@ class Narrator:
             return {}
         if event.type.carries_amount:
             hit = Hit(event.source, target, event.raw, event.sender, event.tags, event.fields)
-            hit.amount, hit.absorbed, hit.excess, hit.ledger = event.amount, event.absorbed, event.excess, event.ledger
+            hit.amount, hit.absorbed, hit.excess, hit.ledger = (
+                event.amount,
+                event.absorbed,
+                event.excess,
+                self.with_rolls(event.ledger, event.raw),
+            )
             return {"hit": result_of(self.bridge, event.type.family, hit, target.dead)}
         effect = event.fields["effect"]
         assert isinstance(effect, EffectDef)
@@ -152,7 +182,7 @@ class Narrator:
         text = f"{name_of(cast.caster)} cannot use {name_of(cast)} ({attempt.refusal})"
         self.add("refused", text, fields, refusal=refusals.of_use(self.bridge, attempt))
 
-    def whose(self, event: Event) -> str:
+    def whose(self, event: Event | Roll) -> str:
         """The sender and whose it is, or else just the source."""
         if event.sender is None:
             return name_of(event.source)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from typing import cast
 
 from buffkit import limits
 from buffkit.actions.choice_verbs import terms_in
@@ -21,16 +22,17 @@ from buffkit.errors import HandlerError, Place, Problem
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import round_down, show
 from buffkit.rules import abilities, actors
-from buffkit.rules.plans import Mind
+from buffkit.rules.plans import HostedMind, Mind
 from buffkit.scenario.fights import Fight, FightResult
 from buffkit.scenario.log import LogEntry
 from buffkit.scenario.narrator import Narrator
-from buffkit.scenario.plans import HostedMind, PlanFunction
 from buffkit.state.records import ActorState, SenderState
 from buffkit.state.world import UNSET, Frame, WorldState
 from buffkit.world.content import Content
 from buffkit.world.facade import World
-from buffkit.world.space import Walls
+from buffkit.world.internals import bridge_of, extensions_of
+from buffkit.world.python_plans import PlanFunction, function_for, wishes
+from buffkit.world.space import Space, Walls
 
 _TOLERANCE = 1e-6
 _NOBODY = {"source": None, "target": None, "sender": None}
@@ -56,12 +58,14 @@ class ScenarioRun:
         self.locals: list[object] = [UNSET] * self.scenario.locals
         self.cues: list[str] = []
         self.on_entry = on_entry
-        self.plans = plans or {}
+        self.plans = {**extensions_of(content).plans, **(plans or {})}
         # By id, as a restored actor keeps only the part of its definition that a world needs.
         self.cast: dict[int, ActorDef] = {}
         self.ongoing: Fight | None = None
         self.outcomes: list[FightResult] = []
-        self.space = Walls(self.scenario.walls) if self.scenario.walls else None
+        self.space = (
+            Walls(self.scenario.walls) if self.scenario.walls else cast(Space | None, extensions_of(content).space)
+        )
         self.enter(
             World(content, self.scenario.seed if seed is None else seed, space=self.space, on_error=self.take_error)
         )
@@ -168,9 +172,9 @@ class ScenarioRun:
 
     def make_mind(self, actor: ActorState, rest: int) -> Mind | None:
         kind = actor.definition.listed()
-        function = self.plans.get(actor.name) or (None if kind is None else self.plans.get(kind.name))
+        function = function_for(self.plans, actor)
         if function is not None:
-            return HostedMind(self.world, actor, function, rest)
+            return HostedMind(self.state, actor, partial(wishes, bridge_of(self.world), function, actor), rest)
         definition = self.cast.get(actor.id, kind)
         if definition is None or not definition.plan:
             return None

@@ -961,6 +961,7 @@ def reset(record: object) -> None:
         record.clocked = {}
         record.schedule = Schedule()
         record.idle = False
+        record.bookmarks = 0
         record.unsettled = []
         record.noticed = {}
         record.alarm = False

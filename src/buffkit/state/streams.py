@@ -77,7 +77,9 @@ class Bookmark:
         self.actor = actor
         self.streams = dict(actor.streams)
         self.rolls = list(state.rolls)
+        state.bookmarks += 1
 
     def rewind(self) -> None:
         self.actor.streams = self.streams
         self.state.rolls = self.rolls
+        self.state.bookmarks -= 1

@@ -151,6 +151,20 @@ class Application(Queued):
         self.refusal = ""
 
 
+class Roll(Queued):
+    """A sum with dice in it. `dice` are the sides and the face of each die, and `text` is such as `d20 (14) + 5`."""
+
+    __slots__ = ("dice", "sender", "source", "text", "total")
+
+    def __init__(self, source: ActorState, sender: SenderState | None) -> None:
+        super().__init__()
+        self.source = source
+        self.sender = sender
+        self.dice: list[tuple[float, float]] = []
+        self.text = ""
+        self.total = 0.0
+
+
 class Death:
     __slots__ = ("actor", "blow", "is_announced", "why")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Final, Protocol
 
 from buffkit import limits
@@ -34,7 +34,7 @@ from buffkit.state.set_rolls import SetRolls
 from buffkit.state.terrain import Terrain
 from buffkit.state.trace import NOTE, Trace, Why
 from buffkit.state.turns import Autopilot, TurnOrder
-from buffkit.state.work import ChainLink, Death, Event, Queued, RaisedCue
+from buffkit.state.work import ChainLink, Death, Event, Queued, RaisedCue, Roll
 
 _MOST_ERRORS: Final = 100
 
@@ -98,6 +98,11 @@ class Host(Protocol):
     ) -> None: ...
 
     def evaluate(self, function: Callable[..., object], arguments: list[object]) -> object: ...
+
+    def plan_of(self, actor: ActorState) -> Callable[[], Iterable[tuple[AbilityDef, object]]] | None:
+        """The host's function in place of the actor's plan, which gives each ability to try, with its target."""
+
+    def tell_roll(self, roll: Roll) -> None: ...
 
     def consult(self, query: Query) -> object:
         """A player's answer. Raises `Suspension` if the world must wait for it."""
@@ -180,6 +185,10 @@ class WorldState:
         self.spill: Transient[Callable[[ActorState, str, float], object] | None] = None
         # Told of the cast, the pool and the amount when a cost is paid, for a balance run.
         self.payment: Transient[Callable[[CastState, str, float], object] | None] = None
+        # Whether a log, a subscriber or a journal wants each `roll`.
+        self.hears_rolls: Transient[bool] = False
+        # Above 0 while rolls are drawn only to be put back.
+        self.bookmarks: Derived[int] = 0
         # Set while a log or a preview follows causes. It is no part of a save or a fork.
         self.trace: Transient[Trace | None] = None
         # Set by a server while it has clients. It is no part of a save or a fork.

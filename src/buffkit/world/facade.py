@@ -490,6 +490,7 @@ class World(Describer):
         """Call `callback(sender, args)` for an event, or a family of events, after the event's handlers.
 
         Returns a function that unsubscribes. With a constant from `Events`, a type checker checks the type of `args`.
+        A subscriber to `"roll"` is given a `DiceRoll` for each `roll` in a formula.
         """
         name = str(event)
         return self._bridge.listen(partial(self._bridge.subscribe, name), callback, "subscribe", None, name)

@@ -21,6 +21,7 @@ from buffkit.explain.abilities import explain as explain_ability
 from buffkit.formula.nodes import Formula
 from buffkit.handles.actor import Actor
 from buffkit.handles.buff_manager import BuffManager
+from buffkit.handles.dice_roll import DiceRoll
 from buffkit.handles.event_args import EventArgs
 from buffkit.handles.event_tags import ARGS_BY_EVENT, events_named
 from buffkit.handles.results import Cue
@@ -28,6 +29,7 @@ from buffkit.handles.senders import HANDLE_CLASSES, NO_HANDLE, as_point
 from buffkit.handles.subscribers import tell_subscriber
 from buffkit.rules import membership, travel
 from buffkit.rules.host_calls import do_nothing
+from buffkit.rules.plans import Wish
 from buffkit.rules.senders import living_senders
 from buffkit.scripting.runner import Scripting
 from buffkit.snapshots import mending
@@ -35,6 +37,8 @@ from buffkit.snapshots.adapting import refit
 from buffkit.state import records, work
 from buffkit.state.questions import Query
 from buffkit.state.world import Frame, Subscription, WorldState
+from buffkit.tags import fold
+from buffkit.world import python_plans
 from buffkit.world.content import Content
 
 
@@ -56,6 +60,7 @@ class Hosting(Bridge):
         self.scripting = Scripting(self, world, content._extensions.scripts)
         self.cue_callbacks: Callbacks[Cue] = Callbacks()
         self.subscriptions: dict[Subscription, str] = {}
+        self.roll_callbacks: Callbacks[work.Roll] = Callbacks()
         # The function that gives each actor's initiative, if `Turns` was given one, and how to stop calling it.
         self.initiative: tuple[Callable[..., object], Callable[[], None]] | None = None
         self.rankers: Callbacks[list[Actor]] = Callbacks()
@@ -98,6 +103,14 @@ class Hosting(Bridge):
     def act(self, actor: records.ActorState) -> Any:
         self.noting(calls.ACT, actor)
         return self.world._turns()._act(actor) if hasattr(self.world, "_turns") else self.run(do_nothing)
+
+    def plan_of(self, actor: records.ActorState) -> Callable[[], Iterable[Wish]] | None:
+        function = python_plans.function_for(self.world.content._extensions.plans, actor)
+        if function is None:
+            return None
+        return partial(
+            python_plans.wishes if self.journal is None else python_plans.journalled_wishes, self, function, actor
+        )
 
     def consult(self, query: Query) -> object:
         return query.default if self.journal is None else self.journal.ask(query)
@@ -154,6 +167,10 @@ class Hosting(Bridge):
         return sorted(left, key=lambda actor: actor.id)
 
     def subscribe(self, event: str, callback: Callable[..., object]) -> Callable[[], None]:
+        if fold(event) == "roll" and not self.state.library.events.find(event):
+            stop_hearing = self.roll_callbacks.add(partial(self._tell_of_roll, callback))
+            self.follow_calls()
+            return stop_hearing
         types = events_named(self.state.library.events, event)
         subscription = Subscription(partial(tell_subscriber, self, callback))
         self.subscriptions[subscription] = event
@@ -165,6 +182,20 @@ class Hosting(Bridge):
             audience.unsubscribe(self.state, self.state.library.events.find(event), subscription)
 
         return stop
+
+    def follow_calls(self) -> None:
+        super().follow_calls()
+        self.state.hears_rolls = bool(self.roll_callbacks) or self.tracer is not None or self.journal is not None
+
+    def tell_roll(self, roll: work.Roll) -> None:
+        self.tell("roll", self.roll_callbacks, lambda: roll)
+
+    def _tell_of_roll(self, callback: Callable[..., object], roll: work.Roll) -> None:
+        dice = tuple((int(sides), int(face)) for sides, face in roll.dice)
+        callback(
+            self.wrap(roll.sender),
+            DiceRoll(source=self.actor(roll.source), dice=dice, total=roll.total, text=roll.text),
+        )
 
     def reduce_handle(self, record: object) -> tuple[Any, ...]:
         if isinstance(record, records.ActorState) and (record.id == 0 or record.id in self.state.present):

@@ -127,11 +127,15 @@ class TurnDriver:
         bridge = self.bridge
         mind = own_mind(bridge.state, actor, 0)
         done = bridge.run(self._follow_plan, mind)
+        if mind is None:
+            return None
         if done == "used" or done is None:
             return use_result(bridge, mind.chosen if done else None, True)
         return UseResult() if done == "walked" else None
 
-    def _follow_plan(self, state: WorldState, mind: Mind) -> str:
+    def _follow_plan(self, state: WorldState, mind: Mind | None) -> str:
+        if mind is None:
+            return ""
         try:
             has_used = mind.act()
         except HandlerError as error:

@@ -18,6 +18,7 @@ from buffkit.balance.venue import Venue, check_count
 from buffkit.balance.workers import uninterrupted
 from buffkit.bridge import validation
 from buffkit.world.content import Content
+from buffkit.world.internals import extensions_of
 
 _RUNS = 400
 
@@ -59,6 +60,7 @@ class Tournament:
         self.contenders = arena.contenders(wishes)
         actors = [member.definition for contender in self.contenders for member in contender.members]
         self.plans = plan_functions(content, actors, plans)
+        self.has_python_plans = bool(self.plans or extensions_of(content).plans)
         self.half = math.ceil((runs or _RUNS) / 2)
         # A contender that cannot be staged is refused now, not after the others have played.
         for pair in itertools.pairwise([*self.contenders, self.contenders[0]]):
@@ -70,7 +72,7 @@ class Tournament:
 
     def remarks(self) -> Iterator[str]:
         for contender in self.contenders:
-            if not self.plans and not any(member.definition.plan for member in contender.members):
+            if not self.has_python_plans and not any(member.definition.plan for member in contender.members):
                 yield f"{contender.name} has no plan, and so does nothing in a fight."
         if self.arena.left_out:
             yield f"Steps that name the scenario's actors were left out: {', '.join(self.arena.left_out)}."
