@@ -6,6 +6,7 @@ each `Moment` counts from the time of saving, and actors and each `Age` are numb
 
 from __future__ import annotations
 
+from buffkit.clock import MICROSECOND
 from buffkit.dispatch.dormancy import is_active
 from buffkit.rules import actors, freezing, space, timing
 from buffkit.rules.travel import Party
@@ -110,6 +111,13 @@ class CharacterSaver(Saver):
         return data
 
 
+def _defined(saved: Stored) -> float:
+    """A stat or pool can be -inf, but a time cannot."""
+    if saved.value == "nan" or (saved.value == "-inf" and saved.key in ("expires", "period", "elapsed", "last_tick")):
+        raise saved.wrong("a number")
+    return saved.number()
+
+
 class CharacterRestorer(Restorer):
     """Adds the records to a world that may hold others. Data that does not fit spoils it, so try a blank one first."""
 
@@ -120,6 +128,7 @@ class CharacterRestorer(Restorer):
         self.party: list[ActorState] = []
         self.ages = {0: 0}
         self.readers["moment"] = lambda saved: saved.whole() + state.time
+        self.readers["number"] = _defined
         self.readers["age"] = lambda saved: saved.one_of(self.ages, "age")
 
     @property
@@ -150,9 +159,19 @@ class CharacterRestorer(Restorer):
         owner = self.save.field("actors").field(str(saved.field("owner").whole()))
         if not isinstance(sender, BuffState) or key <= 0 or owner.value is None or owner.field("left").value:
             raise saved.error("only the buffs of the actor and of its summons can travel")
+        if sender.doses and max(dose.expires for dose in sender.doses) + MICROSECOND < sender.expires:
+            raise saved.field("doses").error("the buff outlasts all of its stacks")
 
     def fill_actor(self, actor: ActorState, saved: Stored) -> None:
         super().fill_actor(actor, saved)
+        # The circle is closed by whichever of its members is read last.
+        summoner = actor.summoner
+        while summoner is not None and summoner is not actor:
+            summoner = summoner.summoner
+        if summoner is actor:
+            raise saved.field("summoner").error("this actor is among its own summoners")
+        if any(recharge.cast.caster is not actor for recharge in actor.recharges.values()):
+            raise saved.field("recharges").error("this is another actor's cooldown")
         is_present = actor.id in self.state.present
         if is_present:
             actors.file_actor(self.state, actor)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from copy import deepcopy
 from functools import partial
@@ -257,6 +258,8 @@ class Restorer:
         for entry in saved.field("modify").entries():
             if stat := self.names.find("stat", str(entry.key), user and f"an item of {user}"):
                 modify[stat] = {str(amount.key): amount.number() for amount in entry.entries()}
+                if not all(map(math.isfinite, modify[stat].values())):
+                    raise entry.wrong("finite numbers")
         tags = [tag.text() for tag in saved.field("tags").items()]
         return Item(saved.field("title").optional(Stored.text) or "", deepcopy(saved.field("meta").value), tags, modify)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from buffkit.bridge import items
 from buffkit.errors import MissingContentError, SaveError
 from buffkit.rules import senders
 from buffkit.snapshots import adapting
@@ -64,8 +65,13 @@ def read(bridge: Hosting, data: Json, names: Names) -> CharacterRestorer:
 def read_on_trial(blank: Hosting, data: Json, names: Names, drop: bool) -> CharacterRestorer:
     """Read data that may be anything into a world that holds nothing else, at the time that it was saved."""
     with persistence.refusing(_broken_seal(data), "character"):
-        blank.state.time = Stored(data, "").field("time").whole()
+        time = Stored(data, "").field("time")
+        if not 0 <= time.whole() < 1e100:
+            raise time.wrong("a time")
+        blank.state.time = time.whole()
         restorer = read(blank, data, names)
+        for sender in filter(None, restorer.senders.values()):
+            items.meta_of(sender.definition)
     if names.gone and not drop:
         raise MissingContentError(names.missing())
     return restorer
