@@ -305,3 +305,11 @@ def test_a_recast_and_switching_off_cost_nothing(arena):
         assert hero.cost(name) == {"mana": 5}
         hero.use(name)
         assert hero.cost(name) == {}
+
+
+def test_a_copy_reads_its_own_team_and_places_its_own_area(arena):
+    pass_on = "abilities: {pass_on: {do: {for: buffs(caster), do: {apply: it, copy: true, from: target}}}}"
+    world, orc = arena(CONTROL.replace("{area: halo}", "{area: halo, team: caster.team}") + pass_on)
+    hero = world.spawn(team="blue", position=(9, 0), effects=["devotion"])
+    hero.cast("pass_on", orc)
+    assert (orc.team, len(world.areas), dict(next(iter(orc.buffs)).vars)) == ("red", 2, {})

@@ -8,7 +8,7 @@ from buffkit.actions.flow_verbs import first_few
 from buffkit.actions.naming import definition_of, named
 from buffkit.actions.verb import FROM, OnActors, Served, Verb, evaluate, source_of
 from buffkit.definitions.base import Action, Values
-from buffkit.definitions.senders import AbilityDef, EffectDef
+from buffkit.definitions.senders import CONTROL_VARS, AbilityDef, EffectDef
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import as_items, mismatch, round_down
 from buffkit.rules import abilities, buffs, charges, copying
@@ -87,7 +87,9 @@ class Apply(OnActors):
             application.level = buff.level
         if not self.has_stacks:
             application.stacks = buff.stacks
-        application.given = {**dict(zip(buff.effect.var_names, buff.vars)), **application.given}  # noqa: B905
+        slots = buff.effect.var_slots
+        held = {name: buff.vars[slot] for name, slot in slots.items() if name not in CONTROL_VARS.values()}
+        application.given = {**held, **application.given}
         if self.duration is None:
             copying.take_time(state, application, buff)
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final
 
-from buffkit.actions.value_types import ACTOR
+from buffkit.actions.value_types import ACTOR, as_team
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import ANY, LIST, NUMBER, TEXT, TRUTH, Node, NumberNode
-from buffkit.formula.values import as_number, defined, mismatch, plus, show
+from buffkit.formula.values import as_number, defined, plus, show
 from buffkit.rules import (
     buffs,
     drifting,
@@ -62,9 +62,7 @@ def _write_level(frame: Frame, sender: SenderState, value: object, source: Actor
 
 
 def _write_team(frame: Frame, actor: ActorState, value: object, source: ActorState) -> None:
-    if value is not None and not isinstance(value, str):
-        raise mismatch("a team's name in quotes, or none", value)
-    teams.set_team(frame.state, actor, value)
+    teams.set_team(frame.state, actor, as_team(value))
 
 
 def _write_facing(frame: Frame, actor: ActorState, value: object, source: ActorState) -> None:

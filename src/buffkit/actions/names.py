@@ -7,7 +7,7 @@ from typing import Final, cast
 
 from buffkit import events
 from buffkit.actions.fields import POSITIONS, TIMERS, event_of
-from buffkit.actions.value_types import ACTOR, EVENT, NEWCOMER, THIS
+from buffkit.actions.value_types import ACTOR, EVENT, NEWCOMER, THIS, as_team
 from buffkit.clock import SECOND
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import ANY, LIST, NUMBER, Formula, Node, NumberNode
@@ -91,6 +91,15 @@ class ModifiedNumber(Node):
         if not isinstance(base, float):
             return base
         return ability_modifiers.modified(frame.state, cast(CastState, frame.sender), self.path, base)
+
+
+class TeamName(Node):
+    def __init__(self, name: Node) -> None:
+        super().__init__(ANY)
+        self.name = name
+
+    def value(self, frame: Frame) -> object:
+        return as_team(self.name.value(frame))
 
 
 class ByLevel(Node):

@@ -20,3 +20,9 @@ def as_actor(value: object) -> ActorState:
     if isinstance(value, ActorState):
         return value
     raise mismatch("an actor", value)
+
+
+def as_team(value: object) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    raise mismatch("a team's name in quotes, or none", value)

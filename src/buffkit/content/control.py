@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from buffkit.actions.names import TeamName
 from buffkit.content.linking import Linking
 from buffkit.content.source import Sections
 from buffkit.definitions.senders import EffectDef
-from buffkit.formula.nodes import ANY, TEXT
+from buffkit.formula.nodes import ANY, TEXT, Formula
 
 
 def link_control(linking: Linking, sections: Sections) -> None:
@@ -25,6 +26,8 @@ def link_control(linking: Linking, sections: Sections) -> None:
         if team is not None and team.node.result not in (ANY, TEXT) and not linking.errors:
             advice = "write caster.team, or a name in quotes such as \"'red'\""
             linking.error(written.field("team"), f"a team is text or none, but this gives {team.node.result}; {advice}")
+        elif team is not None and effect.team_slot >= 0:
+            effect.vars[effect.team_slot] = Formula(TeamName(team.node), team.place, team.reads, team.written)
         if circle := _circle_of_auras(effect):
             linking.error(written.field("area"), f"an aura brings its own area, in a circle: {' -> '.join(circle)}")
 

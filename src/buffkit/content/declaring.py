@@ -15,7 +15,7 @@ from buffkit.content.source import Document, Sections, Written
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.library import ScenarioDef
 from buffkit.definitions.numbers import Curve, Lookup, PoolDef, StatDef
-from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef, ProjectileDef
+from buffkit.definitions.senders import CONTROL_VARS, AbilityDef, AreaDef, EffectDef, ProjectileDef
 from buffkit.errors import brief
 from buffkit.events import COMMON_FIELDS
 from buffkit.formula.compiler import LITERALS
@@ -120,9 +120,14 @@ def _vars(linking: Linking, entry: Written, kind: str) -> list[str]:
         names.append(name)
     names += counters
     linking.var_names.update(names)
-    motion = entry.field("motion")
-    is_moving = kind == "effect" and motion.value is not None and not motion.broken
-    return [*names, "motion.to", "motion.within"] if is_moving else names
+    is_moving = kind == "effect" and _is_given(entry.field("motion"))
+    # What these fields need to keep is in vars that no formula can name, so that other buffs have no slot for it.
+    names += ["motion.to", "motion.within"] if is_moving else []
+    return names + [var for field, var in CONTROL_VARS.items() if kind == "effect" and _is_given(entry.field(field))]
+
+
+def _is_given(field: Written) -> bool:
+    return field.value is not None and not field.broken
 
 
 def _number_effect(linking: Linking, effect: EffectDef, entry: Written) -> None:

@@ -18,6 +18,7 @@ from buffkit.definitions.base import (
     Template,
     Values,
     clock_in,
+    fixed,
     refuse_endless,
 )
 from buffkit.definitions.inputs import InputRules
@@ -196,6 +197,10 @@ class Item:
         return {stat.name: dict(amounts) for stat, amounts in self.modify.items()}
 
 
+# By field, the last vars of an effect: the team that a buff gives, and whether it has placed its area.
+CONTROL_VARS: Final = {"team": "team.name", "area": "area.placed"}
+
+
 class EffectDef(SenderDef):
     id: int
 
@@ -254,6 +259,12 @@ class EffectDef(SenderDef):
         if motion is not None:
             self.vars = [*self.vars, motion["to"], motion["within"]]
             refuse_endless(values, "to", "speed", inner="motion")
+        self.team_slot = self.var_slots.get(CONTROL_VARS["team"], -1)
+        self.area_slot = self.var_slots.get(CONTROL_VARS["area"], -1)
+        if self.team_slot >= 0:
+            self.vars = [*self.vars, self.team or fixed(None)]
+        if self.area_slot >= 0:
+            self.vars = [*self.vars, fixed(False)]
         self.grants: list[AbilityDef] = values["grants"]
         self.undying: bool = values["undying"]
         self.survives_death: bool = values["survives_death"]

@@ -91,7 +91,7 @@ class Forecast:
             if is_foreseen(buff, self.foreseen):
                 timing.retime(state, buff)
             if buff.effect.team is not None:
-                buff.team = actor.own_team = actor.team
+                buff.vars[buff.effect.team_slot] = actor.own_team = actor.team
         casts, actor.side_casts = busy.running(actor), []
         for cast in casts:
             indexing.index_sender(state, cast, False)

@@ -16,11 +16,11 @@ from buffkit.rules.abilities import interrupt
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end, release_aura
 from buffkit.state import binding, population
-from buffkit.state.live import displace, touch
+from buffkit.state.live import displace, note, touch
 from buffkit.state.records import ActorState, Blow, CastState, Innate
 from buffkit.state.schedule import EXPIRY
 from buffkit.state.streams import Bookmark
-from buffkit.state.ties import aura_source, is_followed_by, tied_to
+from buffkit.state.ties import aura_source, carried_by, is_followed_by, tied_to
 from buffkit.state.work import Application, Death
 from buffkit.state.world import WorldState, actor_frame
 from buffkit.tags import NO_TAGS, expand
@@ -261,8 +261,9 @@ def revive(state: WorldState, actor: ActorState, health: float) -> None:
             teams.put_on(state, actor, master.team)
     touch(state, actor)
     for buff in actor.buffs[:]:
-        if buff.carried is not None and buff.carried.ended:
-            buff.carried = None
+        if buff.effect.area is not None:
+            buff.vars[buff.effect.area_slot] = carried_by(buff) is not None
+            note(state, buff)
         area = aura_source(buff)
         if area is not None and actor.id not in area.members and (area.ended or not space.covers(state, area, actor)):
             release_aura(state, area, actor)

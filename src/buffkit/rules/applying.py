@@ -11,7 +11,7 @@ from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_later, raise_now, raise_own
 from buffkit.events import EventType
 from buffkit.formula.values import as_number, round_down
-from buffkit.rules import buffs, copying, membership, senders, teams, timing
+from buffkit.rules import buffs, copying, membership, senders, timing
 from buffkit.rules.ending import make_room
 from buffkit.rules.merging import find_partner, merge_into
 from buffkit.rules.stats import immunity
@@ -91,8 +91,6 @@ def _offer(state: WorldState, application: Application) -> BuffState | None:
             application.ledger.refused = buff
         _refuse(state, application, "requires")
         return None
-    if effect.team is not None:
-        teams.read_team(state, buff, effect.team)
     if application.duration is not None and not effect.instant:
         buff.duration = application.duration
     elif effect.duration is not None:

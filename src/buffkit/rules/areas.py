@@ -42,6 +42,7 @@ def place(
         return None
     x, y = space.locate(state, at)
     area = AreaState(definition, caster, level, x, y)
+    area.is_carried = is_carried
     senders.evaluate_vars(state, area, given)
     frame = frame_of(state, area)
     area.shape = geometry.Shape(

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from buffkit import limits
-from buffkit.definitions.senders import AreaDef
 from buffkit.dispatch import causes
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import HandlerError
 from buffkit.rules import areas, catching, hiding, projectiles, teams
 from buffkit.rules.ending import end
-from buffkit.state.live import touch
-from buffkit.state.records import ActorState, AreaState, BuffState, CastState
+from buffkit.state.live import note, touch
+from buffkit.state.records import ActorState, BuffState, CastState
+from buffkit.state.ties import carried_by
 from buffkit.state.world import WorldState
 
 
@@ -33,39 +33,42 @@ def enforce(state: WorldState, buff: BuffState) -> None:
         if sender is None:
             break
         end(state, sender, "target" if isinstance(sender, CastState) else "lost")
-    carried = buff.carried
-    if carried is not None and _has_stray_area(state, buff):
-        buff.carried = None
-        end(state, carried, "link")
+    if _has_stray_area(state, buff):
+        _withdraw_area(state, buff)
     area = buff.effect.area
     if area is not None and _lacks_area(state, buff) and _may_switch(state, buff):
-        _place(state, buff, area)
+        _mark_placed(state, buff, True)
+        try:
+            areas.place(state, area, owner, buff.level, owner, None, {}, buff, True)
+        except HandlerError as error:
+            state.report(error)
+
+
+def _is_placed(buff: BuffState) -> bool:
+    """It stays true when the area ends by itself, which therefore stays away until a waking, a revival or a merge."""
+    return buff.effect.area is not None and buff.vars[buff.effect.area_slot] is True
+
+
+def _mark_placed(state: WorldState, buff: BuffState, is_placed: bool) -> None:
+    if buff.effect.area is not None:
+        buff.vars[buff.effect.area_slot] = is_placed
+        note(state, buff)
 
 
 def _lacks_area(state: WorldState, buff: BuffState) -> bool:
-    """An area that has ended by itself stays `carried`, and so stays away until a waking or a revival."""
-    is_unplaced = buff.effect.area is not None and buff.carried is None and state.carries_areas
+    is_unplaced = buff.effect.area is not None and state.carries_areas and not _is_placed(buff)
     return is_unplaced and not buff.ended and not buff.owner.dead and is_active(state, buff)
 
 
 def _has_stray_area(state: WorldState, buff: BuffState) -> bool:
-    carried = buff.carried
-    return carried is not None and (carried.definition is not buff.effect.area or not is_active(state, buff))
+    return _is_placed(buff) and not is_active(state, buff)
 
 
-def _place(state: WorldState, buff: BuffState, definition: AreaDef) -> None:
-    owner = buff.owner
-    # The area's `created` runs the checks, which must not place a second one.
-    stand_in = buff.carried = AreaState(definition, owner)
-    try:
-        area = areas.place(state, definition, owner, buff.level, owner, None, {}, buff, True)
-    except HandlerError as error:
-        state.report(error)
-        return
-    if area is not None and buff.carried is stand_in:
-        buff.carried = area
-    elif area is not None:
-        end(state, area, "link")
+def _withdraw_area(state: WorldState, buff: BuffState) -> None:
+    _mark_placed(state, buff, False)
+    carried = carried_by(buff)
+    if carried is not None:
+        end(state, carried, "link")
 
 
 def _may_switch(state: WorldState, buff: BuffState) -> bool:
@@ -100,16 +103,7 @@ def follow_turned(state: WorldState) -> None:
 
 
 def adapt(state: WorldState, buff: BuffState) -> None:
-    """Its effect may have gained or lost a `team` or an `area`."""
-    formula = buff.effect.team
-    if formula is None:
-        buff.team = None
-    elif buff.team is None:
-        try:
-            teams.read_team(state, buff, formula)
-        except HandlerError as error:
-            state.report(error)
-    carried = buff.carried
-    if carried is not None and (buff.effect.area is None or not carried.id):
-        buff.carried = None
-        end(state, carried, "link")
+    """Its effect may have another `area` now, or none."""
+    carried = carried_by(buff)
+    if carried is not None and carried.area is not buff.effect.area:
+        _withdraw_area(state, buff)

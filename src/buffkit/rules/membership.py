@@ -106,7 +106,7 @@ def changed(state: WorldState, buff: BuffState) -> None:
         touch(state, owner)
     else:
         alter(state, owner, effect.impact)
-    if buff.team is not None:
+    if effect.team is not None:
         teams.follow_buffs(state, owner)
 
 

@@ -13,8 +13,8 @@ from buffkit.rules import buffs, membership, timing
 from buffkit.rules.ending import end
 from buffkit.state import countdowns
 from buffkit.state.buff_index import candidates
-from buffkit.state.live import touch
 from buffkit.state.records import BuffState
+from buffkit.state.ties import carried_by
 from buffkit.state.work import NO_FIELDS
 from buffkit.state.world import Frame, WorldState
 
@@ -68,7 +68,6 @@ def merge_into(state: WorldState, buff: BuffState, newcomer: BuffState, merge: M
         membership.change_caster(state, buff, newcomer.caster)
     buff.level = newcomer.level
     buff.vars = merged_vars
-    buff.team = newcomer.team
     buff.duration = newcomer.duration
     buff.max_stacks = newcomer.max_stacks
     if buff.doses is None:
@@ -88,12 +87,13 @@ def merge_into(state: WorldState, buff: BuffState, newcomer: BuffState, merge: M
     if clock is not None and refreshed and not merge.expire_each and abs(buff.expires - full) < 1e-9 * SECOND:
         countdowns.judge_skip(buff, clock, _frame(state, buff, newcomer))
 
-    carried = buff.carried
-    if carried is not None and (carried.ended or carried.level != buff.level):
-        # The next checks place it afresh.
-        buff.carried = None
-        touch(state, buff.owner)
-        end(state, carried, "link")
+    if buff.effect.area is not None:
+        # The newcomer's vars say that no area is placed, so the next checks place one unless the old one will do.
+        carried = carried_by(buff)
+        if carried is not None and carried.level == buff.level:
+            buff.vars[buff.effect.area_slot] = True
+        elif carried is not None:
+            end(state, carried, "link")
 
     if (buff.effect.heard | state.audible | buff.caster.hearing) & _OF_MERGING:
         _raise(state, buff, events.EFFECT_MERGED, {"incoming": newcomer})

@@ -1,18 +1,16 @@
 """Which team an actor is on: its master's if it is bound, else that of its newest active `team` buff, else its own.
 
-In `ActorState.own_team` and `BuffState.team`, `None` means that there is nothing to say, and "" means no team.
+`ActorState.own_team` is `None` while no buff sets the team. In it, "" stands for no team.
 """
 
 from __future__ import annotations
 
 from buffkit.dispatch.dormancy import is_active
-from buffkit.formula.nodes import Formula
-from buffkit.formula.values import mismatch
 from buffkit.state import binding
 from buffkit.state.buff_index import CONTROLLING, candidates
 from buffkit.state.live import displace, touch
-from buffkit.state.records import ActorState, BuffState
-from buffkit.state.world import WorldState, frame_of
+from buffkit.state.records import ActorState
+from buffkit.state.world import WorldState
 
 
 def own_team(actor: ActorState) -> str | None:
@@ -33,15 +31,6 @@ def set_team(state: WorldState, actor: ActorState, team: str | None) -> None:
     else:
         actor.own_team = team or ""
         state.upheavals += 1
-
-
-def read_team(state: WorldState, buff: BuffState, formula: Formula) -> None:
-    team = formula.value(frame_of(state, buff))
-    if team is not None and not isinstance(team, str):
-        error = mismatch("a team's name in quotes, or none", team)
-        error.locate(formula.place)
-        raise error
-    buff.team = team or ""
 
 
 def is_astray(state: WorldState, actor: ActorState) -> bool:
@@ -65,8 +54,9 @@ def follow_buffs(state: WorldState, actor: ActorState) -> None:
 
 def _team_by_buffs(state: WorldState, actor: ActorState) -> str | None:
     for buff in reversed(candidates(actor, CONTROLLING)):
-        if buff.team is not None and is_active(state, buff):
-            return buff.team
+        if buff.effect.team_slot >= 0 and is_active(state, buff):
+            team = buff.vars[buff.effect.team_slot]
+            return team if isinstance(team, str) else ""
     return None
 
 

@@ -29,8 +29,6 @@ def _with_every_moment(layout: Layout) -> Layout:
 
 
 _LAYOUTS = {record: _with_every_moment(layout) for record, layout in LAYOUTS.items()}
-# The area that a buff carries stays behind, and the next world places another.
-_LAYOUTS[BuffState] = tuple(entry for entry in _LAYOUTS[BuffState] if entry[0] != "carried")
 # A use that waits its turn stays behind, as a cast in progress does.
 _LAYOUTS[Hands] = tuple(entry for entry in _LAYOUTS[Hands] if entry[0] not in ("queued", "gives_up"))
 # Of a sender that stays behind, only what a formula can read is kept, so that it does not bring its world along.
@@ -161,6 +159,9 @@ class CharacterRestorer(Restorer):
             raise saved.error("only the buffs of the actor and of its summons can travel")
         if sender.doses and max(dose.expires for dose in sender.doses) + MICROSECOND < sender.expires:
             raise saved.field("doses").error("the buff outlasts all of its stacks")
+        if sender.effect.area is not None:
+            # Its area has stayed behind, and this world places another.
+            sender.vars[sender.effect.area_slot] = False
 
     def fill_actor(self, actor: ActorState, saved: Stored) -> None:
         super().fill_actor(actor, saved)

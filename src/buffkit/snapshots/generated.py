@@ -211,8 +211,6 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("max_stacks", "max_stacks", "number", INF),
         ("duration", "duration", "number", INF),
         ("doses", "doses", "doses", UNLESS_EMPTY),
-        ("team", "team", "text", None),
-        ("carried", "carried", "sender", None),
     ),
     CastState: (
         ("id", "id", "age", 0),
@@ -294,6 +292,7 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("grows_since", "grows_since", "moment", 0),
         ("caught", "caught", "wholes", UNLESS_EMPTY),
         ("members", "members", "members", UNLESS_EMPTY),
+        ("is_carried", "is_carried", "flag", False),
     ),
     Query: (
         ("name", "name", "text", ""),
@@ -667,9 +666,6 @@ class Copier:
         new.duration = old.duration
         if old.doses is not None:
             new.doses = [self.dose(item) for item in old.doses]
-        new.team = old.team
-        if old.carried is not None:
-            new.carried = self.sender(old.carried)
 
     def copy_cast_state(self, old: CastState, new: CastState) -> None:
         new.id = old.id
@@ -768,6 +764,7 @@ class Copier:
             new.caught = old.caught.copy()
         if old.members:
             new.members = {id: self.actor(item) for id, item in old.members.items()}
+        new.is_carried = old.is_carried
 
     def copy_query(self, old: Query, new: Query) -> None:
         new.name = old.name

@@ -445,7 +445,6 @@ class BuffState(SenderState):
 
     __slots__ = (
         "active",
-        "carried",
         "doses",
         "duration",
         "effect",
@@ -453,7 +452,6 @@ class BuffState(SenderState):
         "max_stacks",
         "stacks",
         "stamp",
-        "team",
         "ticking",
         "user_data",
         "was_active",
@@ -469,9 +467,6 @@ class BuffState(SenderState):
         self.max_stacks: Saved[float] = INF
         self.duration: Saved[float] = INF
         self.doses: Saved[list[Dose] | None] = None
-        # What its effect's `team` gave, and the area that it has placed: see `rules.teams` and `rules.control`.
-        self.team: Saved[str | None] = None
-        self.carried: Saved[SenderState | None] = None
         self.linger: Derived[Timer | None] = None
         self.ticking: Derived[int] = BETWEEN_TICKS
         self.active: Derived[bool] = True
@@ -584,6 +579,7 @@ class AreaState(SenderState):
         "caught",
         "grows_since",
         "growth",
+        "is_carried",
         "members",
         "open",
         "reoffer",
@@ -608,6 +604,8 @@ class AreaState(SenderState):
         self.caught: Saved[set[int]] = set()
         self.open: Derived[bool] = False
         self.members: Saved[dict[int, ActorState]] = {}
+        # Its parent has placed it, by its effect's `area`.
+        self.is_carried: Saved[bool] = False
         self.reoffer: Derived[Timer | None] = None
         self.auras: Derived[dict[int, BuffState]] = {}
 

@@ -88,3 +88,11 @@ def tied_to(actor: ActorState) -> list[SenderState]:
 def aura_source(buff: BuffState) -> AreaState | None:
     area = buff.parent
     return area if isinstance(area, AreaState) and area.auras.get(buff.owner.id) is buff else None
+
+
+def carried_by(buff: BuffState) -> AreaState | None:
+    """The living area that a buff has placed by its effect's `area`."""
+    for sender in [] if buff.links is None else buff.links.values():
+        if isinstance(sender, AreaState) and sender.is_carried:
+            return sender
+    return None
