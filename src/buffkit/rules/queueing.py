@@ -33,6 +33,9 @@ def would_wait(state: WorldState, cast: CastState, refusal: str) -> bool:
 def hold(state: WorldState, cast: CastState, is_aimless: bool) -> None:
     cast.press = Press()
     cast.press.is_aimless = is_aimless
+    if cast.ability.vars:
+        # They are evaluated when it starts, but a saved sender has a value for each.
+        cast.vars = [None] * len(cast.ability.vars)
     hands = busy.hands_of(cast.caster)
     hands.queued = cast
     hands.gives_up = deadline(state.time, _guess(state, cast, cast.ability.input.queue, 0.0))

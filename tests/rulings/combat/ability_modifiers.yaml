@@ -29,6 +29,7 @@ abilities:
   bolt: {tags: [spell], target: enemy, cast_time: 2, cooldown: 4, cost: {mana: 20}, do: {damage: 10}}
   kick: {target: enemy, do: {damage: 1}}
   riposte: {target: enemy, cast_time: 1, cost: {mana: 30}, requires: "has(caster, 'opening')", do: {damage: 5}}
+  jab: {tags: [spell], vars: {count: 1}, cooldown: 1, queue: 2, do: {damage: count}}
 actors:
   caster: {team: blue, abilities: [fireball, bolt, kick, riposte]}
 scenarios:
@@ -102,6 +103,14 @@ scenarios:
       - expect_cues: [spent]
       - {use: fireball, from: mage, to: orc}
       - expect: {orc.health: 77}
+  a_queued_use_gets_the_modifiers_of_when_it_starts:
+    actors: {mage: {abilities: [jab]}}
+    steps:
+      - {use: jab, from: mage}
+      - {use: jab, from: mage}
+      - {apply: volley, to: mage}
+      - wait: 1
+      - expect: {mage.health: 96}
   uses_is_a_var:
     actors: {mage: {is: caster, effects: [surge]}}
     steps:
