@@ -1,4 +1,4 @@
-"""Formula functions on angles, which are in degrees anticlockwise from +x."""
+"""Formula functions on walking, and on angles, which are in degrees anticlockwise from +x."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from typing import Final
 from buffkit import geometry
 from buffkit.actions.calls import Functions
 from buffkit.actions.fields import POSITIONS
-from buffkit.formula.nodes import LIST, NUMBER
+from buffkit.actions.value_types import as_actor
+from buffkit.formula.nodes import LIST, NUMBER, TRUTH
 from buffkit.formula.values import as_number, finite
 from buffkit.rules import space
 from buffkit.state.world import Frame
@@ -27,6 +28,18 @@ def _sin(arguments: list[object]) -> object:
 @FUNCTIONS.pure("cos(degrees)", NUMBER, "The cosine.")
 def _cos(arguments: list[object]) -> object:
     return _direction(arguments[0])[0]
+
+
+@FUNCTIONS.worldly(
+    "walking(actor)",
+    TRUTH,
+    "Whether the actor has been told to walk, even if it is held in place. A live formula may read it.",
+    reads="casting",
+)
+def _walking(frame: Frame, arguments: list[object]) -> object:
+    actor = as_actor(arguments[0])
+    course = actor.course
+    return course is not None and not actor.dead and (course.walk_x != 0.0 or course.walk_y != 0.0)
 
 
 @FUNCTIONS.worldly(

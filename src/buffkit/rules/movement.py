@@ -16,7 +16,7 @@ from buffkit.formula.nodes import Formula
 from buffkit.formula.values import finite, show
 from buffkit.rules import drifting, paths, sliding, space, stats, timing
 from buffkit.rules.ending import end
-from buffkit.state.live import displace
+from buffkit.state.live import displace, touch
 from buffkit.state.paths import Course
 from buffkit.state.records import ActorState, BuffState
 from buffkit.state.schedule import ARRIVAL, LEG
@@ -53,6 +53,7 @@ def walk(state: WorldState, actor: ActorState, dx: float, dy: float) -> None:
         course.walk_x = dx + 0.0
         course.walk_y = dy + 0.0
         displace(state, actor)
+        touch(state, actor)
         if course.motion == 0:
             space.unsettle_course(state, actor)
 
