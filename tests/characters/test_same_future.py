@@ -22,6 +22,12 @@ def goes_with(hero, actor):
     return actor is not None and (actor == hero or goes_with(hero, actor.summoner))
 
 
+def take_turn(world, hero):
+    for event in ("turn.start", "turn.end"):
+        world.emit(event, hero)
+    world.emit("round.end")
+
+
 def is_alone(world, hero):
     """Take away what could reach the hero in this world only, and say whether there was none of it."""
     others = [actor for actor in world.actors if not goes_with(hero, actor)]
@@ -39,6 +45,7 @@ def is_alone(world, hero):
     stays += sum(bool(actor.queued) for actor in party)
     if stays:
         world.tick(0.2)
+        take_turn(world, hero)
     return not (others or senders or stays)
 
 
@@ -73,9 +80,7 @@ def future(world, hero, foe, seed):
             case 2:
                 world.damage(hero, 30, foe)
             case 3:
-                for event in ("turn.start", "turn.end"):
-                    world.emit(event, hero)
-                world.emit("round.end")
+                take_turn(world, hero)
     return json.loads(json.dumps(seen, default=lambda handle: handle.name))
 
 
@@ -99,9 +104,11 @@ def test_an_adopted_actor_has_the_future_of_one_that_stayed(seed):
     # What follows a changing value looks at it at each tenth of a second of its world's time.
     pace = 10 if fight.is_real_time else 600
     world.tick(max(0, math.ceil(world.time * pace) / pace - world.time))
-    tries = itertools.count()
-    while not is_alone(world, hero):
-        if next(tries) > 20 and hero.buffs:
+    for tries in itertools.count():
+        if is_alone(world, hero):
+            break
+        assert tries < 200
+        if tries > 20 and hero.buffs:
             # One of its buffs keeps making things that would stay behind.
             hero.buffs.remove(next(iter(hero.buffs)))
     foe = World(world.content, 0, on_error=lambda error: None).spawn(team="grey", position=(3, 1)).save()

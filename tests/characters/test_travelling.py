@@ -3,9 +3,11 @@
 import json
 
 import pytest
+from replicating import Client
 
 import buffkit
 from buffkit import BuffBase, HandlerError, MissingContentError, UsageError, World
+from buffkit.net import Server
 
 
 def names(actor):
@@ -304,3 +306,59 @@ def test_a_recording_holds_adoptions_and_departures(cursed, tmp_path):
         world.tick(2)
     assert buffkit.replay(world.content, tmp_path / "game.jsonl").checksum() == world.checksum()
     assert json.dumps(world.save()).count("witch") == 2
+
+
+def test_what_counted_a_casters_turns_goes_on_by_the_actors_own(arena, move):
+    world, orc = arena("""
+        effects:
+          hex: {duration: 2, clock: {event: turn.end, of: caster}}
+          doom: {do: {after: 2, clock: {event: turn.end, of: caster}, do: {damage: 10}}}
+    """)
+    witch = world.spawn()
+    for name in ("hex", "doom"):
+        orc.buffs.add(name, witch)
+    orc.player = True
+    world.emit("turn.end", witch)
+    cave, orc = move(world, orc, elapsed=60)
+    assert (names(orc), orc["health"], orc.player, world.save()["timers"]) == (["hex"], 100, True, [])
+    cave.emit("turn.end", orc)
+    assert (names(orc), orc["health"]) == ([], 90)
+
+
+def test_a_player_who_is_away_answers_with_the_default(arena, move):
+    world, orc = arena("effects: {fast: {period: 1, on: {period: [{ask: eat, as: eats}, {if: eats, damage: 1}]}}}")
+    orc.buffs.add("fast")
+    orc.player = True
+    cave, orc = move(world, orc, elapsed=10)
+    assert (orc["health"], cave.question) == (90, None)
+    cave.tick(1)
+    assert cave.question.actor == orc
+
+
+def test_clients_see_a_spawn_and_a_despawn(cursed):
+    world, orc, _ = cursed
+    cave = World(world.content)
+    client = Client(Server(cave)).sync()
+    orc = cave.adopt(orc.leave())
+    seen = client.sync()[orc]
+    assert (seen["armour"], [buff.caster.title for buff in seen.buffs]) == (-50, ["The Witch", "The Witch", "orc"])
+    orc.leave()
+    assert client.sync().replica.actors == []
+
+
+def test_a_caster_that_stays_is_a_stand_in_with_the_numbers_that_it_had(cursed, move):
+    world, orc, witch = cursed
+    cave, orc = move(world, orc)
+    witch.buffs.remove("rage")
+    cave.tick(1)
+    curse, _grip, rage = orc.buffs
+    stand_in = curse.caster
+    assert (stand_in.name, stand_in.team, stand_in.has("human"), stand_in["health"]) == ("witch", "blue", True, 70)
+    assert (orc["armour"], orc["health"], rage.caster, cave.actors) == (-50, 93, orc, [orc])
+
+
+def test_the_buffs_that_a_leaver_gave_keep_reading_its_numbers(cursed):
+    world, orc, witch = cursed
+    witch.leave()
+    world.tick(1)
+    assert (orc["armour"], orc["health"], names(orc)) == (-50, 93, ["curse", "rage"])

@@ -26,11 +26,9 @@ class Party:
                 self.living.add(buff)
         waiting = [timer for actor in self.actors for timer in delays.timers_of(state, actor)]
         self.delays = sorted([timer for timer in waiting if self._takes(timer.subject)])
-        self.countdowns = [countdown for countdown in countdowns.running(state) if self._keeps(countdown)]
+        self.countdowns = [countdown for countdown in countdowns.held_by(state, self.actors) if self._keeps(countdown)]
 
     def _keeps(self, countdown: Countdown) -> bool:
-        if countdown.holder not in self.members:
-            return False
         if countdown.delay is not None:
             return self._takes(countdown.delay)
         return countdown.sender is None or countdown.sender in self.living

@@ -956,6 +956,7 @@ def reset(record: object) -> None:
         record.bound = {}
         record.delays = None
         record.clocked = {}
+        record.lent = {}
         record.schedule = Schedule()
         record.idle = False
         record.bookmarks = 0

@@ -63,6 +63,8 @@ def start(state: WorldState, countdown: Countdown) -> None:
 
 def index(state: WorldState, countdown: Countdown) -> None:
     count_by(state, countdown, counter_of(countdown))
+    if countdown.caster is not None and countdown.holder is not None:
+        state.lent.setdefault(countdown.holder.id, {})[countdown.id] = countdown
     if countdown.delay is not None:
         population.join(state, countdown.delay.later)
 
@@ -77,6 +79,11 @@ def drop(state: WorldState, countdown: Countdown) -> None:
     if countdown.counter is None:
         return
     count_by(state, countdown, None)
+    holder = countdown.holder
+    if holder is not None and (lent := state.lent.get(holder.id)) is not None:
+        lent.pop(countdown.id, None)
+        if not lent:
+            del state.lent[holder.id]
     note(state, countdown)
     if countdown.delay is not None:
         population.leave(state, countdown.delay.later)
@@ -97,11 +104,20 @@ def is_moot(countdown: Countdown) -> bool:
 
 def running(state: WorldState) -> list[Countdown]:
     """Oldest first."""
-    return [
-        thing
-        for thing in sorted(state.clocked.values(), key=age)
-        if isinstance(thing, Countdown) and not is_moot(thing)
-    ]
+    return _running_among(state.clocked)
+
+
+def held_by(state: WorldState, actors: list[ActorState]) -> list[Countdown]:
+    """Oldest first, and without going through those of the whole world."""
+    things: dict[int, Timed] = {}
+    for actor in actors:
+        things.update(actor.clocked)
+        things.update(state.lent.get(actor.id, {}))
+    return [countdown for countdown in _running_among(things) if countdown.holder in actors]
+
+
+def _running_among(things: dict[int, Timed]) -> list[Countdown]:
+    return [thing for thing in sorted(things.values(), key=age) if isinstance(thing, Countdown) and not is_moot(thing)]
 
 
 def counted_by(actor: ActorState, purpose: str) -> list[Countdown]:

@@ -168,6 +168,8 @@ class WorldState:
         # False in that world too: the area of an effect is placed only once the actor has arrived.
         self.carries_areas: Transient[bool] = True
         self.clocked: Derived[dict[int, Timed]] = {}
+        # The countdowns that began on a caster's clock, by their holder's id and then their own.
+        self.lent: Derived[dict[int, dict[int, Timed]]] = {}
         self.schedule: Derived[Schedule] = Schedule()
         self.channels: Transient[list[Channel]] = [UNUSED_CHANNEL] * len(library.events.types)
         # The built-in events whose channel is open, as bits.
