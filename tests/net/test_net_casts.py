@@ -46,6 +46,20 @@ def test_a_hold_is_as_long_on_the_server_as_the_player_held_it(game):
     assert (client[orc]["health"], me["mana"]) == (pytest.approx(90), 90)
 
 
+@pytest.mark.parametrize(("held", "health"), [(0.2, 98), (0.15, 100)])
+def test_a_release_that_the_network_hurried_waits_for_the_least_hold(arena, held, health):
+    world, orc = arena(GAME)
+    hero = world.spawn("hero")
+    client = Client(Server(world), controls=[hero]).sync()
+    client[hero].use("bow", client[orc])
+    client.sync().replica.tick(held)
+    world.tick(0.15)
+    client[hero].release("bow")
+    client.sync()
+    world.tick(0.1)
+    assert (orc["health"], hero.casting) == (health, None)
+
+
 def test_a_release_ends_a_channel_that_runs_beside_another_cast(game):
     world, hero, _, client, me = game
     assert me.use("shout") and me.use("nuke")

@@ -86,8 +86,9 @@ class Cheat(Player):
             lies = {"speed": 99, "position": [0, 0], "level": 9, "owned": False, "vars": {}}
             walk = {"type": "walk", "direction": [1e9 * part for part in self.spot()]}
             use = {"type": "use", "ability": pick(list(COOLDOWNS)), "target": pick([None, self.spot(), pick(range(7))])}
+            release = use | {"type": "release", "held": 99}
             self.up.append(
-                message(**pick([walk, use, use, {"type": "interrupt"}, {"type": "clock"}]), **fields, **lies)
+                message(**pick([walk, use, use, release, {"type": "interrupt"}, {"type": "clock"}]), **fields, **lies)
             )
 
 

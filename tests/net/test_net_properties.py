@@ -243,7 +243,7 @@ def test_fuzzing_a_link_closes_only_that_link(seed):
     samples += [
         message(type="hello", protocol=1, revision=1, content=world.content.digest, token="t"),
         message(type="walk", id=1, time=2, actor=1, direction=[1, 0.5]),
-        message(type="release", id=1, actor=1, ability="a0", target=2),
+        message(type="release", id=1, actor=1, ability="a0", target=2, held=0.5),
         message(type="answer", id=1, actor=1, question=1, option=0),
         message(type="interrupt", id=1, time=2, actor=1),
         message(type="message", data={"say": ["hi", 1]}),

@@ -18,7 +18,7 @@ _AIMED: Fields = {
 _FIELDS: dict[str, Fields] = {
     "hello": {"content": (optional(text), None), "token": (optional(text), None), "revision": (whole, 0)},
     "use": _AIMED,
-    "release": _AIMED,
+    "release": {**_AIMED, "held": (_TIME, None)},
     "interrupt": _INPUT,
     "answer": {**_INPUT, "question": (whole, REQUIRED), "option": (whole, REQUIRED)},
     "walk": {**_INPUT, "direction": (optional(_SPOT), None)},

@@ -23,7 +23,7 @@ class DriftingStats:
         self.state = state
         self.slots = [stat.slot for stat in state.library.stats.values() if stat.drifts and stat.visible != "server"]
         self.time = state.time
-        self.actors = dict(state.present) if self.slots else {}
+        self.actors = {0: state.environment, **state.present} if self.slots else {}
 
     def is_behind(self) -> bool:
         return bool(self.actors) and self.time != self.state.time
@@ -36,7 +36,7 @@ class DriftingStats:
         self.time = self.state.time
         for id, actor in feed.actors.items():
             timed = [buff for slot in self.slots for buff in actor.stats[slot].buffs or () if buff.expires < INF]
-            if id in self.state.present and (timed or any(_is_flowing(held, self.time) for held in actor.pools)):
+            if not actor.gone and (timed or any(_is_flowing(held, self.time) for held in actor.pools)):
                 self.actors[id] = actor
             else:
                 self.actors.pop(id, None)

@@ -15,14 +15,14 @@ from buffkit import geometry
 from buffkit.clock import INF
 from buffkit.definitions.senders import EffectDef
 from buffkit.errors import HandlerError
-from buffkit.net.holding import retry_time
+from buffkit.net.holding import release_time, retry_time
 from buffkit.net.loading import Loader, Shown, is_foreseen
 from buffkit.net.mirror import Mirror
 from buffkit.net.paths import load_course
 from buffkit.net.plain_actions import run_plain_part
 from buffkit.net.rendering import Renderer
 from buffkit.net.wire import PROVISIONAL, Json, difference, units
-from buffkit.rules import abilities, busy, movement, paths, pulses, queueing, space, stats, timing
+from buffkit.rules import abilities, busy, movement, paths, pulses, queueing, releasing, space, stats, timing
 from buffkit.rules.settling import advance, empty_world, settle
 from buffkit.snapshots import indexing
 from buffkit.state.feed import Feed
@@ -47,6 +47,8 @@ class Input:
         self.rule = rule
         self.arguments = arguments
         self.id = self.sent = self.run = 0
+        # For a release: the seconds for which the player had held.
+        self.held = 0.0
 
 
 class Forecast:
@@ -194,12 +196,15 @@ class Forecast:
         if input.rule is not movement.walk and state.time < self.held_until:
             heappush(self.agenda, (self.held_until, input.id, deadline, input))
             return
+        retry = None
         if input.rule is abilities.use:
             retry = retry_time(state, self.actor, arguments[0], arguments[1], deadline)
-            if retry is not None:
-                self.held_until = retry
-                heappush(self.agenda, (retry, input.id, deadline, input))
-                return
+        elif input.rule is releasing.release:
+            retry = release_time(state, self.actor, arguments[0], input.held, deadline)
+        if retry is not None:
+            self.held_until = retry
+            heappush(self.agenda, (retry, input.id, deadline, input))
+            return
         state.serial = max(state.serial, PROVISIONAL + _IDS_FOR_AN_INPUT * input.id)
         with suppress(HandlerError):
             input.rule(state, self.actor, *arguments)

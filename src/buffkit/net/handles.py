@@ -15,9 +15,10 @@ from buffkit.handles.actor import Actor, Place
 from buffkit.handles.results import UseResult
 from buffkit.handles.senders import Area, Point
 from buffkit.net.forecast import Input
+from buffkit.net.holding import held_cast
 from buffkit.net.predicting import Use
 from buffkit.net.smoothing import Smoother
-from buffkit.rules import abilities, ability_modifiers, charges, movement, releasing, space
+from buffkit.rules import abilities, ability_modifiers, charges, holding, movement, releasing, space
 from buffkit.rules.settling import new_world
 from buffkit.state.records import ActorState, AreaState, CastState, SenderState
 from buffkit.state.world import Frame, frame_of
@@ -193,11 +194,11 @@ class ReplicaActor(Actor):
     def _is_commanded(self) -> bool:
         return self._bridge.replica._predictor.objection(self._record) is None
 
-    def _command(self, kind: str, rule: Callable[..., object], *arguments: object, **fields: object) -> None:
+    def _command(self, kind: str, input: Input, **fields: object) -> None:
         replica = self._bridge.replica
         if replica.connected and not self._is_commanded():
             raise UsageError(f"a replica is read-only, and this client does not control {self.name}")
-        replica._send(Input(self._record, rule, *arguments), kind, fields)
+        replica._send(input, kind, fields)
         replica._announce()
 
     def walk(self, direction: Collection[float] | None) -> None:
@@ -210,15 +211,17 @@ class ReplicaActor(Actor):
         course = self._record.course
         heading = geometry.heading(0.0, 0.0, dx, dy) if longest else (0.0, 0.0)
         if heading != ((course.walk_x, course.walk_y) if course else (0.0, 0.0)) or not self._is_commanded():
-            self._command("walk", movement.walk, dx, dy, direction=[dx, dy])
+            self._command("walk", Input(self._record, movement.walk, dx, dy), direction=[dx, dy])
 
     def release(self, ability: str, target: Place | None = None) -> None:
         """Ask the server to release a held cast or finish a channel, and show that at once."""
         definition, aim = self._ability(ability), self._aim(target)
-        self._command("release", releasing.release, definition, aim, ability=definition.name, target=aim)
+        input, cast = Input(self._record, releasing.release, definition, aim), held_cast(self._record, definition)
+        input.held = 0.0 if cast is None else max(0.0, holding.held(self._bridge.state, cast))
+        self._command("release", input, ability=definition.name, target=aim, held=input.held)
 
     def interrupt(self, reason: str = "interrupted") -> None:
         """Ask the server to interrupt the actor's casts and channels, and show that at once."""
         if reason != "interrupted":
             raise UsageError("a client cannot choose the reason for an interruption")
-        self._command("interrupt", abilities.interrupt, reason)
+        self._command("interrupt", Input(self._record, abilities.interrupt, reason))

@@ -8,12 +8,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Protocol
 
-from buffkit.clock import INF, SECOND
+from buffkit.clock import INF, SECOND, to_units
 from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError
-from buffkit.rules import abilities, queueing
-from buffkit.state.records import ActorState
-from buffkit.state.world import WorldState
+from buffkit.rules import abilities, busy, queueing, timing
+from buffkit.state.records import ActorState, CastState
+from buffkit.state.world import WorldState, frame_of
 from buffkit.world.hosting import Hosting
 
 
@@ -33,6 +33,25 @@ def retry_time(state: WorldState, actor: ActorState, ability: AbilityDef, target
     finally:
         state.errors = errors
     return state.time + int(wait) if 0 < wait <= deadline - state.time else None
+
+
+def release_time(state: WorldState, actor: ActorState, ability: AbilityDef, held: float, deadline: int) -> int | None:
+    """When a hold will reach its `min`, if the player has `held` it for that long and only the network was uneven."""
+    cast = held_cast(actor, ability)
+    formula = ability.input.least_hold
+    if cast is None or formula is None or "unrepeatable" in formula.reads:
+        return None
+    try:
+        least = formula.number(frame_of(state, cast))
+    except HandlerError:
+        return None
+    wait = to_units(least) - timing.own_time(state, cast)
+    return state.time + int(wait) if held >= least and 0 < wait <= deadline - state.time else None
+
+
+def held_cast(actor: ActorState, ability: AbilityDef) -> CastState | None:
+    casts = [cast for cast in busy.running(actor) if cast.ability is ability and cast.press and cast.press.is_holding]
+    return casts[-1] if casts else None
 
 
 class Waiter(Protocol):

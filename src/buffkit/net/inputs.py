@@ -6,7 +6,7 @@ from collections import deque
 from typing import Any, NamedTuple
 
 from buffkit.bridge import calls
-from buffkit.net.holding import retry_time
+from buffkit.net.holding import release_time, retry_time
 from buffkit.net.outbox import Outbox
 from buffkit.net.publisher import Publisher
 from buffkit.net.wire import Json, seconds
@@ -67,10 +67,12 @@ class Inputs:
 
     def _retry_time(self, state: WorldState) -> int | None:
         command, arrived = self.waiting[0]
-        if command["type"] != "use" or not self.grace or self._objection(command):
+        if "ability" not in command or not self.grace or self._objection(command):
             return None
         actor = self.world.actor(command["actor"])
         ability = state.library.abilities[command["ability"]]
+        if command["type"] == "release":
+            return release_time(state, record_of(actor), ability, command["held"] or 0.0, arrived + self.grace)
         return retry_time(state, record_of(actor), ability, actor._target(self._target(command)), arrived + self.grace)
 
     def _objection(self, command: Json) -> str | None:
