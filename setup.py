@@ -18,6 +18,7 @@ COMPILED = (
         "snapshots/indexing.py",
         "handles/buff_manager.py",
         "handles/subscribers.py",
+        "handles/uses.py",
         "bridge/moves.py",
         "bridge/frequent_calls.py",
     ),

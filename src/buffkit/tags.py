@@ -6,6 +6,7 @@ given is also held with a dot at its end, which no tag that is asked for can hav
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from typing import Final
 
@@ -27,7 +28,8 @@ def lineage(tag: str) -> list[str]:
 
 
 def expand(tags: Iterable[str]) -> frozenset[str]:
-    return frozenset([held for tag in tags for held in [*lineage(fold(tag)), fold(tag) + "."]])
+    # Interned, here and where formulas test them, so that a match compares no characters.
+    return frozenset([sys.intern(held) for tag in tags for held in [*lineage(fold(tag)), fold(tag) + "."]])
 
 
 def written(expanded: frozenset[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from typing import Final, cast
 
@@ -43,7 +44,7 @@ class Has(TruthNode):
     def __init__(self, thing: Node, tag: str) -> None:
         super().__init__()
         self.thing = thing
-        self.tag = tag
+        self.tag = sys.intern(tag)
         self.is_of_event = thing is NAMES["event"].node
 
     def truth(self, frame: Frame) -> bool:

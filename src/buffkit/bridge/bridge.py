@@ -103,14 +103,14 @@ class Bridge:
     journal: Any = None
     # Whether a record's id may change, as that of a replica's predicted cast does.
     renumbers = False
+    recorder: Recorder | None = None
+    tracer: CallTracer | None = None
+    listeners_made = 0
+    # While calls are followed: the callback that is running, which of its turns this is, and how deep it began.
+    calling: tuple[HostCallback, int, int] | None = None
 
     def __init__(self, on_error: Callable[[HandlerError], object] | None) -> None:
         self.on_error = on_error
-        self.recorder: Recorder | None = None
-        self.listeners_made = 0
-        # The callback that is running, which of its turns this is, and how deep in calls it began.
-        self.calling: tuple[HostCallback, int, int] | None = None
-        self.tracer: CallTracer | None = None
 
     @cached_property
     def listeners(self) -> WeakSet[HostCallback]:
@@ -130,7 +130,7 @@ class Bridge:
     def follow_calls(self) -> None:
         """A recorder, a tracer, a journal or autoplay has come or gone."""
         followers = (self.recorder, self.tracer, self.journal, self.state.autopilot)
-        self.state.reports_calls = any(follower is not None for follower in followers)
+        self.state.reports_calls = followers != (None, None, None, None)
         self.state.idle = False
 
     def noting(self, call: HostCall, subject: object, /, *arguments: object, **keywords: object) -> Bridge:

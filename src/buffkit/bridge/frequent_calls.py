@@ -1,34 +1,25 @@
-"""What crosses the bridge in every frame: uses, ticks and callbacks. This is compiled, unlike the bridge."""
+"""What crosses the bridge in every frame: ticks and callbacks. This is compiled, unlike the bridge."""
 
 from __future__ import annotations
 
 from functools import partial
-from typing import Any
+from typing import Any, Final
 
-from buffkit.bridge import calls, validation
+from buffkit.bridge import calls
 from buffkit.errors import UsageError
 from buffkit.rules import autoplay
-from buffkit.rules.abilities import Attempt, use
-from buffkit.rules.host_calls import perform
+from buffkit.rules.host_calls import Rule, perform_rule
 from buffkit.rules.settling import advance
-from buffkit.state.records import ActorState
 from buffkit.state.world import WorldState
 
 
-def use_ability(bridge: Any, state: WorldState, actor: ActorState, name: object, target: object) -> Attempt | None:
-    abilities = state.library.abilities
-    ability = abilities.get(name) if isinstance(name, str) else None
-    if ability is None:
-        ability = validation.named(abilities, name, "ability")
-    aim: object = None
-    if target is not None:
-        aim = getattr(target, "_record", None)
-        if not (isinstance(aim, ActorState) and aim.handle is target and aim.home is bridge):
-            aim = bridge.place(target, "target")
-    if state.reports_calls:
-        bridge.noting(calls.USE, bridge.actor(actor), ability.name, aim)
-    attempt: Attempt | None = perform(state, use, (actor, ability, aim))
-    return attempt
+class _Frame(Rule):
+    def run(self, state: WorldState, scripting: Any, until: Any, seconds: Any) -> object:
+        run_frame(state, scripting, until, seconds)
+        return None
+
+
+_FRAME: Final = _Frame()
 
 
 def pass_time(bridge: Any, state: WorldState, units: int, seconds: float) -> None:
@@ -49,7 +40,7 @@ def pass_frame(bridge: Any, state: WorldState, units: int, seconds: float) -> No
     """One frame, as one host call. Scripts are told that it was `seconds` long."""
     if state.reports_calls:
         bridge.noting(calls.TICK, None, seconds)
-    perform(state, run_frame, (bridge.scripting, state.time + units, seconds))
+    perform_rule(state, _FRAME, bridge.scripting, state.time + units, seconds)
 
 
 def run_frame(state: WorldState, scripting: Any, until: int, seconds: float) -> None:
@@ -66,7 +57,9 @@ def run_frame(state: WorldState, scripting: Any, until: int, seconds: float) -> 
 def call_back(bridge: Any, listener: Any, callback: Any, *given: object) -> None:
     """Run a callback of the host's, so that a recorder can tell which one makes a call, and in which of its turns."""
     state: WorldState = bridge.state
-    if state.reports_calls and bridge.journal is not None:
+    if not state.reports_calls:
+        callback(*given)
+    elif bridge.journal is not None:
         bridge.journal.run_callback(listener, given, partial(_call_back, bridge, state, listener, callback, given))
     else:
         _call_back(bridge, state, listener, callback, given)

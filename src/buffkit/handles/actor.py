@@ -9,7 +9,6 @@ from typing import Any
 
 from buffkit.bridge import calls, validation
 from buffkit.bridge.bridge import Bridge, Handle
-from buffkit.bridge.frequent_calls import use_ability
 from buffkit.bridge.moves import move_quietly
 from buffkit.bridge.observers import Observers
 from buffkit.bridge.validation import TagLike
@@ -22,6 +21,7 @@ from buffkit.handles.explanation import Explanation
 from buffkit.handles.preview import Preview
 from buffkit.handles.results import UseResult, use_result
 from buffkit.handles.senders import Area, Cast, Point, Projectile, as_point, own_copy
+from buffkit.handles.uses import use_ability
 from buffkit.rules import (
     abilities,
     actors,
@@ -61,7 +61,8 @@ class Actor(Handle):
     _record: ActorState
 
     def __init__(self, bridge: Bridge, record: ActorState) -> None:
-        super().__init__(bridge, record)
+        self._bridge = bridge
+        self._record = record
         record.home = bridge
         self.user_data: Any = None
         """Anything that you want to keep with the actor, such as its sprite. It is not saved or forked."""
@@ -341,7 +342,6 @@ class Actor(Handle):
         self,
         ability: str,
         target: Place | None = None,
-        *,
         level: int | None = None,
         vars: Mapping[str, Any] | None = None,
         owned: bool = True,
@@ -351,9 +351,10 @@ class Actor(Handle):
         `level` and `vars` replace the actor's level and the ability's formulas. With `owned=False`, as for a card or a
         scroll, the actor need not have the ability, no charge is needed or spent, and the level defaults to 1.
         """
-        bridge = self._bridge
+        # The last three are not keyword-only, as that would make every call slower.
         if level is None and vars is None and owned is True:
-            return use_result(bridge, use_ability(bridge, bridge.state, self._record, ability, target), True)
+            return use_ability(self._bridge, self._record, ability, target)
+        bridge = self._bridge
         definition, aim = self._ability(ability), self._target(target)
         terms = self._terms(definition, level, vars, owned)
         assert terms is not None

@@ -9,18 +9,21 @@ from buffkit.handles.event_tags import ARGS_BY_EVENT
 from buffkit.handles.senders import HANDLE_CLASSES
 from buffkit.state.work import Event
 
-# Their constructors only store these two fields, and are not compiled.
+# Their constructors do no more than is done here.
 _new: Final[Any] = object.__new__
+_ARGS_CLASSES: Final = ARGS_BY_EVENT
+_HANDLE_CLASSES: Final = HANDLE_CLASSES
 
 
 def tell_subscriber(bridge: object, callback: Any, event: Event) -> None:
-    args = _new(ARGS_BY_EVENT.get(event.type.name, EventArgs))
+    args = _new(_ARGS_CLASSES.get(event.type.name, EventArgs))
     args._bridge = bridge
     args._event = event
     handle: Any = None
     sender = event.sender
-    if sender is not None and sender.definition.kind in HANDLE_CLASSES:
-        handle = _new(HANDLE_CLASSES[sender.definition.kind])
+    handle_class = None if sender is None else _HANDLE_CLASSES.get(sender.definition.kind)
+    if handle_class is not None:
+        handle = _new(handle_class)
         handle._bridge = bridge
         handle._record = sender
     callback(handle, args)

@@ -166,7 +166,6 @@ class ReplicaActor(Actor):
         self,
         ability: str,
         target: Place | None = None,
-        *,
         level: int | None = None,
         vars: Mapping[str, Any] | None = None,
         owned: bool = True,

@@ -7,7 +7,6 @@ from typing import Final
 from buffkit import events
 from buffkit.definitions.numbers import rounded
 from buffkit.dispatch import tracing
-from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import deliver, raise_later, raise_now
 from buffkit.events import EventType
 from buffkit.rules.pools import fall, fit, is_undying, pool_value, store
@@ -23,7 +22,9 @@ _IN: Final = 2
 _ABSORB: Final = 4
 _LETHAL: Final = 8
 _IMMUNE: Final = 16
-_ABSORB_OR_LETHAL: Final = events.bits(events.DAMAGE_ABSORB, events.DAMAGE_LETHAL)
+_OF_ABSORBING: Final = events.DAMAGE_ABSORB.bit
+_OF_KILLING: Final = events.DAMAGE_LETHAL.bit
+_ABSORB_OR_LETHAL: Final = _OF_ABSORBING | _OF_KILLING
 
 
 def skip_bits(stages: list[str]) -> int:
@@ -92,13 +93,13 @@ def heal(state: WorldState, hit: Hit, skip: int) -> None:
 def _withstand(state: WorldState, hit: Hit, skip: int) -> bool:
     """The stages after rounding: shields, and the last chance to survive."""
     target = hit.victim
-    if not skip & _ABSORB and is_wanted(state, events.DAMAGE_ABSORB, target):
+    if (state.audible | target.hearing) & _OF_ABSORBING and not skip & _ABSORB:
         offered = hit.amount
         if not _stage(state, hit, events.DAMAGE_ABSORB, target):
             return False
         _floor(hit)
         hit.absorbed = offered - hit.amount if hit.amount < offered else 0.0
-    if not skip & _LETHAL and is_wanted(state, events.DAMAGE_LETHAL, target) and _would_kill(state, hit):
+    if (state.audible | target.hearing) & _OF_KILLING and not skip & _LETHAL and _would_kill(state, hit):
         if not _stage(state, hit, events.DAMAGE_LETHAL, target):
             return False
         _floor(hit)

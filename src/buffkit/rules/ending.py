@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Final
 
 from buffkit import events
-from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_later, raise_own
 from buffkit.rules import busy, catching, flights, membership, paths, senders, space, timing
 from buffkit.state import countdowns, population
@@ -84,7 +83,8 @@ def _leave(state: WorldState, sender: SenderState, reason: str, source: ActorSta
     sender.ended = True
     if isinstance(sender, BuffState):
         withdraw(state, sender)
-        raise_own(state, sender, events.EFFECT_DESTROYED, sender.owner, {"reason": reason}, source)
+        if (sender.effect.heard | state.audible | sender.caster.hearing) & events.EFFECT_DESTROYED.bit:
+            raise_own(state, sender, events.EFFECT_DESTROYED, sender.owner, {"reason": reason}, source)
     elif isinstance(sender, CastState):
         _leave_cast(state, sender, reason)
     elif isinstance(sender, ProjectileState):
@@ -212,7 +212,7 @@ def release_aura(state: WorldState, area: AreaState, actor: ActorState) -> None:
 def _announce_loss(
     state: WorldState, buff: BuffState, reason: str, source: ActorState | None, by: SenderState | None
 ) -> None:
-    if is_wanted(state, events.BUFF_LOST, buff.owner):
+    if (state.audible | buff.owner.hearing) & events.BUFF_LOST.bit:
         fields: dict[str, object] = {"buff": buff, "reason": reason}
         remover = buff.caster if source is None else source
         raise_later(state, actor_event(events.BUFF_LOST, remover, buff.owner, by, buff.effect.tags, fields))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Final
 
 from buffkit.errors import HandlerError, Suspension, UsageError
 from buffkit.rules.checks import run_checks
@@ -11,13 +11,25 @@ from buffkit.rules.settling import advance, settle
 from buffkit.state.world import WorldState
 
 
-def perform(state: WorldState, rule: Callable[..., object], arguments: tuple[object, ...]) -> Any:
-    """Give `rule(state, *arguments)`, or `None` if it failed and the host's `on_error` took the error.
+class Rule:
+    """What a host call does. This one calls any function; compiled, a subclass calls its own several times faster."""
 
-    This is no context manager, because an interrupt could land between that and its block, and lock the world.
-    """
+    def run(self, state: WorldState, first: Any, second: Any, third: Any) -> object:
+        return first(state, *second)
+
+
+_ANY_FUNCTION: Final = Rule()
+
+
+def perform(state: WorldState, function: Callable[..., object], arguments: tuple[object, ...]) -> Any:
+    """Give `function(state, *arguments)`, or `None` if it failed and the host's `on_error` took the error."""
+    return perform_rule(state, _ANY_FUNCTION, function, arguments, None)
+
+
+def perform_rule(state: WorldState, rule: Rule, first: object, second: object, third: object) -> Any:
+    """This is no context manager, because an interrupt could land between that and its block, and lock the world."""
     if state.depth:
-        return _join(state, rule, arguments)
+        return _join(state, rule, first, second, third)
     result: object = None
     try:
         if state.is_torn:
@@ -27,7 +39,7 @@ def perform(state: WorldState, rule: Callable[..., object], arguments: tuple[obj
         if state.reports_calls:
             state.host.call_begins()
         try:
-            result = rule(state, *arguments)
+            result = rule.run(state, first, second, third)
         except HandlerError as error:
             state.report(error)
         settle(state)
@@ -57,7 +69,7 @@ def perform(state: WorldState, rule: Callable[..., object], arguments: tuple[obj
     return result
 
 
-def _join(state: WorldState, rule: Callable[..., object], arguments: tuple[object, ...]) -> object:
+def _join(state: WorldState, rule: Rule, first: object, second: object, third: object) -> object:
     """A call from a script or a subscriber is part of the settling in progress."""
     if state.question is not None:
         # It is in the journal, and is made after the answer.
@@ -67,7 +79,7 @@ def _join(state: WorldState, rule: Callable[..., object], arguments: tuple[objec
         state.depth = depth + 1
         if state.reports_calls:
             state.host.call_begins()
-        result = rule(state, *arguments)
+        result = rule.run(state, first, second, third)
         state.depth = depth
         if state.alarm:
             run_checks(state)

@@ -45,7 +45,14 @@ from buffkit.world.content import Content
 class Hosting(Bridge):
     """Whoever makes one gives it its state with `use`. `context` is the class `ActionContext`."""
 
-    manager: BuffManager
+    # The function that gives each actor's initiative, if `Turns` was given one, and how to stop calling it.
+    initiative: tuple[Callable[..., object], Callable[[], None]] | None = None
+    # Set while a server holds inputs: it passes a frame in parts, and carries them out in between.
+    cuts_frames: Callable[[int], None] | None = None
+    # In a preview the host's functions are not called, as they may change things outside the world, but named here.
+    left_out: dict[str, None] | None = None
+    # A replay is told of each actor that an adoption brings, as later calls may name a stand-in.
+    on_adoption: Callable[[Iterable[records.ActorState]], object] | None = None
 
     def __init__(
         self,
@@ -58,21 +65,32 @@ class Hosting(Bridge):
         self.world = world
         self.make_context = context
         self.scripting = Scripting(self, world, content._extensions.scripts)
-        self.cue_callbacks: Callbacks[Cue] = Callbacks()
-        self.subscriptions: dict[Subscription, str] = {}
-        self.roll_callbacks: Callbacks[work.Roll] = Callbacks()
-        # The function that gives each actor's initiative, if `Turns` was given one, and how to stop calling it.
-        self.initiative: tuple[Callable[..., object], Callable[[], None]] | None = None
-        self.rankers: Callbacks[list[Actor]] = Callbacks()
-        # For the layers above: each is called after `World.reload`, which keeps this bridge and its handles, but
-        # replaces `state` and fills every record in it anew.
-        self.after_reload: list[Callable[[], None]] = []
-        # Set while a server holds inputs: it passes a frame in parts, and carries them out in between.
-        self.cuts_frames: Callable[[int], None] | None = None
-        # In a preview the host's functions are not called, as they may change things outside the world, but named here.
-        self.left_out: dict[str, None] | None = None
-        # A replay is told of each actor that an adoption brings, as later calls may name a stand-in.
-        self.on_adoption: Callable[[Iterable[records.ActorState]], object] | None = None
+
+    # These are made when they are first wanted, which for most forks is never.
+    @cached_property
+    def manager(self) -> BuffManager:
+        return BuffManager(self)
+
+    @cached_property
+    def cue_callbacks(self) -> Callbacks[Cue]:
+        return Callbacks()
+
+    @cached_property
+    def roll_callbacks(self) -> Callbacks[work.Roll]:
+        return Callbacks()
+
+    @cached_property
+    def rankers(self) -> Callbacks[list[Actor]]:
+        return Callbacks()
+
+    @cached_property
+    def subscriptions(self) -> dict[Subscription, str]:
+        return {}
+
+    @cached_property
+    def after_reload(self) -> list[Callable[[], None]]:
+        """Each is called after `World.reload`, which keeps this bridge and its handles, but replaces `state`."""
+        return []
 
     @cached_property
     def left(self) -> WeakSet[Actor]:
@@ -83,12 +101,11 @@ class Hosting(Bridge):
         self.left.add(self.actor(actor))
 
     def use(self, state: WorldState) -> None:
+        is_first = not hasattr(self, "state")
         self.state = state
         self.follow_calls()
-        if hasattr(self, "manager"):
+        if not is_first:
             self.manager._follow()
-        else:
-            self.manager = BuffManager(self)
 
     def advance(self, units: int, seconds: float) -> None:
         pass_time(self, self.state, units, seconds)
