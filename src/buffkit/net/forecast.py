@@ -29,7 +29,7 @@ from buffkit.state.feed import Feed
 from buffkit.state.records import ActorState, StatState
 from buffkit.state.schedule import COMPLETION
 from buffkit.state.set_rolls import SetRolls
-from buffkit.state.ties import goal_of, retie, retie_all
+from buffkit.state.ties import goal_of, retie, retie_all, running_casts
 
 # Only the server says who an actor is, and whether it lives.
 _FORESEEN_FIELDS = frozenset(
@@ -234,6 +234,6 @@ class Forecast:
         for buff in self.actor.motions:
             buff.ended = True
             retie(buff, goal_of(buff))
-        for sender in self.state.casts.values():
+        for sender in running_casts(self.state):
             sender.ended = True
             retie_all(sender)

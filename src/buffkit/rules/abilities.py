@@ -40,7 +40,7 @@ from buffkit.state.live import alter, note
 from buffkit.state.records import ActorState, CastState, Press, SenderState
 from buffkit.state.schedule import COMPLETION
 from buffkit.state.streams import Bookmark
-from buffkit.state.ties import retie, tie_cast
+from buffkit.state.ties import enter_cast, retie
 from buffkit.state.work import NO_FIELDS, Event
 from buffkit.state.world import Frame, WorldState, frame_of
 
@@ -213,10 +213,9 @@ def _start(state: WorldState, attempt: Attempt, given: dict[str, object] = NO_FI
     cast.expires = 0.0
     if cast.press is None:
         actor.cast = cast
-        state.casts[cast.id] = cast
+        enter_cast(state, cast)
     else:
         busy.take_up(state, cast)
-    tie_cast(cast)
     if cast.target is not actor:
         space.look_at(state, actor, cast.target)
     alter(state, actor, state.library.casting_impact)

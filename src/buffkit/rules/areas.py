@@ -116,8 +116,7 @@ def enter_area(state: WorldState, area: AreaState, actor: ActorState) -> None:
     aura = area.area.aura
     kept = area.auras.get(actor.id)
     if kept is not None:
-        state.schedule.cancel(kept.linger)
-        kept.linger = None
+        state.schedule.cancel(state.lingering.pop(kept.id, None))
         countdown = countdowns.lingering(kept)
         if countdown is not None:
             countdowns.drop(state, countdown)

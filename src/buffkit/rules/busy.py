@@ -8,7 +8,7 @@ from buffkit.definitions.senders import AbilityDef
 from buffkit.rules import holding
 from buffkit.state.live import alter, number_or, touch
 from buffkit.state.records import ActorState, CastState, Hands, Press, age, appended
-from buffkit.state.ties import untie_cast
+from buffkit.state.ties import enter_cast, leave_cast
 from buffkit.state.world import WorldState, frame_of
 
 
@@ -67,7 +67,7 @@ def take_up(state: WorldState, cast: CastState) -> None:
         cast.caster.side_casts = appended(cast.caster.side_casts, cast)
     else:
         cast.caster.cast = cast
-    state.casts[cast.id] = cast
+    enter_cast(state, cast)
 
 
 def take_over(state: WorldState, cast: CastState) -> None:
@@ -92,8 +92,7 @@ def put_down(state: WorldState, cast: CastState, has_finished: bool) -> None:
         holding.finish(state, cast, cast.press)
     if cast in caster.side_casts:
         caster.side_casts = [other for other in caster.side_casts if other is not cast]
-        del state.casts[cast.id]
-        untie_cast(cast)
+        leave_cast(state, cast)
         alter(state, caster, state.library.casting_impact)
     formula = cast.ability.input.recovery
     if has_finished and formula is not None and not caster.dead:

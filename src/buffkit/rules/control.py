@@ -10,7 +10,7 @@ from buffkit.rules import areas, catching, hiding, projectiles, teams
 from buffkit.rules.ending import end
 from buffkit.state.live import note, touch
 from buffkit.state.records import ActorState, BuffState, CastState
-from buffkit.state.ties import carried_by
+from buffkit.state.ties import carried_by, running_casts
 from buffkit.state.world import WorldState
 
 
@@ -96,7 +96,7 @@ def follow_turned(state: WorldState) -> None:
             projectiles.plan(state, shot)
             catching.foresee(state, shot)
     if state.library.has_untargetable:
-        for sender in [*state.casts.values(), *state.projectiles.values()]:
+        for sender in [*running_casts(state), *state.projectiles.values()]:
             aim = hiding.aim_of(sender)
             if sender.caster.id in turned and isinstance(aim, ActorState):
                 touch(state, aim)

@@ -12,7 +12,7 @@ from buffkit.state.live import alter, note, number_or
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState
 from buffkit.state.schedule import LINGER
 from buffkit.state.sender_kinds import unknown_kind
-from buffkit.state.ties import retie, retie_all, untie_cast
+from buffkit.state.ties import leave_cast, retie, retie_all
 from buffkit.state.world import WorldState, frame_of
 
 FINISHED: Final = ""
@@ -26,7 +26,7 @@ def end(
     if sender.ended:
         return
     if isinstance(sender, CastState):
-        _leave_cast(state, sender, reason)
+        _end_cast(state, sender, reason)
     else:
         _leave(state, sender, reason, source)
     if sender.links:
@@ -86,7 +86,7 @@ def _leave(state: WorldState, sender: SenderState, reason: str, source: ActorSta
         if (sender.effect.heard | state.audible | sender.caster.hearing) & events.EFFECT_DESTROYED.bit:
             raise_own(state, sender, events.EFFECT_DESTROYED, sender.owner, {"reason": reason}, source)
     elif isinstance(sender, CastState):
-        _leave_cast(state, sender, reason)
+        _end_cast(state, sender, reason)
     elif isinstance(sender, ProjectileState):
         _leave_projectile(state, sender, reason)
     elif isinstance(sender, AreaState):
@@ -121,15 +121,14 @@ def _detach(state: WorldState, sender: SenderState) -> None:
             parent.links.pop(sender.id, None)
 
 
-def _leave_cast(state: WorldState, cast: CastState, reason: str) -> None:
+def _end_cast(state: WorldState, cast: CastState, reason: str) -> None:
     cast.ended = True
     caster = cast.caster
     # A cast has no limit and no parent.
     timing.stop(state, cast)
     if caster.cast is cast:
         caster.cast = None
-        del state.casts[cast.id]
-        untie_cast(cast)
+        leave_cast(state, cast)
         alter(state, caster, state.library.casting_impact)
     if cast.press is not None:
         busy.put_down(state, cast, reason == FINISHED)
@@ -195,7 +194,7 @@ def exit_area(state: WorldState, area: AreaState, actor: ActorState) -> None:
 def release_aura(state: WorldState, area: AreaState, actor: ActorState) -> None:
     """End the aura of an actor that is outside, at once or after it has lingered."""
     buff = area.auras.get(actor.id)
-    if buff is None or buff.linger is not None or (state.clocked and countdowns.lingering(buff)):
+    if buff is None or buff.id in state.lingering or (state.clocked and countdowns.lingering(buff)):
         return
     seconds = number_or(area.area.linger, frame_of(state, area), 0.0)
     clock = area.area.linger_clock
@@ -204,7 +203,9 @@ def release_aura(state: WorldState, area: AreaState, actor: ActorState) -> None:
         countdown.sender = buff
         countdowns.start(state, countdown)
     elif seconds > 0.0:
-        buff.linger = timing.timer_after(state, LINGER, buff.id, buff, seconds)
+        timer = timing.timer_after(state, LINGER, buff.id, buff, seconds)
+        if timer is not None:
+            state.lingering[buff.id] = timer
     else:
         end(state, buff, "link")
 

@@ -73,9 +73,8 @@ def leave(state: WorldState, buff: BuffState) -> None:
         discharge(state, buff, effect.table)
     if buff.script is not None:
         discharge(state, buff, buff.script.table)
-    if buff.linger is not None:
-        state.schedule.cancel(buff.linger)
-        buff.linger = None
+    if state.lingering:
+        state.schedule.cancel(state.lingering.pop(buff.id, None))
     area = buff.parent
     if isinstance(area, AreaState) and area.auras.get(owner.id) is buff:
         del area.auras[owner.id]

@@ -9,6 +9,7 @@ from buffkit.formula.values import round_down
 from buffkit.state import population
 from buffkit.state.live import note, touch
 from buffkit.state.records import ActorState, SenderState, age
+from buffkit.state.ties import running_casts
 from buffkit.state.world import Frame, WorldState
 
 _HIGHEST_LEVEL: Final = 1e15
@@ -63,7 +64,7 @@ def index(state: WorldState, sender: SenderState, parent: SenderState | None) ->
 
 def living_senders(state: WorldState) -> list[SenderState]:
     """Oldest first."""
-    found: list[SenderState] = [*state.casts.values(), *state.projectiles.values(), *state.areas.values()]
+    found: list[SenderState] = [*running_casts(state), *state.projectiles.values(), *state.areas.values()]
     found.extend(state.environment.buffs)
     for actor in state.actors.values():
         found.extend(actor.buffs)

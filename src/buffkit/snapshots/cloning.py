@@ -24,7 +24,7 @@ from buffkit.state.records import (
 )
 from buffkit.state.schedule import Timer
 from buffkit.state.sender_kinds import blank_sender
-from buffkit.state.ties import aura_source
+from buffkit.state.ties import aura_source, running_casts
 from buffkit.state.work import ChainLink, Countdown, Delay, Event
 from buffkit.state.world import Host, WorldState
 
@@ -60,8 +60,8 @@ class Cloner(Copier):
         self.copy_buffs(old.environment, living)
         for actor in old.present.values():
             self.copy_buffs(actor, living)
-        if old.casts or old.projectiles or old.areas:
-            for others in (old.casts.values(), old.projectiles.values(), old.areas.values()):
+        if old.casts or old.fleeting is not None or old.projectiles or old.areas:
+            for others in (running_casts(old), old.projectiles.values(), old.areas.values()):
                 for sender in others:
                     self.note_living(sender, self.sender(sender), living)
         self.fill()

@@ -871,7 +871,6 @@ def reset(record: object) -> None:
         record.expiry_timer = None
         record.counter = None
         record.links = None
-        record.linger = None
         record.ticking = BETWEEN_TICKS
         record.active = True
         record.stamp = -1
@@ -937,6 +936,7 @@ def reset(record: object) -> None:
         record.limited = {}
         record.buff_index = None
         record.ties = None
+        record.fleeting = None
         record.readers = {}
         record.unsettled = False
     elif isinstance(record, Timer):
@@ -945,6 +945,8 @@ def reset(record: object) -> None:
         record.population = {}
         record.set_rolls = None
         record.casts = {}
+        record.fleeting = None
+        record.lingering = {}
         record.leashed = {}
         record.projectiles = {}
         record.areas = {}

@@ -43,7 +43,6 @@ def index_sender(state: WorldState, sender: SenderState, is_aura: bool) -> None:
     elif isinstance(sender, CastState):
         busy.take_up(state, sender)
         leashes.index(state, sender)
-        retie_all(sender)
     elif isinstance(sender, ProjectileState):
         state.projectiles[sender.id] = sender
         retie_all(sender)
@@ -89,7 +88,7 @@ def index_timer(state: WorldState, timer: Timer) -> None:
     elif isinstance(subject, ActorState):
         subject.lifetime = timer
     elif isinstance(subject, BuffState) and kind == LINGER:
-        subject.linger = timer
+        state.lingering[subject.id] = timer
     elif isinstance(subject, AreaState) and kind == REOFFER:
         subject.reoffer = timer
     elif isinstance(subject, Timed):

@@ -205,6 +205,7 @@ class ActorState:
         "departed",
         "epoch",
         "facing",
+        "fleeting",
         "frozen",
         "gaze_x",
         "gaze_y",
@@ -333,6 +334,7 @@ class ActorState:
         self.limited: Derived[dict[SenderDef, list[SenderState]]] = {}
         self.buff_index: Derived[BuffIndex | None] = None
         self.ties: Derived[dict[int, SenderState] | None] = None
+        self.fleeting: Derived[SenderState | None] = None
 
         # Live values: see `state.live`.
         self.readers: Derived[dict[int, ActorState]] = {}
@@ -441,14 +443,13 @@ class Dose:
 
 
 class BuffState(SenderState):
-    """`active` holds while `stamp` equals the owner's epoch. `linger` is set while an aura outlasts an exit."""
+    """`active` holds while `stamp` equals the owner's epoch."""
 
     __slots__ = (
         "active",
         "doses",
         "duration",
         "effect",
-        "linger",
         "max_stacks",
         "stacks",
         "stamp",
@@ -467,7 +468,6 @@ class BuffState(SenderState):
         self.max_stacks: Saved[float] = INF
         self.duration: Saved[float] = INF
         self.doses: Saved[list[Dose] | None] = None
-        self.linger: Derived[Timer | None] = None
         self.ticking: Derived[int] = BETWEEN_TICKS
         self.active: Derived[bool] = True
         self.was_active: Transient[bool] = True

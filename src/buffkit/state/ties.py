@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState
+from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState, age
 from buffkit.state.sender_kinds import unknown_kind
+from buffkit.state.world import WorldState
 
 
 def goal_of(buff: BuffState) -> object:
@@ -35,6 +36,8 @@ def retie(sender: SenderState, actor: object) -> None:
     """An actor has become, or has ceased to be, a sender's target, victim, quarry, anchor or member."""
     if not isinstance(actor, ActorState):
         return
+    if actor.fleeting is sender:
+        actor.fleeting = None
     ties = actor.ties
     if not sender.ended and _is_tied(sender, actor):
         if ties is None:
@@ -47,19 +50,38 @@ def retie(sender: SenderState, actor: object) -> None:
             actor.ties = None
 
 
-def tie_cast(cast: CastState) -> None:
-    """What `retie` would do for a cast that has just become its caster's."""
+def enter_cast(state: WorldState, cast: CastState) -> None:
+    """Most casts are over within the call that starts them. One such has a field for itself, and is in no dict."""
+    is_fleeting = cast.ability.is_instant and not cast.ability.channels and cast.press is None
+    if is_fleeting and state.fleeting is None:
+        state.fleeting = cast
+    else:
+        state.casts[cast.id] = cast
     target = cast.target
-    if isinstance(target, ActorState):
-        if target.ties is None:
-            target.ties = {}
-        target.ties[cast.id] = cast
+    if not isinstance(target, ActorState):
+        return
+    if is_fleeting and target.fleeting is None:
+        target.fleeting = cast
+    else:
+        retie(cast, target)
 
 
-def untie_cast(cast: CastState) -> None:
+def leave_cast(state: WorldState, cast: CastState) -> None:
+    if state.fleeting is cast:
+        state.fleeting = None
+    else:
+        del state.casts[cast.id]
     target = cast.target
-    if isinstance(target, ActorState) and target.ties is not None:
-        target.ties.pop(cast.id, None)
+    if isinstance(target, ActorState) and target.fleeting is cast:
+        target.fleeting = None
+    else:
+        retie(cast, target)
+
+
+def running_casts(state: WorldState) -> list[CastState]:
+    """Oldest first."""
+    casts = list(state.casts.values())
+    return casts if state.fleeting is None else sorted([*casts, state.fleeting], key=age)
 
 
 def retie_all(sender: SenderState) -> None:
@@ -82,7 +104,8 @@ def retie_all(sender: SenderState) -> None:
 def tied_to(actor: ActorState) -> list[SenderState]:
     """Oldest first."""
     ties = actor.ties
-    return [] if ties is None else [ties[id] for id in sorted(ties)]
+    tied = [] if ties is None else [ties[id] for id in sorted(ties)]
+    return tied if actor.fleeting is None else sorted([*tied, actor.fleeting], key=age)
 
 
 def aura_source(buff: BuffState) -> AreaState | None:

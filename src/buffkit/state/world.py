@@ -142,7 +142,11 @@ class WorldState:
         # The same as `actors`, for where their order does not matter. Reviving a summon puts it out of order.
         self.present: Given[dict[int, ActorState]] = {}
         self.is_in_spawn_order: Transient[bool] = True
+        # Read these two with `ties.running_casts`.
         self.casts: Derived[dict[int, CastState]] = {}
+        self.fleeting: Derived[CastState | None] = None
+        # By the buff's id, the timer of each aura that outlasts an exit.
+        self.lingering: Derived[dict[int, Timer]] = {}
         # The channels that have a range.
         self.leashed: Derived[dict[int, CastState]] = {}
         self.projectiles: Derived[dict[int, ProjectileState]] = {}

@@ -317,7 +317,8 @@ def _actor_in(world: Any, id: int) -> object:
 def _sender_in(world: Any, id: int, owner: int | None = None) -> object:
     """The pickles of the first release do not say the `owner`."""
     state = world._bridge.state
-    found = state.casts.get(id) or state.projectiles.get(id) or state.areas.get(id)
+    is_fleeting = state.fleeting is not None and state.fleeting.id == id
+    found = state.fleeting if is_fleeting else state.casts.get(id) or state.projectiles.get(id) or state.areas.get(id)
     if found is None:
         senders = living_senders(state) if owner is None else world.actor(owner)._record.buffs
         found = senders[bisect_left(senders, id, key=records.age)]
