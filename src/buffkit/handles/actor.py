@@ -61,8 +61,7 @@ class Actor(Handle):
     _record: ActorState
 
     def __init__(self, bridge: Bridge, record: ActorState) -> None:
-        self._bridge = bridge
-        self._record = record
+        super().__init__(bridge, record)
         record.home = bridge
         self.user_data: Any = None
         """Anything that you want to keep with the actor, such as its sprite. It is not saved or forked."""

@@ -15,7 +15,7 @@ _ARGS_CLASSES: Final = ARGS_BY_EVENT
 _HANDLE_CLASSES: Final = HANDLE_CLASSES
 
 
-def tell_subscriber(bridge: object, callback: Any, event: Event) -> None:
+def tell_subscriber(bridge: Any, callback: Any, event: Event) -> None:
     args = _new(_ARGS_CLASSES.get(event.type.name, EventArgs))
     args._bridge = bridge
     args._event = event
@@ -26,4 +26,6 @@ def tell_subscriber(bridge: object, callback: Any, event: Event) -> None:
         handle = _new(handle_class)
         handle._bridge = bridge
         handle._record = sender
+        if bridge.journal is not None:
+            bridge.journal.track(handle)
     callback(handle, args)
