@@ -8,7 +8,7 @@ from buffkit.events import DORMANCY, EventType
 from buffkit.formula.values import FORGIVEN
 from buffkit.rules import senders, space, teams, timing
 from buffkit.state import countdowns
-from buffkit.state.live import alter, touch
+from buffkit.state.live import alter, displace, touch
 from buffkit.state.records import ActorState, AreaState, BuffState, appended
 from buffkit.state.ties import goal_of, retie
 from buffkit.state.world import WorldState
@@ -105,8 +105,10 @@ def changed(state: WorldState, buff: BuffState) -> None:
         touch(state, owner)
     else:
         alter(state, owner, effect.impact)
-    if effect.team is not None:
+    if effect.team is not None and owner is not state.environment:
         teams.follow_buffs(state, owner)
+        # Even with no change of team, it may have been the aura by which an area held on to its owner.
+        displace(state, owner)
 
 
 def is_shield_spent(buff: BuffState) -> bool:

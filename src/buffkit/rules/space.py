@@ -235,7 +235,7 @@ def affects(state: WorldState, area: AreaState, actor: ActorState) -> bool:
     """An actor whose team the area's own aura sets stays affected, or it would be let go and caught again for ever."""
     if area.area.affects == "all" or relation(state, area.caster, actor) == area.area.affects:
         return True
-    return actor.own_team is not None and actor.id in area.auras and area.auras[actor.id].effect.team is not None
+    return actor.id in area.auras and area.auras[actor.id].effect.team is not None
 
 
 def covers(state: WorldState, area: AreaState, actor: ActorState) -> bool:

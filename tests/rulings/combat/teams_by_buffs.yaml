@@ -11,8 +11,10 @@ effects:
   madness: {duration: 2, team: none}
   antimagic: {duration: 1, suppress: [magic]}
   cheer: {}
+  lured: {duration: 1, team: caster.team}
 areas:
   song: {radius: 3, aura: charm}
+  lure: {radius: 3, aura: lured, on: {exit: {cue: left}}}
   banner: {radius: 3, follows: true, affects: allies, aura: cheer}
 abilities:
   stab: {target: enemy, cooldown: 1, do: {damage: 50}}
@@ -65,6 +67,19 @@ scenarios:
       - expect: {hero.team: "'red'"}
       - {move: [9, 0], to: hero}
       - expect: {hero.team: "'blue'"}
+  the_area_lets_go_when_its_aura_ends_and_the_team_stays:
+    actors: {hero: {team: blue}, siren: {team: red}}
+    steps:
+      - {area: lure, from: siren, at: siren}
+      - {apply: lured, from: siren, to: hero, duration: 5}
+      - wait: 1
+      - expect_cues: [left]
+  the_environment_takes_no_side:
+    actors: {siren: {team: red}}
+    steps:
+      - {area: song, from: siren, at: environment}
+      - {apply: lured, from: siren, to: environment}
+      - expect: {environment.team: none, len(buffs(environment)): 1}
   a_charm_wins_no_fight:
     actors: {hero: {team: blue, abilities: [stab], plan: [stab]}, witch: {team: red}}
     steps:
