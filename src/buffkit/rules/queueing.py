@@ -13,6 +13,7 @@ from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import FORGIVEN
 from buffkit.rules import busy, charges, pools, recasts, timing
+from buffkit.state import countdowns
 from buffkit.state.live import touch
 from buffkit.state.records import ActorState, CastState, Press
 from buffkit.state.schedule import LAST_AGE, QUEUE
@@ -83,6 +84,9 @@ def _guess(state: WorldState, cast: CastState, formula: Formula | None, default:
 def wait_for(state: WorldState, cast: CastState, with_cost: bool) -> float:
     """In units, if nothing happens meanwhile."""
     actor, ability = cast.caster, cast.ability
+    if actor.clocked and any(countdowns.lock_of(actor, group) for group in ability.lockout):
+        # No number of seconds ends a lock that counts events.
+        return INF
     wait = max(_busy_for(state, cast), to_units(charges.lock_left(state, actor, ability)))
     if recasts.next_number(state, actor, ability) > 1:
         return max(wait, float(recasts.gap_left(state, actor, ability)))

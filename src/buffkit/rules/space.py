@@ -167,12 +167,16 @@ def look_along(state: WorldState, actor: ActorState, dx: float, dy: float) -> No
 
 def look_at(state: WorldState, actor: ActorState, place: object) -> None:
     """An actor does not turn for what is where it stands itself."""
-    if place is state.environment or actor is state.environment:
-        return
-    x, y = locate(state, actor)
-    far_x, far_y = locate(state, place)
-    if 2 * geometry.EPSILON < abs(far_x - x) + abs(far_y - y) < 1e150:
-        look_along(state, actor, far_x - x, far_y - y)
+    if isinstance(place, ActorState) and place.course is None and actor.course is None:
+        # Every cast comes here, so the common case makes no call.
+        dx = place.x - actor.x
+        dy = place.y - actor.y
+    else:
+        x, y = locate(state, actor)
+        far_x, far_y = locate(state, place)
+        dx, dy = far_x - x, far_y - y
+    if 1e-17 < dx * dx + dy * dy < 1e300 and place is not state.environment and actor is not state.environment:
+        look_along(state, actor, dx, dy)
 
 
 def relation(state: WorldState, actor: ActorState, other: ActorState) -> str:

@@ -23,6 +23,8 @@ abilities:
   dodge: {cancels: [recovery]}
   parry: {cancels: [attack], cost: {mana: 60}}
   wave: {}
+  sip: {queue: 5, lockout: {potions: {time: 1, clock: turn.end}}}
+  aim: {hold: {}, do: {cue: loosed}}
   potion: {concurrent: true, cast_time: 1, blocked_by: stun, do: {cue: drunk}}
   sprint: {concurrent: true, channel: {}, do: {apply: sprinting, link: true}}
   drain: {target: enemy, cast_time: 0.1, channel: {range: 20, period: 1}, recovery: 1, on: {finished: {cue: finished}}}
@@ -31,7 +33,7 @@ abilities:
 actors:
   hero:
     team: blue
-    abilities: {bow: 1, smash: 1, slash: 1, jab: 1, zap: 1, dodge: 1, parry: 1, wave: 1, potion: 1, sprint: 1, drain: 1, rush: 1, guard: 2}
+    abilities: {bow: 1, smash: 1, slash: 1, jab: 1, zap: 1, dodge: 1, parry: 1, wave: 1, sip: 1, aim: 1, potion: 1, sprint: 1, drain: 1, rush: 1, guard: 2}
 scenarios:
   a_hold_is_paid_for_at_its_release:
     actors: &pair {hero: {is: hero}, orc: {team: red, position: [3, 0]}, imp: {team: red, position: [0, 4]}}
@@ -223,6 +225,19 @@ scenarios:
       - {add: {hero.mana: 100}}
       - wait: 1
       - expect: {orc.health: 990}
+  a_use_does_not_wait_for_a_turn:
+    actors: *pair
+    steps:
+      - {use: sip, from: hero}
+      - {use: sip, from: hero, refused: cooldown}
+  a_hold_needs_no_limits:
+    actors: *pair
+    steps:
+      - {use: aim, from: hero}
+      - wait: 9
+      - expect_cues: []
+      - {release: aim, from: hero}
+      - expect_cues: [loosed]
   death_empties_the_queue:
     actors: *pair
     steps:
