@@ -7,7 +7,7 @@ from generating import ABILITIES, COMBAT, EFFECTS, FRAME, NUMBERS, REAL_TIME, ST
 
 import buffkit
 
-SEEDS = [seed + (COMBAT if seed % 3 == 1 else REAL_TIME * (seed % 5 == 0)) for seed in range(25)]
+SEEDS = [REAL_TIME, REAL_TIME + 1, *(seed + COMBAT * (seed % 3 == 1) for seed in range(25))]
 ROUND = {
     None: lambda value: value,
     "down": lambda value: math.floor(value + 1e-9),
