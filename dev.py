@@ -1,6 +1,6 @@
 """Sets up a virtual environment in .venv, with nothing but Python, and then runs a demo or the tests in it.
 
-usage: python3 dev.py demo | arena | dungeon | chat | duel | test [ARGUMENT...]
+usage: python3 dev.py demo | arena | dungeon | cards | chat | duel | test [ARGUMENT...]
 """
 
 import hashlib
@@ -18,6 +18,7 @@ TASKS = {
     "demo": (["."], ["-m", "buffkit", "demo"]),
     "arena": ([".", "pygame-ce"], ["examples/arena/play.py"]),
     "dungeon": (["."], ["examples/dungeon/play.py"]),
+    "cards": (["."], ["examples/cards/play.py"]),
     "chat": (["."], ["examples/chat_rpg/play.py"]),
     "duel": ([".[net]"], ["examples/duel/play.py"]),
     "test": ([".[all,dev]"], ["-m", "pytest"]),

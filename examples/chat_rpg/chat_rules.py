@@ -10,7 +10,7 @@ from buffkit import Actor, World
 
 HELP = """\
 login, logout, who, look    eat, drink, daily    give ITEM NAME
-hunt [goblin|spider|troll], join NAME    in a fight: attack, flee"""
+hunt [goblin|spider|troll], join NAME    in a fight: attack, flee, yes, no"""
 MONSTERS = ["goblin", "spider", "troll"]
 # Each kind of item, and each affix, has a stat that it raises, and by how much for each point of quality.
 KINDS = [("sword", "strength", 1), ("mail", "armour", 1), ("ring", "max_health", 2)]
@@ -39,14 +39,21 @@ def _obey(store: Store, name: str, verb: str = "", *words: str) -> list[str]:
     if verb != "login" and not (row and row["online"]):
         raise RefusedError("say 'login' first")
     if row is None:
-        store.add(World(store.content).spawn("hero", name=name))
+        store.add(World(store.content).spawn("hero", name=name, player=True))
         return [f"Welcome, {name}. Try 'hunt', or 'help'."]
     scene = Scene(store, row["encounter"], *store.load(row))
+    if verb not in ("login", "look", "yes", "no"):
+        require_no_question(scene.world)
     # Poison may have done its work since the last command.
     if verb == "login" or not scene.hero.dead:
         COMMANDS[verb](scene, *words)
     scene.finish()
     return scene.lines
+
+
+def require_no_question(world: World) -> None:
+    if world.question is not None:
+        raise RefusedError(f"the fight is waiting for {world.question.actor.name} to say yes or no")
 
 
 class Scene:
@@ -70,12 +77,15 @@ class Scene:
         return [monster for monster in self.team("monsters") if not monster.dead]
 
     def say(self, *lines: str) -> None:
-        self.lines += [entry.text for entry in self.log.take() if entry.event != "cue"]
+        self.lines += [entry.text for entry in self.log.take() if entry.event not in ("cue", "roll")]
         self.lines += lines
 
     def finish(self) -> None:
         """Heroes who have won, fallen or never fought go back to their rows. A fight that goes on is stored whole."""
-        for hero in self.team("heroes"):
+        question = self.world.question
+        if question is not None:
+            self.say(f"{question.actor.name}, a heavy blow is coming! Parry it for a ration? Say yes or no.")
+        for hero in self.team("heroes") if question is None else []:
             if hero.dead:
                 hero.revive(1)
                 self.log.take()
@@ -131,8 +141,15 @@ class Scene:
         if not (result := self.hero.use(ability, target)):
             raise RefusedError(result.refusal)
         for monster in self.monsters:
-            if not self.hero.dead:
+            if not self.hero.dead and self.world.question is None:
                 monster.use("attack", self.hero)
+        self.say()
+
+    def answer(self, wanted: bool) -> None:
+        """The blow has hung in the air, in the database, for however long this took."""
+        if self.world.question is None or self.world.question.actor != self.hero:
+            raise RefusedError("nobody has asked you anything")
+        self.world.answer(wanted)
         self.say()
 
     def attack(self, *_: str) -> None:
@@ -151,6 +168,7 @@ class Scene:
         encounter, world, _friend = self.other(name)
         if encounter is None:
             raise RefusedError(f"{name} is not in a fight")
+        require_no_question(world)
         self.enter(encounter, world, world.adopt(self.hero.leave()))
         self.say(f"{self.hero.name} joins {name}.")
 
@@ -186,4 +204,6 @@ def health(actor: Actor) -> str:
 COMMANDS: dict[str, Callable[..., None]] = {
     **{verb: getattr(Scene, verb) for verb in ("login", "logout", "look", "hunt", "join", "attack", "flee", "give")},
     **{verb: lambda scene, *_, verb=verb: scene.use(verb) for verb in ("eat", "drink", "daily")},
+    "yes": lambda scene, *_: scene.answer(True),
+    "no": lambda scene, *_: scene.answer(False),
 }

@@ -58,7 +58,9 @@ class Store:
         if row["encounter"] is not None:
             fight = self.db.execute("SELECT * FROM encounters WHERE id = ?", [row["encounter"]]).fetchone()
             world = buffkit.World.restore(self.content, json.loads(fight["world"]))
-            world.tick(self.since(fight))
+            # A fight stands still while it waits for an answer.
+            if world.question is None:
+                world.tick(self.since(fight))
             return world, next(actor for actor in world.actors if (actor.name, actor.team) == (row["name"], "heroes"))
         world = buffkit.World(self.content)
         away = 0 if row["online"] else self.since(row)

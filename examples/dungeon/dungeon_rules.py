@@ -1,12 +1,11 @@
-"""The map, the turns and the monsters' minds. All of the combat is in `content`."""
+"""The map. All of the combat, and the monsters' plans, are in `content`."""
 
 import itertools
+import math
 
 import buffkit
 
 Point = tuple[float, float]
-# An ability and its target.
-Move = tuple[str, buffkit.Actor | Point]
 
 # Each letter is the `glyph` of an actor or an area.
 MAP = """\
@@ -52,7 +51,6 @@ def new_world(content: buffkit.Content, seed: int | None) -> buffkit.World:
                 world.spawn(actors[glyph], position=(x, y))
             elif glyph in areas:
                 world.place_area(areas[glyph], (x, y))
-    world.emit("turn.start", hero_of(world))
     return world
 
 
@@ -72,38 +70,14 @@ def sees(actor: buffkit.Actor, other: buffkit.Actor) -> bool:
     return GRID.can_see(actor.position, other.position)
 
 
-def end_turn(world: buffkit.World) -> None:
-    """The hero's turn ends, each monster has one (idle if out of sight), and the hero's next begins."""
-    hero = hero_of(world)
-    world.emit("turn.end", hero)
-    for monster in living(world):
-        if monster != hero and not monster.dead and not hero.dead:
-            world.emit("turn.start", monster)
-            if sees(hero, monster) and (options := moves(world, monster)):
-                monster.use(*max(options, key=lambda move: foresee(world, monster, *move)))
-            world.emit("turn.end", monster)
-    world.emit("turn.start", hero)
+def tiles_toward(walker: buffkit.Actor, goal: buffkit.Actor | None) -> list[Point]:
+    """For the monsters' plans: the tiles around one, nearest its goal first, or none if it cannot see that."""
+    if goal is None or not sees(walker, goal):
+        return []
+    x, y = walker.position
+    return sorted([(x + dx, y + dy) for dx, dy in NEIGHBOURS], key=lambda tile: math.dist(tile, goal.position))
 
 
-def moves(world: buffkit.World, actor: buffkit.Actor) -> list[Move]:
-    x, y = actor.position
-    tiles = [(x + dx, y + dy) for dx, dy in NEIGHBOURS]
-    options: list[Move] = [("step", tile) for tile in tiles if not is_wall(*tile) and not occupant(world, tile)]
-    options += [(ability, other) for ability in actor.abilities if ability != "step" for other in living(world)]
-    return [option for option in options if actor.can_use(*option)]
-
-
-def foresee(world: buffkit.World, monster: buffkit.Actor, ability: str, target: buffkit.Actor | Point) -> float:
-    """How well the monsters stand three rounds after a move, if they then only strike, and the hero stands still."""
-    # With a seed of its own, the fork does not know the real rolls.
-    future = world.fork(seed=0)
-    me, hero = future.actor(monster.id), hero_of(future)
-    me.use(ability, future.actor(target.id) if isinstance(target, buffkit.Actor) else target)
-    future.emit("turn.end", me)
-    for actor in living(future) * 3:
-        future.emit("turn.start", actor)
-        if actor != hero:
-            actor.use("strike", hero)
-        future.emit("turn.end", actor)
-    standing = sum(actor["health"] * (-5 if actor == hero else 1) for actor in future.actors)
-    return standing - GRID.distance(me.position, hero.position)
+# What the `buffkit` command finds here, given `--host`.
+functions = {"tiles_toward": tiles_toward}
+space = GRID

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import typer
-from dungeon_rules import GRID, MAP, Point, end_turn, hero_of, is_wall, living, new_world, occupant, sees
+from dungeon_rules import GRID, MAP, Point, functions, hero_of, is_wall, living, new_world, occupant, sees
 
 import buffkit
 
@@ -20,6 +20,7 @@ class Dungeon:
     def __init__(self, world: buffkit.World) -> None:
         self.world = world
         self.hero = hero_of(world)
+        self.turns = buffkit.Turns(world, "caster.team == 'heroes'")
         self.log = buffkit.CombatLog(world)
         self.last_turn: list[buffkit.LogEntry] = []
         self.aim = 0
@@ -63,7 +64,10 @@ class Dungeon:
         return self.finish_turn() if result else [f"{result.refusal}."]
 
     def finish_turn(self) -> list[str]:
-        end_turn(self.world)
+        self.turns.end_turn()
+        while (monster := self.turns.current) and monster != self.hero:
+            monster.act()
+            self.turns.end_turn()
         self.aim = 0
         self.last_turn = [entry for entry in self.log.take() if is_news(entry)]
         return [entry.text for entry in self.last_turn]
@@ -89,7 +93,7 @@ class Dungeon:
 
 def is_news(entry: buffkit.LogEntry) -> bool:
     is_footstep = entry.event == "ability.cast" and entry.fields["sender"] == "step"
-    return not is_footstep and not entry.event.startswith(("turn.", "area.", "refused"))
+    return not is_footstep and not entry.event.startswith(("turn.", "round.", "area.", "refused", "roll"))
 
 
 def status(actor: buffkit.Actor) -> str:
@@ -119,7 +123,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--save", type=Path, default=Path("dungeon-save.json"), help="default: %(default)s")
     parser.add_argument("--seed", type=int, help="for a new game")
     options = parser.parse_args(arguments)
-    content = buffkit.load(CONTENT)
+    content = buffkit.load(CONTENT, functions=functions)
     goes_on = options.save.exists()
     game = Dungeon(
         buffkit.restore_file(content, options.save, space=GRID) if goes_on else new_world(content, options.seed)

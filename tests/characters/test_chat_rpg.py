@@ -100,10 +100,31 @@ def test_each_encounter_is_a_world_of_its_own_and_outlives_the_process(chat):
 def test_a_fallen_hero_keeps_its_items(chat):
     item = chat.win("ann")
     chat.say("ann", "hunt troll", "attack")
-    while "wakes up in town" not in (told := chat.say("ann", "attack")):
+    while "wakes up in town" not in (told := chat.say("ann", "attack", "no")):
         if "Troll dies" in told:
             chat.say("ann", "hunt troll")
     assert chat.items("ann")[0] == item
+
+
+def test_a_reaction_waits_for_its_player_across_a_restart(chat):
+    chat.say("ann", "hunt troll")
+    chat.say("bob", "join ann")
+    while "Parry it" not in (told := chat.say("ann", "attack")):
+        if "wakes up in town" in told:
+            chat.now += 3600
+            chat.say("ann", "join bob")
+    health = int(re.search(r"ann (\d+)/", chat.say("ann", "look"))[1])
+    chat.now += 86400
+    chat.restart()
+    assert "ann, a heavy blow is coming" in chat.say("bob", "login")
+    assert chat.say("bob", "attack", "yes").splitlines() == [
+        "bob: the fight is waiting for ann to say yes or no.",
+        "bob: nobody has asked you anything.",
+    ]
+    told = chat.say("ann", "login", "yes", "look")
+    (lost,) = re.findall(r"ann takes (\d) from Troll", told)
+    assert int(lost) in (3, 4) and "rations 0" in told and "Troll uses" not in told
+    assert f"({max(0, health - int(lost))}/30)" in told
 
 
 def test_a_refused_command_or_a_damaged_row_changes_nothing(chat):

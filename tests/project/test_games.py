@@ -1,4 +1,4 @@
-"""The two example games, played headless from scripted input."""
+"""The example games, played headless from scripted input."""
 
 import io
 import re
@@ -118,7 +118,7 @@ def dungeon(monkeypatch, capsys, tmp_path):
     return dungeon
 
 
-WINNING = "s11ssdddee11ddcdddeedc311111311"
+WINNING = "d11dddcd11dcaaqaaazzdddeedddddddedc31.131.131"
 LOSING = "ddddcdddddddedc" + "." * 30
 
 
@@ -146,9 +146,11 @@ def test_the_dungeon_goes_on_from_its_save_and_asking_costs_no_turn(dungeon, tmp
     assert last_screen(continued) == last_screen(straight)
 
 
-@pytest.mark.parametrize("name", ["arena", "dungeon"])
-def test_a_game_uses_only_the_public_interface(name):
+@pytest.mark.parametrize("name", ["arena", "cards", "dungeon"])
+def test_a_game_uses_only_the_public_interface(name, command):
     code = "".join(file.read_text() for file in (EXAMPLES / name).glob("*.py"))
     assert set(re.findall(r"\bbuffkit\.(\w+)", code)) <= set(buffkit.__all__)
     assert not re.findall(r"\._[a-z]|from buffkit", code)
-    assert buffkit.load(EXAMPLES / name / "content").warnings == []
+    host = ["--host", EXAMPLES / name / "dungeon_rules.py"] * (name == "dungeon")
+    checked = command("check", EXAMPLES / name / "content", *host)
+    assert checked.code == 0 and "warning" not in checked.text.replace("no warning", "")

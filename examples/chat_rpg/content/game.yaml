@@ -14,7 +14,7 @@ actors:
     team: heroes
     stats: {max_health: 30, strength: 3}
     abilities: [attack, eat, drink, daily]
-    effects: [mending, second_wind]
+    effects: [mending, second_wind, parry]
   monster: {team: monsters, abilities: [attack]}
   goblin: {is: monster, title: Goblin, stats: {max_health: 12}}
   spider: {is: monster, title: Spider, stats: {max_health: 9}, effects: [venom]}
@@ -40,6 +40,16 @@ effects:
     description: Once an hour, a killing blow misses.
     survives_death: true
     on: {damage.lethal: {cooldown: 3600, do: cancel}}
+  parry:
+    title: Parry
+    description: When a heavy blow comes, you may give up a ration to halve it.
+    survives_death: true
+    on:
+      damage.in:
+        if: "has(event, 'weapon') and event.amount >= 6 and owner.rations >= 1"
+        do:
+          - {ask: parry, as: wanted}
+          - {if: wanted, do: [{add: {owner.rations: -1}}, {set: {event.amount: event.amount / 2}}]}
   well_fed:
     title: Well fed
     description: +{modify.strength.add} strength. It wears off even while you are away.

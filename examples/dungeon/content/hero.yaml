@@ -1,4 +1,5 @@
-# Time here is counted in turns: every duration, period and cooldown has a `clock`.
+# Time here is counted in turns.
+clock: turn.start
 
 stats:
   max_health: 10
@@ -21,7 +22,12 @@ actors:
     meta: {glyph: "@"}
 
 abilities:
-  step: {target: point, range: 1, blocked_by: control, do: {move: target, to: caster}}
+  step:
+    target: point
+    range: 1
+    requires: not actors(target, 0)
+    blocked_by: control
+    do: {move: target, to: caster}
   strike:
     title: Strike
     description: "{blow} damage to a neighbour."
@@ -46,7 +52,6 @@ abilities:
     target: enemy
     range: 1
     cooldown: 4
-    clock: turn.start
     blocked_by: control
     do: [{damage: caster.power, tags: weapon}, {apply: stun}]
 
@@ -58,7 +63,6 @@ effects:
   burn:
     title: Burn
     description: Takes {heat * stacks} at the start of each turn.
-    clock: turn.start
     duration: 3
     period: 1
     merge: {max_stacks: 2}

@@ -1,25 +1,35 @@
-# No monster is told how to fight. Each tries its abilities in forks of the world, and picks what comes out best.
+# A monster takes the first entry of its plan that is not refused. A definition's entries come before its parent's.
 
 actors:
-  monster: {team: monsters}
+  monster:
+    team: monsters
+    abilities: [step, strike]
+    plan:
+      - strike
+      - use: step
+        to: tiles_toward(caster, first(enemies(caster)))
   rat:
     is: monster
     title: Rat
     stats: {max_health: 9, power: 1}
-    abilities: [step, strike]
     meta: {glyph: r}
   ogre:
     is: monster
     title: Ogre
     stats: {max_health: 30, power: 3, armour: 1}
-    abilities: [step, strike, bash]
+    abilities: [bash]
+    plan: [bash]
     effects: [fury]
     meta: {glyph: O}
   witch:
     is: monster
     title: Witch
     stats: {max_health: 16, power: 0}
-    abilities: [step, strike, ember, hex, mend]
+    abilities: [ember, hex, mend]
+    plan:
+      - {use: mend, to: allies(caster), where: it.health <= it.max_health / 2}
+      - {use: hex, to: enemies(caster), where: "not has(it, 'hex')"}
+      - ember
     meta: {glyph: W}
 
 abilities:

@@ -87,7 +87,7 @@ class Rounds:
     def start_turn(self, actor: ActorState) -> bool:
         turns = self.turns
         turns.current = actor
-        turns.has_moved = False
+        turns.has_moved = turns.has_acted = False
         self.announce(events.TURN_START, actor)
         turns.mark = self.state.serial
         return not actor.dead and not self.is_over()

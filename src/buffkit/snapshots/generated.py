@@ -308,6 +308,7 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("taken", "taken", "whole", 0),
         ("current", "current", "actor", None),
         ("has_moved", "has_moved", "flag", False),
+        ("has_acted", "has_acted", "flag", False),
         ("mark", "mark", "age", 0),
         ("pause", "pause", "number", 0.0),
         ("initiative", "initiative", "text", None),
@@ -783,6 +784,7 @@ class Copier:
         if old.current is not None:
             new.current = self.actor(old.current)
         new.has_moved = old.has_moved
+        new.has_acted = old.has_acted
         new.mark = old.mark
         new.pause = old.pause
         new.initiative = old.initiative

@@ -12,6 +12,7 @@ class TurnOrder:
     __slots__ = (
         "bystanders",
         "current",
+        "has_acted",
         "has_moved",
         "initiative",
         "is_open",
@@ -32,6 +33,7 @@ class TurnOrder:
         self.taken: Saved[int] = 0
         self.current: Saved[ActorState | None] = None
         self.has_moved: Saved[bool] = False
+        self.has_acted: Saved[bool] = False
         # The turn waits for the projectiles that are newer than this.
         self.mark: Saved[Age] = 0
         # The seconds that pass after each round.

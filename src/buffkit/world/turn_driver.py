@@ -126,14 +126,17 @@ class TurnDriver:
     def _act(self, actor: ActorState) -> UseResult | None:
         bridge = self.bridge
         mind = own_mind(bridge.state, actor, 0)
-        done = bridge.run(self._follow_plan, mind)
+        done = bridge.run(self._follow_plan, actor, mind)
         if mind is None:
             return None
         if done == "used" or done is None:
             return use_result(bridge, mind.chosen if done else None, True)
         return UseResult() if done == "walked" else None
 
-    def _follow_plan(self, state: WorldState, mind: Mind | None) -> str:
+    def _follow_plan(self, state: WorldState, actor: ActorState, mind: Mind | None) -> str:
+        turns = state.turns
+        if turns is not None and turns.current is actor:
+            turns.has_acted = True
         if mind is None:
             return ""
         try:
@@ -141,7 +144,6 @@ class TurnDriver:
         except HandlerError as error:
             error.locate(mind.place)
             raise
-        turns = state.turns
         if turns is not None and turns.current is mind.actor and state.depth == 1:
             has_walked = self.rounds(turns).finish_action(mind)
         elif has_walked := mind.stride is not None:

@@ -60,6 +60,11 @@ class Turns:
         return actor
 
     @property
+    def has_acted(self) -> bool:
+        """Whether the current actor's `act` has been called in this turn, as before a question or a save."""
+        return self._turns.has_acted
+
+    @property
     def round(self) -> int:
         """The number of the present round, from 1."""
         return self._turns.round
