@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import buffkit
-from buffkit import Actor, Buff
 
 CONTENT = Path(__file__).with_name("content")
 FLOORS = 3
@@ -30,11 +29,11 @@ class Game:
         self.log = buffkit.CombatLog(world)
 
     @property
-    def monsters(self) -> list[Actor]:
+    def monsters(self) -> list[buffkit.Actor]:
         return [actor for actor in self.world.actors if actor.is_enemy(self.hero) and not actor.dead]
 
     @property
-    def hand(self) -> list[Buff]:
+    def hand(self) -> list[buffkit.Buff]:
         return self.world.buffs.query(self.hero, "hand")
 
     def go_on(self) -> str | None:
@@ -61,7 +60,7 @@ class Game:
         return f"[{energy:g}] {tooltip.title + '+' * (level > 1):13}{tooltip}"
 
     def label(self, question: str, option: Any) -> str:
-        if isinstance(option, Buff):
+        if isinstance(option, buffkit.Buff):
             return self.describe(option.vars["plays"], 2 if question == "upgrade" else option.level)
         if question == "relic":
             tooltip = self.world.tooltip("effects", option)
@@ -112,7 +111,7 @@ class Game:
             number, letter = (line[:-1], line[-1]) if line[-1:] in letters else (line, "a")
             yield from choose(self.hand, number, lambda card: self.play(card, letters[letter]))
 
-    def play(self, card: Buff, monster: Actor) -> str | None:
+    def play(self, card: buffkit.Buff, monster: buffkit.Actor) -> str | None:
         name = card.vars["plays"]
         target = monster if self.world.content.info("abilities", name).target == "enemy" else None
         verdict = self.hero.can_use(name, target, level=card.level, owned=False)
@@ -134,7 +133,7 @@ def numbered(lines: list[str]) -> Iterator[str]:
     return (f"  {number:2} {line}" for number, line in enumerate(lines, 1))
 
 
-def status(actor: Actor) -> str:
+def status(actor: buffkit.Actor) -> str:
     parts = [f"{actor.title} {actor['health']}/{actor['max_health']}"] + [f"block {actor['block']}"] * (
         actor["block"] > 0
     )

@@ -129,7 +129,7 @@ def last_screen(output):
 def test_the_dungeon_is_won_and_lost(dungeon):
     won = dungeon(WINNING)
     assert won.endswith("You have won.\n")
-    assert "Sword, Buckler" in last_screen(won)
+    assert "Buckler, Sword" in last_screen(won)
     assert "Dagger" not in last_screen(won)
     assert dungeon(LOSING).endswith("You have died.\n")
 

@@ -7,6 +7,7 @@ import zlib
 
 import generating_combat
 import generating_real_time
+import generating_turns
 
 import buffkit
 
@@ -24,12 +25,15 @@ FRAME = 1 / 60
 REAL_TIME = 100_000
 # Added to a seed of either kind, this brings in the combat rules.
 COMBAT = 50_000
+# Added to any seed, this brings in clocks, uses and questions.
+TURNS = 25_000
 
 
 def seeds(count):
-    """A quarter of them are in real time, and a third have the combat rules."""
+    """A quarter of them are in real time, a third have the combat rules, and a fifth count turns."""
     count = int(os.environ.get("BUFFKIT_TEST_SEEDS", count))
-    return [(REAL_TIME + seed // 4 if seed % 4 == 3 else seed) + COMBAT * (seed % 3 == 1) for seed in range(count)]
+    plain = [(REAL_TIME + seed // 4 if seed % 4 == 3 else seed) for seed in range(count)]
+    return [each + COMBAT * (seed % 3 == 1) + TURNS * (seed % 5 == 2) for seed, each in enumerate(plain)]
 
 
 class Author:
@@ -37,6 +41,7 @@ class Author:
         self.random = random.Random(seed)
         self.pick = self.random.choice
         self.has_combat = seed % REAL_TIME >= COMBAT
+        self.has_turns = seed % COMBAT >= TURNS
         self.is_real_time = seed >= REAL_TIME
 
     def some(self, share, **fields):
@@ -151,7 +156,8 @@ class Author:
     def content(self):
         content = self.plain_content()
         content = generating_real_time.enliven(content, self) if self.is_real_time else content
-        return generating_combat.sharpen(content, self) if self.has_combat else content
+        content = generating_combat.sharpen(content, self) if self.has_combat else content
+        return generating_turns.count_turns(content, self) if self.has_turns else content
 
     def plain_content(self):
         return {

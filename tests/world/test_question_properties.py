@@ -94,7 +94,7 @@ class Game(Fight):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_players_answers_come_to_the_same_as_answers_given_at_once(seed):
-    crowd = 130 * (seed % 5 == 2)
+    crowd = 130 * (seed % 5 == 1)
     game, chance, answers = Game(seed, crowd), random.Random(seed), []
     for id in game.ids:
         game.world.actor(id).player = True
