@@ -195,6 +195,8 @@ class Loader:
             _set_timer(cast, {"left": record["duration"], "since": record["since"], "rate": 1.0}, shown.lead)
             cast.target = self._aim(record["target"])
             cast.channelling = record["channelling"]
+            if timing.clock_of(cast) is not None:
+                cast.elapsed, cast.rate = to_units(record["since"]), 0.0
             cast.modifiers = self._modifiers(shown.own.get("modifiers", {}).get(id))
             hands.load_press(cast, record["press"], record is not busy_with)
             if record is busy_with:

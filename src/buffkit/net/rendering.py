@@ -266,7 +266,8 @@ class Renderer:
         return _trimmed([*row, *more, _item(buff.effect, visible)], _BUFF_DEFAULTS)
 
     def _cast(self, cast: CastState) -> list[object]:
-        row = [cast.id, cast.ability.name, seconds(cast.origin), seconds(cast.expires), self._aim(cast.target)]
+        since = cast.origin if timing.clock_of(cast) is None else cast.elapsed
+        row = [cast.id, cast.ability.name, seconds(since), seconds(cast.expires), self._aim(cast.target)]
         return [*row, cast.level, self._vars(cast), cast.channelling, *hands.written_press(cast)]
 
     def _vars(self, sender: SenderState) -> list[object] | None:

@@ -89,7 +89,12 @@ def drop(state: WorldState, countdown: Countdown) -> None:
         population.leave(state, countdown.delay.later)
     elif countdown.purpose == LOCKOUT and countdown.holder is not None:
         countdown.holder.locks.pop(countdown.key, None)
-    elif countdown.purpose == COOLDOWN and countdown.sender is not None and countdown.sender.cooldowns:
+    elif (
+        countdown.purpose == COOLDOWN
+        and countdown.sender is not None
+        and countdown.sender.cooldowns
+        and not is_moot(countdown)
+    ):
         countdown.sender.cooldowns.pop(countdown.key, None)
 
 

@@ -1,6 +1,6 @@
 """What it costs to have a player in a world whose content asks questions.
 
-usage: python benchmarks/questions.py
+usage: python benchmarks/players.py
 """
 
 import time
