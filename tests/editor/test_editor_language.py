@@ -225,3 +225,50 @@ effects:
         editor.open(section, name)
         editor.do("rename", to=name.upper())
     assert editor.saved() == text.replace("rage", "RAGE").replace("imps", "IMPS")
+
+
+def test_the_contents_clock_is_made_edited_renamed_and_deleted(write):
+    text = "events: {beat: {}}\n"
+    editor = Editor(write(text))
+    editor.do("create", section="clock", to=editor.path.name)
+    assert editor.saved() == f"{text}\nclock: turn.end\n"
+    editor.type("beat", "event")
+    editor.open("events", "beat")
+    editor.do("rename", to="pulse")
+    assert editor.saved() == "events: {pulse: {}}\n\nclock: pulse\n"
+    editor.open("clock", editor.path.name)
+    editor.do("delete")
+    assert editor.saved().strip() == "events: {pulse: {}}"
+
+
+def test_what_counts_turns_is_drawn_and_tried_in_turns(write):
+    text = """\
+clock: turn.end
+effects: {poison: {duration: 3, period: 1, on: {period: {damage: 2}}}}
+abilities:
+  dart: {target: enemy, cast_time: 1, cooldown: 2, lockout: {hands: 4}, do: {after: 1, do: {apply: poison}}}
+"""
+    editor = Editor(write(text))
+    assert editor.do("measure", kind="abilities")["rows"]["dart"]["cells"]["damage on a dummy"] == 6
+    editor.open("abilities", "dart")
+    editor.do("reshape", path=["lockout", "hands"])
+    editor.type("seconds", "lockout", "hands", "clock", "event")
+    assert editor.value["lockout"] == {"hands": {"time": 4, "clock": "seconds"}}
+    bars = {
+        bar["label"]: (bar["length"], bar["counts"]) for bar in editor.do("open", tab="timeline")["view"]["timeline"]
+    }
+    assert [bars[label] for label in ("cast time", "cooldown", "lockout hands", "after cast: apply")] == [
+        (1, ""),
+        (2, "turn.end"),
+        (4, ""),
+        (1, "turn.end"),
+    ]
+
+
+def test_use_is_an_action_in_an_ability_and_a_step_in_a_scenario(write):
+    editor = Editor(write("abilities: {zap: {do: []}}\nscenarios: {duel: {steps: []}}"))
+    for section, name, home in (("abilities", "zap", "do"), ("scenarios", "duel", "steps")):
+        editor.open(section, name)
+        editor.do("add_action", verb="use", source=home, port="do")
+        fields = {each["name"] for each in editor.view["graph"]["nodes"][f"{home}/0"]["form"]["rows"]}
+        assert ("owned" in fields, "refused" in fields) == (True, section == "scenarios")

@@ -14,13 +14,12 @@ from buffkit.editor.text.refusal import RefusedError
 from buffkit.editor.text.yaml_values import read_value, spell_inline
 from buffkit.errors import brief
 from buffkit.schema import kinds
+from buffkit.schema.common import BY_FORMULA
 from buffkit.schema.kinds import Kind, Record
 
 # Gives the new value at a place, or `GONE`.
 Edit = Callable[[Kind, Any], Any]
 GONE = object()
-# The tag that an amount gets when it becomes the first part of a hit.
-FIRST_PART = "physical"
 
 BY_LEVEL = ("number", "condition", "value")
 _BLANKS = {"number": 1, "condition": True, "value": 0}
@@ -149,13 +148,18 @@ def remove(kind: Kind, value: Any) -> Any:
     return GONE
 
 
+def first_key(as_map: Kind) -> str:
+    """Where a plain value goes when it becomes a map. The first part of a hit needs some tag."""
+    return as_map.fields[0].name if isinstance(as_map, Record) else "physical"
+
+
 def reshaped(kind: Kind, value: Any) -> Any:
-    """From an amount to a hit in parts, or from a name to a formula that gives it, and back."""
+    """From an amount to a hit in parts, from a name to a formula, or from a number to its long form; and back."""
     if kind.as_map is None:
         raise RefusedError("That field has only one form.")
-    is_name = isinstance(kind.as_map, Record)
+    is_name = kind.as_map is BY_FORMULA
     if not isinstance(value, dict):
-        return {"name": repr(str(value)) if value else ""} if is_name else {FIRST_PART: value}
+        return {first_key(kind.as_map): (repr(str(value)) if value else "") if is_name else value}
     if len(value) > 1:
         raise RefusedError("Remove all of its parts but one first.")
     held = next(iter(value.values()), GONE)

@@ -18,6 +18,7 @@ from buffkit.editor.text.refusal import RefusedError
 from buffkit.schema import kinds
 from buffkit.schema.common import HANDLER, is_long_handler
 from buffkit.schema.kinds import Record
+from buffkit.schema.sections import SCENARIO
 
 NEXT, DO = "next", "do"
 # How the address of a disconnected action begins.
@@ -70,6 +71,7 @@ class Graph:
         self.language = language
         self.record = record
         self.value = value
+        self.records = language.scenario_records if record is SCENARIO else language.records
         self.entries: list[Node] = []
         for key, held in value.items():
             kind = record.by_name[key].kind if key in record.by_name else None
@@ -106,7 +108,7 @@ class Graph:
     def action(self, value: Any, path: Path = ()) -> Node:
         verb = self.language.verb_of(value)
         fields = {} if not verb else dict(value) if isinstance(value, dict) else {verb: True}
-        node = Node(verb, self.language.records.get(verb), value, fields, path=path)
+        node = Node(verb, self.records.get(verb), value, fields, path=path)
         for port in node.branches:
             self.hang(node, port, self._chain(fields.get(port), (*path, port) if path else ()))
         return node

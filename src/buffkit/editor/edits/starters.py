@@ -20,6 +20,7 @@ _LEAST: dict[str, Any] = {
     "curves": {"0": 0, "1": 1},
     "projectiles": {"speed": 10},
     "areas": {"radius": 3},
+    "clock": "turn.end",
     "macros": {"do": []},
 }
 

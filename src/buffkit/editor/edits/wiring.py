@@ -40,9 +40,9 @@ def _check_free(graph: Graph, home: str, name: str) -> None:
 
 def add_action(graph: Graph, verb: str) -> Node:
     """It is disconnected until it is connected."""
-    record = graph.language.records.get(verb)
+    record = graph.records.get(verb)
     if record is None:
-        raise RefusedError(unknown("verb", verb, graph.language.records))
+        raise RefusedError(unknown("verb", verb, graph.records))
     fields = blank_record(record) | ({"if": True} if verb == "if" else {})
     fields |= {DO: []} if DO in record.by_name else {}
     graph.loose.append(graph.action(verb if graph.language.is_bare(verb) else fields))

@@ -17,8 +17,8 @@ from buffkit.world.content import in_reading_order
 
 # Up to this many definitions, linking them all takes about as long as patching the text.
 _FEW = 50
-# Any formula may read these, and they decide what the events' fields are.
-_ALWAYS_LINKED = ("stats", "pools", "events")
+# Any formula may read these, and they decide what the events' fields are and how time is counted.
+_ALWAYS_LINKED = ("stats", "pools", "events", "clock")
 # Advice that was picked from only some of the names could mislead.
 _ADVICE = re.compile(r"; (did you mean|expected one of).*")
 

@@ -14,7 +14,7 @@ from buffkit.state.sender_kinds import SECTION_OF
 
 SECTIONS = {field.name: field.kind.value for field in CONTENT.fields if isinstance(field.kind, kinds.MapOf)}
 # Each file may have one of these, and it goes by the file's name.
-ROSTERS = {field.name: field.kind for field in CONTENT.fields if isinstance(field.kind, kinds.Leveled)}
+ROSTERS = {field.name: field.kind for field in CONTENT.fields if isinstance(field.kind, (kinds.Leveled, Record))}
 KINDS: dict[str, Kind] = {**SECTIONS, **ROSTERS}
 SENDERS = {section: kind for kind, section in SECTION_OF.items()}
 PARENT = "is"
@@ -27,8 +27,12 @@ MAPS = (kinds.MapOf, kinds.Vars, kinds.Locals, kinds.Writes, kinds.Leveled)
 class Language:
     def __init__(self, extensions: Extensions) -> None:
         self.extensions = extensions
-        self.steps = extensions.steps
-        self.records = {name: verb.record for name, verb in extensions.verbs.items()} | self.steps
+        verbs = {name: verb.record for name, verb in extensions.verbs.items()}
+        # Those that only a scenario's own list of steps can hold.
+        self.steps = {name: step for name, step in extensions.steps.items() if name not in verbs}
+        self.records = verbs | self.steps
+        # As a step, `use` has other fields than as an action.
+        self.scenario_records = verbs | extensions.steps
 
     def verb_of(self, action: object) -> str:
         """Empty for what is not an action."""

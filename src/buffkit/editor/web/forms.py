@@ -9,9 +9,10 @@ from __future__ import annotations
 from typing import Any
 
 from buffkit.content.source import Path
-from buffkit.editor.edits.fields import BY_LEVEL, FIRST_PART, parent_section, text_of
+from buffkit.editor.edits.fields import BY_LEVEL, first_key, parent_section, text_of
 from buffkit.editor.model.language import FLOWS, MAPS, as_list, entry_kind, kind_for, long_form
 from buffkit.schema import kinds
+from buffkit.schema.common import BY_FORMULA
 from buffkit.schema.kinds import Field, Kind, Record, as_flag
 
 Widget = dict[str, Any]
@@ -41,10 +42,12 @@ GROUPS = [*_GROUPS, "Other"]
 
 def widget(kind: Kind, value: Any, path: Path, has_levels: bool, default: object = None) -> Widget:
     """`has_levels` is whether there is a level where the value stands."""
+    other_form = kind.as_map and _other_form(kind.as_map, isinstance(value, dict))
     kind = kind_for(kind, value)
     made = _compound(kind, value, path, has_levels) if isinstance(kind, (*MAPS, Record, kinds.Many)) else None
     if made is None:
         made = _simple(kind, value, path, has_levels)
+    made |= {"otherForm": other_form} if other_form else {}
     return {**made, "path": list(path), "default": "" if default is None else text_of(kinds.Word(), default)}
 
 
@@ -100,20 +103,18 @@ def _row(record: Record, field: Field, value: Any, path: Path, has_levels: bool)
         row["starts"] = "false" if field.default else "true"
     elif isinstance(kind, Record) and kind.switch:
         row["starts"] = "true"
-    if kind.as_map is not None:
-        row["otherForm"] = _other_form(field, isinstance(value, dict))
     return row | {"widget": made}
 
 
-def _other_form(field: Field, is_map: bool) -> Widget:
-    """How the menu offers it, and the step from the field to the box that then gets the focus."""
-    if isinstance(field.kind.as_map, Record):
-        forms = [("by formula", "A formula gives the name.", ["name"]), ("by name", "One name, with no formula.", [])]
-    else:
+def _other_form(as_map: Kind, is_map: bool) -> Widget:
+    """How it is offered, and the steps from the field to the box that then gets the focus."""
+    if is_map:
+        return {"name": "by name" if as_map is BY_FORMULA else "as one number", "help": "", "focus": []}
+    if not isinstance(as_map, Record):
         parts = "One hit with several amounts, each under a tag of its own."
-        forms = [("in parts", parts, [f"={FIRST_PART}"]), ("as one amount", "A hit with no parts.", [])]
-    name, description, focus = forms[is_map]
-    return {"name": f"{field.name} {name}", "help": description, "focus": focus}
+        return {"name": "in parts", "help": parts, "focus": [f"={first_key(as_map)}"]}
+    name = "by formula" if as_map is BY_FORMULA else f"with a {as_map.fields[-1].name}"
+    return {"name": name, "help": as_map.fields[-1].description, "focus": [first_key(as_map)]}
 
 
 def _group(record: Record, name: str) -> str:

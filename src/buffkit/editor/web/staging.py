@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from buffkit.content.clocks import SECONDS
 from buffkit.content.forms import in_full
 from buffkit.content.source import Document
 from buffkit.editor.model.ancestry import completed
@@ -22,6 +23,12 @@ _USER = "user"
 _SCENARIO_NAME = "try it"
 _DUMMY_HEALTH = 1000
 _USUAL_DISTANCE = 5
+_MOST_ROUNDS = 1000
+_ROUND = (
+    *(("round.start", actor) for actor in (_USER, DUMMY)),
+    *((event, actor) for actor in (_USER, DUMMY) for event in ("turn.start", "turn.end")),
+    *(("round.end", actor) for actor in (_USER, DUMMY)),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +53,8 @@ def stage(survey: Survey, setups: list[TrialSetup]) -> tuple[Content, list[str]]
     prefix = _SCENARIO_NAME
     while any(name.startswith(prefix) for name in survey.sections["scenarios"]):
         prefix += "!"
-    scenarios = {f"{prefix} {number}": _scenario(survey, setup) for number, setup in enumerate(setups)}
+    turn_events = _turn_events(survey)
+    scenarios = {f"{prefix} {number}": _scenario(survey, setup, turn_events) for number, setup in enumerate(setups)}
     try:
         documents = [*documents_of(survey.content), Document("", {"scenarios": scenarios})]
         return make_content(documents, survey.language.extensions), list(scenarios)
@@ -54,7 +62,7 @@ def stage(survey: Survey, setups: list[TrialSetup]) -> tuple[Content, list[str]]
         raise RefusedError(error.problems[0].message) from None
 
 
-def _scenario(survey: Survey, setup: TrialSetup) -> Json:
+def _scenario(survey: Survey, setup: TrialSetup, turn_events: set[str]) -> Json:
     """A caster uses the definition on a dummy. An actor is only spawned."""
     fields = completed(survey, survey.find(setup.section, setup.name))
     if setup.section == "actors":
@@ -76,7 +84,21 @@ def _scenario(survey: Survey, setup: TrialSetup) -> Json:
             actor["is"] = survey.find("actors", parent).name
     if setup.section == "abilities":
         caster["abilities"] = {setup.name: setup.level}
-    return {"actors": {_USER: caster, DUMMY: dummy}, "steps": [*_steps(survey, setup, fields), {"wait": setup.seconds}]}
+    steps = [*_steps(survey, setup, fields), *_rounds(turn_events, setup.seconds), {"wait": setup.seconds}]
+    return {"actors": {_USER: caster, DUMMY: dummy}, "steps": steps}
+
+
+def _turn_events(survey: Survey) -> set[str]:
+    """Those of turns and rounds that the content hears or counts."""
+    named = {each.name for user in survey.definitions for each in user.entry.mentions if each.section == "events"}
+    return {event.name for name in named for event in survey.events.find(name)} & {name for name, _ in _ROUND}
+
+
+def _rounds(events: set[str], seconds: float) -> list[Json]:
+    """A round passes in each second, or else nothing that counts turns would ever tick or end."""
+    emits = [{"emit": event, "to": actor} for event, actor in _ROUND if event in events]
+    delay = {"after": "it + 1", "clock": SECONDS, "do": emits}
+    return [{"for": f"range({min(int(seconds), _MOST_ROUNDS)})", "do": delay}] if emits else []
 
 
 def _within_reach(fields: Json) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from buffkit.content.clocks import SECONDS
 from buffkit.content.forms import inner
 from buffkit.editor.edits.cells import Cell, cells_of
 from buffkit.editor.edits.fields import text_of
@@ -27,10 +28,12 @@ class Timeline:
         self.fields, self.cells = completed(survey, definition), cells_of(survey, definition)
         self.bars: list[Json] = []
         times = self.add_phases()
-        self.add("cooldown", "lock", times["cast"], self.cell("cooldown"))
-        for column, cell in self.cells.items():
-            if cell.path[:1] == ("lockout",) and not cell.node and len(cell.path) == 2:
-                self.add(column.replace(".", " ", 1), "lock", 0, cell)
+        self.add("cooldown", "lock", times["cast"], self.cell("cooldown"), counts=self.clock_of(self.fields))
+        groups = self.fields.get("lockout")
+        for cell in self.cells.values():
+            if cell.path[:1] == ("lockout",) and not cell.node and cell.path[2:] in ((), ("time",)) and cell.path[1:]:
+                counts = self.clock_of(groups.get(cell.path[1]) if isinstance(groups, dict) else None)
+                self.add(f"lockout {cell.path[1]}", "lock", 0, cell, counts=counts)
         graph = Graph(survey.language, ABILITY, self.fields, {})
         borrowed = inherited(survey, definition)
         # Only the nodes that the ability writes itself can be changed from here.
@@ -56,6 +59,13 @@ class Timeline:
     def has(self, field: str) -> bool:
         return self.fields.get(field) is not None and as_flag(self.fields[field]) is not False
 
+    def clock_of(self, holder: object) -> str:
+        """The event that its lengths are counted in, by its own `clock` or the content's. Empty for seconds."""
+        own = holder.get("clock") if isinstance(holder, dict) else None
+        given = own or next((each.value for each in self.survey.sections["clock"].values()), None)
+        event = given.get("event") if isinstance(given, dict) else given
+        return "" if event in (None, SECONDS) else str(event)
+
     def add_phases(self) -> dict[str, float]:
         """Returns when each of the ability's own events first happens."""
         cast = self.add("cast time", "phase", 0, self.cell("cast_time"))
@@ -65,14 +75,22 @@ class Timeline:
         )
         ticks = number_at(self.survey, self.cell("channel.period").value, self.level)
         endless = "until released" * self.has("channel")
-        finished = cast + self.add("channel", "phase", cast, self.cell("channel.duration"), ticks, endless)
+        counts = self.clock_of(self.fields.get("channel"))
+        finished = cast + self.add("channel", "phase", cast, self.cell("channel.duration"), ticks, endless, counts)
         self.add("recovery", "phase", finished, self.cell("recovery"))
         if self.has("recast"):
             self.add("recast within", "lock", cast, self.cell("recast.within"))
         return {"cast": cast, "period": cast + (ticks or 0), "finished": finished}
 
     def add(
-        self, label: str, style: str, start: float, cell: Cell, ticks: float | None = None, endless: str = ""
+        self,
+        label: str,
+        style: str,
+        start: float,
+        cell: Cell,
+        ticks: float | None = None,
+        endless: str = "",
+        counts: str = "",
     ) -> float:
         """Returns its length, or 0 if that is not known. With `endless`, an empty cell means that, and not 0."""
         levels = as_list(cell.value)
@@ -88,6 +106,7 @@ class Timeline:
                 "length": length,
                 "text": endless if value is None else text_of(cell.kind, value),
                 "ticks": ticks,
+                "counts": counts,
                 "mayBeZero": getattr(cell.kind, "bound", "") != "above 0",
                 "node": cell.node,
                 "path": [*cell.path, index] if is_by_level else list(cell.path),
@@ -107,7 +126,9 @@ class Timeline:
                     address, value = self.addresses.get(node, ""), node.fields.get(node.name)
                     cell = Cell(address, (node.name,), kinds.Expr(), "", value, is_inherited=not address)
                     actions = ", ".join(each.name for each in node.below(port)) or "nothing"
-                    delay = self.add(f"{node.name} {event}: {actions}", "delay", start, cell)
+                    delay = self.add(
+                        f"{node.name} {event}: {actions}", "delay", start, cell, counts=self.clock_of(node.fields)
+                    )
                 self.add_delays(node.below(port), start + delay, event)
 
     def add_macro(self, name: str, start: float, event: str) -> None:

@@ -56,6 +56,7 @@ const ICONS = {
   open: "M7 4H3v9h9V9M9 3h4v4M13 3L7.5 8.5",
   fit: "M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3",
   move: "M9 3h4v10H9M2.5 8H10M7.5 5.5L10 8l-2.5 2.5",
+  swap: "M3 5.5h10L10.5 3M13 10.5H3L5.5 13",
   table: "M2.5 3.5h11v9h-11zM2.5 6.5h11M6.5 3.5v9",
 };
 

@@ -2,7 +2,7 @@
 
 import { all, focused, h, icon, plain, prose, put, select, tool } from "./dom.js";
 import { commitHeld, draftIn, flush, heldIn, hold, type } from "./drafts.js";
-import { menu, suggest } from "./popups.js";
+import { menu, suggest, toast } from "./popups.js";
 import { go, on, send, store, tell } from "./store.js";
 import { completions, names } from "./suggestions.js";
 
@@ -93,7 +93,10 @@ function box(widget, node) {
     if (input.value.trim()) endVisit();
   });
   if (wraps) growWithText(input);
-  const open = () => go({ section: widget.from, name: input.value, tab: store.route.tab });
+  const open = () =>
+    store.index.definitions[widget.from].some(({ name }) => name === input.value)
+      ? go({ section: widget.from, name: input.value, tab: store.route.tab })
+      : toast(`The content's ${widget.from} do not include '${input.value}'.`);
   const byLevel = () => (focusNext(node, [...path, 1]), send("add", { node, path }));
   return h(
     ".box",
@@ -206,6 +209,12 @@ function list(widget, node) {
   return h(".entries", null, widget.items.map(item), h(".spare", null, add));
 }
 
+/** Write a value in its other form, such as a hit in parts. */
+function reshape({ path, otherForm }, node) {
+  focusNext(node, [...path, ...otherForm.focus]);
+  send("reshape", { node, path });
+}
+
 function map(widget, node) {
   const { path } = widget;
   const entry = ({ key, widget: value }, index) => {
@@ -213,6 +222,8 @@ function map(widget, node) {
     const tools = h(
       ".tools",
       null,
+      value.otherForm &&
+        tool("swap", `Give ${labelOf(value.path)} ${value.otherForm.name}`, () => reshape(value, node)),
       widget.entries.length > 1 && raiser(node, path, key, index),
       remover(node, value.path),
     );
@@ -248,10 +259,11 @@ function reveal(row, node) {
 /** The button of an action or event that offers the fields which it does not have yet. */
 export function fieldAdder(form, node, name) {
   const rows = form?.rows ?? [];
-  const otherForms = rows.filter((row) => row.otherForm).map((row) => ({ ...row.otherForm, path: row.widget.path }));
+  const otherForms = rows
+    .filter((row) => row.widget.otherForm)
+    .map(({ name, widget }) => ({ name: `${name} ${widget.otherForm.name}`, help: widget.otherForm.help, of: widget }));
   const items = [...rows.filter((row) => !isShown(row, node)), ...otherForms];
-  const reshape = ({ path, focus }) => (focusNext(node, [...path, ...focus]), send("reshape", { node, path }));
-  const choose = (item) => (item.widget ? reveal(item, node) : reshape(item));
+  const choose = (item) => (item.of ? reshape(item.of, node) : reveal(item, node));
   const open = (event) => menu(event.currentTarget, "Add a field", items, choose);
   return items.length > 0 && tool("plus", `Add a field to ${name}`, open);
 }

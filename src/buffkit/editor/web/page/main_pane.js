@@ -52,8 +52,9 @@ function askName(title, verb, command, value, note) {
 }
 
 function askToDelete() {
-  const { name, users, userCount } = store.view;
+  const { section, name, users, userCount } = store.view;
   const { unreadable } = store.status;
+  const { roster, help } = sectionOf(section);
   const named = users
     .slice(0, 12)
     .map((user) => h("li", null, `${sectionOf(user.section).one} `, h("b", null, user.name)));
@@ -67,14 +68,14 @@ function askToDelete() {
   ];
   const accept = async () => (await send("delete", {}, { silent: true })).refused;
   dialog({
-    title: `Delete ${name}?`,
+    title: roster ? `Delete the ${section} in ${name}?` : `Delete ${name}?`,
     verb: "Delete",
     danger: true,
     accept,
     body: [
       userCount > 0 && warning,
       unreadable.length > 0 && h("p.warning", null, `${unreadable.join(", ")} could not be read, and may use it.`),
-      !userCount && !unreadable.length && h("p", null, "Nothing uses it."),
+      !userCount && !unreadable.length && h("p", null, roster ? prose(help) : "Nothing uses it."),
     ],
   });
 }
@@ -177,7 +178,7 @@ function definitionView() {
     );
   return [
     heading(),
-    h(".tabs", null, h("div", { role: "tablist" }, names.map(tab)), usedBy()),
+    h(".tabs", null, h("div", { role: "tablist" }, names.map(tab)), !sectionOf(view.section).roster && usedBy()),
     view.table &&
       h(
         ".banner",

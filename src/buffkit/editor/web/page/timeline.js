@@ -17,8 +17,9 @@ function row(bar, span) {
   const { node, path, start, label } = bar;
   const key = keyOf(node, path);
   const share = (seconds) => `${(100 * seconds) / span}%`;
+  const step = bar.counts ? 1 : STEP;
   const snapped = (seconds) =>
-    Math.max(bar.mayBeZero ? 0 : STEP, Number((Math.round(seconds / STEP) * STEP).toFixed(2)));
+    Math.max(bar.mayBeZero ? 0 : step, Number((Math.round(seconds / step) * step).toFixed(2)));
   const draft = draftIn(key);
   let length = draft ? Number(draft.details.text) : bar.length;
   const body = h(`.bar.${bar.style}.${length === null ? "open" : ""}`, { style: { left: share(start) } });
@@ -39,7 +40,7 @@ function row(bar, span) {
       const direction = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
       if (!direction) return;
       event.preventDefault();
-      show(snapped((length ?? 0) + direction * (event.shiftKey ? 1 : 2 * STEP)));
+      show(snapped((length ?? 0) + direction * (event.shiftKey || bar.counts ? 1 : 2 * STEP)));
       commit();
     },
   });
@@ -53,7 +54,7 @@ function row(bar, span) {
     body.style.width = share(visible);
     grip.style.left = share(start + visible);
     grip.setAttribute("aria-valuenow", seconds ?? "");
-    put(value, seconds === null ? bar.text : `${rounded(seconds)} s`);
+    put(value, seconds === null ? bar.text : `${rounded(seconds)} ${bar.counts || "s"}`);
   }
   show(length);
   const isFixed = bar.fixed || store.view.table;
@@ -76,6 +77,7 @@ export function timelineView() {
   const chooseLevel = (event) => ((store.timelineLevel = Number(event.target.value)), send("open"));
   const options = Array.from({ length: levels }, (_, index) => [index + 1, `Level ${index + 1}`]);
   const mark = (seconds) => h("span", { style: { left: `${(100 * seconds) / span}%` } }, rounded(seconds));
+  const unit = bars.some((bar) => bar.counts) ? "seconds, or events" : "seconds";
   const toggleFit = () => ((fitsCast = !fitsCast), tell("view"));
   return h(
     ".pane.timeline-pane",
@@ -88,7 +90,7 @@ export function timelineView() {
       button("Fit the cast", toggleFit, "", { "aria-pressed": String(fitsCast), "data-key": "fit" }),
       h("small", null, "Drag the end of a bar, or use the arrow keys on it. A formula is changed in its field."),
     ),
-    h(".timed.axis", null, h("span.label", null, "seconds"), h(".track", null, ticks(0, span, 8).map(mark))),
+    h(".timed.axis", null, h("span.label", null, unit), h(".track", null, ticks(0, span, 8).map(mark))),
     bars.map((bar) => row(bar, span)),
   );
 }
