@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from buffkit.definitions.base import HEAR_ALL, Handler, HandlerTable
 from buffkit.events import EventType
-from buffkit.state.records import ActorState, BuffState, Listener
+from buffkit.state.records import ActorState, BuffState, Hearers, Listener
 from buffkit.state.trace import Trace
 from buffkit.state.work import Event
 from buffkit.state.world import UNUSED_CHANNEL, Channel, Subscription, WorldState
@@ -14,7 +14,19 @@ from buffkit.state.world import UNUSED_CHANNEL, Channel, Subscription, WorldStat
 
 def is_wanted(state: WorldState, type: EventType, about: ActorState) -> bool:
     """For built-in events, hot paths test the same as bits: `(state.audible | about.hearing) & bits`."""
-    return state.channels[type.index].open or type.index in about.listeners
+    return state.channels[type.index].open or hearers_of(about, type.index) is not None
+
+
+def hearers_of(actor: ActorState, event: int) -> Hearers | None:
+    hearers = actor.hearers
+    while hearers is not None and hearers.event != event:
+        hearers = hearers.next
+    return hearers
+
+
+def listeners_of(actor: ActorState, event: int) -> list[Listener]:
+    hearers = hearers_of(actor, event)
+    return [] if hearers is None else hearers.crowd or [hearers]
 
 
 def _channel(state: WorldState, type: EventType) -> Channel:
@@ -83,19 +95,19 @@ def _position(listeners: list[Listener], buff: BuffState, handler: Handler) -> i
 def enlist(state: WorldState, buff: BuffState, table: HandlerTable) -> None:
     owner = buff.owner
     for handler in table.listening:
-        listener = Listener(buff, handler)
         for type in handler.events:
             if handler.hear == HEAR_ALL:
                 everywhere = _channel(state, type).listeners
-                everywhere.insert(_position(everywhere, buff, handler), listener)
+                everywhere.insert(_position(everywhere, buff, handler), Listener(buff, handler))
                 _review(state, type)
                 continue
-            listeners = owner.listeners.get(type.index)
-            if listeners is None:
-                owner.listeners[type.index] = [listener]
+            hearers = hearers_of(owner, type.index)
+            if hearers is None:
+                owner.hearers = Hearers(buff, handler, type.index, owner.hearers)
                 owner.hearing |= type.bit
-            else:
-                listeners.insert(_position(listeners, buff, handler), listener)
+                continue
+            crowd = hearers.crowd = hearers.crowd or [Listener(hearers.buff, hearers.handler)]
+            crowd.insert(_position(crowd, buff, handler), Listener(buff, handler))
 
 
 def discharge(state: WorldState, buff: BuffState, table: HandlerTable) -> None:
@@ -107,12 +119,28 @@ def discharge(state: WorldState, buff: BuffState, table: HandlerTable) -> None:
                 del everywhere[_position(everywhere, buff, handler)]
                 _review(state, type)
                 continue
-            listeners = owner.listeners[type.index]
-            if len(listeners) > 1:
-                del listeners[_position(listeners, buff, handler)]
-            else:
-                del owner.listeners[type.index]
-                owner.hearing &= ~type.bit
+            _leave_hearers(owner, type, buff, handler)
+
+
+def _leave_hearers(owner: ActorState, type: EventType, buff: BuffState, handler: Handler) -> None:
+    before: Hearers | None = None
+    hearers = owner.hearers
+    while hearers is not None and hearers.event != type.index:
+        before = hearers
+        hearers = hearers.next
+    assert hearers is not None
+    crowd = hearers.crowd
+    if crowd is not None:
+        del crowd[_position(crowd, buff, handler)]
+        hearers.buff = crowd[0].buff
+        hearers.handler = crowd[0].handler
+        hearers.crowd = crowd if len(crowd) > 1 else None
+        return
+    owner.hearing &= ~type.bit
+    if before is None:
+        owner.hearers = hearers.next
+    else:
+        before.next = hearers.next
 
 
 def subscribe(state: WorldState, types: list[EventType], subscription: Subscription) -> None:

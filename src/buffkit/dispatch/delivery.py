@@ -7,19 +7,18 @@ from typing import Final
 from buffkit import events
 from buffkit.definitions.base import NOWHERE, Handler
 from buffkit.dispatch import tracing
-from buffkit.dispatch.audience import running_order
+from buffkit.dispatch.audience import listeners_of, running_order
 from buffkit.dispatch.dormancy import is_active
 from buffkit.dispatch.modifying import apply_modifiers
 from buffkit.dispatch.running import run_callback, run_handler
 from buffkit.events import EventType
 from buffkit.state import binding
-from buffkit.state.records import ActorState, Listener, SenderState
+from buffkit.state.records import ActorState, BuffState, Listener, SenderState
 from buffkit.state.trace import EVENT
 from buffkit.state.work import NO_FIELDS, Event
 from buffkit.state.world import Channel, WorldState
 
 _NO_HANDLERS: Final[list[Handler]] = []
-_NO_LISTENERS: Final[list[Listener]] = []
 
 
 def raise_own(
@@ -88,27 +87,38 @@ def deliver(state: WorldState, event: Event) -> None:
     about = event.about
     channel = state.channels[type.index]
     if about is None or channel.listeners or type is events.KILLED:
-        listeners = _gathered(state, event, channel.listeners)
+        _tell_each(state, event, _gathered(state, event, channel.listeners))
     else:
-        listeners = about.listeners.get(type.index, _NO_LISTENERS)
-    # Listeners are fixed when delivery starts. One alone needs no copy, as the loop ends after it.
-    is_alone = len(listeners) < 2
-    for listener in listeners if is_alone else listeners[:]:
-        buff = listener.buff
-        if buff.ended or buff.id > event.horizon or (buff.owner.dead and buff.owner is not about):
-            continue
-        if (type.carries_amount or can_hear(buff, event)) and (not buff.effect.may_sleep or is_active(state, buff)):
-            run_handler(state, buff, listener.handler, event)
-            if event.ledger is not None:
-                tracing.enter_change(event.ledger, event, buff, listener.handler)
-            if event.cancelled:
-                return
-            if is_alone:
-                break
+        hearers = about.hearers
+        while hearers is not None and hearers.event != type.index:
+            hearers = hearers.next
+        if hearers is not None and hearers.crowd is None:
+            _tell(state, event, hearers.buff, hearers.handler)
+        elif hearers is not None and hearers.crowd is not None:
+            # A copy: listeners are fixed when delivery starts.
+            _tell_each(state, event, hearers.crowd[:])
+    if event.cancelled:
+        return
     if event.modifiers is not None:
         apply_modifiers(state, event, event.modifiers)
     if channel.open:
         _deliver_to_others(state, event, channel)
+
+
+def _tell_each(state: WorldState, event: Event, listeners: list[Listener]) -> None:
+    for listener in listeners:
+        _tell(state, event, listener.buff, listener.handler)
+        if event.cancelled:
+            return
+
+
+def _tell(state: WorldState, event: Event, buff: BuffState, handler: Handler) -> None:
+    if buff.ended or buff.id > event.horizon or (buff.owner.dead and buff.owner is not event.about):
+        return
+    if (event.type.carries_amount or can_hear(buff, event)) and (not buff.effect.may_sleep or is_active(state, buff)):
+        run_handler(state, buff, handler, event)
+        if event.ledger is not None:
+            tracing.enter_change(event.ledger, event, buff, handler)
 
 
 def _deliver_to_others(state: WorldState, event: Event, channel: Channel) -> None:
@@ -131,7 +141,7 @@ def _gathered(state: WorldState, event: Event, hearing_all: list[Listener]) -> l
     actors = [state.environment, *state.actors.values()] if event.about is None else [event.about]
     if event.type is events.KILLED:
         actors += binding.masters(event.source)
-    listeners = [listener for actor in actors for listener in actor.listeners.get(event.type.index, _NO_LISTENERS)]
+    listeners = [listener for actor in actors for listener in listeners_of(actor, event.type.index)]
     return sorted(listeners + hearing_all, key=running_order)
 
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 # Compiled code would refuse an argument of the wrong built-in type by itself, with a `TypeError`. So the methods here
 # are annotated with protocols, which it leaves to `validation`.
 _new: Final = object.__new__
+_BUFF_CLASS: Final[Any] = Buff
 _ONE: Final[object] = 1
 
 
@@ -103,7 +104,7 @@ class BuffManager:
                         made := apply_modifiers_only(state, definition, whom, who, rank)
                     ):
                         # Without `__init__`, which is not compiled.
-                        handle = _new(Buff)
+                        handle: Buff = _new(_BUFF_CLASS)
                         handle._bridge = self._bridge
                         handle._record = made
                         return handle

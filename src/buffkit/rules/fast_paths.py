@@ -13,6 +13,7 @@ from buffkit.clock import EXACT_UNITS, INF, MICROSECOND
 from buffkit.definitions.base import PlainHit
 from buffkit.definitions.numbers import rounded
 from buffkit.definitions.senders import EffectDef
+from buffkit.dispatch.audience import hearers_of
 from buffkit.errors import HandlerError
 from buffkit.formula.values import FORGIVEN
 from buffkit.rules.membership import drop
@@ -59,10 +60,12 @@ def _react(state: WorldState, heard: int, source: ActorState, target: ActorState
     """Serve the target's listeners, if there is none, or one whose answer is a plain hit that nobody hears in turn."""
     if heard != _TAKEN:
         return heard == 0
-    listeners = target.listeners[events.DAMAGE_TAKEN.index]
-    buff = listeners[0].buff
-    answer = listeners[0].handler.plain_hit
-    if len(listeners) > 1 or answer is None or not answer.strikes_back or buff.effect.may_sleep or source is target:
+    hearers = hearers_of(target, events.DAMAGE_TAKEN.index)
+    if hearers is None or hearers.crowd is not None:
+        return False
+    buff = hearers.buff
+    answer = hearers.handler.plain_hit
+    if answer is None or not answer.strikes_back or buff.effect.may_sleep or source is target:
         return False
     if state.audible & answer.of_anyone or buff.caster.hearing & answer.of_source or source.hearing & answer.of_target:
         return False

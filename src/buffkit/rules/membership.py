@@ -151,7 +151,10 @@ def drop(buffs: list[BuffState] | None, buff: BuffState) -> None:
     """Take a buff out of a list that is in order of age."""
     assert buffs is not None
     if buffs[0] is buff:
-        del buffs[0]
+        if len(buffs) == 1:
+            buffs.clear()
+        else:
+            del buffs[0]
         return
     low = 0
     high = len(buffs) - 1

@@ -98,6 +98,8 @@ def set_level(state: WorldState, sender: SenderState, level: float) -> None:
 
 
 def _count_toward_limit(sender: SenderState) -> None:
+    if not sender.caster.limited:
+        sender.caster.limited = {}
     others = sender.caster.limited.setdefault(sender.definition.original, [])
     others.append(sender)
     if len(others) > 1 and others[-2].id > sender.id:

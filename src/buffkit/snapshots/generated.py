@@ -15,6 +15,7 @@ from buffkit.state.paths import Course, Flight
 from buffkit.state.questions import Query
 from buffkit.state.records import (
     BETWEEN_TICKS,
+    NO_ENTRIES,
     NONE_YET,
     ActorState,
     AreaState,
@@ -131,6 +132,7 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
     ),
     ActorState: (
         ("dead", "dead", "flag", False),
+        ("course", "course", "Course", UNLESS_EMPTY),
         ("stats", "stats", "stats", UNLESS_EMPTY),
         ("name", "name", "text", ""),
         ("team", "team", "text", None),
@@ -139,7 +141,6 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("x", "x", "number", 0.0),
         ("y", "y", "number", 0.0),
         ("radius", "radius", "number", 0.5),
-        ("course", "course", "Course", UNLESS_EMPTY),
         ("facing", "facing", "number", 0.0),
         ("gaze_x", "gaze_x", "number", 0.0),
         ("gaze_y", "gaze_y", "number", 0.0),
@@ -573,6 +574,8 @@ class Copier:
 
     def copy_actor_state(self, old: ActorState, new: ActorState) -> None:
         new.dead = old.dead
+        if old.course is not None:
+            new.course = self.part_course(old.course)
         self.stats(old.stats, new.stats)
         new.name = old.name
         new.team = old.team
@@ -581,8 +584,6 @@ class Copier:
         new.x = old.x
         new.y = old.y
         new.radius = old.radius
-        if old.course is not None:
-            new.course = self.part_course(old.course)
         new.facing = old.facing
         new.gaze_x = old.gaze_x
         new.gaze_y = old.gaze_y
@@ -919,27 +920,27 @@ def reset(record: object) -> None:
     elif isinstance(record, PoolState):
         record.stamp = -1
     elif isinstance(record, ActorState):
+        record.hearers = None
         record.hearing = 0
         record.immunities = NONE_YET
         record.cast = None
+        record.side_casts = NONE_YET
+        record.readers = NO_ENTRIES
         record.buffs = []
         record.leg = None
         record.crossing = None
         record.pulse = None
         record.lifetime = None
         record.waiting = None
-        record.side_casts = NONE_YET
-        record.listeners = {}
         record.guarded = NONE_YET
         record.undying = NONE_YET
         record.motions = NONE_YET
         record.rated = NONE_YET
-        record.clocked = {}
-        record.limited = {}
+        record.clocked = NO_ENTRIES
+        record.limited = NO_ENTRIES
         record.buff_index = None
         record.ties = None
         record.fleeting = None
-        record.readers = {}
         record.unsettled = False
     elif isinstance(record, Timer):
         record.next = None

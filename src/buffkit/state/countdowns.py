@@ -26,6 +26,8 @@ def count_by(state: WorldState, thing: Timed, counter: ActorState | None) -> Non
         del state.clocked[thing.id]
     thing.counter = counter
     if counter is not None:
+        if not counter.clocked:
+            counter.clocked = {}
         counter.clocked[thing.id] = thing
         state.clocked[thing.id] = thing
 

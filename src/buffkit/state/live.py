@@ -53,6 +53,8 @@ def _void(state: WorldState, actor: ActorState) -> None:
 def follow(reader: ActorState, actor: ActorState) -> None:
     """Note that one of `reader`'s live values has read something of `actor`'s."""
     if actor is not reader:
+        if not actor.readers:
+            actor.readers = {}
         actor.readers[reader.id] = reader
 
 

@@ -20,6 +20,8 @@ NO_VARS: Final[list[object]] = []
 
 # Shared by every actor for the lists that most never use, which the garbage collector would have to go through.
 NONE_YET: Final[list[Any]] = []
+# The same for dicts. Whoever adds to one of those first gives the actor its own if it is empty.
+NO_ENTRIES: Final[dict[Any, Any]] = {}
 
 T = TypeVar("T")
 # By name, the position of each random stream.
@@ -173,6 +175,22 @@ class Listener:
         self.handler = handler
 
 
+class Hearers(Listener):
+    """An actor's listeners for one type of event: this one alone, or else the whole `crowd`.
+
+    An actor's are chained by `next`. Next to a dict of lists, that is a third of the objects to reach, fork and free.
+    """
+
+    __slots__ = ("crowd", "event", "next")
+
+    def __init__(self, buff: BuffState, handler: Handler, event: int, next: Hearers | None) -> None:
+        self.buff = buff
+        self.handler = handler
+        self.event = event
+        self.next = next
+        self.crowd: list[Listener] | None = None
+
+
 class BuffIndex:
     """See `state.buff_index`. `pruned` says how many of the `filed` buffs had ended when a shelf was last cleared."""
 
@@ -214,6 +232,7 @@ class ActorState:
         "handle",
         "hands",
         "health",
+        "hearers",
         "hearing",
         "home",
         "id",
@@ -222,7 +241,6 @@ class ActorState:
         "leg",
         "lifetime",
         "limited",
-        "listeners",
         "locks",
         "motions",
         "name",
@@ -264,14 +282,21 @@ class ActorState:
         self.id: Given[int] = id
         self.health: Given[PoolState] = health
         self.epoch: Transient[int] = 0
-        # The built-in events among the keys of `listeners`, as bits.
+        self.hearers: Derived[Hearers | None] = None
+        # The built-in events that it has `hearers` for, as bits.
         self.hearing: Derived[int] = 0
         # The bridge of the world that owns this actor; used to reject handles from other worlds.
         self.home: Transient[object] = None
+        self.handle: Transient[object] = None
         self.immunities: Derived[list[BuffState]] = NONE_YET
         self.dead: Saved[bool] = False
         self.observed: Transient[bool] = False
         self.cast: Derived[CastState | None] = None
+        # While it has one, (x, y) is where its present line began: read its position with `space.locate`.
+        self.course: Saved[Course | None] = None
+        # The casts that run without keeping it busy, oldest first.
+        self.side_casts: Derived[list[CastState]] = NONE_YET
+        self.readers: Derived[dict[int, ActorState]] = NO_ENTRIES
         self.buffs: Derived[list[BuffState]] = []
         self.stats: Saved[list[StatState]] = stats
 
@@ -284,8 +309,6 @@ class ActorState:
         self.x: Saved[float] = 0.0
         self.y: Saved[float] = 0.0
         self.radius: Saved[float] = 0.5
-        # While it has one, (x, y) is where its present line began: read its position with `space.locate`.
-        self.course: Saved[Course | None] = None
         self.leg: Derived[Timer | None] = None
         self.crossing: Derived[Timer | None] = None
         self.pulse: Derived[Timer | None] = None
@@ -311,8 +334,6 @@ class ActorState:
         self.hands: Saved[Hands | None] = None
         # The timer of its queued use.
         self.waiting: Derived[Timer | None] = None
-        # The casts that run without keeping it busy, oldest first.
-        self.side_casts: Derived[list[CastState]] = NONE_YET
         # What took its health to 0, while a buff keeps it alive there.
         self.blow: Saved[Blow | None] = None
         self.summoner: Saved[ActorState | None] = None
@@ -325,23 +346,20 @@ class ActorState:
         self.player: Saved[bool] = False
 
         # Indexes, which follow from the fields above.
-        self.listeners: Derived[dict[int, list[Listener]]] = {}
         self.guarded: Derived[list[BuffState]] = NONE_YET
         self.undying: Derived[list[BuffState]] = NONE_YET
         self.motions: Derived[list[BuffState]] = NONE_YET
         self.rated: Derived[list[Timed]] = NONE_YET
-        self.clocked: Derived[dict[int, Timed]] = {}
-        self.limited: Derived[dict[SenderDef, list[SenderState]]] = {}
+        self.clocked: Derived[dict[int, Timed]] = NO_ENTRIES
+        self.limited: Derived[dict[SenderDef, list[SenderState]]] = NO_ENTRIES
         self.buff_index: Derived[BuffIndex | None] = None
         self.ties: Derived[dict[int, SenderState] | None] = None
         self.fleeting: Derived[SenderState | None] = None
 
         # Live values: see `state.live`.
-        self.readers: Derived[dict[int, ActorState]] = {}
         self.unsettled: Derived[bool] = False
 
         # The host's side.
-        self.handle: Transient[object] = None
         self.buffs_changed: Transient[bool] = False
 
     def start_over(self, blank: ActorState) -> None:
