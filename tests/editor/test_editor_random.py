@@ -98,7 +98,8 @@ class Day:
             return self.open()
         if "#table" in page.url:
             place = tuple(box.evaluate(PLACE_OF_CELL))
-            box.dblclick()
+            box.click()
+            page.keyboard.press("F2")
             box = page.locator(".cell-box")
         else:
             place = page.locator("h1").inner_text(), box.get_attribute("aria-label")
