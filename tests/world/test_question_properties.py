@@ -11,6 +11,8 @@ from buffkit import World
 from buffkit.world.internals import state_of
 
 SEEDS = seeds(12)
+# Some games ask without end. After this many answers the players are dismissed.
+MOST_ANSWERS = 60
 
 
 class Inquirer(Author):
@@ -102,6 +104,9 @@ def test_a_players_answers_come_to_the_same_as_answers_given_at_once(seed):
     def answer_all():
         while (question := game.world.question) is not None:
             world, index = game.world, chance.randrange(len(question.options))
+            if len(answers) >= MOST_ANSWERS:
+                game.join(world.fork(players=False, on_error=game.errors.append))
+                return
             option = question.options[index]
             answers.append((question.actor.id, getattr(option, "name", option)))
             saved = json.loads(json.dumps(world.save(), allow_nan=False))
@@ -118,14 +123,19 @@ def test_a_players_answers_come_to_the_same_as_answers_given_at_once(seed):
     given = iter(answers)
 
     def consult(query):
-        id, answer = next(given)
+        id, answer = next(given, (None, None))
+        if id is None:
+            return query.default
         assert id == query.actor.id
         return query.choices()[query.index_by_name(answer)]
 
     for id in at_once.ids:
         state_of(at_once.world).present[id].player = True
     state_of(at_once.world).host.consult = consult
-    assert at_once.play(lambda: None) == played
+    lines, trace, *state = at_once.play(lambda: None)
+    assert state == list(played[2:])
+    # Nobody hears a fork finish the call in which its players were dismissed.
+    assert len(answers) == MOST_ANSWERS or (lines, trace) == played[:2]
     assert next(given, None) is None
 
 
