@@ -10,6 +10,7 @@ from generating import ABILITIES, EFFECTS, Author, seeds
 
 import buffkit
 from buffkit import HandlerError, RunawayError, Turns, UsageError, World
+from buffkit.net import Replica, Server
 from buffkit.scenario.runner import ScenarioRun
 
 CONTENT = """
@@ -317,3 +318,16 @@ def test_a_plan_given_to_load_is_the_one_that_acts_and_runs_once_across_a_questi
     wolf.act()
     assert world.answer(False).cast.name == "claw"
     assert (hero["health"], asked) == (60, ["wolf", "wolf"])
+
+
+def test_a_client_can_read_its_options_but_runs_no_plan(world):
+    hero, wolf = world.spawn("hero"), world.spawn("wolf", pools={"mana": 0})
+    replica = Replica(world.content)
+    for message in Server(world).join([hero]).outgoing():
+        replica.receive(message)
+    me = replica.actor(hero.id)
+    assert me.options()[0] == ("claw", replica.actor(wolf.id))
+    with pytest.raises(UsageError, match="call choose on the server"):
+        me.choose()
+    with pytest.raises(UsageError, match="read-only"):
+        me.act()

@@ -94,12 +94,15 @@ def test_rounds_in_which_no_seconds_pass_warn_of_what_counts_them(write):
       burn: {duration: 2}
       unused: {duration: 2}
       sneak: {on: {damage.out: {cooldown: 1, do: cancel}}}
-    abilities: {torch: {do: {apply: burn}}}
+    abilities: {torch: {do: [{apply: burn}, {apply: sneak, duration: 3}]}}
     scenarios:
       duel: {actors: {a: {abilities: [torch], effects: [sneak]}}, steps: [{rounds: 3}]}
     """
     (warning,) = buffkit.load(write(text)).warnings
-    assert "counted by effects.sneak.on.damage.out.cooldown, effects.burn.duration;" in warning.message
+    assert (
+        "by abilities.torch.do[1].duration, effects.sneak.on.damage.out.cooldown, effects.burn.duration;"
+        in warning.message
+    )
     for mended in (text.replace("rounds: 3", "rounds: 3, seconds: 6"), text + "clock: turn.end"):
         assert buffkit.load(write(mended)).warnings == []
 

@@ -8,6 +8,7 @@ from buffkit.content.source import Document, Written
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.base import Definition, Values
 from buffkit.definitions.library import ScenarioDef
+from buffkit.definitions.senders import EffectDef
 from buffkit.errors import Place
 from buffkit.events import ROUND_END
 from buffkit.formula.nodes import Formula
@@ -71,6 +72,9 @@ def note_length(linking: Linking, sender: Definition, seconds: object) -> None:
 
 
 def warn_of_seconds_that_never_pass(linking: Linking) -> None:
+    for sender, effect, duration in linking.durations_given:
+        if isinstance(effect, EffectDef) and effect.clock is None:
+            note_length(linking, sender, duration)
     for scenario in linking.library.scenarios.values():
         steps = [step.values for step in scenario.steps if step.verb == "rounds"]
         still = [step for step in steps if step["seconds"].fixed and step["seconds"].amount == 0]

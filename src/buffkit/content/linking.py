@@ -46,6 +46,8 @@ class Linking:
         # For each definition: those that it names, and its fields that count seconds.
         self.named_by: dict[Definition, list[Definition]] = {}
         self.in_seconds: dict[Definition, list[Place]] = {}
+        # Each `apply` that gives a duration: where it is written, the effect, and that duration.
+        self.durations_given: list[tuple[Definition, object, Formula]] = []
         # For `content.lint`: each action with where it stands, and the tags that handlers test on damage.
         self.actions: list[PlacedAction] = []
         self.damage_tags_tested: set[str] = set()

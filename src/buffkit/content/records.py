@@ -358,6 +358,8 @@ def _review(linking: Linking, scope: Scope, verb: str, values: Values) -> None:
         linking.warn(values.place, f"nothing links to an instant {scope.inside}, so this is never created")
     if verb in ("cancel", "modify") and scope.later and verb not in linking.extensions.given["verbs"]:
         linking.warn(values.place, f"inside 'after' the event is over, so '{verb}' does nothing")
+    if verb == "apply" and values["duration"] is not None and scope.sender is not None:
+        linking.durations_given.append((scope.sender, values["apply"], values["duration"]))
     if verb == "call":
         for name in missing_arguments(values["call"], values["with"]):
             values.complain("call", f"the function needs '{name}': give it under 'with'")

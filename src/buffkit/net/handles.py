@@ -158,6 +158,10 @@ class ReplicaActor(Actor):
         aim = self._target(target)
         return aim and space.actor_or_point(self._bridge.state, aim)
 
+    def choose(self) -> NoReturn:
+        """Not on a replica."""
+        raise UsageError("a replica has neither plans nor rolls; call choose on the server, and send a cue")
+
     def _terms(self, ability: AbilityDef, level: int | None, vars: Mapping[str, Any] | None, owned: bool) -> None:
         if level is not None or vars is not None or owned is not True:
             raise UsageError("a client cannot pass level, vars or owned; only the server can")
