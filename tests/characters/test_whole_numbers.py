@@ -50,8 +50,8 @@ def test_a_number_that_would_lose_digits_is_refused(arena, move):
     assert [int(buff.vars["who"]) for buff in move(world, orc)[1].buffs] == [2**60, ACCOUNT]
 
 
-def test_content_may_not_write_one_either(problems, arena):
-    (problem,) = problems(f"effects: {{bond: {{vars: {{who: {ACCOUNT}}}}}}}")
-    assert f"write it as text: \"'{ACCOUNT}'\"" in problem
+def test_content_that_writes_one_still_loads_with_a_warning(arena):
+    (warning,) = arena(f"effects: {{bond: {{vars: {{who: {ACCOUNT}}}}}}}")[0].content.warnings
+    assert f"write it as text: \"'{ACCOUNT}'\"" in str(warning)
     _, orc = arena(f"effects: {{bond: {{vars: {{who: \"'{ACCOUNT}'\", size: {10**30}}}}}}}")
     assert dict(orc.buffs.add("bond").vars) == {"who": str(ACCOUNT), "size": 1e30}

@@ -103,7 +103,8 @@ def _node(resolver: Resolver, written: Written) -> Node:
     if isinstance(value, dict):
         raise FormulaError("expected a number or a formula, but got a map")
     if resolver.kind.wants == "value" and _loses_digits(str(value)):
-        raise FormulaError(f"{value} is a whole number too long to be kept exactly; write it as text: \"'{value}'\"")
+        # Only a warning, as released content may use such a number for "very many".
+        resolver.warn(f"{value} is a whole number too long to be kept exactly; write it as text: \"'{value}'\"")
     if not isinstance(value, str):
         return Constant(float(value) if isinstance(value, int) and not isinstance(value, bool) else value)
     if resolver.kind.wants != "number" and as_flag(value) is not None and value not in resolver.visible():
