@@ -241,7 +241,7 @@ def write_var(state: WorldState, sender: SenderState, slot: int, value: object) 
         state.feed.note(sender)
     if isinstance(sender, BuffState) and slot == sender.effect.shield_slot and membership.is_shield_spent(sender):
         touch(state, sender.owner)
-    else:
+    elif sender.definition.vars_impact.is_felt or state.feed is not None:
         alter(state, sender.owner, sender.definition.vars_impact)
 
 

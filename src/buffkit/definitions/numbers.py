@@ -97,6 +97,7 @@ class Impact:
     def __init__(self, stats: list[int], is_wide: bool) -> None:
         self.stats = stats
         self.is_wide = is_wide
+        self.is_felt = is_wide or bool(stats)
 
 
 WIDE: Final = Impact([], True)

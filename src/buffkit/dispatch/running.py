@@ -29,12 +29,12 @@ def run_handler(state: WorldState, sender: SenderState, handler: Handler, event:
         return
     outer = state.cause
     earlier = outer
-    while earlier is not None and earlier.handler is not handler:
+    while earlier is not None:
+        if earlier.handler is handler:
+            if _is_passed_over(state, sender, handler, event):
+                return
+            break
         earlier = earlier.parent
-    if earlier is not None and isinstance(sender, BuffState) and causes.is_deaf(outer, sender, handler):  # noqa: SIM102
-        if not _may_repeat(state, sender, handler, event):
-            tracing.pass_over(state, sender, handler, event)
-            return
     if sender.cooldowns is not None and sender.cooldowns.get(handler.key, 0) > state.time:
         return
     frame = Frame(state, sender, sender.owner, event)
@@ -51,23 +51,46 @@ def run_handler(state: WorldState, sender: SenderState, handler: Handler, event:
     if handler.is_cause:
         frame.handler = handler
         frame.parent = outer
-        frame.depth = 1 if outer is None else outer.depth + 1
-        if frame.depth <= _ALWAYS_SHALLOW and state.handler_budget > 0:
-            state.handler_budget -= 1
+        depth = frame.depth = 1 if outer is None else outer.depth + 1
+        budget = state.handler_budget
+        if depth <= _ALWAYS_SHALLOW and budget > 0:
+            state.handler_budget = budget - 1
         elif not causes.may_run(state, frame):
             return
         state.cause = frame
+    try:
+        if state.trace is None:
+            handler.body.run(frame)
+        else:
+            _run_traced(frame, handler)
+    except (HandlerError, RecursionError) as failure:
+        _report(frame, failure)
+    finally:
+        state.cause = outer
+
+
+def _run_traced(frame: Frame, handler: Handler) -> None:
+    """A failure is reported here, so that the trace has it under the handler."""
+    state = frame.state
+    event = frame.event
     why = state.why
-    if state.trace is not None:
-        name = event.type.name if event is not None and handler.is_cause else handler.key
-        tracing.begin(state, HANDLER, name, sender, handler.place, tracing.cause_of(state, event))
+    name = event.type.name if event is not None and handler.is_cause else handler.key
+    tracing.begin(state, HANDLER, name, frame.sender, handler.place, tracing.cause_of(state, event))
     try:
         handler.body.run(frame)
     except (HandlerError, RecursionError) as failure:
         _report(frame, failure)
     finally:
-        state.cause = outer
         state.why = why
+
+
+def _is_passed_over(state: WorldState, sender: SenderState, handler: Handler, event: Event | None) -> bool:
+    if not (isinstance(sender, BuffState) and causes.is_deaf(state.cause, sender, handler)):
+        return False
+    if _may_repeat(state, sender, handler, event):
+        return False
+    tracing.pass_over(state, sender, handler, event)
+    return True
 
 
 def _may_repeat(state: WorldState, sender: SenderState, handler: Handler, event: Event | None) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any, Final
 
+from buffkit.clock import to_units
 from buffkit.errors import HandlerError, Place
 from buffkit.formula.values import as_number, bounded, defined, finite, mismatch, plus, power
 
@@ -321,6 +322,8 @@ class Formula:
         self.numbers_read: list[tuple[Node, str, str]] = []
         self.fixed = isinstance(node, Constant) and node.is_number
         self.amount = node.amount if isinstance(node, Constant) else 0.0
+        # As a length of time, if it is a constant that can be one; otherwise -1.
+        self.units = to_units(self.amount) if self.fixed and self.amount >= 0.0 else -1.0
 
     def number(self, scope: Scope) -> float:
         if self.fixed:

@@ -218,7 +218,8 @@ def _start(state: WorldState, attempt: Attempt, given: dict[str, object] = NO_FI
         busy.take_up(state, cast)
     if cast.target is not actor:
         space.look_at(state, actor, cast.target)
-    alter(state, actor, state.library.casting_impact)
+    if state.library.casting_impact.is_felt or state.feed is not None:
+        alter(state, actor, state.library.casting_impact)
     is_heard = (ability.heard | state.audible | actor.hearing) & _STARTED
     if is_heard:
         senders.attach_script(state, cast)

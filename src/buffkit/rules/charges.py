@@ -137,14 +137,15 @@ def spend(state: WorldState, cast: CastState) -> None:
         else:
             timing.start(state, recharge, ability.clock, actor)
             countdowns.judge_skip(recharge, ability.clock, frame_of(state, cast))
-        alter(state, actor, ability.charges_impact)
+        if ability.charges_impact.is_felt or state.feed is not None:
+            alter(state, actor, ability.charges_impact)
 
 
 def _next_cooldown(state: WorldState, recharge: Recharge) -> float:
     formula = recharge.cast.ability.cooldown
     assert formula is not None
-    if formula.fixed and formula.amount >= 0.0:
-        return to_units(formula.amount)
+    if formula.units >= 0.0:
+        return formula.units
     return to_units(max(0.0, number_or(formula, frame_of(state, recharge.cast), 0.0)))
 
 
@@ -169,7 +170,8 @@ def discard(state: WorldState, recharge: Recharge) -> None:
     if ability.rate is not None:
         actor.rated.remove(recharge)
     del actor.recharges[ability]
-    alter(state, actor, ability.charges_impact)
+    if ability.charges_impact.is_felt or state.feed is not None:
+        alter(state, actor, ability.charges_impact)
 
 
 def hasten(state: WorldState, actor: ActorState, tag: str, seconds: float) -> None:

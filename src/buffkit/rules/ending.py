@@ -129,7 +129,8 @@ def _end_cast(state: WorldState, cast: CastState, reason: str) -> None:
     if caster.cast is cast:
         caster.cast = None
         leave_cast(state, cast)
-        alter(state, caster, state.library.casting_impact)
+        if state.library.casting_impact.is_felt or state.feed is not None:
+            alter(state, caster, state.library.casting_impact)
     if cast.press is not None:
         busy.put_down(state, cast, reason == FINISHED)
     if not (cast.ability.heard | state.audible | caster.hearing) & _OF_A_CAST:

@@ -127,6 +127,8 @@ def fire_run(state: WorldState, time: int, late: bool) -> bool:
         return False
     effect = buff.effect
     hit = effect.plain_tick
+    if hit is not None and buff.caster.hearing & hit.of_source:
+        return False
     # Only within one run, and before the head of any other, is the order known without the heap.
     last_time = min(time, state.schedule.second_time() - 1)
     if first.order & KIND_MASK == TICK:

@@ -97,7 +97,7 @@ def store(state: WorldState, actor: ActorState, held: PoolState, value: float) -
         # The instant at which it runs out or fills up has moved.
         touch(state, actor)
     impact = held.pool.impact
-    if changed and (impact.is_wide or impact.stats or actor.observed):
+    if changed and (impact.is_felt or actor.observed):
         alter(state, actor, impact)
     elif state.feed is not None and changed:
         state.feed.actors[actor.id] = actor

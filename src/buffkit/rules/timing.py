@@ -82,8 +82,9 @@ def start(state: WorldState, thing: Timed, clock: ClockDef | None, counter: Acto
 
 def stop(state: WorldState, thing: Timed) -> None:
     """Cancel its timers, and hold its own time where it is, so that `remaining` stays readable."""
-    thing.elapsed += float(state.time - thing.origin) * thing.rate
-    thing.origin = state.time
+    if thing.origin != state.time:
+        thing.elapsed += float(state.time - thing.origin) * thing.rate
+        thing.origin = state.time
     thing.rate = 0.0
     if thing.tick_timer is not None or thing.expiry_timer is not None:
         cancel_timers(state, thing)

@@ -15,6 +15,7 @@ from buffkit.state.world import Frame, WorldState
 
 
 def alter(state: WorldState, actor: ActorState, impact: Impact) -> None:
+    """For a change that no watcher can see, hot callers skip this unless the impact `is_felt` or there is a feed."""
     if impact.is_wide or actor.readers or actor.observed or actor.blow is not None or state.feed is not None:
         touch(state, actor)
     elif impact.stats:

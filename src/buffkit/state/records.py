@@ -429,7 +429,7 @@ class SenderState(Timed):
     __slots__ = ("caster", "cooldowns", "definition", "ended", "level", "links", "owner", "parent", "script", "vars")
 
     def __init__(self, definition: SenderDef, caster: ActorState, level: int = 1) -> None:
-        # Not `super()`, here and in a buff: uncompiled, that is a fifth of the cost of making one.
+        # Not `super()`, here and in the commonest records: uncompiled, that is a fifth of the cost of making one.
         Timed.__init__(self)
         self.definition: Given[SenderDef] = definition
         self.vars: Saved[Vars] = NO_VARS
@@ -503,7 +503,7 @@ class CastState(SenderState):
     __slots__ = ("ability", "channelling", "modifiers", "press", "target")
 
     def __init__(self, ability: AbilityDef, caster: ActorState, level: int = 1, target: object = None) -> None:
-        super().__init__(ability, caster, level)
+        SenderState.__init__(self, ability, caster, level)
         self.ability: Given[AbilityDef] = ability
         self.target: Saved[object] = target
         self.channelling: Saved[bool] = False
@@ -522,7 +522,7 @@ class Recharge(Timed):
     __slots__ = ("cast", "spent")
 
     def __init__(self, cast: CastState) -> None:
-        super().__init__()
+        Timed.__init__(self)
         self.cast: Given[CastState] = cast
         self.spent: Saved[int] = 1
 
