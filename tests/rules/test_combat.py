@@ -204,9 +204,9 @@ def test_a_slip_is_warned_of_with_the_spelling_that_was_meant(write, spelling):
 def test_good_content_gets_no_warning(write):
     recipes = blocks(ROOT / "docs" / "cookbook.md", "yaml")
     games = [*ROOT.glob("examples/*/content"), ROOT / "src" / "buffkit" / "samples" / "demo.yaml"]
-    warnings = [
-        warning for source in [*map(write, QUIET + recipes), *games] for warning in buffkit.load(source).warnings
-    ]
+    of_the_dungeon = {"tiles_toward": lambda walker, goal: []}
+    contents = [buffkit.load(source, functions=of_the_dungeon) for source in [*map(write, QUIET + recipes), *games]]
+    warnings = [warning for content in contents for warning in content.warnings]
     # A recipe may test for a tag that the rest of a game would give.
     assert [str(warning) for warning in warnings if "is tested, but nothing" not in warning.message] == []
 
@@ -313,3 +313,37 @@ def test_a_copy_reads_its_own_team_and_places_its_own_area(arena):
     hero = world.spawn(team="blue", position=(9, 0), effects=["devotion"])
     hero.cast("pass_on", orc)
     assert (orc.team, len(world.areas), dict(next(iter(orc.buffs)).vars)) == ("red", 2, {})
+
+
+RAISING = """
+effects: {charm: {duration: 2, team: caster.team}}
+abilities:
+  shock: {target: dead_ally, do: {if: chance(50%), revive: 35}}
+  raise: {target: dead, do: [{revive: 35}, {apply: charm}]}
+"""
+
+
+def test_a_preview_gives_the_chance_of_a_revival(arena):
+    world, _ = arena(RAISING)
+    priest, friend = world.spawn(team="blue", abilities=["shock"]), world.spawn(name="friend", team="blue")
+    world.damage(friend, 999)
+    preview = priest.preview("shock", friend)
+    assert (preview[friend].revive_chance, str(preview)) == (0.5, "friend: is revived (50%)")
+    assert friend.dead
+
+
+def test_the_log_tells_of_a_revival_and_of_each_change_of_team(arena):
+    world, _ = arena(RAISING)
+    witch, wolf = world.spawn(team="red", abilities=["raise"]), world.spawn(name="wolf")
+    world.damage(wolf, 999)
+    with buffkit.CombatLog(world) as log:
+        witch.use("raise", wolf)
+        world.tick(2)
+    told = [entry for entry in log if entry.event in ("revived", "team")]
+    assert [entry.text for entry in told] == [
+        "wolf is revived",
+        "wolf is now on the team red",
+        "wolf is now on no team",
+    ]
+    assert told[0].causes[0].text == "revive 35"
+    assert told[1].fields["team"] == "red"

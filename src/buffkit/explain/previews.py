@@ -80,7 +80,7 @@ def _outcomes(bridge: Bridge, typical: list[Tally], extremes: list[Tally]) -> tu
         seen = [tally.get(key, 0.0) for tally in typical + extremes]
         low, high = min(seen), max(seen)
         mean = low if low == high else total(seen[: len(typical)]) / len(typical)
-        is_chance = what in ("kill", "gains", "loses")
+        is_chance = what in ("kill", "revive", "gains", "loses")
         value = mean if is_chance else Spread(low=low, mean=mean, high=high)
         # A summon exists only in the fork.
         if not value or not (id == 0 or id in state.actors):
@@ -89,7 +89,7 @@ def _outcomes(bridge: Bridge, typical: list[Tally], extremes: list[Tally]) -> tu
         if name:
             fields.setdefault(what, {})[name] = value
         else:
-            fields["kill_chance" if what == "kill" else what] = value
+            fields[f"{what}_chance" if is_chance else what] = value
     return tuple(
         Outcome(actor=bridge.actor(state.actors.get(id, state.environment)), **fields)
         for id, fields in sorted(found.items())

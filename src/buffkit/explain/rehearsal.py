@@ -102,6 +102,8 @@ class Rehearsal:
         elif why.kind == trace.NOTE and isinstance(subject, list):
             actor, pool, change = subject
             self.tally[actor.id, "pools", pool.name] += change
+        elif why.kind == trace.NOTE and why.name == "revived" and isinstance(subject, ActorState):
+            self.tally[subject.id, "revive", ""] = 1.0
 
     def count(self, event: Event) -> None:
         type, sender, target = event.type, event.sender, event.target

@@ -48,6 +48,8 @@ class Outcome:
     """The health that it would gain from healing."""
     kill_chance: float = 0.0
     """The chance that it would die, from 0 to 1."""
+    revive_chance: float = 0.0
+    """The chance that it would be revived, from 0 to 1."""
     pools: Mapping[str, Spread] = field(default_factory=dict)
     """Changes to its pools other than damage and healing, such as the ability's cost."""
     gains: Mapping[str, float] = field(default_factory=dict)
@@ -65,6 +67,8 @@ class Outcome:
             parts += [f"{verb} {_title(library.effects, name)}{_odds(chance)}" for name, chance in chances.items()]
         if self.kill_chance:
             parts.append(f"dies{_odds(self.kill_chance)}")
+        if self.revive_chance:
+            parts.append(f"is revived{_odds(self.revive_chance)}")
         return f"{self.actor.title}: {', '.join(parts) or 'nothing'}"
 
 

@@ -8,6 +8,7 @@ from buffkit import events, limits
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.numbers import StatDef
 from buffkit.definitions.senders import AbilityDef, EffectDef
+from buffkit.dispatch import tracing
 from buffkit.dispatch.audience import is_wanted
 from buffkit.dispatch.delivery import actor_event, raise_now
 from buffkit.errors import HandlerError
@@ -249,6 +250,7 @@ def revive(state: WorldState, actor: ActorState, health: float) -> None:
     actor.dead = False
     actor.departed = False
     pools.store(state, actor, held, fitted)
+    tracing.note(state, "revived", actor)
     maximum = held.high
     if actor.id not in state.present:
         state.is_in_spawn_order = False

@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+from buffkit.dispatch import tracing
 from buffkit.dispatch.dormancy import is_active
 from buffkit.state import binding
 from buffkit.state.buff_index import CONTROLLING, candidates
@@ -79,3 +80,4 @@ def put_on(state: WorldState, actor: ActorState, team: str | None) -> None:
         displace(state, actor)
         state.turned[actor.id] = actor
         state.alarm = True
+        tracing.note(state, "team", actor)

@@ -98,6 +98,12 @@ class Narrator:
             self.hear_roll(why, subject)
         elif why.name == "answer" and isinstance(subject, tuple):
             self.tell_answer(*subject)
+        elif why.name == "revived" and isinstance(subject, ActorState):
+            self.add("revived", f"{name_of(subject)} is revived", _parties(None, subject, None))
+        elif why.name == "team" and isinstance(subject, ActorState):
+            side = "no team" if subject.team is None else f"the team {subject.team}"
+            fields = _parties(None, subject, None) | {"team": subject.team}
+            self.add("team", f"{name_of(subject)} is now on {side}", fields)
 
     def hear_roll(self, why: Why, roll: Roll) -> None:
         self.rolls = [*self.rolls[-_ROLLS_KEPT:], (why, roll)]
