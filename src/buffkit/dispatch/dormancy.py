@@ -26,8 +26,13 @@ def is_active(state: WorldState, buff: BuffState) -> bool:
 def is_willing(state: WorldState, buff: BuffState) -> bool:
     """Whether it is active, but for the others of its group."""
     effect = buff.effect
-    if effect.is_capped_aura and is_surplus_aura(buff):
+    if effect.is_capped_aura and is_surplus_aura(state, buff):
         return False
+    return _is_unhindered(state, buff)
+
+
+def _is_unhindered(state: WorldState, buff: BuffState) -> bool:
+    effect = buff.effect
     if effect.is_suppressible and suppressor_of(state, buff) is not None:
         return False
     return effect.condition is None or holds(effect.condition, frame_of(state, buff))
@@ -50,17 +55,20 @@ def _is_in_force(state: WorldState, suppressor: BuffState, buff: BuffState) -> b
     return is_willing(state, suppressor) if group and group == buff.effect.group else is_active(state, suppressor)
 
 
-def is_surplus_aura(buff: BuffState) -> bool:
-    """Whether older areas already give its owner as many of this aura as `merge` allows."""
+def is_surplus_aura(state: WorldState, buff: BuffState) -> bool:
+    """Whether older areas already give its owner as many of this aura as `merge` allows.
+
+    A `strongest` group leaves only one active anyway, and says which.
+    """
     merge = buff.effect.merge
-    if merge is None or aura_source(buff) is None:
+    if merge is None or buff.effect.group is not None or aura_source(buff) is None:
         return False
     older = 0.0
     for other in candidates(buff.owner, buff.effect):
         if other is buff or older >= buff.max_stacks:
             break
         is_rival = other.effect is buff.effect and (other.caster is buff.caster or not merge.per_caster)
-        if is_rival and aura_source(other) is not None:
+        if is_rival and aura_source(other) is not None and _is_unhindered(state, other):
             older += 1.0
     return older >= buff.max_stacks
 

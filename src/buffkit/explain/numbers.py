@@ -127,7 +127,7 @@ def _standing(
     suppressor = suppressor_of(state, buff) if effect.is_suppressible else None
     if suppressor is not None:
         return "suppressed", suppressor, f"{credit(suppressor)} suppresses it"
-    if effect.is_capped_aura and is_surplus_aura(buff):
+    if effect.is_capped_aura and is_surplus_aura(state, buff):
         return "dormant", None, f"older areas already give {effect.title} as often as it stacks"
     if effect.group is not None and is_willing(state, buff):
         for rival in buff.owner.buffs:

@@ -8,6 +8,7 @@ from buffkit.dispatch.dormancy import is_active
 from buffkit.formula.values import round_down
 from buffkit.rules import timing
 from buffkit.rules.ability_modifiers import modified_level
+from buffkit.rules.senders import at_least_one
 from buffkit.state import countdowns
 from buffkit.state.buff_index import candidates
 from buffkit.state.live import alter, note, number_or, touch
@@ -152,6 +153,8 @@ def _next_cooldown(state: WorldState, recharge: Recharge) -> float:
 def restore(state: WorldState, recharge: Recharge) -> None:
     """The next charge is due. It comes back, and so does each one after it whose time has passed too."""
     due = recharge.expires
+    if recharge.spent > 1 and "charges" in recharge.cast.ability.modified:
+        _forgive_lost_charges(state, recharge)
     while recharge.spent > 1:
         recharge.spent -= 1
         alter(state, recharge.cast.caster, recharge.cast.ability.charges_impact)
@@ -160,6 +163,14 @@ def restore(state: WorldState, recharge: Recharge) -> None:
             timing.retime(state, recharge)
             return
     discard(state, recharge)
+
+
+def _forgive_lost_charges(state: WorldState, recharge: Recharge) -> None:
+    """A charge that was spent, and has since gone with its modifier, does not have to come back."""
+    ability = recharge.cast.ability
+    most = number_or(ability.charges, idle_frame(state, recharge.cast.caster, ability), INF)
+    if most < recharge.spent:
+        recharge.spent = at_least_one(most)
 
 
 def discard(state: WorldState, recharge: Recharge) -> None:
