@@ -173,18 +173,21 @@ export class CellGrid {
     });
     const changed = () => hold("cell", box.value, "set_cells", start.details(box.value));
     box.addEventListener("input", changed);
-    box.addEventListener("blur", () => (commitHeld("cell"), setTimeout(() => box.remove())));
+    const close = () => (commitHeld("cell"), setTimeout(() => box.remove()));
+    // The keys do not rely on `blur`, which Firefox leaves out while its window is not the active one.
+    const leave = () => (close(), this.element.focus());
+    box.addEventListener("blur", close);
     if (start.options.length)
       suggest(box, () => ({ items: start.options.map((name) => ({ name })) }), { whole: true, chosen: changed });
     box.addEventListener("keydown", (event) => {
       const sign = event.shiftKey ? -1 : 1;
       const move = { Enter: [sign, 0], Tab: [0, sign], ArrowUp: [-1, 0], ArrowDown: [1, 0], Escape: [0, 0] }[event.key];
       const isSave = event.key === "s" && (event.ctrlKey || event.metaKey);
-      if (isSave) this.element.focus();
+      if (isSave) leave();
       if (!move || event.isComposing) return;
       event.preventDefault();
       if (event.key === "Escape") hold("cell", "");
-      this.element.focus();
+      leave();
       this.step(move);
     });
     this.rows.after(box);
