@@ -24,6 +24,7 @@ projectiles:
   rocket: {speed: 1, accelerate: 2, max_speed: 4, range: 100}
   moon: {orbit: {radius: 2, period: 3}}
 areas:
+  block: {length: 1, width: 4, solid: true}
   smoke: {radius: 1, grow: 0.5, follows: true}
 actors:
   hero: {team: blue, abilities: [sprint, dash, shot]}
@@ -66,6 +67,14 @@ def test_a_walk_starts_and_stops_at_once_and_needs_no_correction(game):
     client[hero].walk(None)
     assert steps(client, hero, frames(1, world, client)) == pytest.approx([0] * 99)
     assert client[hero].position == hero.position == pytest.approx((5, 0))
+
+
+def test_a_predicted_walk_stops_at_a_solid_area(game):
+    world, server, hero = game
+    world.place_area("block", (3, 0), hero)
+    client = Distant(server, 0.2, controls=[hero])
+    client[hero].walk((1, 0))
+    assert max(client[hero].position[0] for _ in frames(2, world, client)) == pytest.approx(2.5)
 
 
 @pytest.mark.parametrize(("ability", "distance"), [("sprint", 15), ("dash", 14.5)])

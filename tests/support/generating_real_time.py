@@ -44,7 +44,21 @@ def enliven(content, author):
         area |= some(0.4, grow=pick([-3, 2]), catches=True)
         if area.get("catches"):
             area["on"]["caught"] = pick([{"end": "event.projectile"}, {"set": {"event.projectile.speed": 2}}])
+    _reshape(content, author)
     return content
+
+
+def _reshape(content, author):
+    """Spirals, bounces, and areas that turn or are solid."""
+    for projectile in content["projectiles"].values():
+        if "orbit" in projectile and "range" not in projectile:
+            projectile["orbit"] |= author.some(0.5, grow=1.5)
+        elif "orbit" not in projectile and not projectile.get("homing"):
+            projectile |= author.some(0.5, bounces=2)
+    carried = {effect.get("area") for effect in content["effects"].values()}
+    for name, area in content["areas"].items():
+        is_fixed = name not in carried and not any(area.get(field) for field in ("follows", "grow", "arc", "do"))
+        area |= {} if "do" in area else author.some(0.6, **{"solid" if is_fixed else "turns": True})
 
 
 def space_for(seed):

@@ -12,6 +12,7 @@ from buffkit.formula.values import as_number, defined, plus, show
 from buffkit.rules import (
     buffs,
     drifting,
+    flights,
     holding,
     membership,
     paths,
@@ -122,7 +123,8 @@ OF_PROJECTILES: Final = {
     **PLACED,
     "target": Property(ANY, lambda _, shot: shot.aim, unstable=POSITIONS),
     "radius": Property(NUMBER, lambda _, shot: shot.radius),
-    "speed": Property(NUMBER, paths.speed_of, _write_speed, POSITIONS),
+    "speed": Property(NUMBER, flights.speed_shown, _write_speed, POSITIONS),
+    "facing": Property(NUMBER, space.facing, unstable=POSITIONS),
     "velocity": _VELOCITY,
 }
 OF_ANY_SENDER: Final = {**OF_BUFFS, **OF_CASTS, **OF_PROJECTILES}

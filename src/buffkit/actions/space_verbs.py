@@ -34,8 +34,12 @@ class Launch(Served):
         self.angle: Formula = values["angle"]
         self.level: Formula | None = values["level"]
         self.given: dict[str, Formula] = values["with"]
+        self.link: bool = values["link"]
 
     def serve(self, frame: Frame, source: ActorState, recipient: object) -> None:
+        parent = frame.sender if self.link else None
+        if parent is not None and parent.ended:
+            return
         state = frame.state
         start: object = frame.actor if self.from_owner else space.position(state, source)
         if self.at is not None:
@@ -44,7 +48,7 @@ class Launch(Served):
         if start is not None and projectile is not None:
             aim = space.actor_or_point(state, recipient)
             shot = ProjectileState(projectile, source, level_in(self.level, frame), aim)
-            projectiles.launch(state, shot, start, self.angle.number(frame), evaluate(self.given, frame))
+            projectiles.launch(state, shot, start, self.angle.number(frame), evaluate(self.given, frame), parent)
 
 
 class Redirect(Action):
@@ -224,6 +228,7 @@ VERBS: Final[tuple[Verb, ...]] = (
             Field("angle", NUMBER, "Degrees to turn it anticlockwise.", 0),
             LEVEL,
             WITH_VARS,
+            LINK,
         ),
     ),
     Verb(

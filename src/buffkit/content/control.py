@@ -28,6 +28,8 @@ def link_control(linking: Linking, sections: Sections) -> None:
             linking.error(written.field("team"), f"a team is text or none, but this gives {team.node.result}; {advice}")
         elif team is not None and effect.team_slot >= 0:
             effect.vars[effect.team_slot] = Formula(TeamName(team.node), team.place, team.reads, team.written)
+        if effect.area is not None and effect.area.solid:
+            linking.error(written.field("area"), f"'{effect.area.name}' is solid, so it cannot follow an actor")
         if circle := _circle_of_auras(effect):
             linking.error(written.field("area"), f"an aura brings its own area, in a circle: {' -> '.join(circle)}")
 

@@ -70,6 +70,8 @@ def mark_impacts(linking: Linking) -> None:
     library = linking.library
     reach = _Reach(linking)
     library.casting_impact = reach.of(["casting"])
+    library.has_turning_areas = any(area.turns for area in library.areas.values())
+    library.heeds_facing = linking.reads_facing or library.has_turning_areas
     for pool in library.pools.values():
         pool.impact = reach.of([f"pool:{pool.name}"])
     granted: set[AbilityDef] = set()

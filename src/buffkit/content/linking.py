@@ -34,6 +34,7 @@ class Linking:
         self.problems: list[Problem] = []
         self.errors = 0
         self.var_names: set[str] = set()
+        self.reads_facing = False
         self.live_reads: set[str] = set()
         self.live_formulas: list[Formula] = []
         self.tags_given: set[str] = set()

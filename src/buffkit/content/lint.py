@@ -9,8 +9,8 @@ from buffkit.content.echoes import check_echoes
 from buffkit.content.linking import Linking, PlacedAction, Scope
 from buffkit.content.source import Sections, Written
 from buffkit.definitions.base import HEAR_SELF, Values
-from buffkit.definitions.inputs import RECOVERY
-from buffkit.definitions.senders import AbilityDef, SenderDef
+from buffkit.definitions.inputs import RECOVERY, RECOVERY_FROM
+from buffkit.definitions.senders import AbilityDef, AreaDef, SenderDef
 from buffkit.errors import Place, brief, nearest
 from buffkit.events import BUILT_IN
 from buffkit.tags import expand, fold, lineage
@@ -43,7 +43,9 @@ def lint(linking: Linking, sections: Sections) -> None:
 
 
 def _is_told(linking: Linking, tag: str, place: Place) -> bool:
-    return tag in linking.tags_given or (tag == RECOVERY and ".cancels" in place.path)
+    if ".cancels" in place.path and (tag == RECOVERY or tag.removeprefix(RECOVERY_FROM) in linking.tags_given):
+        return True
+    return tag in linking.tags_given
 
 
 def _check_plans(linking: Linking) -> None:
@@ -65,6 +67,9 @@ def _check_ticks(linking: Linking, sender: SenderDef) -> None:
         waits_for_ticks = [event.name for event in handler.events] == [f"{sender.kind}.period"]
         if waits_for_ticks and handler.hear == HEAR_SELF and sender.period is None:
             linking.warn(handler.place, f"this never runs: the {sender.kind} has no 'period'")
+        waits_for_catches = {event.name for event in handler.events} <= {"area.caught", "area.freed"}
+        if waits_for_catches and isinstance(sender, AreaDef) and not sender.catches:
+            linking.warn(handler.place, "this never runs: the area does not have 'catches: true'")
 
 
 def _check_damage_tags(linking: Linking) -> None:

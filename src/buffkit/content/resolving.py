@@ -81,6 +81,8 @@ class Resolver(Compiler):
         if scope.sender is not None and name in scope.sender.var_slots:
             self.check_var(name)
             return VarRead(scope.sender.var_slots[name])
+        if name in ("speed", "radius") and scope.inside == "projectile" and self.events:
+            return self.field_of(NAMES["this"].node, name)
         if name not in NAMES:
             raise FormulaError(self.unknown_name(name))
         reason = self.why_absent(name)
@@ -150,6 +152,8 @@ class Resolver(Compiler):
         return message if "did you mean" in message else f"unknown name {brief(name)} (text needs quotes: \"'{name}'\")"
 
     def check_stable(self, what: str, unstable: str) -> None:
+        if what in ("facing", "bearing()"):
+            self.linking.reads_facing = True
         if what == "progress":
             self.reads.update(("progress", "passing", "drifting"))
         if unstable or what in ("event", "recipient"):
@@ -242,7 +246,7 @@ class Resolver(Compiler):
             events.COMMON_FIELDS,
             RESULT_FIELDS,
         ]
-        return own, {**fields.OF_ACTORS, **fields.OF_ANY_SENDER}
+        return own, {**fields.OF_ANY_SENDER, **fields.OF_ACTORS}
 
     def event_field(self, name: str) -> Node:
         catalogue = self.library.events

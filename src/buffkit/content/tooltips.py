@@ -30,6 +30,7 @@ _PIECE = re.compile(r"""\{\{|\}\}|\{((?:[^{}'"]|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\
 _FIELDS = (
     *("duration", "period", "rate", "limit", "range", "cooldown", "charges", "cast_time"),
     *("speed", "radius", "pierce", "arc", "length", "width", "linger", "accelerate", "max_speed", "rehit", "grow"),
+    "bounces",
 )
 
 
@@ -93,6 +94,7 @@ def _numbers_of(definition: Definition) -> dict[str, Formula]:
         found |= {"channel.duration": definition.channel_duration, "channel.period": found.pop("period")}
     if isinstance(definition, ProjectileDef):
         found |= {"orbit.radius": definition.orbit_radius, "orbit.period": definition.orbit_period}
+        found["orbit.grow"] = definition.orbit_grow
     if isinstance(definition, EffectDef):
         if definition.motion_speed is not None:
             found |= {

@@ -7,8 +7,9 @@ from typing import Final
 from buffkit.definitions.base import Values, refuse_endless
 from buffkit.formula.nodes import Formula
 
-# In `cancels`, it stands for the recovery from any ability.
+# In `cancels`, it stands for the recovery from any ability, and `recovery.attack` for that from one with the tag.
 RECOVERY: Final = "recovery"
+RECOVERY_FROM: Final = "recovery."
 _FIELDS: Final = ("hold", "concurrent", "recovery", "cancels", "queue", "recast", "toggle")
 _CONTRADICTIONS: Final = (
     ("toggle", "hold", "a toggle is switched by a use, and a hold by a release"),
@@ -32,6 +33,9 @@ class InputRules:
         self.is_concurrent: bool = values["concurrent"]
         self.recovery: Formula | None = values["recovery"]
         self.cancels: frozenset[str] = frozenset(values["cancels"])
+        self.skipped_recoveries = frozenset(
+            tag.removeprefix(RECOVERY_FROM) for tag in self.cancels if tag.startswith(RECOVERY_FROM)
+        )
         self.queue: Formula | None = values["queue"]
         self.recasts = _inner(values, "recast", "times")
         self.recast_within = _inner(values, "recast", "within")

@@ -134,6 +134,9 @@ class Library:
         self.has_pulses = False
         self.follows_progress = False
         self.has_untargetable = False
+        self.has_turning_areas = False
+        # Whether the way that an actor faces can change what the content does.
+        self.heeds_facing = False
         # What the start or end of a cast can reach.
         self.casting_impact = WIDE
         # The events, as bits, that a handler or a script may keep after their delivery.

@@ -299,16 +299,24 @@ class ProjectileDef(SenderDef):
         orbit: Values | None = values["orbit"]
         self.orbit_radius: Formula | None = None if orbit is None else orbit["radius"]
         self.orbit_period: Formula | None = None if orbit is None else orbit["period"]
-        self.changes = not values.written.isdisjoint(("accelerate", "max_speed", "duration", "rehit", "orbit"))
+        self.orbit_grow: Formula | None = None if orbit is None else orbit["grow"]
+        self.bounces: Formula | None = values["bounces"]
+        self.changes = not values.written.isdisjoint(
+            ("accelerate", "max_speed", "duration", "rehit", "orbit", "bounces")
+        )
         self.radius: Formula = values["radius"]
         self.pierce: Formula = values["pierce"]
         self.homing: bool = values["homing"]
         self.range: Formula | None = values["range"]
         self.hits: str = values["hits"] or ("target" if self.homing else "enemies")
         refuse_endless(values, "accelerate")
+        if self.homing and self.bounces is not None:
+            values.complain("bounces", "'bounces' cannot go with 'homing', which would turn it back into the wall")
+        if self.orbit_grow is not None and self.range is not None:
+            values.complain("range", "'range' cannot go with an orbit that grows: give it a 'duration'")
         if orbit is not None:
-            refuse_endless(values, "radius", inner="orbit")
-            for field in ("speed", "homing", "accelerate", "max_speed"):
+            refuse_endless(values, "radius", "grow", inner="orbit")
+            for field in ("speed", "homing", "accelerate", "max_speed", "bounces"):
                 if values[field]:
                     values.complain(field, f"'{field}' cannot go with 'orbit', which sets both its path and its speed")
         elif values.written.isdisjoint(("speed", "orbit")):
@@ -328,7 +336,14 @@ class AreaDef(SenderDef):
         self.follows: bool = values["follows"]
         self.grow: Formula | None = values["grow"]
         self.catches: bool = values["catches"]
+        self.turns: bool = values["turns"]
+        self.solid: bool = values["solid"]
         refuse_endless(values, "grow")
+        for field in ("follows", "turns", "grow", "arc") if self.solid else ():
+            if values[field]:
+                values.complain(
+                    field, f"'{field}' cannot go with 'solid', which is for a circle or strip that stays as it is"
+                )
         self.aura: EffectDef | None = values["aura"]
         self.linger: Formula = values["linger"]
         self.linger_clock: ClockDef | None = None

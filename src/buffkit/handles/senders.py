@@ -15,7 +15,7 @@ from buffkit.content.translations import Translation
 from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import UnknownNameError, UsageError, unknown
 from buffkit.handles.results import Tooltip
-from buffkit.rules import buffs, drifting, holding, paths, projectiles, senders, space, timing
+from buffkit.rules import buffs, drifting, flights, holding, paths, projectiles, senders, space, timing
 from buffkit.rules.ending import end
 from buffkit.state import records
 from buffkit.state.sender_kinds import KINDS
@@ -349,7 +349,7 @@ class Projectile(SenderHandle):
     @property
     def speed(self) -> float:
         """The distance that it now covers in a second. In an orbit, that is the speed around its caster."""
-        return paths.speed_of(self._bridge.state, self._record)
+        return flights.speed_shown(self._bridge.state, self._record)
 
     @speed.setter
     def speed(self, speed: float) -> None:

@@ -22,7 +22,7 @@ from buffkit.net.paths import load_course
 from buffkit.net.plain_actions import run_plain_part
 from buffkit.net.rendering import Renderer
 from buffkit.net.wire import PROVISIONAL, Json, difference, units
-from buffkit.rules import abilities, busy, movement, paths, pulses, queueing, releasing, space, stats, timing
+from buffkit.rules import abilities, busy, movement, paths, pulses, queueing, releasing, solids, space, stats, timing
 from buffkit.rules.settling import advance, empty_world, settle
 from buffkit.snapshots import indexing
 from buffkit.state.feed import Feed
@@ -66,6 +66,8 @@ class Forecast:
         self.state = state = empty_world(shown.library, 0, shown.host)
         state.set_environment(shown.environment)
         state.terrain, state.acting = shown.terrain, shown.acting
+        for area in shown.areas.values():
+            solids.index(state, area)
         state.time = units(mirror.picture.time)
         state.serial = PROVISIONAL
         state.set_rolls = SetRolls((0.5,))

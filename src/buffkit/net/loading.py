@@ -261,7 +261,8 @@ class Loader:
 
     def end(self, sender: SenderState) -> None:
         if isinstance(sender, ProjectileState):
-            flights.come_to_rest(sender, *space.locate(self.state, sender))
+            flights.come_to_rest(self.state, sender, *space.locate(self.state, sender))
+            sender.last_speed = 0.0
         elif isinstance(sender, AreaState):
             sender.x, sender.y = space.locate(self.state, sender)
             sender.shape = shape_of(self.state, sender, 0.0)

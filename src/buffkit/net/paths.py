@@ -60,7 +60,9 @@ def _of_projectile(state: WorldState, shot: ProjectileState, is_from_now: bool) 
         fields["acceleration"] = [number(flight.acceleration), number(flight.top_speed)]
     if flight is not None and flight.is_orbiting:
         phase = (flight.phase + flight.spin * (since - shot.origin) / SECOND) % 360.0
-        fields["orbit"] = [shot.caster.id, number(flight.orbit), number(phase), number(flight.spin)]
+        radius = paths.orbit_after(flight, float(since - shot.origin))
+        fields["orbit"] = [shot.caster.id, number(radius), number(phase), number(flight.spin)]
+        fields["orbit"] += [number(flight.widening)] if flight.widening else []
     return fields
 
 
@@ -108,3 +110,4 @@ def load_flight(shot: ProjectileState, record: Json) -> None:
     if flight is not None and orbit:
         flight.is_orbiting = True
         flight.orbit, flight.phase, flight.spin = orbit["radius"], orbit["phase"], orbit["spin"]
+        flight.widening = orbit["grow"]

@@ -44,7 +44,9 @@ _POOL = row({"value": (amount, REQUIRED), "max": (amount, "inf"), "min": (amount
 _COURSE = row(
     {"vx": (_PACE, REQUIRED), "vy": (_PACE, REQUIRED), "since": (_TIME, REQUIRED), "until": (optional(_TIME), None)}
 )
-_ORBIT = row({"actor": (whole, REQUIRED), **dict.fromkeys(("radius", "phase", "spin"), (_PACE, REQUIRED))})
+_ORBIT = row(
+    {"actor": (whole, REQUIRED), **dict.fromkeys(("radius", "phase", "spin"), (_PACE, REQUIRED)), "grow": (_PACE, 0)}
+)
 _PRESS = record(
     {
         "holding": (flag, False),

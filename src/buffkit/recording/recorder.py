@@ -83,7 +83,7 @@ class CallRecorder(Recorder):
         self.unchecked = 0
         state = persistence.state_of(self.bridge, "summed up")
         self.interval = _interval(state)
-        self.write({"checksum": persistence.checksum_of(state)})
+        self.write({"checksum": persistence.checksum_of(self.bridge, state)})
 
     def detach(self) -> None:
         if self.bridge.recorder is self:

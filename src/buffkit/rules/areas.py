@@ -11,7 +11,7 @@ from buffkit.dispatch.delivery import raise_own
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import finite
-from buffkit.rules import paths, senders, space, timing
+from buffkit.rules import paths, senders, solids, space, timing
 from buffkit.rules.applying import apply
 from buffkit.rules.ending import end, make_room, release_aura
 from buffkit.state import countdowns
@@ -68,9 +68,13 @@ def place(
         if (definition.follows or is_carried) and isinstance(at, ActorState):
             area.anchor = at
             retie(area, at)
+            if definition.turns:
+                area.shape.dx, area.shape.dy = space.gaze(at)
         elif definition.follows and isinstance(at, ProjectileState):
             area.carrier = at
         index(state, area)
+        if definition.solid:
+            solids.reroute(state)
         note(state, area)
         timing.start(state, area, definition.clock, caster)
         countdowns.judge_skip(area, definition.clock, frame)
@@ -92,6 +96,8 @@ def index(state: WorldState, area: AreaState) -> None:
     state.areas[area.id] = area
     if area.area.catches:
         state.catchers[area.id] = area
+    if area.area.solid:
+        solids.index(state, area)
     if isinstance(area.carrier, ProjectileState):
         area.carrier.riders = [*area.carrier.riders, area]
     if paths.is_changing(area):

@@ -44,7 +44,7 @@ def replaces(ability: AbilityDef, cast: CastState) -> bool:
 
 
 def skips_recovery(ability: AbilityDef, cast: CastState) -> bool:
-    return RECOVERY in ability.input.cancels or replaces(ability, cast)
+    return RECOVERY in ability.input.cancels or not ability.input.skipped_recoveries.isdisjoint(cast.ability.tags)
 
 
 def hindrance(state: WorldState, actor: ActorState, ability: AbilityDef) -> CastState | None:

@@ -6,7 +6,7 @@ from typing import Final
 
 from buffkit import events
 from buffkit.dispatch.delivery import actor_event, raise_later, raise_own
-from buffkit.rules import busy, catching, flights, membership, paths, senders, space, timing
+from buffkit.rules import busy, catching, flights, membership, paths, senders, solids, space, timing
 from buffkit.state import countdowns, population
 from buffkit.state.live import alter, note, number_or
 from buffkit.state.records import ActorState, AreaState, BuffState, CastState, ProjectileState, SenderState
@@ -143,7 +143,7 @@ def _end_cast(state: WorldState, cast: CastState, reason: str) -> None:
 
 def _leave_projectile(state: WorldState, shot: ProjectileState, reason: str) -> None:
     x, y = space.locate(state, shot)
-    flights.come_to_rest(shot, x, y)
+    flights.come_to_rest(state, shot, x, y)
     _vacate(state, shot)
     shot.victim = None
     del state.projectiles[shot.id]
@@ -154,6 +154,7 @@ def _leave_projectile(state: WorldState, shot: ProjectileState, reason: str) -> 
     for area in list(state.catchers.values()) if state.catchers else ():
         catching.free(state, area, shot)
     raise_own(state, shot, events.PROJECTILE_DESTROYED, shot.aim, {"reason": reason})
+    shot.last_speed = 0.0
     for area in shot.riders:
         end(state, area, "lost")
 
@@ -170,6 +171,8 @@ def _leave_area(state: WorldState, area: AreaState, reason: str) -> None:
     if isinstance(carrier, ProjectileState):
         carrier.riders = [rider for rider in carrier.riders if rider is not area]
     state.catchers.pop(area.id, None)
+    if state.solids.pop(area.id, None) is not None:
+        solids.reroute(state)
     del state.areas[area.id]
     if area.reoffer is not None:
         state.schedule.cancel(area.reoffer)

@@ -10,7 +10,7 @@ from buffkit.clock import INF, SECOND, deadline, nearest_unit
 from buffkit.definitions.senders import ProjectileDef
 from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
-from buffkit.formula.values import show
+from buffkit.formula.values import round_down, show
 from buffkit.geometry import EPSILON, Shape
 from buffkit.rules import paths
 from buffkit.rules.meetings import NEVER, Meeting
@@ -23,6 +23,8 @@ _RADIAN: Final = math.pi / 180
 # One leg of an orbit is at most two turns.
 _DEGREES_IN_A_LEG: Final = 720.0
 _FEW_RESTS: Final = 64
+# A projectile bounces from this far short of a wall, so that it is known to be on its own side of the next one too.
+_REBOUND: Final = 1e-7
 
 
 def _checked(formula: Formula, frame: Frame, what: str, least: float, most: float) -> float:
@@ -52,6 +54,10 @@ def prepare(frame: Frame, definition: ProjectileDef, angle: float) -> Flight:
         flight.orbit = _checked(definition.orbit_radius, frame, "the radius of an orbit", 0.0, limits.FASTEST)
         flight.spin = 360.0 / _checked(definition.orbit_period, frame, "the period of an orbit", 1e-12, INF)
         flight.phase = angle % 360.0
+    if definition.orbit_grow is not None:
+        flight.widening = _checked(definition.orbit_grow, frame, "the growth of an orbit", 0.0, limits.FASTEST)
+    if definition.bounces is not None:
+        flight.bounces = max(0.0, round_down(definition.bounces.number(frame)))
     return flight
 
 
@@ -76,6 +82,7 @@ def rebase(state: WorldState, shot: ProjectileState) -> None:
         shot.range -= flown
         flight.flown += flown
         flight.phase = (flight.phase + flight.spin * units / SECOND) % 360.0
+        flight.orbit = paths.orbit_after(flight, units)
     shot.x = x
     shot.y = y
     shot.origin = state.time
@@ -98,13 +105,39 @@ def start_afresh(state: WorldState, shot: ProjectileState) -> None:
     flight = shot.flight
     if flight is not None:
         shot.range += flight.flown
-        flight.flown = flight.spin = flight.phase = flight.orbit = 0.0
+        flight.flown = flight.spin = flight.phase = flight.orbit = flight.widening = 0.0
         flight.rests = {}
         flight.is_orbiting = False
         retie(shot, shot.caster)
 
 
-def come_to_rest(shot: ProjectileState, x: float, y: float) -> None:
+def bounce(state: WorldState, shot: ProjectileState) -> bool:
+    """It has met an obstacle. Say whether it has been turned away from that."""
+    flight = shot.flight
+    walls = None if state.terrain is None else state.terrain.walls
+    if flight is None or flight.bounces < 1.0 or walls is None:
+        return False
+    back = min(_REBOUND, paths.flown_in(shot, float(state.time - shot.origin)))
+    x, y = paths.of_projectile(state, shot, 0.0)
+    x, y = x - shot.dx * back, y - shot.dy * back
+    wall = walls.first_hit(x, y, shot.dx, shot.dy, 2 * _REBOUND + 3 * paths.speed_of(state, shot) / SECOND)[1]
+    if wall is None:
+        return False
+    rebase(state, shot)
+    along = 2 * (shot.dx * wall.dx + shot.dy * wall.dy)
+    shot.x, shot.y = x, y
+    shot.dx, shot.dy = geometry.heading(0.0, 0.0, along * wall.dx - shot.dx, along * wall.dy - shot.dy)
+    flight.bounces -= 1.0
+    return True
+
+
+def speed_shown(state: WorldState, shot: ProjectileState) -> float:
+    return shot.last_speed or paths.speed_of(state, shot)
+
+
+def come_to_rest(state: WorldState, shot: ProjectileState, x: float, y: float) -> None:
+    shot.last_speed = speed_shown(state, shot)
+    shot.dx, shot.dy = paths.heading_of(state, shot)
     shot.x = x
     shot.y = y
     shot.speed = 0.0
@@ -133,7 +166,7 @@ def leg_length(state: WorldState, shot: ProjectileState) -> float:
         return units
     if flight.is_orbiting:
         turning = _DEGREES_IN_A_LEG / flight.spin * SECOND if flight.spin > 0.0 else INF
-        return max(1.0, nearest_unit(turning))
+        return max(1.0, nearest_unit(turning if flight.widening == 0.0 else min(turning, float(paths.HORIZON))))
     # The further it has come, the further it looks, so a long tick takes few legs.
     horizon = max(float(paths.HORIZON), flight.flown / shot.speed * SECOND / 2 if shot.speed > 0.0 else 0.0)
     return min(units, nearest_unit(min(horizon, paths.seconds_of_change(shot, flight) * SECOND + 1.0)))

@@ -117,7 +117,7 @@ def _flight(state: WorldState, shot: ProjectileState, delay: float) -> Lane:
     flown = float(state.time - shot.origin)
     flight = shot.flight
     if flight is not None and flight.is_orbiting:
-        return _beside(shot.caster, flight.orbit + shot.radius)
+        return _beside(shot.caster, paths.widest_orbit(flight) + shot.radius)
     if flight is not None and paths.is_curved(shot):
         end = paths.flown_in(shot, flown + min(delay, paths.stretch(state, shot)) + 2.0)
         return Lane(shot.x, shot.y, shot.dx, shot.dy, 0.0, end, shot.radius)

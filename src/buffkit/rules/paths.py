@@ -36,9 +36,20 @@ def of_projectile(state: WorldState, shot: ProjectileState, ahead: float) -> tup
     if flight is not None and flight.is_orbiting:
         x, y = of_actor(state, shot.caster, ahead)
         dx, dy = direction(flight.phase + flight.spin * units / SECOND)
-        return x + dx * flight.orbit, y + dy * flight.orbit
+        radius = orbit_after(flight, units)
+        return x + dx * radius, y + dy * radius
     flown = min(shot.range, flown_in(shot, units))
     return shot.x + shot.dx * flown, shot.y + shot.dy * flown
+
+
+def orbit_after(flight: Flight, units: float) -> float:
+    """The radius of an orbit, that long after the projectile's origin."""
+    return flight.orbit + flight.widening * units / SECOND
+
+
+def widest_orbit(flight: Flight) -> float:
+    """In this leg, which for a spiral is no longer than the horizon."""
+    return orbit_after(flight, float(HORIZON + 2))
 
 
 def of_area(state: WorldState, area: AreaState, ahead: float) -> tuple[float, float]:
@@ -90,6 +101,8 @@ def seconds_of_change(shot: ProjectileState, flight: Flight) -> float:
 
 def speed_of(state: WorldState, shot: ProjectileState) -> float:
     flight = shot.flight
+    if flight is not None and flight.widening > 0.0:
+        return flight.spin * (math.pi / 180) * orbit_after(flight, float(state.time - shot.origin))
     if flight is None or flight.acceleration == 0.0:
         return shot.speed
     seconds = float(state.time - shot.origin) / SECOND
@@ -156,7 +169,8 @@ def velocity(state: WorldState, thing: object) -> tuple[float, float]:
     if thing.flight is None or not thing.flight.is_orbiting:
         return dx * speed, dy * speed
     vx, vy = velocity(state, thing.caster)
-    return vx + dx * speed, vy + dy * speed
+    outward = thing.flight.widening
+    return vx + dx * speed + dy * outward, vy + dy * speed - dx * outward
 
 
 def stretch(state: WorldState, thing: object) -> float:
@@ -187,7 +201,8 @@ def stray(thing: object, units: float) -> float:
     if not flight.is_orbiting:
         return abs(flight.acceleration) * seconds * seconds / 8
     turned = flight.spin * seconds * (math.pi / 180)
-    return flight.orbit * min(2.0, turned * turned / 8)
+    widest = widest_orbit(flight)
+    return min(2.0 * widest, (widest * turned + 2 * flight.widening * seconds) * turned / 8)
 
 
 def pursue(x: float, y: float, vx: float, vy: float, speed: float, reach: float) -> tuple[float, float, float]:

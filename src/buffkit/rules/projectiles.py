@@ -16,7 +16,7 @@ from buffkit.rules import areas, catching, flights, nearby, paths, senders, spac
 from buffkit.rules.ending import end, make_room
 from buffkit.rules.hiding import is_hidden_from
 from buffkit.state.live import note, touch
-from buffkit.state.records import ActorState, ProjectileState
+from buffkit.state.records import ActorState, ProjectileState, SenderState
 from buffkit.state.schedule import EXPIRY, HIT, LEG
 from buffkit.state.ties import retie
 from buffkit.state.world import WorldState, frame_of
@@ -24,7 +24,14 @@ from buffkit.state.world import WorldState, frame_of
 _CROWD: Final = 4
 
 
-def launch(state: WorldState, shot: ProjectileState, start: object, angle: float, given: dict[str, object]) -> None:
+def launch(
+    state: WorldState,
+    shot: ProjectileState,
+    start: object,
+    angle: float,
+    given: dict[str, object],
+    parent: SenderState | None = None,
+) -> None:
     """Send off a new projectile from `start`, toward its aim. It spares `start`, if that is an actor."""
     definition = shot.projectile
     shot.x, shot.y = space.locate(state, start)
@@ -41,10 +48,12 @@ def launch(state: WorldState, shot: ProjectileState, start: object, angle: float
         shot.range = max(0.0, definition.range.number(frame))
 
     make_room(state, shot)
+    if parent is not None and parent.ended:
+        return
     shot.speed = speed
     if flight is not None:
         flights.begin(shot, flight)
-    senders.admit(state, shot, None)
+    senders.admit(state, shot, parent)
     try:
         state.projectiles[shot.id] = shot
         if flights.is_orbiting(shot):
@@ -353,12 +362,15 @@ def fall_short(state: WorldState, shot: ProjectileState) -> None:
     elif flights.is_orbiting(shot):
         end(state, shot, "range")
     elif shot.expires < paths.time_to_fly(shot, shot.range):
-        end(state, shot, "blocked")
+        if flights.bounce(state, shot):
+            look_ahead(state, shot)
+        else:
+            end(state, shot, "blocked")
     else:
         stop(state, shot, shot.x + shot.dx * shot.range, shot.y + shot.dy * shot.range, "range")
 
 
 def stop(state: WorldState, shot: ProjectileState, x: float, y: float, reason: str) -> None:
     if not shot.ended:
-        flights.come_to_rest(shot, x, y)
+        flights.come_to_rest(state, shot, x, y)
         end(state, shot, reason)

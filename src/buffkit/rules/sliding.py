@@ -7,8 +7,8 @@ from typing import Final
 from buffkit import geometry
 from buffkit.clock import INF
 from buffkit.geometry import EPSILON
-from buffkit.rules import space
-from buffkit.state.barriers import Barriers, Wall
+from buffkit.rules import solids, space
+from buffkit.state.barriers import Barriers, Wall, joined
 from buffkit.state.world import WorldState
 
 # Even an actor with no radius stays this far off, or it could not be told which side of the wall it is on.
@@ -22,18 +22,28 @@ def tolerance(x: float, y: float) -> float:
 
 def room(state: WorldState, x: float, y: float, dx: float, dy: float, length: float, radius: float) -> float:
     """How much of `length` is left, if the way ends one radius short of an obstacle."""
-    if state.terrain is None:
+    if state.terrain is None and not state.solids:
         return length
     margin = max(radius, _SKIN)
     free = space.clear_way(state, x, y, x + dx * (length + margin), y + dy * (length + margin)) - margin
+    if state.solids:
+        free = min(free, solids.met_from(state, x, y).first_hit(x, y, dx, dy, length + margin)[0] - margin)
     if free >= length - tolerance(x, y):
         return length
     return free if free > tolerance(x, y) else 0.0
 
 
+def _walls_to_slide_on(state: WorldState, x: float, y: float) -> Barriers | None:
+    walls = None if state.terrain is None else state.terrain.walls
+    if not state.solids:
+        return walls
+    edges = solids.met_from(state, x, y)
+    return edges if walls is None else joined([walls, edges])
+
+
 def step(state: WorldState, x: float, y: float, far_x: float, far_y: float, radius: float) -> tuple[float, float]:
     """Where one step of a plan's approach ends: short of a wall, or further along the wall that it has reached."""
-    if state.terrain is None or state.terrain.walls is None:
+    if _walls_to_slide_on(state, x, y) is None:
         return far_x, far_y
     dx, dy = geometry.heading(x, y, far_x, far_y)
     length = geometry.distance(x, y, far_x, far_y)
@@ -51,7 +61,7 @@ def slide(
     state: WorldState, x: float, y: float, dx: float, dy: float, length: float, radius: float
 ) -> tuple[float, float, float]:
     """For a walker whose way along (dx, dy) is blocked: the heading of its slide, and how far that goes, or 0."""
-    walls = None if state.terrain is None else state.terrain.walls
+    walls = _walls_to_slide_on(state, x, y)
     if walls is None:
         return dx, dy, 0.0
     margin = max(radius, _SKIN)

@@ -7,7 +7,7 @@ from buffkit.clock import INF
 from buffkit.errors import HandlerError
 from buffkit.formula.values import finite, mismatch
 from buffkit.rules import nearby, paths
-from buffkit.state.live import displace, touch
+from buffkit.state.live import displace, note, touch
 from buffkit.state.paths import Course
 from buffkit.state.records import ActorState, AreaState, BuffState, ProjectileState
 from buffkit.state.ties import tied_to
@@ -161,8 +161,29 @@ def face(state: WorldState, actor: ActorState, degrees: float) -> None:
 def look_along(state: WorldState, actor: ActorState, dx: float, dy: float) -> None:
     actor.gaze_x = dx + 0.0
     actor.gaze_y = dy + 0.0
+    _follow_turn(state, actor)
+
+
+def gaze(actor: ActorState) -> tuple[float, float]:
+    """The unit vector along which it faces."""
+    longest = max(abs(actor.gaze_x), abs(actor.gaze_y))
+    if longest == 0.0:
+        return geometry.unit_vector(actor.facing)
+    return geometry.heading(0.0, 0.0, actor.gaze_x / longest, actor.gaze_y / longest)
+
+
+def _follow_turn(state: WorldState, actor: ActorState) -> None:
     if state.feed is not None and actor.id in state.present:
         state.feed.moved[actor.id] = actor
+    for area in tied_to(actor) if state.library.has_turning_areas else ():
+        if isinstance(area, AreaState) and area.anchor is actor and area.area.turns:
+            dx, dy = gaze(actor)
+            if dx != area.shape.dx or dy != area.shape.dy:
+                # Forks share a shape, so it is replaced.
+                area.shape = area.shape.grown(0.0)
+                area.shape.dx, area.shape.dy = dx, dy
+                note(state, area)
+                displace(state, actor)
 
 
 def look_at(state: WorldState, actor: ActorState, place: object) -> None:
@@ -176,7 +197,10 @@ def look_at(state: WorldState, actor: ActorState, place: object) -> None:
         far_x, far_y = locate(state, place)
         dx, dy = far_x - x, far_y - y
     if 1e-17 < dx * dx + dy * dy < 1e300 and place is not state.environment and actor is not state.environment:
-        look_along(state, actor, dx, dy)
+        actor.gaze_x = dx + 0.0
+        actor.gaze_y = dy + 0.0
+        if state.feed is not None or state.library.has_turning_areas:
+            _follow_turn(state, actor)
 
 
 def relation(state: WorldState, actor: ActorState, other: ActorState) -> str:

@@ -310,8 +310,8 @@ ABILITY = Record(
         Field(
             "cancels",
             TESTED_TAGS,
-            "It may be used during a cast that has one of these tags, which is interrupted as `replaced`, and during "
-            "the recovery from one. The word `recovery` matches any recovery.",
+            "It may be used during a cast that has one of these tags, which is interrupted as `replaced`. The word "
+            "`recovery` matches any recovery, and `recovery.attack` that from a cast with the tag `attack`.",
         ),
         Field(
             "queue",
@@ -336,6 +336,7 @@ ORBIT = Record(
     (
         Field("radius", NOT_NEGATIVE, "Its distance from its caster.", required=True),
         Field("period", POSITIVE, "The seconds that one turn takes.", required=True),
+        Field("grow", NOT_NEGATIVE, "How much the radius grows in a second, which makes a spiral."),
     ),
     "An anticlockwise circle around the caster, from the launch's `angle`. It ends as `lost` when the caster dies.",
 )
@@ -349,6 +350,7 @@ PROJECTILE = Record(
         Field("accelerate", NUMBER, "How much its speed changes in a second. It slows no further than to 0."),
         Field("max_speed", NOT_NEGATIVE, "Its greatest speed."),
         Field("orbit", ORBIT, "In place of `speed`: it circles its caster."),
+        Field("bounces", NOT_NEGATIVE, "How many times it bounces off walls before one stops it; may be `inf`."),
         Field("duration", POSITIVE, "Seconds after which it ends as `expired`."),
         Field("rehit", POSITIVE, "Seconds after which it may hit the same actor again. By default it never does."),
         Field("radius", NOT_NEGATIVE, "The radius of its circle.", 0),
@@ -384,6 +386,8 @@ LASTING_AREA = (
         "It moves with the actor or projectile that it was placed `at`, and ends as `lost` when that dies or ends.",
         False,
     ),
+    Field("turns", FLAG, "A cone or strip that follows an actor always points where that actor faces.", False),
+    Field("solid", FLAG, "Its edge stops every actor that walks or is carried, as a wall does.", False),
     Field("grow", NUMBER, "How much its radius, or a strip's length, grows in a second. Below 0 it shrinks."),
     Field("catches", FLAG, "It raises `caught` and `freed` for the projectiles of those whom it affects.", False),
     Field("aura", Ref("effects"), "An effect that each actor has while it is inside."),

@@ -77,6 +77,8 @@ LAYOUTS: Final[dict[type, tuple[tuple[str, str, str, object], ...]]] = {
         ("orbit", "orbit", "number", 0.0),
         ("phase", "phase", "number", 0.0),
         ("spin", "spin", "number", 0.0),
+        ("widening", "widening", "number", 0.0),
+        ("bounces", "bounces", "number", 0.0),
         ("flown", "flown", "number", 0.0),
         ("deadline", "deadline", "moment", None),
         ("rehit", "rehit", "number", INF),
@@ -511,6 +513,8 @@ class Copier:
         new.orbit = old.orbit
         new.phase = old.phase
         new.spin = old.spin
+        new.widening = old.widening
+        new.bounces = old.bounces
         new.flown = old.flown
         new.deadline = old.deadline
         new.rehit = old.rehit
@@ -890,6 +894,7 @@ def reset(record: object) -> None:
         record.touching = None
         record.upcoming = None
         record.turned = False
+        record.last_speed = 0.0
         record.leg = None
         record.crossing = None
         record.riders = NONE_YET
@@ -954,6 +959,7 @@ def reset(record: object) -> None:
         record.projectiles = {}
         record.areas = {}
         record.catchers = {}
+        record.solids = {}
         record.has_movement = False
         record.lens = 0
         record.grid = None

@@ -77,6 +77,15 @@ class Barriers:
         return nearest, hit
 
 
+def joined(parts: list[Barriers]) -> Barriers:
+    whole = Barriers([])
+    whole.halves = parts
+    for part in parts:
+        whole.left, whole.right = min(whole.left, part.left), max(whole.right, part.right)
+        whole.bottom, whole.top = min(whole.bottom, part.bottom), max(whole.top, part.top)
+    return whole
+
+
 def _across(wall: Wall) -> float:
     return wall.x + wall.far_x
 

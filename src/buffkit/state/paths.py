@@ -59,10 +59,11 @@ class Course:
 
 
 class Flight:
-    """What changes about a projectile as it flies. Its `speed` and this `phase` are as they were at its `origin`."""
+    """What changes about a projectile as it flies. Its `speed`, `phase` and `orbit` are as at its `origin`."""
 
     __slots__ = (
         "acceleration",
+        "bounces",
         "deadline",
         "flown",
         "is_orbiting",
@@ -72,6 +73,7 @@ class Flight:
         "rests",
         "spin",
         "top_speed",
+        "widening",
     )
 
     def __init__(self) -> None:
@@ -82,6 +84,10 @@ class Flight:
         self.orbit: Saved[float] = 0.0
         self.phase: Saved[float] = 0.0
         self.spin: Saved[float] = 0.0
+        # What `orbit` grows by in a second.
+        self.widening: Saved[float] = 0.0
+        # How many more times it may bounce off a wall.
+        self.bounces: Saved[float] = 0.0
         # What it flew before `origin`, which its `range` no longer includes.
         self.flown: Saved[float] = 0.0
         # When its `duration` is over.

@@ -536,6 +536,7 @@ class ProjectileState(SenderState):
         "dx",
         "dy",
         "flight",
+        "last_speed",
         "leg",
         "passed",
         "pierce",
@@ -572,6 +573,8 @@ class ProjectileState(SenderState):
         self.dx: Saved[float] = 1.0
         self.dy: Saved[float] = 0.0
         self.speed: Saved[float] = 0.0
+        # While its last events are being delivered: the speed that it had.
+        self.last_speed: Derived[float] = 0.0
         self.radius: Saved[float] = 0.0
         self.range: Saved[float] = INF
         self.pierce: Saved[float] = 1.0

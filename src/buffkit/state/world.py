@@ -13,6 +13,7 @@ from buffkit.definitions.library import Library
 from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError, StoppedError
 from buffkit.formula.nodes import Formula
+from buffkit.state.barriers import Barriers
 from buffkit.state.feed import Feed
 from buffkit.state.grid import Grid
 from buffkit.state.questions import Query
@@ -189,6 +190,7 @@ class WorldState:
         "set_rolls",
         "shifted",
         "spawned",
+        "solids",
         "spill",
         "stand_in",
         "subscriber_budget",
@@ -243,6 +245,7 @@ class WorldState:
         self.areas: Derived[dict[int, AreaState]] = {}
         # The areas that catch projectiles, oldest first.
         self.catchers: Derived[dict[int, AreaState]] = {}
+        self.solids: Derived[dict[int, tuple[AreaState, Barriers]]] = {}
         # Set once an actor or an area changes by itself as time passes. Until then no border needs to be foreseen.
         self.has_movement: Derived[bool] = False
         # See `rules.drifting`: the lens in use, a count of its changes, and when what it has shown changes, or -1.

@@ -76,13 +76,13 @@ def state_of(bridge: Hosting, done: str, extra: list[object] | None = None) -> J
 
 @without_collecting
 def checksum(bridge: Hosting) -> str:
-    return checksum_of(state_of(bridge, "summed up"))
+    return checksum_of(bridge, state_of(bridge, "summed up"))
 
 
 @without_collecting
-def checksum_of(state: Json) -> str:
-    """It leaves out where casts have turned the actors, so that recordings of the first release still match."""
-    state = without(state, *_GAZE, "player")
+def checksum_of(bridge: Hosting, state: Json) -> str:
+    """In the first release a cast turned nobody. So that its recordings match, a gaze counts only where it matters."""
+    state = without(state, "player", *(() if bridge.state.library.heeds_facing else _GAZE))
     return seal([state[section] for section in _STATE])
 
 

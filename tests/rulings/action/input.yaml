@@ -23,6 +23,7 @@ abilities:
   dodge: {cancels: [recovery]}
   parry: {cancels: [attack], cost: {mana: 60}}
   wave: {}
+  chain: {cancels: [recovery.attack]}
   sip: {queue: 5, lockout: {potions: {time: 1, clock: turn.end}}}
   aim: {hold: {}, do: {cue: loosed}}
   potion: {concurrent: true, cast_time: 1, blocked_by: stun, do: {cue: drunk}}
@@ -33,7 +34,7 @@ abilities:
 actors:
   hero:
     team: blue
-    abilities: {bow: 1, smash: 1, slash: 1, jab: 1, zap: 1, dodge: 1, parry: 1, wave: 1, sip: 1, aim: 1, potion: 1, sprint: 1, drain: 1, rush: 1, guard: 2}
+    abilities: {bow: 1, smash: 1, slash: 1, jab: 1, zap: 1, dodge: 1, parry: 1, wave: 1, chain: 1, sip: 1, aim: 1, potion: 1, sprint: 1, drain: 1, rush: 1, guard: 2}
 scenarios:
   a_hold_is_paid_for_at_its_release:
     actors: &pair {hero: {is: hero}, orc: {team: red, position: [3, 0]}, imp: {team: red, position: [0, 4]}}
@@ -164,8 +165,18 @@ scenarios:
       - {use: parry, from: hero, refused: cost}
       - wait: 0.2
       - expect: {orc.health: 990}
-      - {set: {hero.mana: 100}}
-      - {use: parry, from: hero}
+  a_tag_cancels_a_recovery_only_after_the_word_recovery:
+    actors: *pair
+    steps:
+      - {use: slash, from: hero, to: orc}
+      - {use: chain, from: hero, refused: busy}
+      - wait: 0.2
+      - {use: parry, from: hero, refused: busy}
+      - {use: chain, from: hero}
+      - {use: drain, from: hero, to: orc}
+      - wait: 0.5
+      - {release: drain, from: hero}
+      - {use: chain, from: hero, refused: busy}
   a_use_waits_for_no_longer_than_its_queue:
     actors: *pair
     steps:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Container
 from typing import Any, NamedTuple
 
 from buffkit.content.tooltips import DESCRIBED_SECTIONS
+from buffkit.definitions.inputs import RECOVERY_FROM
 from buffkit.editor.model.language import KINDS, MAPS, SENDERS, SEQUENCES, Language, entry_kind, kind_for
 from buffkit.formula.syntax import TOKEN, is_name
 from buffkit.schema import kinds
@@ -112,6 +113,8 @@ class Mentions:
             case kinds.Tag():
                 if (field, name) == ("cancels", "recovery"):
                     return value
+                if field == "cancels" and name.startswith(RECOVERY_FROM):
+                    return RECOVERY_FROM + str(self.scalar(kind, name.removeprefix(RECOVERY_FROM), field))
                 return self.named(GIVEN if kind.given else TESTED, name, _MATCHES.get(field, "")) or value
             case kinds.Anything() if field == "answers":
                 self.named(QUOTED, name, "")
