@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Literal
 
 from buffkit.bridge.wording import at, exact, table
@@ -83,6 +83,11 @@ class Explanation:
     """False if the parts do not give the value, because a formula failed or something is hidden from a replica."""
     regen: float = 0.0
     """What a pool gains in a second."""
+
+    def __setstate__(self, state: list[object]) -> None:
+        # A pickle of an earlier release lacks the last fields.
+        for index, field in enumerate(fields(self)):
+            object.__setattr__(self, field.name, state[index] if index < len(state) else field.default)
 
     @property
     def text(self) -> str:
