@@ -24,6 +24,8 @@ from buffkit.tags import fold, is_well_formed
 _PLAIN = (NUMBER, TEXT, TRUTH)
 _TIMER_NAMES = ("duration", "remaining", "ticks_left", "progress")
 _DRIFTING = ("time", "randomness", fields.TIMERS)
+# The fields of `this` that its handlers may name bare.
+_OWN_FIELDS = {"projectile": ("speed", "radius"), "area": ("radius",)}
 _WORDS = ("buffs", "casting")
 _EVENT_FIELDS = {"source": ACTOR, "sender": SENDER}
 
@@ -81,7 +83,7 @@ class Resolver(Compiler):
         if scope.sender is not None and name in scope.sender.var_slots:
             self.check_var(name)
             return VarRead(scope.sender.var_slots[name])
-        if name in ("speed", "radius") and scope.inside == "projectile" and self.events:
+        if self.events and name in _OWN_FIELDS.get(scope.inside, ()):
             return self.field_of(NAMES["this"].node, name)
         if name not in NAMES:
             raise FormulaError(self.unknown_name(name))

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from buffkit.bridge.wording import at, exact, table
 from buffkit.definitions.numbers import ROUNDINGS, rounded
 from buffkit.errors import Place
+from buffkit.handles.unpickling import restore_fields
 
 if TYPE_CHECKING:
     from buffkit.handles.actor import Actor
@@ -85,9 +86,7 @@ class Explanation:
     """What a pool gains in a second."""
 
     def __setstate__(self, state: list[object]) -> None:
-        # A pickle of an earlier release lacks the last fields.
-        for index, field in enumerate(fields(self)):
-            object.__setattr__(self, field.name, state[index] if index < len(state) else field.default)
+        restore_fields(self, state)
 
     @property
     def text(self) -> str:

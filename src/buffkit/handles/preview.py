@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from buffkit.bridge.wording import figure, lines
 from buffkit.errors import UsageError, brief
 from buffkit.handles.results import Refusal, UseReason, Verdict
+from buffkit.handles.unpickling import restore_fields
 from buffkit.state.records import ActorState
 
 if TYPE_CHECKING:
@@ -48,14 +49,17 @@ class Outcome:
     """The health that it would gain from healing."""
     kill_chance: float = 0.0
     """The chance that it would die, from 0 to 1."""
-    revive_chance: float = 0.0
-    """The chance that it would be revived, from 0 to 1."""
     pools: Mapping[str, Spread] = field(default_factory=dict)
     """Changes to its pools other than damage and healing, such as the ability's cost."""
     gains: Mapping[str, float] = field(default_factory=dict)
     """For each effect, the chance that the actor would gain it."""
     loses: Mapping[str, float] = field(default_factory=dict)
     """For each effect, the chance that the actor would lose it."""
+    revive_chance: float = 0.0
+    """The chance that it would be revived, from 0 to 1."""
+
+    def __setstate__(self, state: list[object]) -> None:
+        restore_fields(self, state)
 
     def __str__(self) -> str:
         library = self.actor._bridge.state.library

@@ -12,6 +12,7 @@ areas:
   block: {length: 2, width: 4, solid: true}
   fence: {length: 4, width: 0, solid: true}
   flame: {radius: 12, arc: 60, turns: true, aura: burning}
+  ripple: {radius: 1, grow: 2, period: 1, on: {period: {damage: radius, to: caster}}}
 projectiles:
   arrow: {speed: 10, on: {hit: {damage: 5}}}
   spark:
@@ -75,6 +76,12 @@ scenarios:
       - expect: {"has(orc, 'burning')": false}
       - {use: poke, from: hero, to: orc}
       - expect: {"has(orc, 'burning')": true}
+  an_area_reads_its_present_radius:
+    actors: *pair
+    steps:
+      - {area: ripple, from: hero, at: hero}
+      - wait: 1
+      - expect: {hero.health: 97}
   a_projectile_bounces_like_a_ray_of_light:
     walls: [[[-20, 4], [20, 4]]]
     actors: {hero: {team: blue}, orc: {team: red, position: [6, 0]}}
