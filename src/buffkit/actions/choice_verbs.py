@@ -14,7 +14,8 @@ from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import as_items, as_list, show
 from buffkit.rules import space
-from buffkit.rules.abilities import Terms, use_on_terms
+from buffkit.rules.abilities import use_on_terms
+from buffkit.rules.judging import Terms
 from buffkit.schema.common import BY_FORMULA, VALUE, WORD
 from buffkit.schema.kinds import Expr, Field, Local, Recipients, Ref
 from buffkit.schema.uses import TERMS

@@ -15,7 +15,7 @@ from buffkit.handles.actor import Actor
 from buffkit.handles.preview import Outcome, Preview, Spread
 from buffkit.handles.results import Refusal, UseResult, use_result
 from buffkit.portable_math import total
-from buffkit.rules.abilities import Terms
+from buffkit.rules.judging import Terms
 from buffkit.rules.senders import living_senders
 from buffkit.state.set_rolls import HIGHEST, LOWEST, spread_rolls
 

@@ -12,7 +12,7 @@ from buffkit.explain.hits import party
 from buffkit.explain.tooltips import message_of
 from buffkit.formula.nodes import Formula
 from buffkit.handles.results import CommitReason, Refusal, UseReason, Wording
-from buffkit.rules.abilities import Attempt
+from buffkit.rules.judging import Attempt
 from buffkit.state.countdowns import event_names, lock_of
 from buffkit.state.records import ActorState, BuffState, SenderState
 from buffkit.state.trace import Ledger

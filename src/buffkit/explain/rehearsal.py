@@ -11,7 +11,7 @@ from buffkit.bridge.tracer import Tracer
 from buffkit.clock import INF, SECOND, to_units
 from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError
-from buffkit.rules import abilities
+from buffkit.rules import abilities, judging
 from buffkit.state import trace
 from buffkit.state.records import ActorState, BuffState, CastState, ProjectileState
 from buffkit.state.set_rolls import SetRolls
@@ -35,7 +35,7 @@ class Rehearsal:
         aim: object,
         rolls: tuple[float, ...],
         calls: bool,
-        terms: abilities.Terms | None,
+        terms: judging.Terms | None,
     ) -> None:
         self.problems: dict[str, None] = {}
         self.left_out: dict[str, None] = {}
@@ -43,7 +43,7 @@ class Rehearsal:
         self.bridge, (caster, self.aim, *values) = bridge.rehearsal_copy(
             [actor, aim, *given.values()], None if calls else self.left_out
         )
-        self.terms = terms and abilities.Terms(terms.level, dict(zip(given, values, strict=True)), terms.is_owned, [])
+        self.terms = terms and judging.Terms(terms.level, dict(zip(given, values, strict=True)), terms.is_owned, [])
         self.caster = cast(ActorState, caster)
         self.state = self.bridge.state
         self.state.set_rolls = self.set_rolls = SetRolls(rolls)
@@ -53,7 +53,7 @@ class Rehearsal:
             self.state.terrain = terrain.detecting_hits()
         self.oldest_new = self.state.serial + 1
         self.tally: Tally = defaultdict(float)
-        self.attempt: abilities.Attempt | None = None
+        self.attempt: judging.Attempt | None = None
         # The links of the trace that the use led to, what it made, and those of them that have yet to land.
         self.ours: set[int] = set()
         self.made: set[object] = set()
@@ -74,7 +74,7 @@ class Rehearsal:
             units = state.schedule.heads[0].time - state.time
             self.bridge.advance(units, units / SECOND)
 
-    def use(self, state: WorldState, ability: AbilityDef) -> abilities.Attempt:
+    def use(self, state: WorldState, ability: AbilityDef) -> judging.Attempt:
         assert state.why is not None
         self.ours.add(state.why.id)
         return abilities.try_use(state, self.caster, ability, self.aim, self.terms)

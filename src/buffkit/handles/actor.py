@@ -28,6 +28,7 @@ from buffkit.rules import (
     busy,
     charges,
     drafts,
+    judging,
     movement,
     paths,
     plans,
@@ -38,7 +39,7 @@ from buffkit.rules import (
     stats,
     teams,
 )
-from buffkit.rules.abilities import Attempt, Terms
+from buffkit.rules.judging import Attempt, Terms
 from buffkit.state.live import touch
 from buffkit.state.records import ActorState
 from buffkit.state.world import WorldState
@@ -446,7 +447,7 @@ class Actor(Handle):
         """What a use would now take from each pool, with the modifiers that are in force."""
         definition = self._ability(ability)
         terms = self._terms(definition, level, vars, owned)
-        bill = self._bridge.ask(abilities.bill_for, self._record, definition, self._target(target), terms)
+        bill = self._bridge.ask(judging.bill_for, self._record, definition, self._target(target), terms)
         return bill or {}
 
     def cooldown(self, ability: str) -> float:

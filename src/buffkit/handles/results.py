@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 
 from buffkit.bridge.bridge import Bridge
 from buffkit.errors import Place, printable
-from buffkit.rules.abilities import Attempt
+from buffkit.rules.judging import Attempt
 from buffkit.schema.steps import FailedCheck
 
 if TYPE_CHECKING:

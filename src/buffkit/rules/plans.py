@@ -13,7 +13,7 @@ from buffkit.errors import HandlerError, Place
 from buffkit.formula.values import as_items, show
 from buffkit.geometry import EPSILON
 from buffkit.portable_math import total
-from buffkit.rules import abilities, busy, charges, pools, recasts, sliding, space, toggles
+from buffkit.rules import abilities, busy, charges, judging, pools, recasts, sliding, space, toggles
 from buffkit.rules.ability_modifiers import written_formula
 from buffkit.rules.host_calls import perform_apart
 from buffkit.state.records import ActorState, SenderState
@@ -78,7 +78,7 @@ class Mind:
         self.stride: Stride | None = None
         self.frame = frame_for(self.state, actor, [])
         # For asking the price of each ability, and the level of the one that was last found ready.
-        self.trials: dict[AbilityDef, abilities.Attempt] = {}
+        self.trials: dict[AbilityDef, judging.Attempt] = {}
         self.level = 1
         # The fight's count of `stirs` when it last found nothing to do.
         self.idle_at = -1
@@ -95,7 +95,7 @@ class Mind:
         self.idle_time = 0
         self.idle_turns = 0
         # The latest use that was not refused. While it `is_pondering`, uses are only judged.
-        self.chosen: abilities.Attempt | None = None
+        self.chosen: judging.Attempt | None = None
         self.is_pondering = False
 
     def act(self) -> bool:
@@ -107,7 +107,7 @@ class Mind:
         is_free = actor.cast is None and (actor.hands is None or not busy.is_busy(self.state, actor))
         return not actor.dead and (is_free or self.acts_while_busy) and self.choose()
 
-    def ponder(self) -> abilities.Attempt | None:
+    def ponder(self) -> judging.Attempt | None:
         """The use that `act` would make. This spends no roll."""
         bookmark = Bookmark(self.state, self.actor)
         self.is_pondering = True
@@ -157,11 +157,11 @@ class Mind:
         """A cost that fails is left to the use, which reports it."""
         trial = self.trials.get(ability)
         if trial is None:
-            trial = self.trials[ability] = abilities.Attempt(ability, self.actor, 1, self.actor)
+            trial = self.trials[ability] = judging.Attempt(ability, self.actor, 1, self.actor)
         cast = trial.made or trial.cast
         cast.level = self.level
         try:
-            if abilities.can_pay(self.state, trial, cast):
+            if judging.can_pay(self.state, trial, cast):
                 return True
         except HandlerError:
             return True
@@ -169,7 +169,7 @@ class Mind:
             self.save_up_for(trial)
         return False
 
-    def save_up_for(self, refused: abilities.Attempt) -> None:
+    def save_up_for(self, refused: judging.Attempt) -> None:
         assert refused.pool is not None
         wait = pools.time_to_afford(self.state, self.actor, self.actor.pools[refused.pool.slot], refused.needed)
         if 0.0 < wait < math.inf and (self.affords_at == 0 or self.state.time + wait < self.affords_at):
@@ -178,12 +178,12 @@ class Mind:
     def use(self, ability: AbilityDef, target: object) -> bool:
         """One host call. One in which a formula fails counts as made, and the scenario then stops."""
         if self.is_pondering:
-            judged = self.chosen = abilities.judge(self.state, self.actor, ability, target)
+            judged = self.chosen = judging.judge(self.state, self.actor, ability, target)
             # An actor stands for its position.
             judged.target = judged.target if target is None else target
             return not judged.refusal
         before = self.means(ability)
-        attempt: abilities.Attempt | None = perform_apart(self.state, abilities.try_use, (self.actor, ability, target))
+        attempt: judging.Attempt | None = perform_apart(self.state, abilities.try_use, (self.actor, ability, target))
         self.chosen = attempt
         if attempt is not None and attempt.refusal:
             if attempt.refusal == "cost":
@@ -338,7 +338,7 @@ def own_mind(state: WorldState, actor: ActorState, rest: int) -> Mind | None:
     return None if listed is None or not listed.plan else Mind(state, actor, listed.plan, [], rest)
 
 
-def intent(state: WorldState, actor: ActorState) -> abilities.Attempt | None:
+def intent(state: WorldState, actor: ActorState) -> judging.Attempt | None:
     mind = own_mind(state, actor, 0)
     return None if mind is None else mind.ponder()
 
@@ -348,9 +348,9 @@ def walk(state: WorldState, strides: list[Stride], seconds: float) -> None:
         stride.take(state, seconds)
 
 
-def open_uses(state: WorldState, actor: ActorState) -> list[abilities.Attempt]:
+def open_uses(state: WorldState, actor: ActorState) -> list[judging.Attempt]:
     """Every use at an actor that would not be refused. An ability at a point is tried at each enemy."""
-    found: list[abilities.Attempt] = []
+    found: list[judging.Attempt] = []
     for ability in charges.known(state, actor):
         targets = [actor] if ability.target == "self" else list(state.actors.values())
         for target in targets:

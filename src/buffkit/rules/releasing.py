@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from buffkit.definitions.senders import AbilityDef
-from buffkit.rules import abilities, busy, holding, space
+from buffkit.rules import abilities, busy, holding, judging, space
 from buffkit.rules.ending import FINISHED, end
 from buffkit.state.live import note
 from buffkit.state.records import ActorState, CastState, Press
@@ -13,7 +13,7 @@ from buffkit.state.world import WorldState
 
 def release(state: WorldState, actor: ActorState, ability: AbilityDef, target: object) -> None:
     """A use that has yet to reach its hold or channel keeps the release until then, or a quick tap would stick."""
-    aim = None if target is None else abilities.aim_at(state, ability, target)
+    aim = None if target is None else judging.aim_at(state, ability, target)
     queued = None if actor.hands is None else actor.hands.queued
     # A player lets go of the key that they pressed last.
     for cast in [queued, *busy.running(actor)[::-1]]:

@@ -20,8 +20,8 @@ from buffkit.explain import refusals
 from buffkit.explain.hits import result_of
 from buffkit.handles.results import CommitReason
 from buffkit.rules import ability_modifiers, membership, pools, timing
-from buffkit.rules.abilities import Attempt
 from buffkit.rules.damage import Hit
+from buffkit.rules.judging import Attempt
 from buffkit.rules.parts import Part
 from buffkit.scenario.log import LogEntry, plain
 from buffkit.state.questions import Query
