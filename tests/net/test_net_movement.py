@@ -23,7 +23,9 @@ abilities:
 projectiles:
   rocket: {speed: 1, accelerate: 2, max_speed: 4, range: 100}
   moon: {orbit: {radius: 2, period: 3}}
+  hammer: {orbit: {radius: 1, period: 3, grow: 2}}
 areas:
+  beam: {length: 5, width: 1, follows: true, turns: true}
   block: {length: 1, width: 4, solid: true}
   smoke: {radius: 1, grow: 0.5, follows: true}
 actors:
@@ -67,6 +69,20 @@ def test_a_walk_starts_and_stops_at_once_and_needs_no_correction(game):
     client[hero].walk(None)
     assert steps(client, hero, frames(1, world, client)) == pytest.approx([0] * 99)
     assert client[hero].position == hero.position == pytest.approx((5, 0))
+
+
+@pytest.mark.parametrize("sight", [None, 1000])
+def test_a_replica_follows_a_spiral_and_an_area_that_turns(game, sight):
+    world, server, hero = game
+    hammer = world.launch("hammer", hero, hero)
+    world.place_area("beam", hero, hero)
+    world.tick(0.3)
+    client = Client(server, controls=[hero], sight=sight).sync()
+    hero.facing = 45
+    client.sync()
+    world.tick(1), client.replica.tick(1)
+    assert client.replica.projectiles[0].position == pytest.approx(hammer.position)
+    assert client.replica.areas[0].heading == pytest.approx(world.areas[0].heading) != 0
 
 
 def test_a_predicted_walk_stops_at_a_solid_area(game):

@@ -23,6 +23,8 @@ _RADIAN: Final = math.pi / 180
 # One leg of an orbit is at most two turns.
 _DEGREES_IN_A_LEG: Final = 720.0
 _FEW_RESTS: Final = 64
+# Far more than any rounding error.
+_LEEWAY: Final = 1e-3
 # A projectile bounces from this far short of a wall, so that it is known to be on its own side of the next one too.
 _REBOUND: Final = 1e-7
 
@@ -190,12 +192,26 @@ def rest_left(state: WorldState, shot: ProjectileState, actor: ActorState) -> fl
     return float(max(0, flight.rests.get(str(actor.id), 0) - state.time))
 
 
+def _is_clear_of_orbit(state: WorldState, shot: ProjectileState, actor: ActorState, window: float) -> bool:
+    """Whether the actor stays outside the ring that it sweeps, or within that ring, which saves searching the curve."""
+    flight = shot.flight
+    if flight is None or window == INF:
+        return False
+    x, y = paths.of_actor(state, actor, 0.0)
+    centre_x, centre_y = paths.of_actor(state, shot.caster, 0.0)
+    vx, vy = paths.velocity(state, actor)
+    centre_vx, centre_vy = paths.velocity(state, shot.caster)
+    gap = geometry.distance(x, y, centre_x, centre_y)
+    slack = geometry.distance(vx, vy, centre_vx, centre_vy) * window / SECOND + shot.radius + actor.radius + _LEEWAY
+    return gap - slack > paths.widest_orbit(flight) or gap + slack < flight.orbit
+
+
 def delay_to_touch(state: WorldState, shot: ProjectileState, actor: ActorState) -> int:
     """Units until they touch, as far as the paths of both are known; -1 if they do not."""
     start = rest_left(state, shot, actor)
     window = min(paths.stretch(state, shot), paths.stretch(state, actor))
     reach = shot.radius + actor.radius
-    if start > window:
+    if start > window or (is_orbiting(shot) and _is_clear_of_orbit(state, shot, actor, window)):
         return NEVER
     if paths.is_curved(shot):
         meeting = Meeting(state, shot, Shape(reach), actor, 0.0)

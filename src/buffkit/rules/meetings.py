@@ -99,7 +99,7 @@ class Meeting:
                 middle = (start + end) / 2
                 found = self._search(start, middle)
                 return found if found != NEVER else self._search(middle, end)
-            if self.state.terrain is None:
+            if self.state.terrain is None or not isinstance(self.centre, AreaState):
                 return NEVER
         return self._scan(start, end)
 
