@@ -15,6 +15,7 @@ from buffkit.balance.variants import Variant
 from buffkit.definitions.library import Bounds
 from buffkit.errors import UsageError
 from buffkit.schema.figures import FIGURES, Figure, is_share, ratio_parts
+from buffkit.world.internals import library_of
 
 # The margin wanted of each figure, as a share of the figure. Under WIN_RATES is the margin wanted of every win rate.
 Precision = dict[Figure, float]
@@ -88,7 +89,7 @@ class Estimates:
         job = self.job
         cast = [name for actor in job.scenario.actors for name in (actor.name, actor.team)]
         rank = {name: index for index, name in enumerate(dict.fromkeys(cast))}
-        standing = standing_figures(job.variants[variant].content._library.scenarios[job.name])
+        standing = standing_figures(library_of(job.variants[variant].content).scenarios[job.name])
         found = {
             *standing,
             *self.totals.figures[variant],
@@ -108,7 +109,7 @@ class Estimates:
     def is_rate(self, figure: Figure, variant: int = 0) -> bool:
         """Whether it is 0 or 1 in every run."""
         if figure[0] == "figures":
-            own = self.job.variants[variant].content._library.scenarios[self.job.name].figures.get(figure[1])
+            own = library_of(self.job.variants[variant].content).scenarios[self.job.name].figures.get(figure[1])
             return own is not None and own.is_yes_or_no
         return figure[0].endswith("_rate") or (figure[0] == "deaths" and self.sums(figure, variant).is_yes_or_no())
 

@@ -13,7 +13,7 @@ from buffkit.content.figures import figure_names
 from buffkit.definitions.library import ScenarioDef
 from buffkit.errors import UnknownNameError
 from buffkit.schema.figures import Figure, find_figure, why_no_figure
-from buffkit.world.internals import extensions_of
+from buffkit.world.internals import extensions_of, library_of
 
 BATCH = 25
 Batch = tuple[Totals, list[Row]]
@@ -48,7 +48,7 @@ class Job:
 
     @property
     def scenario(self) -> ScenarioDef:
-        return self.variants[0].content._library.scenarios[self.name]
+        return library_of(self.variants[0].content).scenarios[self.name]
 
     @property
     def asked(self) -> Figure | None:
@@ -66,7 +66,7 @@ class Job:
         return list(dict.fromkeys(filter(None, [length_of(scenario), self.asked or damage])))
 
     def find(self, path: str) -> Figure:
-        names = figure_names(self.variants[0].content._library, self.scenario)
+        names = figure_names(library_of(self.variants[0].content), self.scenario)
         figure = find_figure(path, names)
         if figure is None:
             raise UnknownNameError(why_no_figure(path, names))

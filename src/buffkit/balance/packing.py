@@ -19,6 +19,7 @@ from buffkit.content.extensions import Extensions
 from buffkit.content.source import Document
 from buffkit.errors import UsageError
 from buffkit.world.content import Content, make_content
+from buffkit.world.internals import documents_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,7 @@ class _Hosted:
     """Packed in place of a content, and unpacked as one."""
 
     def __init__(self, content: Content, host: HostModule) -> None:
-        self.arguments = (content._documents, host)
+        self.arguments = (documents_of(content), host)
 
     def __reduce__(self) -> tuple[object, ...]:
         return _link_with, self.arguments

@@ -25,7 +25,7 @@ with needing("report", "a report"):
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class ReportSection:
     """The parts of each row stand side by side."""
 
     title: str
@@ -33,12 +33,12 @@ class Section:
     lead: str = ""
 
 
-def _section(title: str, *rows: list[Any], lead: str = "") -> Section:
+def _section(title: str, *rows: list[Any], lead: str = "") -> ReportSection:
     kept = [[part for part in row if isinstance(part, Chart) or (part is not None and part.rows)] for row in rows]
-    return Section(title, [row for row in kept if row], lead)
+    return ReportSection(title, [row for row in kept if row], lead)
 
 
-def _what_if(tables: Tables, charts: Charts) -> Section:
+def _what_if(tables: Tables, charts: Charts) -> ReportSection:
     rows: list[list[Any]] = []
     for field, variants in tables.sweeps().items():
         rows += [[tables.sweep(field)], charts.sweep(variants)]
@@ -46,7 +46,7 @@ def _what_if(tables: Tables, charts: Charts) -> Section:
     return _section("What if", *rows)
 
 
-def _one_fight(result: Estimates, tables: Tables, charts: Charts) -> Section:
+def _one_fight(result: Estimates, tables: Tables, charts: Charts) -> ReportSection:
     focus = result.focus()
     if not result.notable(focus):
         return _section("One fight")
@@ -105,7 +105,7 @@ def render(result: Estimates) -> str:
 
 
 def page(
-    title: str, lines: list[str], warnings: list[str], cards: list[dict[str, Any]], sections: list[Section]
+    title: str, lines: list[str], warnings: list[str], cards: list[dict[str, Any]], sections: list[ReportSection]
 ) -> str:
     plots: list[Any] = []
 

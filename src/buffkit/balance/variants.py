@@ -17,6 +17,7 @@ from buffkit.scenario.log import LogEntry
 from buffkit.scenario.runner import ScenarioRun
 from buffkit.state.records import ActorState
 from buffkit.world.content import Content
+from buffkit.world.internals import library_of
 from buffkit.world.python_plans import PlanFunction
 
 
@@ -106,7 +107,7 @@ def weighings(content: Content, scenario: str, weights: Iterable[str]) -> tuple[
     wishes = [(wish, *_subject(content, scenario, wish.partition("=")[0].strip())) for wish in weights]
     named = {(whom, stat) for _, whom, _, stat in wishes}
     for wish, whom, actors, only in wishes:
-        for stat in [only] if only else [stat for stat in content._library.stats if (whom, stat) not in named]:
+        for stat in [only] if only else [stat for stat in library_of(content).stats if (whom, stat) not in named]:
             _, has_step, step = wish.partition("=")
             amount = _step(wish, step) if has_step else _usual_step(_base(content, scenario, actors[0].name, stat))
             if amount is None and only:
@@ -141,7 +142,7 @@ def _base(content: Content, scenario: str, whose: str, stat: str) -> float:
     start.play()
     actors = sorted(start.actors(), key=lambda actor: actor.name != whose)
     try:
-        bases = [base_value(start.state, actor, content._library.stats[stat].slot) for actor in actors]
+        bases = [base_value(start.state, actor, library_of(content).stats[stat].slot) for actor in actors]
     except HandlerError:
         # Any step will do, as the runs will report the error.
         return 1.0
@@ -150,7 +151,7 @@ def _base(content: Content, scenario: str, whose: str, stat: str) -> float:
 
 def _subject(content: Content, scenario: str, path: str) -> tuple[str, list[ActorDef], str]:
     """The actor or team, its actors, and the stat, which is empty for all of them."""
-    library = content._library
+    library = library_of(content)
     cast = library.scenarios[scenario].actors
     groups = {actor.team: [other for other in cast if other.team == actor.team] for actor in cast if actor.team}
     groups |= {actor.name: [actor] for actor in cast}

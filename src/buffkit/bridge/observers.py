@@ -52,12 +52,12 @@ class _Watch:
 
 
 class Observers:
-    __slots__ = ("_bridge", "_of_buffs", "_of_numbers", "_record")
+    __slots__ = ("_bridge", "_of_numbers", "_record", "of_buffs")
 
     def __init__(self, bridge: Bridge, record: ActorState) -> None:
         self._bridge = bridge
         self._record = record
-        self._of_buffs: Callbacks[list[int]] = Callbacks()
+        self.of_buffs: Callbacks[list[int]] = Callbacks()
         self._of_numbers: Callbacks[None] = Callbacks()
 
     def add_for_number(
@@ -69,12 +69,12 @@ class Observers:
 
     def add_for_buffs(self, callback: Callable[[list[int]], object]) -> Callable[[], None]:
         self._record.observed = True
-        return self._of_buffs.add(callback)
+        return self.of_buffs.add(callback)
 
     def settled(self) -> None:
         record = self._record
         if record.buffs_changed:
             record.buffs_changed = False
-            self._of_buffs.tell(self._bridge.state, lambda: [buff.effect.id for buff in record.buffs])
+            self.of_buffs.tell(self._bridge.state, lambda: [buff.effect.id for buff in record.buffs])
         self._of_numbers.tell(self._bridge.state, lambda: None)
-        record.observed = bool(self._of_buffs or self._of_numbers)
+        record.observed = bool(self.of_buffs or self._of_numbers)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from buffkit.definitions.base import HEAR_ALL, Handler, HandlerTable
 from buffkit.events import EventType
-from buffkit.state.records import ActorState, BuffState, Hearers, Listener
+from buffkit.state.records import ActorState, BuffListener, BuffState, Hearers
 from buffkit.state.trace import Trace
 from buffkit.state.work import Event
 from buffkit.state.world import UNUSED_CHANNEL, Channel, Subscription, WorldState
@@ -24,7 +24,7 @@ def hearers_of(actor: ActorState, event: int) -> Hearers | None:
     return hearers
 
 
-def listeners_of(actor: ActorState, event: int) -> list[Listener]:
+def listeners_of(actor: ActorState, event: int) -> list[BuffListener]:
     hearers = hearers_of(actor, event)
     return [] if hearers is None else hearers.crowd or [hearers]
 
@@ -69,18 +69,18 @@ def forget_listeners(state: WorldState) -> None:
         _review(state, type)
 
 
-def running_order(listener: Listener) -> tuple[float, int, int]:
+def running_order(listener: BuffListener) -> tuple[float, int, int]:
     return listener.handler.order, listener.buff.id, listener.handler.rank
 
 
-def _comes_before(listener: Listener, buff: BuffState, handler: Handler) -> bool:
+def _comes_before(listener: BuffListener, buff: BuffState, handler: Handler) -> bool:
     """By `running_order`."""
     if listener.handler.order != handler.order:
         return listener.handler.order < handler.order
     return listener.handler.rank < handler.rank if listener.buff is buff else listener.buff.id < buff.id
 
 
-def _position(listeners: list[Listener], buff: BuffState, handler: Handler) -> int:
+def _position(listeners: list[BuffListener], buff: BuffState, handler: Handler) -> int:
     low = 0
     high = len(listeners)
     while low < high:
@@ -98,7 +98,7 @@ def enlist(state: WorldState, buff: BuffState, table: HandlerTable) -> None:
         for type in handler.events:
             if handler.hear == HEAR_ALL:
                 everywhere = _channel(state, type).listeners
-                everywhere.insert(_position(everywhere, buff, handler), Listener(buff, handler))
+                everywhere.insert(_position(everywhere, buff, handler), BuffListener(buff, handler))
                 _review(state, type)
                 continue
             hearers = hearers_of(owner, type.index)
@@ -106,8 +106,8 @@ def enlist(state: WorldState, buff: BuffState, table: HandlerTable) -> None:
                 owner.hearers = Hearers(buff, handler, type.index, owner.hearers)
                 owner.hearing |= type.bit
                 continue
-            crowd = hearers.crowd = hearers.crowd or [Listener(hearers.buff, hearers.handler)]
-            crowd.insert(_position(crowd, buff, handler), Listener(buff, handler))
+            crowd = hearers.crowd = hearers.crowd or [BuffListener(hearers.buff, hearers.handler)]
+            crowd.insert(_position(crowd, buff, handler), BuffListener(buff, handler))
 
 
 def discharge(state: WorldState, buff: BuffState, table: HandlerTable) -> None:

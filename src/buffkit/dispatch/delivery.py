@@ -13,7 +13,7 @@ from buffkit.dispatch.modifying import apply_modifiers
 from buffkit.dispatch.running import run_callback, run_handler
 from buffkit.events import EventType
 from buffkit.state import binding
-from buffkit.state.records import ActorState, BuffState, Listener, SenderState
+from buffkit.state.records import ActorState, BuffListener, BuffState, SenderState
 from buffkit.state.trace import EVENT
 from buffkit.state.work import NO_FIELDS, Event
 from buffkit.state.world import Channel, WorldState
@@ -105,7 +105,7 @@ def deliver(state: WorldState, event: Event) -> None:
         _deliver_to_others(state, event, channel)
 
 
-def _tell_each(state: WorldState, event: Event, listeners: list[Listener]) -> None:
+def _tell_each(state: WorldState, event: Event, listeners: list[BuffListener]) -> None:
     for listener in listeners:
         _tell(state, event, listener.buff, listener.handler)
         if event.cancelled:
@@ -136,7 +136,7 @@ def _deliver_to_others(state: WorldState, event: Event, channel: Channel) -> Non
         state.why = outer
 
 
-def _gathered(state: WorldState, event: Event, hearing_all: list[Listener]) -> list[Listener]:
+def _gathered(state: WorldState, event: Event, hearing_all: list[BuffListener]) -> list[BuffListener]:
     """The listeners of an event that may be heard by the buffs of more than one actor."""
     actors = [state.environment, *state.actors.values()] if event.about is None else [event.about]
     if event.type is events.KILLED:

@@ -64,7 +64,7 @@ class Announcer:
         notices = self._notices(news["changed"], restacked)
         self.scene(stirred)
         for actor, ids in notices:
-            observers_of(actor)._of_buffs.tell(state, ids.copy)
+            observers_of(actor).of_buffs.tell(state, ids.copy)
         for record in stirred:
             if isinstance(record, ActorState) and record.observed:
                 bridge.settled(record)

@@ -30,6 +30,7 @@ from buffkit.state.trace import Change, Ledger, Why
 from buffkit.state.work import Application, Event, RaisedCue, Roll
 from buffkit.state.world import WorldState, frame_of
 from buffkit.world.facade import World
+from buffkit.world.internals import bridge_of
 
 
 def _parties(source: object, target: object, sender: object) -> dict[str, Any]:
@@ -56,7 +57,7 @@ _ROLLS_KEPT = 32
 
 class Narrator:
     def __init__(self, world: World, on_entry: Callable[[LogEntry], object]) -> None:
-        self.bridge = world._bridge
+        self.bridge = bridge_of(world)
         self.on_entry = on_entry
         # The rolls of the latest action, until its hit is told.
         self.rolls: list[tuple[Why, Roll]] = []

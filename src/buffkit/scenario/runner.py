@@ -30,7 +30,7 @@ from buffkit.state.records import ActorState, SenderState
 from buffkit.state.world import UNSET, Frame, WorldState
 from buffkit.world.content import Content
 from buffkit.world.facade import World
-from buffkit.world.internals import bridge_of, extensions_of
+from buffkit.world.internals import bridge_of, extensions_of, library_of, state_of
 from buffkit.world.python_plans import PlanFunction, function_for, wishes
 from buffkit.world.space import Space, Walls
 
@@ -52,7 +52,7 @@ class ScenarioRun:
         seed: int | None = None,
         plans: Mapping[str, PlanFunction] | None = None,
     ) -> None:
-        self.scenario: ScenarioDef = content._library.scenarios[name]
+        self.scenario: ScenarioDef = library_of(content).scenarios[name]
         self.failures: list[Problem] = []
         self.place = self.scenario.place
         self.locals: list[object] = [UNSET] * self.scenario.locals
@@ -74,7 +74,7 @@ class ScenarioRun:
 
     def enter(self, world: World) -> None:
         self.world = world
-        self.state = world._bridge.state
+        self.state = state_of(world)
         self.observe()
         world.on_cue(lambda cue: self.cues.append(cue.name))
 
@@ -102,7 +102,7 @@ class ScenarioRun:
     def play(self) -> list[Problem]:
         for slot, definition in enumerate(self.scenario.actors):
             self.place = definition.place
-            self.world._bridge.run(self.spawn, slot, definition)
+            bridge_of(self.world).run(self.spawn, slot, definition)
             if self.failures:
                 return self.failures
         for step in self.scenario.steps:
@@ -134,11 +134,11 @@ class ScenarioRun:
     def take_step(self, step: Step) -> None:
         frame = self.frame()
         if step.action is not None:
-            self.world._bridge.run(run_actions, step.action, frame, None)
+            bridge_of(self.world).run(run_actions, step.action, frame, None)
         elif step.verb in ("wait", "fight", "rounds"):
             getattr(self, step.verb)(step.values, frame)
         else:
-            self.world._bridge.run(lambda state: getattr(self, step.verb)(step.values, frame))
+            bridge_of(self.world).run(lambda state: getattr(self, step.verb)(step.values, frame))
 
     def wait(self, values: Values, frame: Frame) -> None:
         units = _span(values["wait"].number(frame), "a wait")
@@ -195,7 +195,7 @@ class ScenarioRun:
                 break
 
     def pass_time(self, units: int) -> None:
-        pass_time(self.world._bridge, self.state, units, units / SECOND)
+        pass_time(bridge_of(self.world), self.state, units, units / SECOND)
 
     def use(self, values: Values, frame: Frame) -> None:
         actor = as_actor(values["from"].value(frame))

@@ -16,7 +16,7 @@ from buffkit.snapshots.comparing import first_difference
 from buffkit.snapshots.stored import Json
 from buffkit.world import persistence
 from buffkit.world.content import Content
-from buffkit.world.facade import World
+from buffkit.world.internals import bridge_of, fork_with_extras, restore_with_extras
 
 _MOST_PIECES = 7
 
@@ -34,7 +34,7 @@ class _Watched(ScenarioRun):
     def take_step(self, step: Step) -> None:
         self.change_world()
         super().take_step(step)
-        self.history.append((step, persistence.state_of(self.world._bridge, "saved"), self.entries))
+        self.history.append((step, persistence.state_of(bridge_of(self.world), "saved"), self.entries))
         self.entries = []
 
     def change_world(self) -> None:
@@ -47,9 +47,9 @@ class _Restored(_Watched):
     def change_world(self) -> None:
         content = self.world.content
         data = json.loads(
-            json.dumps(persistence.save(self.world._bridge, content, self.locals), allow_nan=False, sort_keys=True)
+            json.dumps(persistence.save(bridge_of(self.world), content, self.locals), allow_nan=False, sort_keys=True)
         )
-        world, self.locals = World._restored(content, data, None, False, self.take_error, self.space)
+        world, self.locals = restore_with_extras(content, data, self.take_error, self.space)
         self.enter(world)
 
 
@@ -57,7 +57,7 @@ class _Forked(_Watched):
     how = "forked between its steps"
 
     def change_world(self) -> None:
-        world, self.locals = self.world._forked(None, self.take_error, self.locals)
+        world, self.locals = fork_with_extras(self.world, self.locals, self.take_error)
         self.enter(world)
 
 
@@ -70,8 +70,8 @@ class _Uneven(_Watched):
         start = self.state.time
         # Scripts are told of one whole frame: `on_tick` is the one thing that is meant to depend on frame length.
         for cut in cuts if units else ():
-            self.world._bridge.run(advance, start + cut)
-        self.world._bridge.advance(start + units - self.state.time, units / SECOND)
+            bridge_of(self.world).run(advance, start + cut)
+        bridge_of(self.world).advance(start + units - self.state.time, units / SECOND)
 
 
 def find_desyncs(content: Content, name: str) -> list[Problem]:

@@ -167,7 +167,7 @@ class Press:
         self.reach: Saved[float] = INF
 
 
-class Listener:
+class BuffListener:
     __slots__ = ("buff", "handler")
 
     def __init__(self, buff: BuffState, handler: Handler) -> None:
@@ -175,7 +175,7 @@ class Listener:
         self.handler = handler
 
 
-class Hearers(Listener):
+class Hearers(BuffListener):
     """An actor's listeners for one type of event: this one alone, or else the whole `crowd`.
 
     An actor's are chained by `next`. Next to a dict of lists, that is a third of the objects to reach, fork and free.
@@ -188,7 +188,7 @@ class Hearers(Listener):
         self.handler = handler
         self.event = event
         self.next = next
-        self.crowd: list[Listener] | None = None
+        self.crowd: list[BuffListener] | None = None
 
 
 class BuffIndex:

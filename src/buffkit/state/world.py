@@ -21,9 +21,9 @@ from buffkit.state.records import (
     NONE_YET,
     ActorState,
     AreaState,
+    BuffListener,
     BuffState,
     CastState,
-    Listener,
     PoolState,
     ProjectileState,
     SenderState,
@@ -61,7 +61,7 @@ class Channel:
     __slots__ = ("counted", "listeners", "open", "subscriptions")
 
     def __init__(self) -> None:
-        self.listeners: list[Listener] = []
+        self.listeners: list[BuffListener] = []
         self.subscriptions: list[Subscription] = []
         self.counted = False
         self.open = False

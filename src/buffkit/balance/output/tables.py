@@ -12,6 +12,7 @@ from buffkit.balance.measuring import has_fight, is_in_turns, length_of
 from buffkit.balance.output.cells import Table, amount, bounds_in_words, name_of, plain, share
 from buffkit.balance.variants import Variant, spelt, why_no_step
 from buffkit.schema.figures import Figure
+from buffkit.world.internals import library_of
 
 _FAILURES_SHOWN = 20
 _WASTES = {"overkill": "overkill", "overheal": "overhealing", "shields": "unused shields"}
@@ -21,7 +22,7 @@ class Tables:
     def __init__(self, result: Estimates) -> None:
         self.result = result
         self.job = result.job
-        self.library = self.job.variants[0].content._library
+        self.library = library_of(self.job.variants[0].content)
         self.length = length_of(self.job.scenario)
         self.unit = "rounds" if is_in_turns(self.job.scenario) else "seconds"
         self.teams = [figure[1] for figure in result.figures("win_rate")]

@@ -99,12 +99,14 @@ class Matchups:
 
     def write_report(self, path: FilePath) -> None:
         """One HTML file with the heat map, which needs no network."""
-        from buffkit.balance.report import Section, page
+        from buffkit.balance.report import ReportSection, page
 
         note = "Blue: the row wins more often than it loses. Orange: it loses more often."
         sections = [
-            Section("Match-ups", [[table] for table in self._grids(len(self._ranked) <= _FEW) if table.rows], note),
-            Section("Standings", [[table] for table in (self._standings(), self._failures()) if table.rows]),
+            ReportSection(
+                "Match-ups", [[table] for table in self._grids(len(self._ranked) <= _FEW) if table.rows], note
+            ),
+            ReportSection("Standings", [[table] for table in (self._standings(), self._failures()) if table.rows]),
         ]
         lines = [*self._findings(), f"{self._heading()}."]
         write_atomically(path, page(f"Match-ups in {self._scores.scenario}", lines, self._warnings(), [], sections))
