@@ -317,3 +317,28 @@ def test_a_recording_holds_the_answers(duel, tmp_path):
 def test_a_scenarios_answer_must_be_an_option(write, command):
     scenario = "scenarios: {a: {answers: [maybe], actors: {me: {}}, steps: [{ask: sure, to: me}]}}"
     assert "answers 'maybe' to 'sure', whose options are [true, false]" in command("test", write(scenario)).text
+
+
+def test_a_call_that_is_broken_off_gives_what_it_has_made(duel):
+    world, _, wizard = duel("areas: {trap: {radius: 1, on: {created: {ask: arm}}}}")
+    greetings = []
+    for _ in range(2):
+        greetings.append(wizard.buffs.add("greeting"))
+        assert world.question.sender == greetings[-1] == world.answer("sad")
+    assert world.buffs.query(wizard, "greeting") == greetings
+    trap = world.place_area("trap", wizard, wizard)
+    assert [trap] == [world.answer(True)] == list(world.areas)
+
+
+def test_a_preview_of_a_waiting_world_starts_after_the_default_answer(duel):
+    looted = []
+    more = "  greed: {on: {ability.cast: {call: loot}, ability.finished: {call: loot}}}"
+    world, orc, wizard = duel(more, calls={"loot": lambda context: looted.append(context.world)})
+    wizard.buffs.add("greed")
+    wizard.use("summon")
+    before, calls, (imp, _) = world.checksum(), len(looted), world.question.options
+    assert orc.preview("axe", imp)[imp].damage.mean == 20
+    assert orc.preview("axe", wizard)[wizard].pools["slots"].mean == -1
+    assert (world.checksum(), len(looted)) == (before, calls)
+    world.answer(imp)
+    assert looted == [world, world]

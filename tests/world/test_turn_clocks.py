@@ -107,6 +107,17 @@ def test_rounds_in_which_no_seconds_pass_warn_of_what_counts_them(write):
         assert buffkit.load(write(mended)).warnings == []
 
 
+def test_rounds_in_which_no_seconds_pass_warn_of_a_cost_that_only_regen_brings_back(write):
+    text = """
+    clock: turn.end
+    pools: {mana: {max: 5, regen: 1}, breath: {max: 5, regen: 1}}
+    abilities: {bolt: {cost: {mana: 1}}}
+    scenarios: {duel: {actors: {a: {abilities: [bolt]}}, steps: [{rounds: 3}]}}
+    """
+    (warning,) = buffkit.load(write(text)).warnings
+    assert "by pools.mana.regen; do that in a handler" in warning.message
+
+
 def test_a_scroll_is_judged_priced_shown_and_used_on_its_own_terms(arena, tmp_path):
     world, orc = arena(CONTENT)
     hero = world.spawn(name="hero")
@@ -116,6 +127,7 @@ def test_a_scroll_is_judged_priced_shown_and_used_on_its_own_terms(arena, tmp_pa
     assert hero.preview("bolt", orc, **scroll)[orc].damage.mean == 15
     assert hero.preview("bolt", orc, vars={"harm": 2}, **scroll)[orc].damage.mean == 2
     assert world.tooltip("abilities", "bolt", hero, vars={"harm": 2}, **scroll).text == "Deals 2."
+    assert hero.tooltip("bolt", orc, **scroll).text == "Deals 15."
     with buffkit.record(world, tmp_path / "game.jsonl"):
         assert hero.use("bolt", orc, **scroll) and hero.use("bolt", orc, vars={"harm": 2}, owned=False)
     assert (orc["health"], hero["mana"], hero.cooldown("bolt")) == (83, 6, 0)

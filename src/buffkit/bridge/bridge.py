@@ -237,6 +237,9 @@ class Bridge:
     def tooltip(self, sender: SenderState, texts: Any) -> Any:
         raise NotImplementedError
 
+    def ability_tooltip(self, ability: str, *arguments: Any) -> Any:
+        raise NotImplementedError
+
     def advance(self, units: int, seconds: float) -> None:
         """Let time pass, as one host call. Scripts are told of a frame of `seconds`."""
         raise NotImplementedError

@@ -8,6 +8,7 @@ from types import FrameType
 
 from buffkit.bridge.bridge import Bridge, Handle
 from buffkit.bridge.calls import HostCall
+from buffkit.bridge.repeated_causes import RepeatedCauses
 from buffkit.bridge.wording import name_of
 from buffkit.definitions.base import NOWHERE
 from buffkit.dispatch.audience import set_trace
@@ -28,6 +29,8 @@ class Tracer:
         self.step: Callable[[], Place] | None = None
         # A replay's calls come from a file, and from no line of the host's.
         self.is_replayed = False
+        # Only in a world that can wait for an answer. It is then the first watcher.
+        self.repeats: RepeatedCauses | None = None
 
     @classmethod
     def of(cls, bridge: Bridge) -> Tracer:
@@ -43,7 +46,7 @@ class Tracer:
 
         def stop() -> None:
             self.trace.watchers = [other for other in self.trace.watchers if other is not watcher]
-            if not self.trace.watchers:
+            if len(self.trace.watchers) == (0 if self.repeats is None else 1):
                 self.bridge.tracer = None
                 self.bridge.follow_calls()
                 set_trace(self.bridge.state, None)
@@ -72,6 +75,11 @@ class Tracer:
         # An interrupt may have left some behind.
         del self.outer[state.depth - 1 :]
         self.outer.append(state.why)
+        if self.bridge.journal is not None and len(self.outer) == 1:
+            if self.repeats is None:
+                self.repeats = RepeatedCauses(self.bridge)
+                self.trace.watchers = [self.repeats.see, *self.trace.watchers]
+            self.repeats.call_begins()
         if self.step is not None and len(self.outer) == 1:
             state.why = self.begin_step()
         else:

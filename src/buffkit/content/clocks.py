@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from buffkit.clock import INF
 from buffkit.content.linking import Linking, Scope
 from buffkit.content.source import Document, Written
 from buffkit.definitions.actors import ActorDef
 from buffkit.definitions.base import Definition, Values
 from buffkit.definitions.library import ScenarioDef
-from buffkit.definitions.senders import EffectDef
+from buffkit.definitions.senders import AbilityDef, AreaDef, EffectDef
 from buffkit.errors import Place
 from buffkit.events import ROUND_END
 from buffkit.formula.nodes import Formula
@@ -67,8 +69,13 @@ def note_counting(linking: Linking, scope: Scope, record: str, values: Values) -
 
 
 def note_length(linking: Linking, sender: Definition, seconds: object) -> None:
-    if isinstance(seconds, Formula) and not (seconds.fixed and seconds.amount in (0, INF)):
-        linking.in_seconds.setdefault(sender, []).append(seconds.place)
+    linking.in_seconds.setdefault(sender, []).extend(_places_unless_idle([seconds]))
+
+
+def _places_unless_idle(numbers: Iterable[object]) -> list[Place]:
+    return [
+        each.place for each in numbers if isinstance(each, Formula) and not (each.fixed and each.amount in (0, INF))
+    ]
 
 
 def warn_of_seconds_that_never_pass(linking: Linking) -> None:
@@ -78,19 +85,29 @@ def warn_of_seconds_that_never_pass(linking: Linking) -> None:
     for scenario in linking.library.scenarios.values():
         steps = [step.values for step in scenario.steps if step.verb == "rounds"]
         still = [step for step in steps if step["seconds"].fixed and step["seconds"].amount == 0]
-        places = _seconds_used(linking, scenario) if still else []
-        if not places:
-            continue
-        named = ", ".join(place.path for place in places[:_NAMED_IN_A_WARNING])
-        more = f" and {len(places) - _NAMED_IN_A_WARNING} more" if len(places) > _NAMED_IN_A_WARNING else ""
+        used = _definitions_used(linking, scenario) if still else []
+        places = [place for each in used for place in linking.in_seconds.get(each, ())]
         advice = "write 'clock: turn.end' there or at the top of the content, or give this step 'seconds'"
-        for step in still:
+        if not places:
+            places = _places_unless_idle(number for each in used for number in _always_in_seconds(each))
+            advice = "do that in a handler of 'turn.end', or give this step 'seconds'"
+        paths = list(dict.fromkeys(place.path for place in places))
+        named = ", ".join(paths[:_NAMED_IN_A_WARNING])
+        more = f" and {len(paths) - _NAMED_IN_A_WARNING} more" if len(paths) > _NAMED_IN_A_WARNING else ""
+        for step in still if paths else ():
             linking.warn(
                 step.place, f"no seconds pass in these rounds, but seconds are counted by {named}{more}; {advice}"
             )
 
 
-def _seconds_used(linking: Linking, scenario: ScenarioDef) -> list[Place]:
+def _always_in_seconds(definition: Definition) -> list[Formula | None]:
+    """What no clock can count. Every actor has every pool, so only a pool that pays for something is in use."""
+    if isinstance(definition, AbilityDef):
+        return [cost.pool.regen for cost in definition.costs]
+    return [definition.reoffer] if isinstance(definition, AreaDef) else []
+
+
+def _definitions_used(linking: Linking, scenario: ScenarioDef) -> list[Definition]:
     found: list[Definition] = [*scenario.actors, *(effect for effect, _ in linking.library.rules.entries)]
     found += linking.named_by.get(scenario, ())
     seen = set(found)
@@ -101,4 +118,4 @@ def _seconds_used(linking: Linking, scenario: ScenarioDef) -> list[Place]:
             named += [sender for sender, _ in definition.abilities.entries + definition.effects.entries]
         found += [each for each in dict.fromkeys(named) if each not in seen]
         seen.update(named)
-    return list(dict.fromkeys(place for each in found for place in linking.in_seconds.get(each, ())))
+    return found

@@ -125,6 +125,7 @@ class Scope:
 
     `vars` is how many of the sender's vars have a value by now, and `recipient` its type, where there is one.
     In a scope that `is_open`, that of a macro which nothing runs, any name and any field will do.
+    A formula `in_clock` has an `owner` in any kind of sender, as one default clock serves them all.
     """
 
     inside: str
@@ -136,6 +137,7 @@ class Scope:
     recipient: str = ""
     later: bool = False
     is_open: bool = False
+    in_clock: bool = False
 
     def for_handler(self, events: list[EventType]) -> Scope:
         return Scope(self.inside, self.sender, self.vars, events, {}, Slots(), self.recipient, self.later)

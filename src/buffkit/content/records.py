@@ -107,7 +107,7 @@ class RecordLinker:
     def clock(self, written: Written | None) -> Values | None:
         if written is None or clocks.is_seconds(self.linking, written):
             return None
-        values = RecordLinker(self.linking, self.scope, CLOCK, written).link()
+        values = RecordLinker(self.linking, replace(self.scope, in_clock=True), CLOCK, written).link()
         self.linking.counted.update(values["event"] or ())
         return values
 
@@ -175,7 +175,8 @@ class RecordLinker:
                 return [handler for handler in handlers if handler is not None]
             case kinds.Many():
                 items = [self.value(kind.item, item) for item in written.items() if not item.broken]
-                return [item for item in items if item is not None]
+                # Only where anything will do is `None` a value, and not the mark of a refused item.
+                return [item for item in items if item is not None or isinstance(kind.item, kinds.Anything)]
             case kinds.MapOf():
                 return self.map(kind, written)
             case kinds.Leveled():

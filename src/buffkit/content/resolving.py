@@ -118,6 +118,8 @@ class Resolver(Compiler):
         inside = self.scope.inside
         if inside == "constant":
             return "this must be a constant"
+        if name == "owner" and self.scope.in_clock:
+            return ""
         is_for_plans = "plan" in NAMES[name].inside and self.scope.sender is self.library.planner
         if inside not in NAMES[name].inside and not is_for_plans:
             return "it exists only in: " + ", ".join(NAMES[name].inside)

@@ -68,7 +68,8 @@ def _in_world(bridge: Bridge, refusal: Refusal) -> Refusal:
     """With the real buff for the fork's."""
     if refusal.buff is None:
         return refusal
-    real = next(sender for sender in living_senders(bridge.state) if sender.id == refusal.buff.id)
+    # In a waiting world it may be yet to come.
+    real = next((sender for sender in living_senders(bridge.state) if sender.id == refusal.buff.id), None)
     return replace(refusal, buff=bridge.wrap(real))
 
 

@@ -13,13 +13,14 @@ from buffkit.bridge.moves import move_quietly
 from buffkit.bridge.observers import Observers
 from buffkit.bridge.validation import TagLike
 from buffkit.clock import SECOND
+from buffkit.content.translations import Translation
 from buffkit.definitions.senders import AbilityDef
 from buffkit.errors import HandlerError, UnknownNameError, UsageError, unknown
 from buffkit.handles.buff_component import BuffComponent
 from buffkit.handles.buff_manager import given_vars
 from buffkit.handles.explanation import Explanation
 from buffkit.handles.preview import Preview
-from buffkit.handles.results import UseResult, use_result
+from buffkit.handles.results import Tooltip, UseResult, use_result
 from buffkit.handles.senders import Area, Cast, Point, Projectile, as_point, own_copy
 from buffkit.handles.uses import use_ability
 from buffkit.rules import (
@@ -422,6 +423,21 @@ class Actor(Handle):
         definition = self._ability(ability)
         terms = self._terms(definition, level, vars, owned)
         return self._bridge.preview(self, definition, self._target(target), seconds, samples, calls, terms)
+
+    def tooltip(
+        self,
+        ability: str,
+        target: Actor | None = None,
+        *,
+        level: int | None = None,
+        vars: Mapping[str, Any] | None = None,
+        owned: bool = True,
+        texts: Translation | None = None,
+    ) -> Tooltip:
+        """The ability's title and description, with the numbers that `use` would give it now."""
+        name = self._ability(ability).name
+        tooltip: Tooltip = self._bridge.ability_tooltip(name, self, level, target, 1, texts, vars, owned)
+        return tooltip
 
     def cast(
         self, ability: str, target: Place | None = None, *, level: int = 1, vars: Mapping[str, Any] | None = None

@@ -113,6 +113,8 @@ class BuffManager:
                     raise
         application = self._application(owner, effect, caster, level, stacks, duration, vars, own)
         buff = self._bridge.run(apply, application)
+        if buff is None and self._bridge.journal is not None:
+            buff = self._bridge.journal.made_so_far(application.effect)
         return None if buff is None else Buff(self._bridge, buff)
 
     def try_commit(

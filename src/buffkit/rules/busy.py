@@ -97,9 +97,12 @@ def put_down(state: WorldState, cast: CastState, has_finished: bool) -> None:
     formula = cast.ability.input.recovery
     if has_finished and formula is not None and not caster.dead:
         hands = hands_of(caster)
-        hands.finished = cast
-        hands.recovers = deadline(state.time, max(0.0, number_or(formula, frame_of(state, cast), 0.0)))
-        touch(state, caster)
+        recovers = deadline(state.time, max(0.0, number_or(formula, frame_of(state, cast), 0.0)))
+        # An ability that this one used may have left a longer recovery.
+        if recovers >= hands.recovers:
+            hands.finished = cast
+            hands.recovers = recovers
+            touch(state, caster)
 
 
 def end_recovery(state: WorldState, actor: ActorState) -> None:

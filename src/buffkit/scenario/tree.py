@@ -44,17 +44,17 @@ def tree_lines(entries: Iterable[LogEntry]) -> Iterator[tuple[str, LogEntry | No
 
 def _grow(entries: Iterable[LogEntry]) -> _Branch:
     top = _Branch(None)
-    known: dict[Why, _Branch] = {}
+    known: dict[int, _Branch] = {}
     for entry in entries:
         branch = _Branch(entry._why, entry)
         if entry._why is not None:
-            known[entry._why] = branch
+            known[entry._why.id] = branch
         parent = top
         for why in ancestry(entry._parent):
-            if why in known:
-                parent = known[why]
+            if why.id in known:
+                parent = known[why.id]
                 break
-            outer = known[why] = _Branch(why)
+            outer = known[why.id] = _Branch(why)
             outer.children.append(branch)
             branch = outer
         parent.children.append(branch)

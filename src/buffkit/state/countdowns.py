@@ -53,8 +53,15 @@ def make(
 ) -> Countdown:
     countdown = of_events(purpose, [event.name for event in clock.events], count, holder)
     countdown.caster = caster if clock.of_caster and caster is not holder and not caster.departed else None
-    judge_skip(countdown, clock, frame)
+    judge_skip(countdown, clock, frame if frame.actor is holder else _with_owner(frame, holder))
     return countdown
+
+
+def _with_owner(frame: Frame, owner: ActorState) -> Frame:
+    """In a clock, `owner` is the actor that `of: owner` means, such as the summon."""
+    other = Frame(frame.state, frame.sender, owner, frame.event)
+    other.locals = frame.locals
+    return other
 
 
 def start(state: WorldState, countdown: Countdown) -> None:

@@ -484,6 +484,8 @@ class World(Describer):
         placed = bridge.noting(
             calls.PLACE_AREA, None, definition.name, centre, source, toward=heading, level=rank, vars=given
         ).run(areas.place, definition, source, rank, centre, heading, given, None)
+        if placed is None and bridge.journal is not None:
+            placed = bridge.journal.made_so_far(definition)
         return None if placed is None else Area(bridge, placed)
 
     def subscribe(self, event: GameplayTag[Args] | str, callback: Callable[[Any, Args], object]) -> Callable[[], None]:
@@ -542,10 +544,17 @@ class World(Describer):
         return self._forked(chosen, on_error, [], validation.flag(players, "players"))[0]
 
     def _forked(
-        self, seed: int | None, on_error: OnError, extra: list[object], players: bool = True
+        self,
+        seed: int | None,
+        on_error: OnError,
+        extra: list[object],
+        players: bool = True,
+        left_out: dict[str, None] | None = None,
     ) -> tuple[Self, list[object]]:
         world = type(self).__new__(type(self))
         world._wire(self._content, on_error)
+        if left_out is not None:
+            world._bridge.left_out = left_out
         return world, storing.fork(self._bridge, world._bridge, seed, extra, players)
 
     def reload(self, content: Content, *, renames: Renames | None = None, drop: bool = False) -> None:

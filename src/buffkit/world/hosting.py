@@ -158,10 +158,12 @@ class Hosting(Bridge):
     def tooltip(self, sender: records.SenderState, texts: Any) -> Any:
         return tooltips.of_sender(self, sender, texts)
 
+    def ability_tooltip(self, ability: str, *arguments: Any) -> Any:
+        return tooltips.of_definition(self, "abilities", ability, *arguments)
+
     def rehearsal_copy(self, extra: list[object], left_out: dict[str, None] | None) -> tuple[Bridge, list[object]]:
-        if self.journal is not None:
-            self.journal.refuse_if_waiting()
-        world, copies = self.world._forked(None, lambda error: None, extra, players=False)
+        # The copy of a waiting world first finishes its call. What that leaves out is no part of the preview.
+        world, copies = self.world._forked(None, lambda error: None, extra, False, None if left_out is None else {})
         world._bridge.left_out = left_out
         return world._bridge, copies
 
@@ -270,7 +272,7 @@ class Hosting(Bridge):
     def call(
         self, function: Callable[..., object], frame: Frame, source: records.ActorState, values: dict[str, object]
     ) -> None:
-        if self.left_out is not None:
+        if self.left_out is not None and not self.is_silent:
             self.left_out[getattr(function, "__name__", "function")] = None
         elif self.journal is None:
             self._call(function, frame, source, values)

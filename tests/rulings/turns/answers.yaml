@@ -15,6 +15,7 @@ abilities:
       - {ask: whom, options: enemies(caster), as: victim}
       - {ask: how, options: "['fire', 'ice']", as: element}
       - {damage: "5 if element == 'ice' else 1", to: victim}
+  spare: {do: [{ask: whom, options: "enemies(caster) + [none]", as: victim}, {damage: 1, to: victim}]}
 scenarios:
   the_answers_come_first_and_then_the_default:
     answers: [false]
@@ -39,3 +40,12 @@ scenarios:
       - {use: discard, from: hero}
       - {use: judge, from: hero}
       - expect: {orc.health: 100, rat.health: 95}
+  none_and_null_are_answers:
+    answers: [null, none]
+    actors: {hero: {abilities: [spare]}, orc: {}}
+    steps:
+      - {use: spare, from: hero}
+      - {use: spare, from: hero}
+      - expect: {orc.health: 100}
+      - {use: spare, from: hero}
+      - expect: {orc.health: 99}

@@ -18,6 +18,8 @@ abilities:
   slow: {target: enemy, cast_time: 2, do: {damage: 7}}
   wind_up: {target: enemy, do: {use: slow, owned: false}}
   scroll: {target: enemy, vars: {spell: "'bolt'"}, do: {use: {name: spell}, owned: false, with: {harm: 1}}}
+  smash: {recovery: 2}
+  lunge: {recovery: 1, do: {use: smash, owned: false}}
 scenarios:
   a_scroll_is_checked_and_paid_but_spends_no_charge:
     actors: {hero: {}, orc: {}}
@@ -66,3 +68,11 @@ scenarios:
     steps:
       - {use: scroll, from: hero, to: orc}
       - expect: {orc.health: 99, hero.mana: 6}
+  the_longer_of_two_recoveries_counts:
+    actors: {hero: {abilities: [lunge]}}
+    steps:
+      - {use: lunge, from: hero}
+      - {wait: 1.5}
+      - {use: lunge, from: hero, refused: busy}
+      - {wait: 0.5}
+      - {use: lunge, from: hero}

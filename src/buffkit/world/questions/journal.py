@@ -21,9 +21,10 @@ from buffkit.dispatch import audience
 from buffkit.dispatch.running import host_failure, run_callback
 from buffkit.errors import HandlerError, SaveError, StoppedError, Suspension, UsageError
 from buffkit.rules import membership
+from buffkit.rules.senders import living_senders
 from buffkit.snapshots.stored import Json, Stored, write_whole
 from buffkit.state.questions import Query, by_name
-from buffkit.state.records import ActorState, SenderState
+from buffkit.state.records import ActorState, SenderState, age
 from buffkit.state.work import Event
 from buffkit.world.hosting import Hosting
 from buffkit.world.questions import checkpoints
@@ -60,6 +61,8 @@ class Journal:
         self.is_noted = False
         self.is_repeat = False
         self.is_resuming = False
+        # The newest id from before the latest call.
+        self.serial = 0
         # Set from the checkpoint up to the question, while the calls are made again.
         self.catch_up: Callable[[], None] | None = None
         # Told of each answer as it is used.
@@ -181,6 +184,7 @@ class Journal:
         if self.bridge.depth > 1:
             return
         self.refuse_if_waiting()
+        self.serial = self.bridge.state.serial
         self.calls_begun += self.is_noted
         self.may_wait = self.is_noted and self.calls_begun == len(self.calls)
         self.is_stale |= not self.is_noted and not self.is_silent
@@ -194,6 +198,14 @@ class Journal:
         if state.question is not None and state.feed is not None:
             state.feed.actors.update({actor.id: actor for actor in state.unsettled})
             state.feed.end_settling()
+
+    def made_so_far(self, definition: object) -> SenderState | None:
+        """The first sender of that definition that the call made before a question broke it off."""
+        state = self.bridge.state
+        if state.question is None or state.depth:
+            return None
+        made = [each for each in living_senders(state) if each.id > self.serial and each.definition is definition]
+        return min(made, key=age, default=None)
 
     def spoil(self) -> None:
         """An interrupt has cut a call off, at a point that could not be found again."""

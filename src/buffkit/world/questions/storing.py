@@ -53,9 +53,11 @@ def fork(old: Hosting, new: Hosting, seed: int | None, extra: list[object], play
         journal.attach()
     if players:
         _follow_players(new)
-    else:
-        answering.dismiss_players(new)
-    return copies
+        return copies
+    # Handles follow what an answer makes again.
+    handles = [new.wrap(each) for each in copies]
+    answering.dismiss_players(new)
+    return copies if journal is None else [new.unwrap(handle, "a value") for handle in handles]
 
 
 def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: bool) -> None:
