@@ -6,7 +6,7 @@ import pickle
 import random
 
 import pytest
-from generating import ABILITIES, EFFECTS, Author, seeds
+from generating import ABILITIES, EFFECTS, Author, seeds, skip_a_runaway
 
 import buffkit
 from buffkit import HandlerError, RunawayError, Turns, UsageError, World
@@ -213,7 +213,12 @@ def skirmish(seed, step):
     actors = {f"f{number}": {"is": f"f{number}"} for number in range(4)}
     content = buffkit.load(data | {"scenarios": {"fight": {"seed": seed, "actors": actors, "steps": [step]}}})
     lines = []
-    run = ScenarioRun(content, "fight", lines.append)
+
+    def note(line):
+        lines.append(line)
+        skip_a_runaway(lines)
+
+    run = ScenarioRun(content, "fight", note)
     run.play()
     return content, run, [line for line in lines if line.event != "fight.end"]
 

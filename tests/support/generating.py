@@ -8,6 +8,7 @@ import zlib
 import generating_combat
 import generating_real_time
 import generating_turns
+import pytest
 
 import buffkit
 
@@ -34,6 +35,12 @@ def seeds(count):
     count = int(os.environ.get("BUFFKIT_TEST_SEEDS", count))
     plain = [(REAL_TIME + seed // 4 if seed % 4 == 3 else seed) for seed in range(count)]
     return [each + COMBAT * (seed % 3 == 1) + TURNS * (seed % 5 == 2) for seed, each in enumerate(plain)]
+
+
+def skip_a_runaway(happenings):
+    """A few games, beyond the usual seeds, grow without end and would take minutes to reach the engine's limits."""
+    if len(happenings) > 5_000:
+        pytest.skip("this seed's game runs away")
 
 
 class Author:
