@@ -249,3 +249,27 @@ def test_a_client_of_the_first_release_is_sent_positions(game):
     link.outgoing()
     world.tick(1)
     assert link.outgoing() == []
+
+
+@pytest.mark.parametrize("lose", [lambda link: link.close(), lambda link: setattr(link, "controls", [])])
+def test_a_walk_stops_when_its_client_can_no_longer_stop_it(game, lose):
+    world, server, hero = game
+    client = Client(server, controls=[hero]).sync()
+    client[hero].walk((1, 0))
+    client.sync()
+    world.tick(1)
+    lose(client.link)
+    world.tick(1)
+    assert (hero.position, hero.velocity) == ((5, 0), (0, 0))
+
+
+@pytest.mark.parametrize("heir", ["host", "client"])
+def test_a_walk_that_another_has_taken_over_outlasts_its_first_client(game, heir):
+    world, server, hero = game
+    first, second = (Client(server, controls=[hero]).sync() for _ in range(2))
+    first[hero].walk((1, 0))
+    first.sync().link.close()
+    (hero if heir == "host" else second[hero]).walk((0, 1))
+    second.sync()
+    world.tick(1)
+    assert hero.position == (0, 5)

@@ -123,7 +123,10 @@ class Inputs:
         elif command["type"] == "release":
             actor.release(command["ability"], self._target(command))
         elif command["type"] == "walk":
-            actor.walk(command["direction"])
+            try:
+                actor.walk(command["direction"])
+            finally:
+                self.publisher.walkers.note(actor.id, self.outbox)
         else:
             actor.interrupt()
 

@@ -14,6 +14,7 @@ from buffkit.net.holding import Holds
 from buffkit.net.outbox import Outbox
 from buffkit.net.scope import Scope
 from buffkit.net.views import LimitedView, View, empty_tables
+from buffkit.net.walkers import Walkers
 from buffkit.net.wire import LinkError, encode
 from buffkit.state.feed import Feed
 from buffkit.state.questions import Query
@@ -39,6 +40,7 @@ class Publisher:
         # Those that have something to send that the feed does not show.
         self.owing: dict[Outbox, None] = {}
         self.holds = Holds(self.bridge)
+        self.walkers = Walkers(world, self.holds)
         self.feed = self.bridge.state.feed = self.bridge.state.feed or Feed()
         self.feed.take()
         self.feed.drain = self
@@ -82,6 +84,7 @@ class Publisher:
             return
         self._leave_view(outbox)
         del self.outboxes[outbox]
+        self.walkers.abandon(outbox.scope.controls, outbox)
         self.owing.pop(outbox, None)
         if not self.outboxes:
             self.feed.drain = None
@@ -117,6 +120,7 @@ class Publisher:
             self._leave_view(outbox)
         elif isinstance(outbox.view, LimitedView) and self.audiences is not None:
             self.audiences.set_scope(outbox.view, scope)
+        self.walkers.abandon(outbox.scope.controls - scope.controls, outbox)
         outbox.scope = scope
         self.owe(outbox)
 
