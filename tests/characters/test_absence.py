@@ -145,6 +145,27 @@ def test_ticks_too_many_ever_to_pay_are_skipped():
     assert world.adopt(actor.save(), elapsed=12 * MONTH)["gold"] == 12_000 * MONTH
 
 
+def test_ticks_are_skipped_when_a_modifier_of_an_unread_stat_follows_them():
+    world, actor = game(GOLD | {"period": 0.001, "modify": {"pace": {"add": "floor(owner.gold / 1000)"}}})
+    assert world.adopt(actor.save(), elapsed=MONTH)["pace"] == 2 + MONTH
+
+
+@pytest.mark.parametrize(
+    ("stat", "do", "name", "expected"),
+    [
+        ("pace", {"if": "owner.pace == 3", "add": {"owner.xp": 1}}, "xp", 100),
+        ("max_health", {"heal": 1000}, "health", 101),
+    ],
+)
+def test_a_brief_change_in_a_stat_that_is_read_is_not_skipped(stat, do, name, expected):
+    blip = GOLD | {"modify": {stat: {"add": "1 if mod(owner.gold, 9000) >= 8900 else 0"}}}
+    world, actor = game(blip, ticking(do))
+    assert world.adopt(actor.save(), elapsed=8999)[name] == expected
+    adopted = World(world.content).adopt(actor.save(), elapsed=12_000)
+    world.tick(12_000)
+    assert (adopted["xp"], adopted["health"]) == (actor["xp"], actor["health"])
+
+
 def test_the_hosts_code_is_called_once_for_each_time_that_it_is_due():
     calls = []
 

@@ -1,11 +1,13 @@
 """Whether formulas can tell that some numbers are moving at a steady pace, and if so, by which comparisons.
 
 A sum of such numbers moves steadily too. So if a comparison of two sums comes out the same at two moments, it did so
-at every moment between them. Any other use of a moving number is taken to be unforeseeable.
+at every moment between them. Any other use of a moving number is taken to be unforeseeable, except in
+the modifier of a stat that nothing reads.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -29,6 +31,7 @@ _CLOCKS = ("time", TIMERS)
 # These give more for a higher roll.
 _DICE = ("roll", "random")
 _OF_A_HIT = ("amount", "raw", "excess", "absorbed")
+_MODIFIER = re.compile(r"effects\.[^.]+\.modify\.([^.]+)\.\w+")
 
 
 class UnsteadyError(Exception):
@@ -65,6 +68,8 @@ class Steadiness:
         self.moving |= {name for name, function in self.functions.items() if function.unstable in _CLOCKS}
         # A live formula may read it, so it is not marked as those are.
         self.moving.add("progress")
+        # Stats whose modifiers read a moving number. They may move in any way, so no formula may read them.
+        self.unforeseen: set[str] = set()
         if "stacks" in moving:
             self.moving.add("stacks_of")
 
@@ -72,12 +77,16 @@ class Steadiness:
         self, present: Collection[SenderDef], made: Collection[SenderDef], raised: set[EventType]
     ) -> list[Gauge]:
         """For a stretch in which senders of these definitions are present or made, and these events are raised."""
-        found = [gauge for reading in self.linking.library.readings for gauge in self._judge(None, reading)]
+        readings: list[tuple[SenderDef | None, Reading]] = [(None, each) for each in self.linking.library.readings]
         for definition in {*present, *made}:
             for reading in definition.readings:
                 is_kept_up = reading.is_live or reading.formula.place.path.endswith(".period")
                 if raised.intersection(reading.events) if reading.events else is_kept_up or definition in made:
-                    found += self._judge(definition, reading)
+                    readings.append((definition, reading))
+        found = [gauge for definition, reading in readings for gauge in self._judge(definition, reading)]
+        trees = [self.linking.parse(text) for _, reading in readings for text in _texts(reading.formula.written)]
+        if any(part.text in self.unforeseen for tree in trees for part in _walk(tree)):
+            raise UnsteadyError
         if any(gauge.definition is not None and gauge.definition not in present for gauge in found):
             raise UnsteadyError
         return found
@@ -89,9 +98,16 @@ class Steadiness:
             self._check_calls(tree, path)
             # A counter, as in `set: {n: n + 1}`.
             written = path.rpartition(".")[2] if ".set." in path else ""
-            if not (written in self.moving and self._is_sum(tree)):
+            if written in self.moving and self._is_sum(tree):
+                continue
+            try:
                 for left, right in self._comparisons(tree):
                     yield Gauge(definition, self._compiled(definition, left), self._compiled(definition, right))
+            except UnsteadyError:
+                modifier = _MODIFIER.fullmatch(path)
+                if modifier is None:
+                    raise
+                self.unforeseen.add(modifier[1])
 
     def _check_calls(self, tree: Syntax, path: str) -> None:
         is_amount = path.endswith((".heal", ".damage")) or ".add." in path
