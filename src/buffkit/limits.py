@@ -48,6 +48,8 @@ SETTLING_LOOP_TURNS: Final = 2_000_000
 SETTLING_SWITCHES: Final = 1_000
 # Living buffs, projectiles or areas of one definition, summons of one kind, or waiting runs of one `after`.
 POPULATION: Final = 250_000
+# Dead summons that stay in the world, in content that uses `corpses` or targets the dead.
+SUMMONED_CORPSES: Final = 100
 # Generations of summoners that have left the world and can still be reached through `summoner`.
 DEPARTED_SUMMONERS: Final = 8
 

@@ -13,6 +13,7 @@ def link_control(linking: Linking, sections: Sections) -> None:
     library = linking.library
     effects = library.effects.values()
     library.has_untargetable = any(effect.untargetable for effect in effects)
+    library.keeps_corpses |= any(ability.takes_the_dead for ability in library.abilities.values())
     suppressed = frozenset(tag for effect in effects for tag in effect.suppress)
     for area in library.areas.values():
         if area.aura is not None and area.aura.merge is not None:

@@ -277,6 +277,8 @@ class Resolver(Compiler):
         nodes = [self.argument(function, index, arguments) for index in range(len(arguments))]
         if function.hosted is not None:
             self.reads.update(("passing", "drifting", "unrepeatable"))
+        elif name == "corpses":
+            self.library.keeps_corpses = True
         if function.reads in _WORDS:
             self.reads.add(function.reads)
         if function.is_pure:

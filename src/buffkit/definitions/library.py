@@ -134,6 +134,8 @@ class Library:
         self.has_pulses = False
         self.follows_progress = False
         self.has_untargetable = False
+        # Whether it selects or targets the dead, and so has a use for dead summons.
+        self.keeps_corpses = False
         self.has_turning_areas = False
         # Whether the way that an actor faces can change what the content does.
         self.heeds_facing = False

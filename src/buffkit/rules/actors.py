@@ -141,9 +141,7 @@ def _apply_innate(state: WorldState, actor: ActorState, innate: Innate) -> None:
 
 
 def run_out(state: WorldState, actor: ActorState) -> None:
-    """A summon's time is up."""
-    if not actor.dead:
-        pools.die(state, actor, Blow(state.environment, None, NO_TAGS))
+    pools.fade(state, actor)
     actor.lifetime = None
 
 
@@ -164,10 +162,24 @@ def bury(state: WorldState, batch: list[Death]) -> None:
         actor = death.actor
         if actor.dead and not actor.gone:
             _clear_up(state, actor, "death")
-            if actor.dead and actor.summoner is not None and not actor.buffs:
-                # Nobody is there to despawn a dead summon, so it would be kept for ever.
+            if _is_bare_corpse(actor) and not (state.library.keeps_corpses and death.leaves_corpse):
                 _strike_off(state, actor)
     state.why = outer
+    if state.library.keeps_corpses and any(_is_bare_corpse(death.actor) for death in batch):
+        _thin_corpses(state, {death.actor for death in batch})
+
+
+def _is_bare_corpse(actor: ActorState) -> bool:
+    """A dead summon with no buffs. Nobody is there to despawn it, so it would be kept for ever."""
+    return actor.dead and actor.summoner is not None and not actor.buffs
+
+
+def _thin_corpses(state: WorldState, fresh: set[ActorState]) -> None:
+    """Those that have just died go last, and otherwise the earliest spawned go first."""
+    bare = [actor for actor in state.actors.values() if actor.departed and _is_bare_corpse(actor)]
+    bare = [actor for actor in bare if actor not in fresh] + [actor for actor in bare if actor in fresh]
+    for actor in bare[: -limits.SUMMONED_CORPSES]:
+        _strike_off(state, actor)
 
 
 def despawn(state: WorldState, actor: ActorState) -> None:

@@ -6,7 +6,7 @@ from buffkit.dispatch.running import run_actions
 from buffkit.rules import pools
 from buffkit.rules.ending import end
 from buffkit.state import countdowns
-from buffkit.state.records import ActorState, Blow, BuffState
+from buffkit.state.records import ActorState, BuffState
 from buffkit.state.trace import TIMER
 from buffkit.state.work import Countdown, Delay
 from buffkit.state.world import Frame, WorldState
@@ -30,8 +30,8 @@ def finish(state: WorldState, countdown: Countdown) -> None:
         state.why = outer
     elif countdown.purpose == countdowns.LINGER and countdown.sender is not None:
         end(state, countdown.sender, "link")
-    elif countdown.purpose == countdowns.LIFETIME and countdown.holder is not None and not countdown.holder.dead:
-        pools.die(state, countdown.holder, Blow(state.environment))
+    elif countdown.purpose == countdowns.LIFETIME and countdown.holder is not None:
+        pools.fade(state, countdown.holder)
 
 
 def hand_over(state: WorldState, actor: ActorState) -> None:

@@ -207,6 +207,19 @@ def die(state: WorldState, actor: ActorState, blow: Blow) -> None:
     state.deaths.append(Death(actor, blow, state.why))
 
 
+def fade(state: WorldState, actor: ActorState) -> None:
+    """A summon's time is up: it dies, or if it lies dead, is cleared away."""
+    was_dead = actor.dead
+    if was_dead and not state.library.keeps_corpses:
+        return
+    death = Death(actor, Blow(state.environment), state.why)
+    death.is_announced = was_dead
+    death.leaves_corpse = False
+    if not was_dead:
+        mark_dead(state, actor)
+    state.deaths.append(death)
+
+
 def mark_dead(state: WorldState, actor: ActorState) -> None:
     state.upheavals += 1
     actor.dead = True

@@ -166,12 +166,13 @@ class Roll(Queued):
 
 
 class Death:
-    __slots__ = ("actor", "blow", "is_announced", "why")
+    __slots__ = ("actor", "blow", "is_announced", "leaves_corpse", "why")
 
     def __init__(self, actor: ActorState, blow: Blow, why: Why | None) -> None:
         self.actor = actor
         self.blow = blow
         self.is_announced = False
+        self.leaves_corpse = True
         self.why = why
 
 

@@ -173,6 +173,7 @@ class World(Describer):
         """The actors, in spawn order.
 
         Dead actors stay until they are despawned, except that a dead summon leaves when its last buff ends.
+        Content that selects or targets the dead keeps up to 100 dead summons.
         """
         return [self._bridge.actor(actor) for actor in self._bridge.state.actors.values()]
 
