@@ -42,7 +42,11 @@ class View:
     def hear(self, cue: buffkit.Cue) -> None:
         place = cue.target or cue.source
         spot = Vector2(place.position if isinstance(place, buffkit.Actor) else place) * SCALE
-        self.cues.append((self.now, cue, spot + Vector2(len(self.cues) * 17 % 30 - 15, 0)))
+        if "amount" in cue.values:
+            # Numbers that come close together stand side by side.
+            recent = sum(heard.target == cue.target and self.now - since < 0.4 for since, heard, _ in self.cues)
+            spot.x += 32 * (0, 1, -1, 2, -2)[recent % 5]
+        self.cues.append((self.now, cue, spot))
 
     def say(self, text: str) -> None:
         self.notice = (self.now, text)
@@ -150,8 +154,8 @@ class View:
             self.write(f"{hero[pool]:.0f} / {most:.0f}", center=box.center)
         for index, (button, name) in enumerate(zip(self.buttons, hero.abilities, strict=False)):
             box, info = Rect(280 + 76 * index, BAR_TOP + 10, 52, 52), world.content.info("abilities", name)
-            left = hero.cooldown(name)
-            spent = left / hero.full_cooldown(name) if left else hero.can_use(name).reason in ("blocked", "cost")
+            left, aim = hero.cooldown(name), hero.position if info.target == "point" else None
+            spent = left / hero.full_cooldown(name) if left else hero.can_use(name, aim).reason in ("blocked", "cost")
             self.icon(box, info, spent, partial(world.tooltip, "abilities", name, hero))
             self.write(f"{left:.1f}" if left else button, 26, PANEL if spent < 0.5 else INK, center=box.center)
             self.write(info.title, 20, DIM, midtop=box.move(0, 5).midbottom)
