@@ -183,3 +183,25 @@ def test_an_actor_that_is_adopted_in_mid_walk_goes_on_from_where_it_is_put(arena
     guest = other.adopt(orc.leave(), position=(0, 2))
     other.tick(1)
     assert (orc.position, guest.position) == ((5, 0), (2.5, 2))
+
+
+def test_a_reload_that_changes_solid_reaches_a_walker_at_once(write):
+    def content(solid):
+        return buffkit.load(
+            write(f"""
+                stats: {{speed: 5}}
+                areas: {{pen: {{radius: 2, solid: {solid}}}}}
+                effects: {{penned: {{do: {{area: pen}}}}}}
+            """)
+        )
+
+    world = World(content("false"))
+    orc = world.spawn(effects=["penned"])
+    orc.walk((1, 0))
+    world.tick(0.1)
+    world.reload(content("true"))
+    world.tick(1)
+    assert orc.position == pytest.approx((1.5, 0))
+    world.reload(content("false"))
+    world.tick(1)
+    assert orc.position == pytest.approx((6.5, 0))

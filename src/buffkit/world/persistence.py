@@ -15,7 +15,7 @@ from buffkit.dispatch.dormancy import is_active
 from buffkit.errors import BuffkitError, MissingContentError, SaveError, UsageError
 from buffkit.events import DORMANCY
 from buffkit.garbage import without_collecting
-from buffkit.rules import membership, senders
+from buffkit.rules import membership, senders, solids
 from buffkit.rules.host_calls import do_nothing
 from buffkit.rules.senders import living_senders
 from buffkit.rules.settling import empty_world
@@ -185,7 +185,14 @@ def restore_host_part(bridge: Hosting, restorer: Restorer, record: ActorState | 
         bridge.scripting.follow_event_map(record)
 
 
-def start(bridge: Hosting, restorer: Restorer, were_active: dict[Any, bool], has_changed: bool) -> None:
+def start(
+    bridge: Hosting,
+    restorer: Restorer,
+    were_active: dict[Any, bool],
+    has_changed: bool,
+    were_solid: set[int] | None = None,
+) -> None:
+    """`were_solid` has the ids of the areas that were solid under the old content, if that is known."""
     state = bridge.state
     bridge.follow_calls()
     if not has_changed:
@@ -195,6 +202,8 @@ def start(bridge: Hosting, restorer: Restorer, were_active: dict[Any, bool], has
 
     def fit_to_content(state: WorldState) -> None:
         adapt(restorer)
+        if state.areas and were_solid != set(state.solids):
+            solids.reroute(state)
         _restore_dormancy(restorer, were_active)
         for sender in living_senders(state):
             if sender.script is None:
@@ -250,9 +259,10 @@ def _fork_script(old: Hosting, new: Hosting, cloner: Cloner, sender: SenderState
 
 
 def reload(bridge: Hosting, content: Content, renames: Renames | None, drop: bool) -> None:
+    were_solid = set(bridge.state.solids)
     restorer, were_active = _refill(bridge, content, renames, drop)
     try:
-        start(bridge, restorer, were_active, True)
+        start(bridge, restorer, were_active, True, were_solid)
     finally:
         for callback in list(bridge.after_reload):
             callback()
