@@ -91,3 +91,54 @@ def test_a_var_may_be_called_progress(arena):
     _, orc = arena("stats: {luck: 0}\neffects: {quest: {vars: {progress: 7}, modify: {luck: {add: progress}}}}")
     orc.buffs.add("quest")
     assert orc["luck"] == 7
+
+
+FADING = """
+    stats: {max_health: 100, healing: 0, vigour: owner.health}
+    pools: {health: {resize: RESIZE, regen: healing}}
+    effects:
+      giant: {duration: 2, modify: {max_health: {add: 100 * (1 - progress)}}}
+      mending: {modify: {healing: {add: 3}}}
+"""
+
+
+def giant(arena, resize, *effects):
+    world, orc = arena(FADING.replace("RESIZE", resize))
+    for effect in ("giant", *effects):
+        orc.buffs.add(effect)
+    world.heal(orc, 100)
+    return world, orc
+
+
+@pytest.mark.parametrize("effects", [(), ("mending",)])
+@pytest.mark.parametrize("resize", ["clamp", "ratio", "gain", "shift"])
+def test_a_pool_never_reads_above_a_fading_maximum_and_reading_changes_nothing(arena, resize, effects):
+    def played(frames):
+        world, orc = giant(arena, resize, *effects)
+        if frames > 1:
+            orc.watch("health", lambda old, new: None)
+        for amount in (0, 0.1, 7, 0):
+            for _ in range(frames):
+                world.tick(0.515 / frames)
+                if frames > 1:
+                    assert orc["vigour"] == orc["health"] <= orc.maximum("health") == orc["max_health"]
+            world.damage(orc, amount)
+        return orc["health"], world.checksum()
+
+    assert played(1) == played(5) == played(103)
+
+
+def test_a_fork_and_a_save_have_the_capped_pool(arena):
+    world, orc = giant(arena, "clamp")
+    world.tick(0.515)
+    copies = [world.fork(), World.restore(world.content, world.save())]
+    assert [copy.actors[0]["health"] for copy in copies] == [orc["health"]] * 2 == [174.25] * 2
+
+
+def test_a_maximum_that_fails_between_two_looks_caps_nothing(arena):
+    world, orc = arena("""
+        effects: {odd: {duration: 2, modify: {max_health: {add: "0 / (0 if 0.01 < progress < 0.04 else 1)"}}}}
+    """)
+    orc.buffs.add("odd")
+    world.tick(0.05)
+    assert orc["health"] == 100

@@ -14,7 +14,9 @@ def mark_drift(linking: Linking) -> None:
     if not sources and "progress" not in linking.live_reads:
         return
     feeding = _formulas_of_stats(library)
-    drifting = _reached(sources | {"progress"}, feeding)
+    gives = {formula: {f"stat:{name}", f"base:{name}"} for formula, name in feeding.items()}
+    gives |= {pool.high: {f"pool:{pool.name}"} for pool in library.pools.values()}
+    drifting = _reached(sources | {"progress"}, gives)
     for stat in library.stats.values():
         stat.drifts = f"stat:{stat.name}" in drifting
 
@@ -25,7 +27,9 @@ def mark_drift(linking: Linking) -> None:
         return bool(found)
 
     for pool in library.pools.values():
-        step(pool.low, pool.high)
+        exact = Formula(pool.high.node, pool.high.place)
+        pool.exact_high = exact if step(pool.high) else None
+        step(pool.low)
     for effect in library.effects.values():
         effect.is_pulsed = step(effect.condition, effect.strength, effect.until)
     followers = [formula for formula in linking.live_formulas if formula not in feeding]
@@ -42,12 +46,10 @@ def _formulas_of_stats(library: Library) -> dict[Formula, str]:
     return found
 
 
-def _reached(sources: set[str], feeding: dict[Formula, str]) -> set[str]:
+def _reached(sources: set[str], gives: dict[Formula, set[str]]) -> set[str]:
     reached = set(sources)
-    while fresh := {
-        name for formula, name in feeding.items() if f"stat:{name}" not in reached and reached & formula.reads
-    }:
-        reached |= {f"{kind}:{name}" for name in fresh for kind in ("stat", "base")}
+    while fresh := {name for formula, names in gives.items() if reached & formula.reads for name in names} - reached:
+        reached |= fresh
     return reached
 
 

@@ -134,6 +134,8 @@ class PoolDef(Definition):
         self.impact = WIDE
         self.low = fixed(0.0)
         self.high = fixed(0.0)
+        # If its maximum drifts, `high` moves by pulses, and this is the same formula with no steps.
+        self.exact_high: Formula | None = None
         self.start: Formula | None = None
         self.regen: Formula | None = None
         self.resize = "clamp"

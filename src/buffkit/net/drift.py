@@ -21,15 +21,19 @@ class DriftingStats:
 
     def __init__(self, state: WorldState) -> None:
         self.state = state
-        self.slots = [stat.slot for stat in state.library.stats.values() if stat.drifts and stat.visible != "server"]
+        # A pool's maximum may rest on a stat that is not sent itself, or on no stat.
+        caps = any(pool.exact_high is not None for pool in state.library.pools.values())
+        stats = state.library.stats.values()
+        self.slots = [stat.slot for stat in stats if stat.drifts and (caps or stat.visible != "server")]
+        self.is_needed = caps or bool(self.slots)
         self.time = state.time
-        self.actors = {0: state.environment, **state.present} if self.slots else {}
+        self.actors = {0: state.environment, **state.present} if self.is_needed else {}
 
     def is_behind(self) -> bool:
         return bool(self.actors) and self.time != self.state.time
 
     def add_to(self, feed: Feed) -> None:
-        if not self.slots:
+        if not self.is_needed:
             return
         if self.is_behind():
             feed.actors.update(self.actors)
@@ -54,7 +58,7 @@ def follow_flows(actor: ActorState, time: int) -> bool:
     """On a replica, whose pools keep the bounds that were sent. Says whether any will change further."""
     for held in actor.pools:
         if held.flow is not None:
-            held.value = flows.shown(held, held.flow, max(time, held.flow.since))
+            held.value = min(held.high, flows.shown(held, held.flow, max(time, held.flow.since)))
     return any(_is_flowing(held, time) for held in actor.pools)
 
 

@@ -256,7 +256,7 @@ class Renderer:
         value = pools.pool_value(self.state, actor, held)
         row: list[object] = [number(value), number(held.high), number(held.low)]
         flow = held.flow
-        if flow is not None and not (held.pool.is_health and actor.dead):
+        if flow is not None and (flow.rate or flow.part) and not (held.pool.is_health and actor.dead):
             row = [number(held.stored), *row[1:], number(flow.rate), seconds(flow.since), number(flow.part)]
         return _trimmed(row, _POOL_DEFAULTS)
 

@@ -6,6 +6,7 @@ from buffkit.clock import INF
 from buffkit.definitions.numbers import rounded
 from buffkit.dispatch import tracing
 from buffkit.dispatch.dormancy import is_active
+from buffkit.errors import HandlerError
 from buffkit.formula.nodes import Formula
 from buffkit.formula.values import FORGIVEN, defined, round_up
 from buffkit.rules import drifting, flows
@@ -37,16 +38,49 @@ def pool_value(state: WorldState, actor: ActorState, held: PoolState) -> float:
         elif held.flow is None:
             held.value = _followed(held, held.stored)
         else:
-            return _flowed(state, held, held.flow)
+            return _flowed(state, actor, held, held.flow)
     return held.value
 
 
-def _flowed(state: WorldState, held: PoolState, flow: Flow) -> float:
+def _flowed(state: WorldState, actor: ActorState, held: PoolState, flow: Flow) -> float:
     held.stamp = -1
     held.value = _followed(held, flows.shown(held, flow, state.time))
-    if state.lens == drifting.EXACT or flow.rate == 0.0 or (flow.ends is not None and flow.ends <= state.time):
+    if state.lens == drifting.EXACT:
+        if held.pool.exact_high is not None:
+            _cap(state, actor, held, held.pool.exact_high)
+        return held.value
+    if flow.rate == 0.0 or (flow.ends is not None and flow.ends <= state.time):
         return held.value
     return _followed(held, flows.shown(held, flow, max(flow.since, drifting.last_pulse(state, flow.ends))))
+
+
+def _cap(state: WorldState, actor: ActorState, held: PoolState, formula: Formula) -> None:
+    """Hold a pool under a maximum that has fallen since the last pulse. Nothing is stored, so a read leaves no mark."""
+    try:
+        high = formula.number(actor_frame(state, actor))
+    except HandlerError:
+        # If the fault lasts, the next pulse reports it.
+        return
+    if high < 0.0:
+        high = 0.0 if held.pool.is_health else max(held.low, high)
+    held.high = min(held.high, high)
+    held.value = min(held.value, held.high)
+
+
+def _uncap(state: WorldState, actor: ActorState, held: PoolState) -> float:
+    """Undo `_cap`. What is stored follows the maximum only by pulses, or it would depend on how often that is done."""
+    held.stamp = -1
+    former = drifting.look_through(state, drifting.STEPPED)
+    try:
+        pool_value(state, actor, held)
+    finally:
+        drifting.look_through(state, former)
+    return held.value
+
+
+def needs_flow(state: WorldState, actor: ActorState, held: PoolState) -> bool:
+    """A pool whose maximum drifts has a flow even at a rate of 0, so that no read of it is cached."""
+    return held.pool.exact_high is not None and actor is not state.environment
 
 
 def _bound(state: WorldState, actor: ActorState, formula: Formula, previous: float) -> float:
@@ -105,6 +139,8 @@ def store(state: WorldState, actor: ActorState, held: PoolState, value: float) -
 
 def set_flow(state: WorldState, actor: ActorState, held: PoolState, value: float, rate: float) -> None:
     """From now on a pool, whose bounds are up to date, moves from a fitted value at this rate."""
+    if held.pool.exact_high is not None:
+        _uncap(state, actor, held)
     flow = Flow()
     old = held.flow
     if old is not None:
@@ -120,7 +156,7 @@ def set_flow(state: WorldState, actor: ActorState, held: PoolState, value: float
     flow.since = state.time
     flow.limit = _limit(held, rate)
     flow.ends = flows.time_of(held, flow, flow.limit)
-    held.flow = flow if rate != 0.0 or flow.part != 0.0 else None
+    held.flow = flow if rate != 0.0 or flow.part != 0.0 or needs_flow(state, actor, held) else None
 
 
 def _limit(held: PoolState, rate: float) -> float:
@@ -145,7 +181,8 @@ def time_to_afford(state: WorldState, actor: ActorState, held: PoolState, amount
     goal = held.low + amount + (3 * FORGIVEN if held.pool.is_health and amount > 0.0 and held.low == 0.0 else 0.0)
     if value >= goal - FORGIVEN:
         return 0.0
-    time = None if held.flow is None or held.flow.rate <= 0.0 else flows.time_of(held, held.flow, goal)
+    flow = held.flow
+    time = None if flow is None or flow.rate <= 0.0 or goal > held.high + FORGIVEN else flows.time_of(held, flow, goal)
     return INF if time is None else float(max(1, time - state.time))
 
 
@@ -157,7 +194,10 @@ def follow_maxima(state: WorldState, actor: ActorState) -> None:
         if flow is None:
             held.stored = value
             held.stored_high = held.high
-        elif _is_off_course(state, held, flow):
+            continue
+        if held.pool.exact_high is not None:
+            value = _uncap(state, actor, held)
+        if _is_off_course(state, held, flow):
             set_flow(state, actor, held, value, flow.rate)
             touch(state, actor)
     if actor.health.value <= 0.0 and not actor.dead and actor is not state.environment:

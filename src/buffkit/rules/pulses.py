@@ -55,9 +55,10 @@ def glance(state: WorldState, actor: ActorState) -> None:
 
 def follow_regen(state: WorldState, actor: ActorState) -> None:
     for held in actor.pools:
-        if held.flow is not None or held.pool.regen is not None:
+        lacks_flow = held.flow is None and pools.needs_flow(state, actor, held)
+        if held.flow is not None or held.pool.regen is not None or lacks_flow:
             rate = _rate(state, actor, held)
-            if rate != (0.0 if held.flow is None else held.flow.rate):
+            if lacks_flow or rate != (0.0 if held.flow is None else held.flow.rate):
                 pools.set_flow(state, actor, held, pools.pool_value(state, actor, held), rate)
                 touch(state, actor)
 

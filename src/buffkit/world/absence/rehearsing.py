@@ -112,7 +112,8 @@ class Rehearsal:
 
 
 def _is_flowing(held: PoolState, time: int) -> bool:
-    return held.flow is not None and (held.flow.ends is None or held.flow.ends > time)
+    flow = held.flow
+    return flow is not None and flow.rate != 0.0 and (flow.ends is None or flow.ends > time)
 
 
 def _numbers(state: WorldState) -> dict[tuple[int, str], Any]:
