@@ -1,5 +1,6 @@
 import itertools
 import os
+import signal
 import textwrap
 from types import SimpleNamespace
 
@@ -8,6 +9,9 @@ from typer.testing import CliRunner
 
 import buffkit
 from buffkit.cli.main import app
+
+# A shell starts a background job with Ctrl-C ignored, and the commands that the tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

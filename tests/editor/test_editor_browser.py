@@ -267,9 +267,7 @@ def test_only_its_own_page_is_answered(serve, write):
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
 def test_the_command_edits_a_copy_of_the_demo_and_warns_before_dropping_edits(tmp_path, monkeypatch, command):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
-    # A shell's background job inherits an ignored Ctrl-C.
-    code = "import signal, buffkit.cli.main as m; signal.signal(signal.SIGINT, signal.default_int_handler); m.main()"
-    arguments = [sys.executable, "-c", code, "edit", "--port", "0", "--no-browser"]
+    arguments = [sys.executable, "-m", "buffkit", "edit", "--port", "0", "--no-browser"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process, ExitStack() as stack:
         stack.callback(process.terminate)
         url = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]

@@ -183,11 +183,7 @@ def start():
 @pytest.fixture
 def serving(start):
     def serving(*arguments):
-        # A shell's background job inherits an ignored Ctrl-C.
-        code = (
-            "import signal, buffkit.cli.main as m; signal.signal(signal.SIGINT, signal.default_int_handler); m.main()"
-        )
-        process = start(sys.executable, "-c", code, "serve", "--port", 0, *arguments)
+        process = start(sys.executable, "-m", "buffkit", "serve", "--port", 0, *arguments)
         return process, re.search(r"ws://127\.0\.0\.1:\d+", process.stdout.readline())[0]
 
     return serving
