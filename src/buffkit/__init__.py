@@ -61,7 +61,7 @@ from buffkit.world.scripts import BuffBase, Script, on
 from buffkit.world.space import Space, Walls
 from buffkit.world.turns import Turns
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "ActionContext",
