@@ -34,6 +34,7 @@ def questions(world, actor, other):
         "Actor.regen": lambda: actor.regen("health"),
         "Actor.base": lambda: actor.base("max_health"),
         "Actor.explain": lambda: [str(actor.explain(name)) for name in world.content.names("stats")],
+        "Actor.tooltip": lambda: [actor.tooltip(name, other) for name in abilities],
         "Actor.cost": lambda: [(actor.cost(name, other), actor.explain(name, "cooldown")) for name in abilities],
         "Actor.can_use": lambda: [str(actor.can_use(name, other)) for name in abilities],
         "Actor.options": actor.options,
