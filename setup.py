@@ -51,6 +51,9 @@ def extensions():
     for extension in built if sys.platform != "win32" else ():
         # A fused multiply-add rounds differently, and results must not depend on the build.
         extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
+        if sys.platform == "linux":
+            # The core calls into Python all the time, and this saves a jump in each call.
+            extension.extra_compile_args.append("-fno-plt")
     return built
 
 

@@ -18,6 +18,9 @@ T = TypeVar("T")
 TagLike = str | GameplayTag
 
 
+_EXACT = 2**53
+
+
 def is_number(value: object) -> bool:
     return isinstance(value, (float, int, Real, Decimal)) and not isinstance(value, bool)
 
@@ -25,6 +28,8 @@ def is_number(value: object) -> bool:
 def number(value: Any, what: str, least: float = -math.inf, endless: bool = False) -> float:
     if type(value) is float and least <= value < math.inf and value > -math.inf:
         return value
+    if type(value) is int and least <= value and -_EXACT < value < _EXACT:
+        return float(value)
     if not is_number(value):
         raise UsageError(f"{what} must be a number, but is {brief(value)}")
     try:

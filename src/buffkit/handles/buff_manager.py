@@ -83,8 +83,8 @@ class BuffManager:
         `title`, `meta`, `tags` and `modify` make it an item: it has them on top of its effect's, and never merges.
         """
         state = self._state
-        own = None if title is meta is tags is modify is None else (title, meta, tags, modify)
-        if state.idle and stacks is _ONE and duration is None and vars is None and own is None and state.feed is None:
+        is_plain = title is None and meta is None and tags is None and modify is None
+        if is_plain and state.idle and stacks is _ONE and duration is None and vars is None and state.feed is None:
             if effect is not self._effect_key or caster is not self._caster_key:
                 self._look_up(effect, caster)
             definition = self._effect
@@ -111,6 +111,7 @@ class BuffManager:
                 except BaseException:
                     recover(state)
                     raise
+        own = None if is_plain else (title, meta, tags, modify)
         application = self._application(owner, effect, caster, level, stacks, duration, vars, own)
         buff = self._bridge.run(apply, application)
         if buff is None and self._bridge.journal is not None:

@@ -44,18 +44,6 @@ def _health_after(actor: ActorState, hit: PlainHit, amount: float) -> float:
     return after if after > health.low + FORGIVEN else 0.0
 
 
-def _land(state: WorldState, hit: PlainHit, amount: float, source: ActorState, target: ActorState) -> bool:
-    if source.hearing and source.hearing & hit.of_source:
-        return False
-    after = _health_after(target, hit, amount)
-    if after == 0.0 or (target.hearing and not _react(state, target.hearing & hit.of_target, source, target)):
-        return False
-    health = target.health
-    health.value = after
-    health.stored = after
-    return True
-
-
 def _react(state: WorldState, heard: int, source: ActorState, target: ActorState) -> bool:
     """Serve the target's listeners, if there is none, or one whose answer is a plain hit that nobody hears in turn."""
     if heard != _TAKEN:
@@ -80,11 +68,15 @@ def _react(state: WorldState, heard: int, source: ActorState, target: ActorState
 
 def apply_instant(state: WorldState, hit: PlainHit, owner: ActorState, caster: ActorState) -> bool:
     if (state.audible or owner.hearing or caster.hearing) and (
-        (state.audible | owner.hearing | caster.hearing) & _OF_APPLYING or state.audible & hit.of_anyone
+        (state.audible | owner.hearing | caster.hearing) & _OF_APPLYING
+        or state.audible & hit.of_anyone
+        or caster.hearing & hit.of_source
     ):
         return False
-    if not _land(state, hit, hit.amount.amount, caster, owner):
+    after = _health_after(owner, hit, hit.amount.amount)
+    if after == 0.0 or (owner.hearing and not _react(state, owner.hearing & hit.of_target, caster, owner)):
         return False
+    owner.health.value = owner.health.stored = after
     state.serial += 1
     return True
 
@@ -103,7 +95,12 @@ def apply_modifiers_only(
     buff.origin = state.time
     buff.ended = False
     owner.buffs.append(buff)
-    population.join(state, effect)
+    head_count = state.population.get(effect)
+    if head_count is None:
+        population.join(state, effect)
+    else:
+        # What the host makes is never cut, so it need only be counted.
+        head_count.living += 1
     for slot in effect.modified_slots:
         held = owner.stats[slot]
         held.stamp = -1
@@ -155,16 +152,17 @@ def _tick_run(state: WorldState, first: Timer, effect: EffectDef, hit: PlainHit,
             break
         due = buff.last_tick + period
         caster = buff.caster
-        if (
-            buff.period != period
-            or due + margin >= min(buff.expires, EXACT_UNITS)
-            or (caster.hearing and caster.hearing & _OF_TICKING)
-        ):
+        if buff.period != period or due + margin >= buff.expires or due + margin >= EXACT_UNITS:
+            break
+        if caster.hearing and caster.hearing & (hit.of_source | _OF_TICKING):
             break
         if not fixed:
             amount = _amount(state, hit, buff)
-        if amount < 0.0 or not _land(state, hit, amount, caster, buff.owner):
+        owner = buff.owner
+        after = 0.0 if amount < 0.0 else _health_after(owner, hit, amount)
+        if after == 0.0 or (owner.hearing and not _react(state, owner.hearing & hit.of_target, caster, owner)):
             break
+        owner.health.value = owner.health.stored = after
         buff.last_tick = due
         timer.time += delay
         last = timer
@@ -210,7 +208,7 @@ def _expire_run(state: WorldState, first: Timer, last_time: int) -> bool:
         buff.rate = 0.0
         buff.expiry_timer = None
         drop(owner.buffs, buff)
-        population.leave(state, buff.effect)
+        state.population[buff.effect].living -= 1
         for slot in buff.effect.modified_slots:
             held = owner.stats[slot]
             held.stamp = -1

@@ -150,11 +150,8 @@ def counter_of(buff: BuffState) -> ActorState:
 def drop(buffs: list[BuffState] | None, buff: BuffState) -> None:
     """Take a buff out of a list that is in order of age."""
     assert buffs is not None
-    if buffs[0] is buff:
-        if len(buffs) == 1:
-            buffs.clear()
-        else:
-            del buffs[0]
+    if buffs[-1] is buff:
+        buffs.pop()
         return
     low = 0
     high = len(buffs) - 1
