@@ -67,8 +67,9 @@ def test_run_prints_one_scenario_as_json(command, write):
     path = write(FAILING)
     reports = [json.loads(command("run", path, "--scenario", "wrong", "--seed", n, "--json").out) for n in range(5)]
     assert [(report["seed"], report["passed"]) for report in reports] == [(seed, False) for seed in range(5)]
-    assert len({report["log"][-1]["amount"] for report in reports}) > 1
-    assert reports[0]["actors"][0]["health"] == 100 - reports[0]["log"][-1]["amount"]
+    assert len({report["log"][0]["amount"] for report in reports}) > 1
+    assert reports[0]["actors"][0]["health"] == 100 - reports[0]["log"][0]["amount"]
+    assert [(roll["before"], roll["total"]) for roll in reports[0]["rolls"]] == [(0, reports[0]["log"][0]["amount"])]
     assert command("run", path).code == 0
 
 

@@ -98,8 +98,16 @@ def run_as_json(player: Callable[..., ScenarioRun], seed: int | None) -> bool:
         "failures": list(map(str, failures)),
     }
     causes = CauseTable()
-    log = [entry_as_json(entry, causes) for entry in entries]
-    say(json.dumps({**report, "log": log, "causes": causes.as_json(), "actors": actors}, indent=2, allow_nan=False))
+    # Dice have a list of their own, so that `log` keeps the entries and positions that programs already read.
+    log: list[object] = []
+    rolls: list[object] = []
+    for entry in entries:
+        if entry.event == "roll":
+            rolls.append({**entry_as_json(entry, causes), "before": len(log)})
+        else:
+            log.append(entry_as_json(entry, causes))
+    told = {"log": log, "rolls": rolls, "causes": causes.as_json(), "actors": actors}
+    say(json.dumps({**report, **told}, indent=2, allow_nan=False))
     return not failures
 
 
