@@ -20,7 +20,7 @@ import buffkit
 ROOT = Path(buffkit.__file__).parent
 METHODS = ("match", "fullmatch", "search", "finditer", "findall", "sub", "subn", "split")
 CHARACTERS = "a0 \n_毒。A.,:#'\"\\-{}[]()<>=!\t"
-JS_LITERAL = re.compile(r"(?:[=,] |\(|^ +)/(?![/* ])((?:\\.|\[(?:\\.|[^]\n])*+\]|[^/\n])++)/")
+JS_LITERAL = re.compile(r"(?:[=,] |\(|^ +)/(?![/* ])((?:\\.|\[(?:\\.|[^]\n])*+\]|[^/\n])++)/([a-z]*)")
 JS_SPELLINGS = {r"\p{L}": "a-zA-Z毒", r"\p{N}": "0-9", ".[]": r".\[]"}
 LENGTH = 1500
 GROWTH = 8
@@ -63,7 +63,8 @@ def javascript_patterns():
                     source = source.replace(theirs, ours)
                 place = f"{file.relative_to(ROOT)}:{number}"
                 try:
-                    yield place, re.compile(source), "findall"
+                    # A sticky pattern is tried only where the last match ended.
+                    yield place, re.compile(source), "match" if "y" in match[2] else "findall"
                 except re.error:
                     print(f"{place}: Python cannot run this, so read it yourself")
 

@@ -49,7 +49,7 @@ _FIELD_WORDS = {
 }
 _TIMES = ("duration", "period", "cooldown", "cast_time")
 _AFFIXES = re.compile(
-    r"^(?:buff|effect|skill|ability|spell|state|status|技能|效果|状态)(?=.)|\(.*\)$|(?<=..)(?:ms|secs?|seconds)$"
+    r"^(?:buff|effect|skill|ability|spell|state|status|技能|效果|状态)(?=.)|\([^()]*\)$|(?<=..)(?:ms|secs?|seconds)$"
 )
 _MILLISECONDS = re.compile(r"(?:\b|_)(?i:ms)\b|[a-z]Ms\b|(?i:millis)|毫秒")
 

@@ -44,7 +44,7 @@ _RELATION_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relations
 # The built-in date and time formats of Chinese, Japanese, Korean and Thai Excel, which openpyxl does not list.
 _ASIAN_DATE_FORMATS = {*range(27, 37), *range(50, 59), *range(71, 82)}
 # In a number format: quoted or escaped text, colours and locales, the names of the general format, and exponents.
-_NO_DATE_CODE = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general|standard|e[+-]', re.IGNORECASE)
+_NO_DATE_CODE = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^\[\]]*\]|general|standard|e[+-]', re.IGNORECASE)
 # East Asian Excel adds `e` for the year of an era, and `aaa` for the weekday.
 _DATE_CODE = re.compile(r"[dmyhse]|aaa", re.IGNORECASE)
 
